@@ -1,0 +1,31 @@
+package dev.isinglass.column;
+
+/// Rows in columns, on loan: a batch and its vectors are valid until their producer is next called,
+/// and whoever keeps rows copies them. A batch may be empty.
+///
+/// Columns may be decoded, gathered or computed when first asked for, so ask only for those you
+// need.
+/// Between operators a batch has at most [#CAPACITY] rows; those of a result may have more.
+public interface Batch {
+  int CAPACITY = 4096;
+
+  int size();
+
+  /// The same vector of [#size] rows, however often it is asked for.
+  Vector column(int index);
+
+  /// A batch of vectors that are already filled.
+  static Batch of(int size, Vector... columns) {
+    return new Batch() {
+      @Override
+      public int size() {
+        return size;
+      }
+
+      @Override
+      public Vector column(int index) {
+        return columns[index];
+      }
+    };
+  }
+}

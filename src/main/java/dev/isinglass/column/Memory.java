@@ -1,0 +1,123 @@
+package dev.isinglass.column;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/// A scope that owns buffers and accounts them to one query. Closing it frees them all, and those
+// of
+/// its children, so nothing is reference-counted: whoever needs memory for a shorter time than its
+/// caller opens a [#child]. Safe to share between threads; its buffers are not.
+public final class Memory implements AutoCloseable {
+  private final MemoryPool pool;
+  private final @Nullable Memory parent;
+  private final Set<Memory> children = new HashSet<>();
+  private final List<Buffer> buffers = new ArrayList<>();
+  private final AtomicLong used = new AtomicLong();
+  private final AtomicLong peak = new AtomicLong();
+  private long reserved;
+  private volatile boolean closed;
+
+  Memory(MemoryPool pool) {
+    this(pool, null);
+  }
+
+  private Memory(MemoryPool pool, @Nullable Memory parent) {
+    this.pool = pool;
+    this.parent = parent;
+  }
+
+  public synchronized Memory child() {
+    checkOpen();
+    Memory child = new Memory(pool, this);
+    children.add(child);
+    return child;
+  }
+
+  /// A new buffer that holds nothing until it is grown.
+  public synchronized Buffer buffer() {
+    checkOpen();
+    Buffer buffer = new Buffer(this);
+    buffers.add(buffer);
+    return buffer;
+  }
+
+  /// A new buffer of at least `bytes`, uninitialised.
+  public Buffer buffer(long bytes) {
+    return buffer().ensure(bytes);
+  }
+
+  /// Accounts memory that lives elsewhere (on the heap, on a device) until this scope closes.
+  ///
+  /// @throws IsinglassException `LIMIT`, when the budget does not cover it
+  public synchronized void reserve(long bytes) {
+    checkOpen();
+    pool.reserve(bytes);
+    reserved += bytes;
+    count(bytes);
+  }
+
+  /// Bytes held by this scope and its children.
+  public long used() {
+    return used.get();
+  }
+
+  public long peak() {
+    return peak.get();
+  }
+
+  public MemoryPool pool() {
+    return pool;
+  }
+
+  @Override
+  public void close() {
+    List<Memory> open;
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      open = List.copyOf(children);
+      buffers.forEach(Buffer::free);
+      buffers.clear();
+      pool.release(reserved);
+      count(-reserved);
+    }
+    open.forEach(Memory::close);
+    if (parent != null) {
+      parent.forget(this);
+    }
+  }
+
+  long takeBlock(long size) {
+    checkOpen();
+    long address = pool.takeBlock(size);
+    count(size);
+    return address;
+  }
+
+  void returnBlock(long address, long size) {
+    pool.returnBlock(address, size);
+    count(-size);
+  }
+
+  private synchronized void forget(Memory child) {
+    children.remove(child);
+  }
+
+  private void count(long bytes) {
+    for (Memory scope = this; scope != null; scope = scope.parent) {
+      scope.peak.accumulateAndGet(scope.used.addAndGet(bytes), Math::max);
+    }
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("This memory scope is closed");
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package dev.isinglass.column;
+
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.TreeMap;
+
+/// The one budget that all queries share. Freed blocks are kept for reuse, within the same budget.
+public final class MemoryPool implements AutoCloseable {
+  private static final long SMALLEST_BLOCK = 256;
+
+  /// Operators that can spill stop at this share, which leaves room for those that cannot.
+  private static final double SPILL_AT = 0.75;
+
+  private final long limit;
+  private final TreeMap<Long, ArrayDeque<Long>> idleBySize = new TreeMap<>();
+  private long idle;
+  private volatile long used;
+
+  public MemoryPool(long limit) {
+    if (limit <= 0) {
+      throw new IllegalArgumentException("The memory limit must be positive, not " + limit);
+    }
+    this.limit = limit;
+  }
+
+  /// A new account, for one query.
+  public Memory open() {
+    return new Memory(this);
+  }
+
+  public long limit() {
+    return limit;
+  }
+
+  /// Bytes that queries hold now.
+  public long used() {
+    return used;
+  }
+
+  /// Bytes that may still be taken before operators should spill.
+  public long headroom() {
+    return (long) (limit * SPILL_AT) - used;
+  }
+
+  /// Returns the blocks kept for reuse to the system.
+  public synchronized void trim() {
+    evictDownTo(0);
+  }
+
+  @Override
+  public void close() {
+    trim();
+  }
+
+  /// Rounds up to one of four sizes per doubling, so that freed blocks find a new user.
+  static long blockSize(long bytes) {
+    long step = Math.max(SMALLEST_BLOCK, Long.highestOneBit(bytes) >> 2);
+    return Math.ceilDiv(bytes, step) * step;
+  }
+
+  synchronized long takeBlock(long size) {
+    ArrayDeque<Long> ready = idleBySize.get(size);
+    if (ready != null) {
+      idle -= size;
+      used += size;
+      return pop(size, ready);
+    }
+    reserve(size);
+    long address = NativeHeap.allocate(size);
+    if (address == 0) {
+      release(size);
+      throw new IsinglassException(
+          ErrorCode.LIMIT, "The system refused " + size + " bytes of memory");
+    }
+    return address;
+  }
+
+  synchronized void returnBlock(long address, long size) {
+    idleBySize.computeIfAbsent(size, _ -> new ArrayDeque<>()).push(address);
+    idle += size;
+    used -= size;
+  }
+
+  synchronized void reserve(long bytes) {
+    if (bytes > limit - used) {
+      throw new IsinglassException(
+          ErrorCode.LIMIT,
+          "The query needs more memory than the limit of %d MiB leaves; raise --memory or run fewer queries at once"
+              .formatted(limit >> 20));
+    }
+    used += bytes;
+    evictDownTo(limit - used);
+  }
+
+  synchronized void release(long bytes) {
+    used -= bytes;
+  }
+
+  private void evictDownTo(long bytes) {
+    while (idle > bytes) {
+      Map.Entry<Long, ArrayDeque<Long>> largest = idleBySize.lastEntry();
+      long size = largest.getKey();
+      NativeHeap.free(pop(size, largest.getValue()), size);
+      idle -= size;
+    }
+  }
+
+  private long pop(long size, ArrayDeque<Long> blocks) {
+    long address = blocks.pop();
+    if (blocks.isEmpty()) {
+      idleBySize.remove(size);
+    }
+    return address;
+  }
+}
