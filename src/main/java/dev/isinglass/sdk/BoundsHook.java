@@ -1,0 +1,16 @@
+package dev.isinglass.sdk;
+
+import java.util.List;
+import java.util.Optional;
+
+/** From what the arguments may be to what the result may be. Runs per row group: keep it quick. */
+@FunctionalInterface
+public interface BoundsHook {
+  /**
+   * Returns an interval that holds every result for such arguments, or empty for "unknown".
+   *
+   * @param arguments one interval each; unless the function {@linkplain
+   *     ScalarFunction.Builder#calledOnNull() is called on NULL}, each has values and no NULL
+   */
+  Optional<Interval> bounds(List<Interval> arguments);
+}
