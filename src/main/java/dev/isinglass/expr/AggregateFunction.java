@@ -1,0 +1,37 @@
+package dev.isinglass.expr;
+
+/// The aggregates that the engine runs, with PostgreSQL's meanings. NULL arguments are skipped,
+/// except by `ARRAY_AGG`.
+public enum AggregateFunction {
+  /// Rows in which no argument is NULL; every row if there is no argument.
+  COUNT,
+  /// Integers give BIGINT, floats DOUBLE, and `DECIMAL(p, s)` gives `DECIMAL(38, s)`.
+  SUM,
+  /// Always DOUBLE.
+  AVG,
+  MIN,
+  MAX,
+  BOOL_AND,
+  BOOL_OR,
+  ANY_VALUE,
+  /// The value of a scalar subquery, NULL included; a second row is an error.
+  SINGLE_VALUE,
+  /// These seven take and give DOUBLE.
+  VAR_POP,
+  VAR_SAMP,
+  STDDEV_POP,
+  STDDEV_SAMP,
+  COVAR_POP,
+  COVAR_SAMP,
+  CORR,
+  /// `(value, fraction)`, all DOUBLE; `median` is the fraction 0.5. The call's order, if it has
+  // one,
+  /// is the value ascending or descending.
+  PERCENTILE_CONT,
+  /// As `PERCENTILE_CONT`, but of any ordered type.
+  PERCENTILE_DISC,
+  MODE,
+  /// `(text, separator)`
+  STRING_AGG,
+  ARRAY_AGG
+}

@@ -1,0 +1,53 @@
+package dev.isinglass.expr;
+
+import dev.isinglass.column.DataType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// A scalar expression after coercion: every conversion is an explicit [Builtin#CAST].
+public sealed interface Expr {
+  Literal TRUE = new Literal(true, DataType.BOOLEAN);
+  Literal FALSE = new Literal(false, DataType.BOOLEAN);
+
+  DataType type();
+
+  default List<Expr> args() {
+    return List.of();
+  }
+
+  /// The same call on other arguments.
+  default Expr withArgs(List<Expr> args) {
+    return this;
+  }
+
+  /// A column of the input, by position.
+  record Column(int index, DataType type) implements Expr {}
+
+  /// A constant, boxed as [dev.isinglass.column.Kind] says; a decimal has its type's scale.
+  record Literal(@Nullable Object value, DataType type) implements Expr {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Literal that
+          && type.equals(that.type)
+          && Objects.deepEquals(value, that.value);
+    }
+
+    @Override
+    public int hashCode() {
+      return value instanceof byte[] bytes ? Arrays.hashCode(bytes) : Objects.hashCode(value);
+    }
+  }
+
+  record Call(Builtin function, List<Expr> args, DataType type) implements Expr {
+    public Call {
+      args = List.copyOf(args);
+    }
+
+    @Override
+    public Expr withArgs(List<Expr> args) {
+      return new Call(function, args, type);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.isinglass.expr;
+
+import dev.isinglass.column.DataType;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/// Builds, takes apart and rewrites expressions.
+public final class Exprs {
+  private Exprs() {}
+
+  /// A call that returns BOOLEAN.
+  public static Expr predicate(Builtin function, Expr... args) {
+    return new Expr.Call(function, List.of(args), DataType.BOOLEAN);
+  }
+
+  public static Expr cast(Expr value, DataType type) {
+    return value.type().equals(type) ? value : new Expr.Call(Builtin.CAST, List.of(value), type);
+  }
+
+  public static Expr and(List<Expr> terms) {
+    return connect(Builtin.AND, terms, Expr.TRUE);
+  }
+
+  public static Expr or(List<Expr> terms) {
+    return connect(Builtin.OR, terms, Expr.FALSE);
+  }
+
+  /// The terms of nested ANDs, in order; none for TRUE.
+  public static List<Expr> conjuncts(Expr predicate) {
+    return terms(Builtin.AND, predicate, Expr.TRUE).toList();
+  }
+
+  /// The terms of nested ORs, in order; none for FALSE.
+  public static List<Expr> disjuncts(Expr predicate) {
+    return terms(Builtin.OR, predicate, Expr.FALSE).toList();
+  }
+
+  public static boolean isCall(Expr expr, Builtin function) {
+    return expr instanceof Expr.Call call && call.function() == function;
+  }
+
+  /// Whether `test` holds for the expression or anything inside it.
+  public static boolean contains(Expr expr, Predicate<Expr> test) {
+    if (test.test(expr)) {
+      return true;
+    }
+    for (Expr arg : expr.args()) {
+      if (contains(arg, test)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// The input columns that the expression reads.
+  public static BitSet columns(Expr expr) {
+    BitSet columns = new BitSet();
+    if (expr instanceof Expr.Column column) {
+      columns.set(column.index());
+    }
+    expr.args().forEach(arg -> columns.or(columns(arg)));
+    return columns;
+  }
+
+  /// Applies `rule` to every node, arguments first.
+  public static Expr rewrite(Expr expr, UnaryOperator<Expr> rule) {
+    return rule.apply(expr.withArgs(expr.args().stream().map(arg -> rewrite(arg, rule)).toList()));
+  }
+
+  public static Expr remap(Expr expr, IntUnaryOperator newIndex) {
+    return rewrite(
+        expr,
+        node ->
+            node instanceof Expr.Column(int index, DataType type)
+                ? new Expr.Column(newIndex.applyAsInt(index), type)
+                : node);
+  }
+
+  private static Expr connect(Builtin connective, List<Expr> terms, Expr neutral) {
+    List<Expr> flat = terms.stream().flatMap(term -> terms(connective, term, neutral)).toList();
+    return switch (flat.size()) {
+      case 0 -> neutral;
+      case 1 -> flat.getFirst();
+      default -> new Expr.Call(connective, flat, DataType.BOOLEAN);
+    };
+  }
+
+  private static Stream<Expr> terms(Builtin connective, Expr expr, Expr neutral) {
+    if (isCall(expr, connective)) {
+      return expr.args().stream().flatMap(arg -> terms(connective, arg, neutral));
+    }
+    return expr.equals(neutral) ? Stream.empty() : Stream.of(expr);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.isinglass.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+
+/// Collects the decisions of one query as it is planned and run. Safe to read while it runs.
+public final class Decisions {
+  private final List<HookDecision> hooks = new ArrayList<>();
+  private final List<Supplier<ScanReport>> scans = new ArrayList<>();
+  private final List<Supplier<OffloadDecision>> offload = new ArrayList<>();
+  private final AtomicLong spilledBytes = new AtomicLong();
+
+  /// Records a hook's outcome, unless the same is recorded already.
+  public synchronized void addHook(HookDecision decision) {
+    if (!hooks.contains(decision)) {
+      hooks.add(decision);
+    }
+  }
+
+  /// Registers a scan's live counters.
+  public synchronized void addScan(Supplier<ScanReport> scan) {
+    scans.add(scan);
+  }
+
+  /// Registers a decision that may change once the data is seen.
+  public synchronized void addOffload(Supplier<OffloadDecision> decision) {
+    offload.add(decision);
+  }
+
+  public void addSpilledBytes(long bytes) {
+    spilledBytes.addAndGet(bytes);
+  }
+
+  public synchronized List<HookDecision> hooks() {
+    return List.copyOf(hooks);
+  }
+
+  public synchronized List<ScanReport> scans() {
+    return scans.stream().map(Supplier::get).toList();
+  }
+
+  public synchronized List<OffloadDecision> offload() {
+    return offload.stream().map(Supplier::get).toList();
+  }
+
+  public long spilledBytes() {
+    return spilledBytes.get();
+  }
+}

@@ -1,0 +1,19 @@
+package dev.isinglass.report;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// What one scan read, out of what there was.
+///
+/// @param reason why the filter pruned nothing
+public record ScanReport(
+    String table,
+    @Nullable String predicate,
+    Count files,
+    Count rowGroups,
+    Count rows,
+    long bytesRead,
+    @Nullable String reason,
+    List<SkippedFile> skippedFiles) {
+  public record Count(long total, long read) {}
+}

@@ -1,0 +1,5 @@
+/// The decision records of a query.
+@NullMarked
+package dev.isinglass.report;
+
+import org.jspecify.annotations.NullMarked;

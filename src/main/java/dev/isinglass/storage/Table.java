@@ -1,0 +1,36 @@
+package dev.isinglass.storage;
+
+import dev.isinglass.column.Memory;
+import dev.isinglass.column.Schema;
+import dev.isinglass.report.SkippedFile;
+import java.util.List;
+import java.util.OptionalLong;
+
+/// The files of a table as they were when a query first named it.
+public interface Table {
+  /// The name of the hidden column that holds a row's path within the data folder.
+  String FILE_COLUMN = "_file";
+
+  /// The table's name, or the `read_parquet(…)` call that made it.
+  String name();
+
+  /// The files' columns, then the partition columns, and last of all [#FILE_COLUMN].
+  Schema schema();
+
+  /// In a stable order: by path.
+  List<DataFile> files();
+
+  /// The files that were left out because the query allows damaged files to be skipped.
+  List<SkippedFile> skipped();
+
+  /// A guess at the number of distinct values, for join ordering.
+  OptionalLong distinctValues(int column);
+
+  /// A reader of the given columns of [#schema], for one thread.
+  TableReader reader(List<Integer> columns, Memory memory);
+
+  /// Rows in all the files whose metadata could be read.
+  default long rows() {
+    return files().stream().mapToLong(DataFile::rows).sum();
+  }
+}

@@ -1,0 +1,22 @@
+package dev.isinglass.storage;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/// The tables as one query sees them: asking twice gives the same files.
+public interface Tables {
+  /// The names of the tables in the data folder, without opening any.
+  List<String> names();
+
+  /// Matches without regard to case, an exact match first.
+  ///
+  /// @throws IsinglassException `BAD_FILE`, if no schema can be made of the table's files
+  Optional<Table> find(String name);
+
+  /// The table behind `read_parquet`, `read_csv` or `read_arrow`.
+  ///
+  /// @param options named arguments, with lower-case names and the values as text
+  /// @throws IsinglassException `FORBIDDEN_PATH`, `BAD_FILE`, or `VALIDATION` if nothing matches
+  Table read(FileFormat format, List<String> globs, Map<String, String> options);
+}

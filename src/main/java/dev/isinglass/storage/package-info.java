@@ -1,0 +1,5 @@
+/// Tables, their files and statistics, and reading them.
+@NullMarked
+package dev.isinglass.storage;
+
+import org.jspecify.annotations.NullMarked;
