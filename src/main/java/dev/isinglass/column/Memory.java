@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 public final class Memory implements AutoCloseable {
   private final MemoryPool pool;
   private final @Nullable Memory parent;
+  private final Memory root;
   private final Set<Memory> children = new HashSet<>();
   private final List<Buffer> buffers = new ArrayList<>();
   private final AtomicLong used = new AtomicLong();
   private final AtomicLong peak = new AtomicLong();
   private long reserved;
+  private volatile CompletableFuture<?> reusable = CompletableFuture.completedFuture(null);
   private volatile boolean closed;
 
   Memory(MemoryPool pool) {
@@ -28,6 +31,7 @@ public final class Memory implements AutoCloseable {
   private Memory(MemoryPool pool, @Nullable Memory parent) {
     this.pool = pool;
     this.parent = parent;
+    this.root = parent == null ? this : parent.root;
   }
 
   public synchronized Memory child() {
@@ -100,8 +104,18 @@ public final class Memory implements AutoCloseable {
     return address;
   }
 
+  /// Keeps every block that this query frees from now on out of other queries' hands until `safe`
+  /// completes, because a thread that could not be stopped may still write to it.
+  public void quarantineUntil(CompletableFuture<?> safe) {
+    root.reusable = CompletableFuture.allOf(root.reusable, safe);
+  }
+
   void returnBlock(long address, long size) {
-    pool.returnBlock(address, size);
+    if (root.reusable.isDone()) {
+      pool.returnBlock(address, size);
+    } else {
+      var _ = root.reusable.thenRun(() -> pool.returnBlock(address, size));
+    }
     count(-size);
   }
 

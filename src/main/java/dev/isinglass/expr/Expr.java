@@ -1,6 +1,7 @@
 package dev.isinglass.expr;
 
 import dev.isinglass.column.DataType;
+import dev.isinglass.plugin.InstalledFunction;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -48,6 +49,17 @@ public sealed interface Expr {
     @Override
     public Expr withArgs(List<Expr> args) {
       return new Call(function, args, type);
+    }
+  }
+
+  record PluginCall(InstalledFunction function, List<Expr> args, DataType type) implements Expr {
+    public PluginCall {
+      args = List.copyOf(args);
+    }
+
+    @Override
+    public Expr withArgs(List<Expr> args) {
+      return new PluginCall(function, args, type);
     }
   }
 }

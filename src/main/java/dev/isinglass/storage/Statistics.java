@@ -1,6 +1,12 @@
 package dev.isinglass.storage;
 
+import dev.isinglass.sdk.Interval;
+
 /// What is known about a run of rows without reading it.
 public interface Statistics {
   long rows();
+
+  /// A set that holds every value of a column of the table's schema, in the table's type. Whatever
+  /// is missing or doubtful in the file is left open here, NULL and NaN included.
+  Interval interval(int column);
 }
