@@ -1,6 +1,7 @@
 package dev.isinglass.expr;
 
 import dev.isinglass.column.DataType;
+import dev.isinglass.sdk.Volatility;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -54,6 +55,16 @@ public final class Exprs {
       }
     }
     return false;
+  }
+
+  /// Whether two evaluations on one row may differ, so that it must be neither copied nor moved.
+  public static boolean isVolatile(Expr expr) {
+    return contains(
+        expr,
+        part ->
+            isCall(part, Builtin.RANDOM)
+                || (part instanceof Expr.PluginCall call
+                    && call.function().function().volatility() == Volatility.VOLATILE));
   }
 
   /// The input columns that the expression reads.

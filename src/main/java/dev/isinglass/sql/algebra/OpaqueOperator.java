@@ -1,0 +1,97 @@
+package dev.isinglass.sql.algebra;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.Strong;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.jspecify.annotations.Nullable;
+
+/// An operator whose meaning Calcite does not know, so that none of its rules can apply another.
+/// It tells Calcite only its result type, its volatility and whether NULL in gives NULL out.
+final class OpaqueOperator extends SqlFunction {
+  private static final Set<Builtin> NULL_IN_NULL_OUT =
+      EnumSet.of(
+          Builtin.EQUAL,
+          Builtin.NOT_EQUAL,
+          Builtin.LESS,
+          Builtin.LESS_OR_EQUAL,
+          Builtin.GREATER,
+          Builtin.GREATER_OR_EQUAL,
+          Builtin.CAST,
+          Builtin.TRY_CAST,
+          Builtin.ADD,
+          Builtin.SUBTRACT,
+          Builtin.MULTIPLY,
+          Builtin.DIVIDE,
+          Builtin.MODULO,
+          Builtin.NEGATE,
+          Builtin.ABS,
+          Builtin.LIKE,
+          Builtin.ILIKE,
+          Builtin.EXTRACT);
+
+  /// The call without its arguments, or a constant that no Calcite literal can hold.
+  private final Expr template;
+
+  OpaqueOperator(Expr expr) {
+    super(
+        name(expr),
+        SqlKind.OTHER_FUNCTION,
+        ReturnTypes.explicit(RelTypes.toRel(expr.type())),
+        null,
+        null,
+        SqlFunctionCategory.SYSTEM);
+    this.template = expr.withArgs(List.of());
+  }
+
+  Expr apply(List<Expr> args) {
+    return template.withArgs(args);
+  }
+
+  @Override
+  public boolean isDeterministic() {
+    return !Exprs.isVolatile(template);
+  }
+
+  @Override
+  public Supplier<Strong.Policy> getStrongPolicyInference() {
+    boolean strict =
+        switch (template) {
+          case Expr.Call call -> NULL_IN_NULL_OUT.contains(call.function());
+          case Expr.PluginCall call -> !call.function().function().isCalledOnNull();
+          case Expr.Column _, Expr.Literal _ -> false;
+        };
+    return () -> strict ? Strong.Policy.ANY : Strong.Policy.AS_IS;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof OpaqueOperator that && template.equals(that.template);
+  }
+
+  @Override
+  public int hashCode() {
+    return template.hashCode();
+  }
+
+  /// Calcite compares some nodes by their text, so a cast's name holds its type.
+  private static String name(Expr expr) {
+    return switch (expr) {
+      case Expr.Call(Builtin function, _, DataType type)
+          when function == Builtin.CAST || function == Builtin.TRY_CAST ->
+          function + "<" + type + ">";
+      case Expr.Call call -> call.function().name();
+      case Expr.PluginCall call -> call.function().name();
+      case Expr.Column _, Expr.Literal _ -> expr.toString();
+    };
+  }
+}
