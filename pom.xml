@@ -106,6 +106,12 @@
       <artifactId>re2j</artifactId>
       <version>1.8</version>
     </dependency>
+    <!-- Calcite needs it too; the build packs this copy into the geo example. -->
+    <dependency>
+      <groupId>org.locationtech.jts</groupId>
+      <artifactId>jts-core</artifactId>
+      <version>1.19.0</version>
+    </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
@@ -167,6 +173,33 @@
         <configuration>
           <parameters>true</parameters>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.1</version>
+        <executions>
+          <!-- The SDK's jars and the example plugins, which the server hands out. -->
+          <execution>
+            <id>bundle-sdk</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>dev.isinglass.plugin.Bundler</argument>
+                <argument>${project.basedir}</argument>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

@@ -1,10 +1,17 @@
 package dev.isinglass.plugin;
 
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+
 /// Turns what plugin code throws into one short line.
 final class Failures {
   private static final int LONGEST = 500;
 
   private Failures() {}
+
+  static IsinglassException badPlugin(String detail) {
+    return new IsinglassException(ErrorCode.BAD_PLUGIN, detail);
+  }
 
   static String describe(Throwable failure) {
     String name = failure.getClass().getSimpleName();

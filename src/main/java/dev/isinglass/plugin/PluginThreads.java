@@ -39,6 +39,10 @@ final class PluginThreads {
         });
   }
 
+  static void execute(Runnable task) {
+    POOL.execute(task);
+  }
+
   /// What the task threw, for the waiting thread to throw.
   static RuntimeException unwrap(ExecutionException failure) {
     return switch (failure.getCause()) {
