@@ -1,0 +1,102 @@
+package dev.isinglass.http.format;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.Kind;
+import dev.isinglass.column.Schema;
+import dev.isinglass.column.Values;
+import dev.isinglass.column.Vector;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// RFC 4180 with a header. NULL is an empty field and an empty string is `""`, as in PostgreSQL.
+final class CsvEncoder implements Encoder {
+  private static final String FORMULA_STARTS = "=+-@\uff1d\uff0b\uff0d\uff20";
+
+  private final Outlet outlet;
+  private final boolean formulaGuard;
+  private final CsvWriter csv;
+  private Vector[] vectors = {};
+
+  CsvEncoder(Outlet outlet, boolean formulaGuard) {
+    this.outlet = outlet;
+    this.formulaGuard = formulaGuard;
+    this.csv = CsvWriter.builder().quoteStrategy(new Quoting()).build(outlet);
+  }
+
+  @Override
+  public String contentType() {
+    return Format.CSV.mediaType() + "; charset=utf-8";
+  }
+
+  @Override
+  public void start(Schema schema) throws IOException {
+    vectors = new Vector[schema.size()];
+    csv.writeRecord(schema.names().stream().map(this::guarded).toList());
+    csv.flush();
+  }
+
+  @Override
+  public void write(Batch batch) throws IOException {
+    Arrays.setAll(vectors, batch::column);
+    @Nullable String[] cells = new String[vectors.length];
+    for (int row = 0; row < batch.size(); row++) {
+      for (int column = 0; column < cells.length; column++) {
+        cells[column] = cell(vectors[column], row);
+      }
+      csv.writeRecord(cells);
+    }
+    csv.flush();
+  }
+
+  @Override
+  public void finish(Supplier<byte[]> report) {}
+
+  /// CSV has no end marker to leave out, so the error follows in a quoted field that never closes.
+  @Override
+  public void fail(byte[] problem) {
+    String json = new String(problem, StandardCharsets.UTF_8);
+    outlet.write(
+        ("\"INCOMPLETE RESULT: " + json.replace('"', '\'')).getBytes(StandardCharsets.UTF_8));
+  }
+
+  private @Nullable String cell(Vector vector, int row) throws IOException {
+    Object value = Values.get(vector, row);
+    if (value == null) {
+      return null;
+    }
+    String text = JsonValues.text(vector.type(), value);
+    Kind kind = vector.type().kind();
+    return kind == Kind.VARCHAR || kind == Kind.VARBINARY ? guarded(text) : text;
+  }
+
+  /// Spreadsheets may trim a cell before they look for a formula in it.
+  private String guarded(String text) {
+    if (!formulaGuard || text.isEmpty()) {
+      return text;
+    }
+    String trimmed = text.stripLeading();
+    boolean runs =
+        text.charAt(0) == '\t'
+            || text.charAt(0) == '\r'
+            || (!trimmed.isEmpty() && FORMULA_STARTS.indexOf(trimmed.charAt(0)) >= 0);
+    return runs ? "'" + text : text;
+  }
+
+  private static final class Quoting implements QuoteStrategy {
+    @Override
+    public boolean quoteEmpty(int line, int field) {
+      return true;
+    }
+
+    /// Some spreadsheets split at these too, which would start a new cell.
+    @Override
+    public boolean quoteValue(int line, int field, String value) {
+      return value.indexOf(';') >= 0 || value.indexOf('\t') >= 0;
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package dev.isinglass.http.format;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.Schema;
+import java.io.IOException;
+import java.util.function.Supplier;
+
+/// Writes one result to an [Outlet]: [#start], any number of [#write]s, then [#finish] or [#fail].
+/// Each call hands all its bytes over before it returns, and only [#finish] writes what marks a
+/// result as whole.
+public interface Encoder {
+  String contentType();
+
+  void start(Schema schema) throws IOException;
+
+  void write(Batch batch) throws IOException;
+
+  /// @param report the query's report as JSON, for the formats that carry it
+  void finish(Supplier<byte[]> report) throws IOException;
+
+  /// Ends a result that has partly been sent, so that even a copy saved to a file does not read as
+  /// whole.
+  ///
+  /// @param problem the error as JSON
+  void fail(byte[] problem) throws IOException;
+}
