@@ -25,8 +25,7 @@ public enum AggregateFunction {
   COVAR_SAMP,
   CORR,
   /// `(value, fraction)`, all DOUBLE; `median` is the fraction 0.5. The call's order, if it has
-  // one,
-  /// is the value ascending or descending.
+  /// one, is the value ascending or descending.
   PERCENTILE_CONT,
   /// As `PERCENTILE_CONT`, but of any ordered type.
   PERCENTILE_DISC,

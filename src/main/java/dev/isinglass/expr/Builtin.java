@@ -1,8 +1,8 @@
 package dev.isinglass.expr;
 
 /// Every operator and scalar function that the engine runs; SQL can reach nothing else. Meanings
-// are
-/// PostgreSQL's unless noted, and a NULL argument gives NULL unless noted.
+/// are PostgreSQL's unless noted, and a NULL argument gives NULL unless noted. [Signatures] has
+/// the names, parameters and types.
 public enum Builtin {
   /// Two or more arguments, three-valued. An argument is evaluated only for the rows that the
   /// earlier ones left open, as in `OR`, `CASE` and `COALESCE`.
@@ -39,7 +39,7 @@ public enum Builtin {
   GREATEST,
   LEAST,
 
-  /// To the call's type.
+  /// To the call's type, as [Casts#convert] does.
   CAST,
   /// NULL where `CAST` would fail.
   TRY_CAST,
@@ -49,7 +49,8 @@ public enum Builtin {
   IMPLIED,
 
   /// Integers and floats: both arguments have the result's type. Decimals keep their own precision
-  /// and scale. `ADD` and `SUBTRACT` also take dates, timestamps and intervals.
+  /// and scale; a product or quotient with more decimals than the result's is rounded half away
+  /// from zero. `ADD` and `SUBTRACT` also take dates, timestamps and intervals.
   ADD,
   SUBTRACT,
   MULTIPLY,
@@ -61,15 +62,45 @@ public enum Builtin {
   SIGN,
   FLOOR,
   CEIL,
-  /// `(x [, digits])`, like `TRUNC`.
+  /// `(x [, digits])`, like `TRUNC`. Halves go away from zero, but to even for a float without
+  /// `digits`. A float with `digits` is scaled by a power of ten, rounded and scaled back.
   ROUND,
   TRUNC,
+  /// From here to `PI`: DOUBLE, by `java.lang.Math`. An argument outside the domain is an error;
+  /// a NaN gives NaN, and an overflow an infinity.
   SQRT,
   POWER,
   EXP,
   LN,
   SIN,
   COS,
+  TAN,
+  COT,
+  ASIN,
+  ACOS,
+  ATAN,
+  ATAN2,
+  SINH,
+  COSH,
+  TANH,
+  CBRT,
+  /// `([base,] x)`: the base is 10 unless given.
+  LOG,
+  LOG10,
+  LOG2,
+  DEGREES,
+  RADIANS,
+  PI,
+  DIV,
+  GCD,
+  LCM,
+  BITWISE_AND,
+  BITWISE_OR,
+  BITWISE_XOR,
+  WIDTH_BUCKET,
+  IS_NAN,
+  IS_FINITE,
+  IS_INFINITE,
   /// Volatile.
   RANDOM,
 
@@ -89,6 +120,43 @@ public enum Builtin {
   UPPER,
   LOWER,
   LENGTH,
+  OCTET_LENGTH,
+  /// These two skip NULL values.
+  CONCAT,
+  CONCAT_WS,
+  LEFT,
+  RIGHT,
+  LPAD,
+  RPAD,
+  REPLACE,
+  /// `(text, replacement, from [, length])`
+  OVERLAY,
+  TRANSLATE,
+  SPLIT_PART,
+  STARTS_WITH,
+  ENDS_WITH,
+  CONTAINS,
+  REVERSE,
+  REPEAT,
+  INITCAP,
+  CHR,
+  ASCII,
+  TO_HEX,
+  MD5,
+  SHA256,
+  ENCODE,
+  DECODE,
+  STRING_TO_ARRAY,
+
+  /// `(text, pattern [, escape])`
+  SIMILAR_TO,
+  /// `(text, pattern [, flags])`: `~`, and `~*` with the flag `i`. Patterns are RE2's.
+  REGEXP_LIKE,
+  REGEXP_REPLACE,
+  REGEXP_MATCH,
+  REGEXP_SUBSTR,
+  REGEXP_COUNT,
+  REGEXP_SPLIT_TO_ARRAY,
 
   /// `(field, value)`: the field is a lower-case text literal.
   EXTRACT,
@@ -96,11 +164,43 @@ public enum Builtin {
   DATE_TRUNC,
   /// `(stride, value [, origin])`
   DATE_BIN,
+  /// `(zone, value)`: `value AT TIME ZONE zone`
+  AT_TIME_ZONE,
+  MAKE_DATE,
+  MAKE_TIME,
+  MAKE_TIMESTAMP,
+  TO_CHAR,
+  TO_DATE,
+  TO_TIMESTAMP,
 
   /// `(struct, position)`: the position is an integer literal, from 0.
   FIELD,
   /// `(list, position from 1)` or `(map, key)`
   ITEM,
   MAKE_LIST,
-  MAKE_STRUCT
+  MAKE_STRUCT,
+  CARDINALITY,
+  ARRAY_LENGTH,
+  ARRAY_POSITION,
+  ARRAY_CONTAINS,
+  ARRAY_TO_STRING,
+  MAP_KEYS,
+  MAP_VALUES;
+
+  /// Whether this is one of the six from `EQUAL` to `GREATER_OR_EQUAL`.
+  public boolean isComparison() {
+    return compareTo(EQUAL) >= 0 && compareTo(GREATER_OR_EQUAL) <= 0;
+  }
+
+  /// The comparison that says the same with its arguments swapped.
+  public Builtin mirrored() {
+    return switch (this) {
+      case LESS -> GREATER;
+      case LESS_OR_EQUAL -> GREATER_OR_EQUAL;
+      case GREATER -> LESS;
+      case GREATER_OR_EQUAL -> LESS_OR_EQUAL;
+      case EQUAL, NOT_EQUAL, NOT_DISTINCT -> this;
+      default -> throw new IllegalStateException(this + " is no comparison");
+    };
+  }
 }

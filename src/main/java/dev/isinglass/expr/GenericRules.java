@@ -1,0 +1,208 @@
+package dev.isinglass.expr;
+
+import static dev.isinglass.column.DataType.BIGINT;
+import static dev.isinglass.column.DataType.BOOLEAN;
+import static dev.isinglass.column.DataType.VARCHAR;
+import static dev.isinglass.expr.TypeRule.accepting;
+import static dev.isinglass.expr.TypeRule.unchanged;
+import static dev.isinglass.expr.TypeRule.uniform;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Field;
+import dev.isinglass.column.Kind;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// The signatures that follow from their arguments' types, arithmetic aside.
+final class GenericRules {
+  private GenericRules() {}
+
+  static @Nullable Signature logical(List<Expr> args) {
+    return args.stream().allMatch(arg -> Coercion.accepts(BOOLEAN, arg))
+        ? uniform(args, BOOLEAN, BOOLEAN)
+        : null;
+  }
+
+  static @Nullable Signature comparison(List<Expr> args) {
+    return Coercion.comparing(args).map(type -> uniform(args, type, BOOLEAN)).orElse(null);
+  }
+
+  static @Nullable Signature nullIf(List<Expr> args) {
+    return Coercion.comparing(args).map(type -> uniform(args, type, type)).orElse(null);
+  }
+
+  static @Nullable Signature anyOf(List<Expr> args) {
+    return Coercion.common(args).map(type -> uniform(args, type, type)).orElse(null);
+  }
+
+  static @Nullable Signature choice(List<Expr> args) {
+    int last = args.size() - 1;
+    List<Expr> results =
+        IntStream.rangeClosed(0, last)
+            .filter(i -> i % 2 == 1 || i == last)
+            .mapToObj(args::get)
+            .toList();
+    DataType type = Coercion.common(results).orElse(null);
+    if (type == null || last % 2 == 1) {
+      return null;
+    }
+    DataType[] parameters = new DataType[args.size()];
+    Arrays.setAll(parameters, i -> i % 2 == 1 || i == last ? type : BOOLEAN);
+    return accepting(args, type, parameters);
+  }
+
+  /// `||` joins lists, binary strings, or text with any flat value.
+  static @Nullable Signature concatenation(List<Expr> args) {
+    DataType common = Coercion.common(args).orElse(DataType.NULL);
+    if (common.kind() == Kind.LIST || common.kind() == Kind.VARBINARY) {
+      return uniform(args, common, common);
+    }
+    boolean text =
+        args.stream().anyMatch(arg -> Coercion.accepts(VARCHAR, arg))
+            && args.stream().noneMatch(arg -> arg.type().kind().isNested());
+    return text ? asText(args) : null;
+  }
+
+  static Signature asText(List<Expr> args) {
+    return uniform(args, VARCHAR, VARCHAR);
+  }
+
+  static @Nullable Signature extract(List<Expr> args) {
+    TimeField field = field(args.get(0));
+    DataType type = timeType(args.get(1));
+    return field.appliesTo(type.kind()) ? Signature.of(field.type(), VARCHAR, type) : null;
+  }
+
+  static @Nullable Signature dateTrunc(List<Expr> args) {
+    DataType type = timestampType(args.get(1));
+    return field(args.get(0)).isUnit() && type.kind().isTimestamp()
+        ? Signature.of(type, VARCHAR, type)
+        : null;
+  }
+
+  static @Nullable Signature dateBin(List<Expr> args) {
+    DataType found =
+        Coercion.common(args.subList(1, args.size()))
+            .filter(type -> type.kind().isTimestamp())
+            .orElse(DataType.TIMESTAMP);
+    int precision = Math.max(found.precision(), args.getFirst().type().precision());
+    DataType type = Types.timed(found.kind(), precision);
+    return TypeRule.optional(2, type, Types.timed(Kind.INTERVAL, precision), type, type)
+        .match(args);
+  }
+
+  static @Nullable Signature atTimeZone(List<Expr> args) {
+    DataType type = timestampType(args.get(1));
+    Kind other = type.kind() == Kind.TIMESTAMP ? Kind.TIMESTAMP_TZ : Kind.TIMESTAMP;
+    return type.kind().isTimestamp()
+        ? accepting(args, Types.timed(other, type.precision()), VARCHAR, type)
+        : null;
+  }
+
+  static @Nullable Signature toChar(List<Expr> args) {
+    DataType type = timeType(args.getFirst());
+    return Types.isPointInTime(type.kind()) || type.kind() == Kind.TIME
+        ? accepting(args, VARCHAR, type, VARCHAR)
+        : null;
+  }
+
+  static @Nullable Signature structField(List<Expr> args) {
+    DataType struct = args.getFirst().type();
+    return struct.kind() == Kind.STRUCT
+            && args.get(1) instanceof Expr.Literal(Long position, DataType _)
+            && position >= 0
+            && position < struct.children().size()
+        ? unchanged(args, struct.child(position.intValue()))
+        : null;
+  }
+
+  static @Nullable Signature item(List<Expr> args) {
+    DataType type = args.getFirst().type();
+    if (type.kind() == Kind.MAP) {
+      return Coercion.comparing(List.of(new Expr.Column(0, type.child(0)), args.get(1)))
+          .map(key -> Signature.of(type.child(1), DataType.map(key, type.child(1)), key))
+          .orElse(null);
+    }
+    return type.kind() == Kind.LIST ? accepting(args, type.child(0), type, BIGINT) : null;
+  }
+
+  static @Nullable Signature makeList(List<Expr> args) {
+    return Coercion.common(args).map(type -> uniform(args, type, DataType.list(type))).orElse(null);
+  }
+
+  static Signature makeStruct(List<Expr> args) {
+    return unchanged(
+        args,
+        DataType.struct(
+            IntStream.range(0, args.size())
+                .mapToObj(i -> new Field("f" + (i + 1), args.get(i).type()))
+                .toList()));
+  }
+
+  /// A list, then these parameters, of which all but the first `required` are optional.
+  static TypeRule ofList(int required, DataType result, DataType... rest) {
+    return args ->
+        args.isEmpty() || args.getFirst().type().kind() != Kind.LIST
+            ? null
+            : TypeRule.optional(
+                    required + 1,
+                    result,
+                    Stream.concat(Stream.of(args.getFirst().type()), Stream.of(rest))
+                        .toArray(DataType[]::new))
+                .match(args);
+  }
+
+  static TypeRule ofMap(UnaryOperator<DataType> result) {
+    return TypeRule.arity(
+        1,
+        args ->
+            args.getFirst().type().kind() == Kind.MAP
+                ? unchanged(args, result.apply(args.getFirst().type()))
+                : null);
+  }
+
+  /// A list and a value to look for in it.
+  static TypeRule search(DataType result) {
+    return TypeRule.arity(
+        2,
+        args ->
+            args.getFirst().type().kind() != Kind.LIST
+                ? null
+                : Coercion.comparing(
+                        List.of(new Expr.Column(0, args.getFirst().type().child(0)), args.get(1)))
+                    .map(type -> Signature.of(result, DataType.list(type), type))
+                    .orElse(null));
+  }
+
+  static TimeField field(Expr name) {
+    if (!(name instanceof Expr.Literal(String text, DataType _))) {
+      throw new IsinglassException(
+          ErrorCode.VALIDATION, "A date or time field must be a text literal, such as 'day'");
+    }
+    return TimeField.find(text)
+        .orElseThrow(
+            () ->
+                new IsinglassException(
+                    ErrorCode.VALIDATION,
+                    ValueText.quoteBriefly(text)
+                        + " is no date or time field; the fields are "
+                        + Stream.of(TimeField.values())
+                            .map(TimeField::sqlName)
+                            .collect(Collectors.joining(", "))));
+  }
+
+  private static DataType timeType(Expr arg) {
+    return arg.type().kind() == Kind.NULL || Coercion.isText(arg) ? DataType.TIMESTAMP : arg.type();
+  }
+
+  private static DataType timestampType(Expr arg) {
+    return arg.type().kind() == Kind.DATE ? DataType.TIMESTAMP : timeType(arg);
+  }
+}
