@@ -1,0 +1,156 @@
+package dev.isinglass.plan.physical;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Schema;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Expr;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+
+/// Refuses a plan that breaks what the operators rely on, so that a faulty rule gives an error and
+/// never a wrong answer.
+public final class PlanCheck {
+  private final Set<PlanNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  private PlanCheck() {}
+
+  /// @throws IsinglassException `INTERNAL`, naming the fault
+  public static void verify(PlanNode root) {
+    new PlanCheck().visit(root, Set.of());
+  }
+
+  /// @param updated the dynamic filters that operators above the node keep up to date
+  private void visit(PlanNode node, Set<DynamicFilter> updated) {
+    require(seen.add(node), "a node stands twice");
+    checkNode(node, updated);
+    List<PlanNode> inputs = node.inputs();
+    for (int i = 0; i < inputs.size(); i++) {
+      visit(inputs.get(i), i == 0 ? withOwnFilters(node, updated) : updated);
+    }
+  }
+
+  private static Set<DynamicFilter> withOwnFilters(PlanNode node, Set<DynamicFilter> updated) {
+    Set<DynamicFilter> all = new HashSet<>(updated);
+    if (node instanceof Join join) {
+      all.addAll(join.dynamicFilters());
+    } else if (node instanceof Sort sort && sort.cutoff() != null) {
+      all.add(sort.cutoff());
+    }
+    return all;
+  }
+
+  private static void checkNode(PlanNode node, Set<DynamicFilter> updated) {
+    switch (node) {
+      case Scan scan -> checkScan(scan, updated);
+      case ValuesNode(var schema, var rows) ->
+          rows.forEach(
+              row ->
+                  require(
+                      row.stream().map(Expr::type).toList().equals(schema.types()),
+                      "a constant row does not have its columns' types"));
+      case Filter(var input, var predicate) -> checkPredicate(predicate, input.schema());
+      case Project project -> {
+        Schema input = project.input().schema();
+        project.exprs().forEach(expr -> checkExpr(expr, input));
+      }
+      case Aggregate(var input, var keys, var calls) -> {
+        Schema schema = input.schema();
+        checkColumns(keys, schema);
+        calls.forEach(call -> checkCall(call, schema));
+      }
+      case Sort sort -> checkColumns(columns(sort.keys()), sort.input().schema());
+      case Limit(var _, long offset, long fetch) ->
+          require(offset >= 0 && fetch >= 0, "a limit is negative");
+      case Window window -> checkWindow(window);
+      case Unnest unnest -> checkColumns(unnest.columns(), unnest.input().schema());
+      case Join join -> checkJoin(join);
+      case Union union -> {
+        List<DataType> types = union.schema().types();
+        union
+            .inputs()
+            .forEach(
+                input -> require(input.schema().types().equals(types), "a union's inputs differ"));
+      }
+      case PlanNode.Extension extension -> {
+        require(
+            extension.schema().types().equals(extension.replaced().schema().types()),
+            "a replacement changes the types of its node");
+        checkNode(extension.replaced(), updated);
+      }
+    }
+  }
+
+  private static void checkScan(Scan scan, Set<DynamicFilter> updated) {
+    Schema schema = scan.schema();
+    checkPredicate(scan.pruneBy(), schema);
+    checkPredicate(scan.filter(), schema);
+    for (DynamicFilter.Use use : scan.dynamicFilters()) {
+      require(updated.contains(use.filter()), "no operator updates a scan's dynamic filter");
+      checkExpr(use.value(), schema);
+    }
+  }
+
+  private static void checkJoin(Join join) {
+    Schema left = join.left().schema();
+    Schema right = join.right().schema();
+    for (Join.Key key : join.keys()) {
+      checkColumns(List.of(key.left()), left);
+      checkColumns(List.of(key.right()), right);
+      require(left.type(key.left()).equals(right.type(key.right())), "join keys differ in type");
+    }
+    checkPredicate(join.condition(), left.concat(right.fields()));
+  }
+
+  private static void checkWindow(Window window) {
+    Schema input = window.input().schema();
+    for (WindowCall call : window.calls()) {
+      switch (call) {
+        case WindowCall.Aggregated aggregated -> checkCall(aggregated.call(), input);
+        case WindowCall.Positional positional -> checkColumns(positional.args(), input);
+      }
+    }
+    require(
+        Ordering.suits(Ordering.of(window.input()), window.partition(), window.order()),
+        "a window's input is not sorted");
+  }
+
+  private static void checkCall(AggregateCall call, Schema input) {
+    checkColumns(call.args(), input);
+    checkColumns(columns(call.order()), input);
+    if (call.filter() >= 0) {
+      checkExpr(new Expr.Column(call.filter(), DataType.BOOLEAN), input);
+    }
+  }
+
+  private static void checkPredicate(Expr predicate, Schema input) {
+    require(predicate.type().equals(DataType.BOOLEAN), "a condition is not BOOLEAN");
+    checkExpr(predicate, input);
+  }
+
+  private static void checkExpr(Expr expr, Schema input) {
+    if (expr instanceof Expr.Column(int index, DataType type)) {
+      checkColumns(List.of(index), input);
+      require(input.type(index).equals(type), "a column is read as another type than it has");
+    }
+    expr.args().forEach(arg -> checkExpr(arg, input));
+  }
+
+  private static void checkColumns(List<Integer> columns, Schema input) {
+    columns.forEach(
+        column -> require(column >= 0 && column < input.size(), "a column does not exist"));
+  }
+
+  private static List<Integer> columns(List<SortKey> keys) {
+    return keys.stream().map(SortKey::column).toList();
+  }
+
+  private static void require(boolean holds, String fault) {
+    if (!holds) {
+      throw new IsinglassException(ErrorCode.INTERNAL, "The plan is invalid: " + fault);
+    }
+  }
+}

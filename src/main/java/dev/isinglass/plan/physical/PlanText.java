@@ -1,0 +1,166 @@
+package dev.isinglass.plan.physical;
+
+import dev.isinglass.column.Field;
+import dev.isinglass.column.Schema;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.SqlText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/// Writes a plan for people: one node a line, each above its indented inputs.
+public final class PlanText {
+  private PlanText() {}
+
+  public static String of(PlanNode root) {
+    StringBuilder text = new StringBuilder();
+    append(text, root, 0);
+    return text.toString().stripTrailing();
+  }
+
+  private static void append(StringBuilder text, PlanNode node, int depth) {
+    text.repeat("  ", depth).append(line(node)).append('\n');
+    node.inputs().forEach(input -> append(text, input, depth + 1));
+  }
+
+  private static String line(PlanNode node) {
+    return switch (node) {
+      case Scan scan -> scan(scan);
+      case ValuesNode values -> "Values " + RowCount.of(values);
+      case Filter(var input, var predicate) -> "Filter " + sql(predicate, input.schema());
+      case Project project -> "Project " + projection(project);
+      case Aggregate aggregate -> aggregate(aggregate);
+      case Sort(var input, var keys, long fetch, var _) ->
+          (fetch == Sort.ALL ? "Sort" : "TopK " + fetch) + " by " + order(keys, input.schema());
+      case Limit(var _, long offset, long fetch) ->
+          "Limit " + (fetch == Sort.ALL ? "all" : fetch) + (offset == 0 ? "" : " offset " + offset);
+      case Window window -> window(window);
+      case Unnest unnest ->
+          (unnest.outer() ? "Unnest outer " : "Unnest ")
+              + names(unnest.columns(), unnest.input().schema());
+      case Join join -> join(join);
+      case Union _ -> "Union";
+      case PlanNode.Extension extension ->
+          line(extension.replaced()) + " [" + extension.label() + "]";
+    };
+  }
+
+  private static String scan(Scan scan) {
+    Schema schema = scan.schema();
+    List<Expr> pruneOnly = new ArrayList<>(Exprs.conjuncts(scan.pruneBy()));
+    pruneOnly.removeAll(Exprs.conjuncts(scan.filter()));
+    return "Scan %s (%s)".formatted(scan.table().name(), String.join(", ", schema.names()))
+        + condition(" where ", scan.filter(), schema)
+        + condition("; prune by ", Exprs.and(pruneOnly), schema)
+        + clause("; dynamic filter ", list(scan.dynamicFilters(), use -> use(use, schema)));
+  }
+
+  private static String use(DynamicFilter.Use use, Schema schema) {
+    return sql(use.value(), schema)
+        + switch (use.filter()) {
+          case DynamicFilter.JoinKeys _ -> " from join";
+          case DynamicFilter.Cutoff _ -> " from top-k";
+        };
+  }
+
+  private static String projection(Project project) {
+    Schema input = project.input().schema();
+    StringJoiner columns = new StringJoiner(", ");
+    for (int i = 0; i < project.exprs().size(); i++) {
+      String value = sql(project.exprs().get(i), input);
+      String name = project.names().get(i);
+      columns.add(value.equals(name) ? name : value + " AS " + name);
+    }
+    return columns.toString();
+  }
+
+  private static String aggregate(Aggregate aggregate) {
+    Schema input = aggregate.input().schema();
+    return "Aggregate"
+        + clause(" ", list(aggregate.calls(), call -> named(call(call, input), call.result())))
+        + clause(" by ", names(aggregate.keys(), input));
+  }
+
+  private static String call(AggregateCall call, Schema input) {
+    return lower(call.function())
+        + (call.distinct() ? "(DISTINCT " : "(")
+        + (call.args().isEmpty() ? "*" : names(call.args(), input))
+        + clause(" ORDER BY ", order(call.order(), input))
+        + (call.filter() < 0 ? ")" : ") FILTER (" + input.name(call.filter()) + ")");
+  }
+
+  private static String window(Window window) {
+    Schema input = window.input().schema();
+    return "Window "
+        + list(window.calls(), call -> named(windowCall(call, input), call.result()))
+        + clause(" partition by ", names(window.partition(), input))
+        + clause(" order by ", order(window.order(), input));
+  }
+
+  private static String windowCall(WindowCall call, Schema input) {
+    return switch (call) {
+      case WindowCall.Aggregated aggregated -> call(aggregated.call(), input);
+      case WindowCall.Positional positional ->
+          lower(positional.function()) + "(" + names(positional.args(), input) + ")";
+    };
+  }
+
+  private static String join(Join join) {
+    Schema left = join.left().schema();
+    Schema right = join.right().schema();
+    String keys =
+        list(
+            join.keys(),
+            key ->
+                left.name(key.left())
+                    + (key.nullsEqual() ? " IS NOT DISTINCT FROM " : " = ")
+                    + right.name(key.right()));
+    return (keys.isEmpty() ? "NestedLoopJoin " : "HashJoin ")
+        + lower(join.type())
+        + clause(" on ", keys)
+        + condition(" where ", join.condition(), left.concat(right.fields()));
+  }
+
+  private static String order(List<SortKey> keys, Schema input) {
+    return list(
+        keys,
+        key -> {
+          String nulls = key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST";
+          return input.name(key.column())
+              + (key.descending() ? " DESC" : "")
+              + (key.nullsFirst() == key.descending() ? "" : nulls);
+        });
+  }
+
+  private static String named(String value, Field result) {
+    return value + " AS " + result.name();
+  }
+
+  private static String names(List<Integer> columns, Schema schema) {
+    return list(columns, schema::name);
+  }
+
+  private static <T> String list(List<T> items, Function<T, String> text) {
+    return items.stream().map(text).collect(Collectors.joining(", "));
+  }
+
+  private static String condition(String prefix, Expr condition, Schema schema) {
+    return condition.equals(Expr.TRUE) ? "" : prefix + sql(condition, schema);
+  }
+
+  private static String clause(String prefix, String text) {
+    return text.isEmpty() ? "" : prefix + text;
+  }
+
+  private static String lower(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  private static String sql(Expr expr, Schema schema) {
+    return SqlText.of(expr, schema::name);
+  }
+}
