@@ -16,6 +16,7 @@
     <calcite.version>1.42.0</calcite.version>
     <arrow.version>19.0.0</arrow.version>
     <parquet.version>1.18.2</parquet.version>
+    <native.options/>
     <jvm.flags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</jvm.flags>
   </properties>
 
@@ -179,6 +180,20 @@
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.5.1</version>
         <executions>
+          <execution>
+            <id>native-library</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>bash</executable>
+              <commandlineArgs>src/main/native/build.sh ${native.options}</commandlineArgs>
+              <environmentVariables>
+                <JAVA_HOME>${java.home}</JAVA_HOME>
+              </environmentVariables>
+            </configuration>
+          </execution>
           <!-- The SDK's jars and the example plugins, which the server hands out. -->
           <execution>
             <id>bundle-sdk</id>
@@ -247,6 +262,9 @@
     <!-- Error Prone on all code and NullAway on the source, with warnings as errors. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <native.options>--strict</native.options>
+      </properties>
       <build>
         <plugins>
           <plugin>
