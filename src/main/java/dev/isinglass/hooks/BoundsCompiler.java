@@ -1,0 +1,162 @@
+package dev.isinglass.hooks;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Kind;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.sdk.Expr.Comparison.Operator;
+import dev.isinglass.sdk.Interval;
+import java.time.DateTimeException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/// Chooses the interval rule for each node of an expression.
+final class BoundsCompiler {
+  /// From a call's argument intervals to its result's.
+  @FunctionalInterface
+  interface Rule {
+    Interval apply(Interval[] args);
+  }
+
+  private BoundsCompiler() {}
+
+  static Bounds compile(Expr expr) {
+    Interval open = Intervals.open(expr.type());
+    return switch (expr) {
+      case Expr.Literal literal -> constant(Intervals.point(literal));
+      case Expr.Column column -> column(column, open);
+      case Expr.Call call -> call(call, rule(call), open);
+      case Expr.PluginCall call ->
+          PluginBounds.hasHook(call) ? pluginCall(call, open) : constant(open);
+    };
+  }
+
+  /// Null for a built-in that is volatile, or about which nothing is known.
+  static @Nullable Rule rule(Expr.Call call) {
+    DataType type = call.type();
+    return switch (call.function()) {
+      case AND -> args -> fold(args, Interval::and);
+      case OR -> args -> fold(args, Interval::or);
+      case NOT -> args -> args[0].not();
+      case IMPLIED -> args -> args[0];
+      case IS_NULL -> args -> args[0].isNull();
+      case IS_NOT_NULL -> args -> args[0].isNull().not();
+      case IS_TRUE -> args -> LogicRanges.isTrue(args[0]);
+      case IS_FALSE -> args -> LogicRanges.isTrue(args[0].not());
+      case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> comparison(call);
+      case NOT_DISTINCT -> ordered(call, args -> LogicRanges.notDistinct(args[0], args[1]));
+      case BETWEEN -> ordered(call, args -> args[0].atLeast(args[1]).and(args[0].atMost(args[2])));
+      case IN -> LogicRanges.in(call);
+      case CASE -> args -> LogicRanges.choice(args, type);
+      case COALESCE -> args -> LogicRanges.coalesce(args, type);
+      case NULLIF -> args -> args[0].withNull(true);
+      case GREATEST, LEAST -> args -> LogicRanges.anyOf(args, type);
+      case CAST, TRY_CAST ->
+          args -> CastRanges.forward(args[0], call.args().getFirst().type(), type);
+      case ADD, SUBTRACT -> allNumeric(call) ? NumberRanges.rule(call) : TemporalRanges.shift(call);
+      case MULTIPLY, DIVIDE, MODULO, NEGATE, ABS, SIGN, FLOOR, CEIL, ROUND, TRUNC ->
+          allNumeric(call) ? NumberRanges.rule(call) : null;
+      case SQRT, POWER, EXP, LN, LOG10, SIN, COS, ATAN, CBRT, DEGREES, RADIANS ->
+          MathRanges.rule(call);
+      case EXTRACT -> TemporalRanges.extract(call);
+      case DATE_TRUNC -> TemporalRanges.truncate(call);
+      case DATE_BIN -> TemporalRanges.bin(call);
+      case LIKE -> TextRanges.like(call);
+      case STARTS_WITH -> TextRanges.startsWith(call);
+      case SUBSTRING, LEFT -> TextRanges.prefix(call);
+      case IS_NAN -> args -> LogicRanges.isNaN(args[0]);
+      default -> null;
+    };
+  }
+
+  private static Bounds constant(Interval value) {
+    return (_, _) -> value;
+  }
+
+  private static Bounds column(Expr.Column column, Interval open) {
+    if (column.type().kind() == Kind.NULL) {
+      return constant(open);
+    }
+    if (Intervals.isOrdered(column.type())) {
+      return (columns, _) -> columns.get(column);
+    }
+    return (columns, _) -> open.withNull(columns.get(column).mayBeNull());
+  }
+
+  private static Bounds call(Expr.Call call, @Nullable Rule rule, Interval open) {
+    if (rule == null) {
+      return constant(open);
+    }
+    // The items of an IN are in its rule, sorted.
+    Bounds[] args =
+        compileAll(call.function() == Builtin.IN ? call.args().subList(0, 1) : call.args());
+    return (columns, hooks) -> {
+      Interval[] values = evaluate(args, columns, hooks);
+      try {
+        return rule.apply(values);
+      } catch (ArithmeticException | DateTimeException beyondTheType) {
+        return open;
+      }
+    };
+  }
+
+  private static Bounds pluginCall(Expr.PluginCall call, Interval open) {
+    Bounds[] args = compileAll(call.args());
+    return (columns, hooks) -> {
+      Optional<Interval> answer =
+          hooks.of(call.function(), Arrays.asList(evaluate(args, columns, hooks)));
+      try {
+        return answer.isPresent() ? Intervals.result(answer.get(), call.type()) : open;
+      } catch (ArithmeticException | DateTimeException beyondTheType) {
+        return open;
+      }
+    };
+  }
+
+  private static Bounds[] compileAll(List<Expr> args) {
+    return args.stream().map(BoundsCompiler::compile).toArray(Bounds[]::new);
+  }
+
+  private static Interval[] evaluate(Bounds[] args, Bounds.Columns columns, PluginBounds hooks) {
+    Interval[] values = new Interval[args.length];
+    for (int index = 0; index < args.length; index++) {
+      values[index] = args[index].over(columns, hooks);
+    }
+    return values;
+  }
+
+  private static Interval fold(Interval[] args, BinaryOperator<Interval> connective) {
+    Interval result = args[0];
+    for (int index = 1; index < args.length; index++) {
+      result = connective.apply(result, args[index]);
+    }
+    return result;
+  }
+
+  private static @Nullable Rule comparison(Expr.Call call) {
+    Operator operator = Operator.valueOf(call.function().name());
+    Expr left = call.args().getFirst();
+    if (operator == Operator.NOT_EQUAL
+        && left instanceof Expr.Column
+        && left.equals(call.args().get(1))) {
+      // `x <> x` is how SQL asks for NaN.
+      return ordered(call, args -> LogicRanges.isNaN(args[0]));
+    }
+    return ordered(call, args -> args[0].compare(operator, args[1]));
+  }
+
+  /// The rule, if all arguments are of one ordered family.
+  private static @Nullable Rule ordered(Expr.Call call, Rule rule) {
+    DataType type = call.args().getFirst().type();
+    boolean alike = call.args().stream().allMatch(arg -> arg.type().kind() == type.kind());
+    return alike && Intervals.isOrdered(type) ? rule : null;
+  }
+
+  private static boolean allNumeric(Expr.Call call) {
+    return call.type().kind().isNumeric()
+        && call.args().stream().allMatch(arg -> arg.type().kind().isNumeric());
+  }
+}

@@ -1,0 +1,187 @@
+package dev.isinglass.hooks;
+
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.sdk.Interval;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/// Backward interval analysis: what the columns must hold in a row for which some conditions are
+/// true. It goes from a comparison down through casts, negation, arithmetic with a constant and the
+/// plugins' propagate hooks.
+public final class ColumnRanges implements Bounds.Columns {
+  /// The way to the propagate hooks.
+  @FunctionalInterface
+  interface Inverter {
+    Optional<List<Interval>> propagate(
+        Expr.PluginCall call, Interval output, List<Interval> arguments);
+  }
+
+  private final Map<Expr.Column, Interval> ranges;
+  private final PluginBounds bounds;
+  private final Inverter inverter;
+  private boolean impossible;
+
+  ColumnRanges(PluginBounds bounds, Inverter inverter) {
+    this.ranges = new LinkedHashMap<>();
+    this.bounds = bounds;
+    this.inverter = inverter;
+  }
+
+  /// The ranges that the conditions set without any hook.
+  public static Map<Expr.Column, Interval> of(List<Expr> conditions) {
+    ColumnRanges ranges = new ColumnRanges(PluginBounds.NONE, (_, _, _) -> Optional.empty());
+    conditions.forEach(ranges::assume);
+    return ranges.ranges;
+  }
+
+  @Override
+  public Interval get(Expr.Column column) {
+    Interval range = ranges.get(column);
+    return range == null ? Intervals.open(column.type()) : range;
+  }
+
+  ColumnRanges copy() {
+    ColumnRanges copy = new ColumnRanges(bounds, inverter);
+    copy.ranges.putAll(ranges);
+    copy.impossible = impossible;
+    return copy;
+  }
+
+  /// Whether no row can meet all that was assumed.
+  boolean isImpossible() {
+    return impossible;
+  }
+
+  /// Conditions that state what is known here and was not in `earlier`.
+  List<Expr> newSince(ColumnRanges earlier) {
+    if (impossible) {
+      return List.of(Expr.FALSE);
+    }
+    List<Expr> conditions = new ArrayList<>();
+    ranges.forEach(
+        (column, range) ->
+            conditions.addAll(RangeConditions.of(column, range, earlier.get(column))));
+    return conditions;
+  }
+
+  /// What the expression can give in the rows that are left.
+  Interval valuesOf(Expr expr) {
+    return Bounds.of(expr).over(this, bounds);
+  }
+
+  /// Leaves only the rows for which the condition is true.
+  void assume(Expr condition) {
+    if (impossible || Exprs.isVolatile(condition)) {
+      return;
+    }
+    if (!(condition instanceof Expr.Call call)) {
+      narrow(condition, Interval.point(true));
+      return;
+    }
+    List<Expr> args = call.args();
+    switch (call.function()) {
+      case AND, IMPLIED, IS_TRUE -> args.forEach(this::assume);
+      case LESS, LESS_OR_EQUAL -> order(args.get(0), args.get(1));
+      case GREATER, GREATER_OR_EQUAL -> order(args.get(1), args.get(0));
+      case BETWEEN -> {
+        order(args.get(1), args.get(0));
+        order(args.get(0), args.get(2));
+      }
+      case EQUAL, IN -> {
+        among(args.getFirst(), args.subList(1, args.size()));
+        if (args.size() == 2) {
+          among(args.get(1), args.subList(0, 1));
+        }
+      }
+      case IS_NOT_NULL ->
+          narrow(args.getFirst(), Intervals.open(args.getFirst().type()).withNull(false));
+      default -> {}
+    }
+  }
+
+  /// Strict comparisons give closed ranges too, which is outward.
+  private void order(Expr lesser, Expr greater) {
+    if (!comparable(lesser, greater)) {
+      return;
+    }
+    Interval above = valuesOf(greater);
+    narrow(
+        lesser,
+        above.hasValues()
+            ? Interval.of(above.type(), null, above.high()).values()
+            : above.values());
+    Interval below = valuesOf(lesser);
+    if (!(greater instanceof Expr.Literal)) {
+      narrow(
+          greater,
+          below.hasValues()
+              ? Interval.of(below.type(), below.low(), null).values()
+              : below.values());
+    }
+  }
+
+  private void among(Expr value, List<Expr> items) {
+    if (!(value instanceof Expr.Literal)
+        && items.stream().allMatch(item -> comparable(value, item))) {
+      narrow(
+          value,
+          items.stream()
+              .map(this::valuesOf)
+              .reduce(Intervals.empty(value.type()), Interval::hull)
+              .values());
+    }
+  }
+
+  private static boolean comparable(Expr a, Expr b) {
+    return a.type().kind() == b.type().kind() && Intervals.isOrdered(a.type());
+  }
+
+  private void narrow(Expr expr, Interval wanted) {
+    impossible |= wanted.isEmpty();
+    if (impossible || !Intervals.isOrdered(expr.type())) {
+      return;
+    }
+    switch (expr) {
+      case Expr.Literal _ -> {}
+      case Expr.Column column -> {
+        Interval range = Intervals.intersection(get(column), wanted);
+        impossible = range.isEmpty();
+        ranges.put(column, range);
+      }
+      case Expr.Call call -> {
+        try {
+          Inverses.of(call, wanted)
+              .ifPresent(inverse -> narrow(inverse.argument(), inverse.values()));
+        } catch (ArithmeticException | DateTimeException beyondTheType) {
+          // The argument stays as wide as it was.
+        }
+      }
+      case Expr.PluginCall call -> narrowArguments(call, wanted);
+    }
+  }
+
+  private void narrowArguments(Expr.PluginCall call, Interval wanted) {
+    List<Interval> known = call.args().stream().map(this::valuesOf).toList();
+    // The engine rounds a body's timestamp to its column's unit, which the hook cannot know.
+    boolean rounded = call.type().kind().isTimestamp();
+    Interval output;
+    try {
+      output =
+          rounded
+              ? TemporalRanges.convert(
+                  TemporalRanges.beforeRounding(wanted, call.type()), call.type())
+              : wanted;
+    } catch (DateTimeException beyondTheType) {
+      return;
+    }
+    List<Interval> narrowed = inverter.propagate(call, output, known).orElse(List.of());
+    for (int index = 0; index < narrowed.size(); index++) {
+      narrow(call.args().get(index), narrowed.get(index));
+    }
+  }
+}

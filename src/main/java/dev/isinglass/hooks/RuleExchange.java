@@ -1,0 +1,160 @@
+package dev.isinglass.hooks;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Kind;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.PluginCalls;
+import dev.isinglass.expr.Signatures;
+import dev.isinglass.expr.SqlText;
+import dev.isinglass.sdk.Expr.And;
+import dev.isinglass.sdk.Expr.Arithmetic;
+import dev.isinglass.sdk.Expr.Call;
+import dev.isinglass.sdk.Expr.Column;
+import dev.isinglass.sdk.Expr.Comparison;
+import dev.isinglass.sdk.Expr.IsNull;
+import dev.isinglass.sdk.Expr.Literal;
+import dev.isinglass.sdk.Expr.Not;
+import dev.isinglass.sdk.Expr.Or;
+import dev.isinglass.sdk.ImpliesContext;
+import dev.isinglass.sdk.SqlType;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/// One conversation with an implies hook: shows it the arguments in the SDK's expression model,
+/// answers its questions, and reads its rule back.
+///
+/// A part that the hook passes on unchanged comes back as the very expression that it stood for.
+final class RuleExchange implements ImpliesContext {
+  private final KnownFunctions known;
+  private final IntFunction<String> names;
+  private final Map<dev.isinglass.sdk.Expr, Expr> originals = new IdentityHashMap<>();
+  private final Map<Expr, Column> opaque = new HashMap<>();
+
+  RuleExchange(KnownFunctions known, IntFunction<String> names) {
+    this.known = known;
+    this.names = names;
+  }
+
+  @Override
+  public boolean knows(String name) {
+    return known.knows(name);
+  }
+
+  @Override
+  public Optional<List<dev.isinglass.sdk.Expr>> argumentsOf(
+      dev.isinglass.sdk.Expr expression, String name) {
+    Expr original = originals.get(expression);
+    if (original == null) {
+      return ImpliesContext.super.argumentsOf(expression, name);
+    }
+    return known.argumentsOf(original, name).filter(RuleExchange::haveSdkTypes).map(this::show);
+  }
+
+  /// The expressions must be of types that the SDK has.
+  List<dev.isinglass.sdk.Expr> show(List<Expr> exprs) {
+    return exprs.stream().map(this::show).toList();
+  }
+
+  /// @throws RuntimeException if the rule makes no sense
+  Expr read(dev.isinglass.sdk.Expr rule) {
+    Expr original = originals.get(rule);
+    if (original != null) {
+      return original;
+    }
+    List<Expr> parts = rule.children().stream().map(this::read).toList();
+    return switch (rule) {
+      case Column column ->
+          opaque.entrySet().stream()
+              .filter(entry -> entry.getValue().equals(column))
+              .findAny()
+              .orElseThrow(
+                  () -> new IllegalArgumentException("it was not given the column " + column))
+              .getKey();
+      case Literal(SqlType type, Object value) -> PluginCalls.literal(value, type);
+      case Comparison comparison ->
+          Signatures.call(Builtin.valueOf(comparison.operator().name()), widened(parts));
+      case Arithmetic arithmetic ->
+          Signatures.call(Builtin.valueOf(arithmetic.operator().name()), widened(parts));
+      case And _ -> Exprs.and(parts.stream().map(RuleExchange::condition).toList());
+      case Or _ -> Exprs.or(parts.stream().map(RuleExchange::condition).toList());
+      case Not _ -> Exprs.predicate(Builtin.NOT, condition(parts.getFirst()));
+      case IsNull _ -> Exprs.predicate(Builtin.IS_NULL, parts.getFirst());
+      case Call call -> known.call(call.name(), parts);
+    };
+  }
+
+  private dev.isinglass.sdk.Expr show(Expr expr) {
+    SqlType type = Intervals.sqlType(expr.type()).orElseThrow();
+    dev.isinglass.sdk.Expr shown =
+        switch (expr) {
+          case Expr.Literal literal -> new Literal(type, literal.value());
+          case Expr.PluginCall call -> new Call(call.function().name(), show(call.args()));
+          case Expr.Call call when haveSdkTypes(call.args()) -> showCall(call);
+          default -> null;
+        };
+    if (shown == null) {
+      shown =
+          opaque.computeIfAbsent(
+              expr, _ -> new Column(opaque.size(), SqlText.of(expr, names), type));
+    }
+    originals.put(shown, expr);
+    return shown;
+  }
+
+  /// Null where the model cannot say what the call does.
+  private dev.isinglass.sdk.@Nullable Expr showCall(Expr.Call call) {
+    Builtin function = call.function();
+    List<dev.isinglass.sdk.Expr> args = show(call.args());
+    if (function.isComparison()) {
+      return new Comparison(Comparison.Operator.valueOf(function.name()), args.get(0), args.get(1));
+    }
+    // REAL and DECIMAL arithmetic rounds in ways that the model does not show.
+    boolean plain =
+        call.type().kind() == Kind.DOUBLE
+            || (call.type().kind().isInteger()
+                && call.args().stream().allMatch(arg -> arg.type().kind().isInteger()));
+    List<String> spellings = Signatures.definition(function).names();
+    return switch (function) {
+      case AND -> new And(args);
+      case OR -> new Or(args);
+      case NOT -> new Not(args.getFirst());
+      case IS_NULL -> new IsNull(args.getFirst());
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE ->
+          plain
+              ? new Arithmetic(
+                  Arithmetic.Operator.valueOf(function.name()), args.get(0), args.get(1))
+              : null;
+      default -> spellings.isEmpty() ? null : new Call(spellings.getFirst(), args);
+    };
+  }
+
+  /// A Java body sees a REAL as a double. So must its rule: SQL would round the other side to REAL.
+  private static List<Expr> widened(List<Expr> operands) {
+    return operands.stream()
+        .map(
+            operand ->
+                operand.type().kind() == Kind.REAL
+                    ? Coercion.cast(operand, DataType.DOUBLE)
+                    : operand)
+        .toList();
+  }
+
+  private static Expr condition(Expr expr) {
+    if (expr.type().kind() != Kind.BOOLEAN) {
+      throw new IllegalArgumentException("it uses a " + expr.type() + " as a condition");
+    }
+    return expr;
+  }
+
+  private static boolean haveSdkTypes(List<Expr> exprs) {
+    return exprs.stream().allMatch(expr -> Intervals.isOrdered(expr.type()));
+  }
+}

@@ -1,0 +1,123 @@
+package dev.isinglass.storage.prune;
+
+import dev.isinglass.column.Kind;
+import dev.isinglass.column.Schema;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.SqlText;
+import dev.isinglass.hooks.Bounds;
+import dev.isinglass.hooks.Intervals;
+import dev.isinglass.plugin.InstalledFunction;
+import dev.isinglass.sdk.Hooks;
+import dev.isinglass.sdk.Interval;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/// Explains why a filter ruled out no row group.
+public final class NothingPruned {
+  /// Enough row groups to tell a column that has no statistics from one that has.
+  private static final int SAMPLE = 32;
+
+  private final Pruner pruner;
+  private final Schema schema;
+  private final List<Pruner.Survivor> sample;
+  private final boolean hooksOn;
+  private final Set<String> reasons = new LinkedHashSet<>();
+
+  private NothingPruned(
+      Pruner pruner, Schema schema, List<Pruner.Survivor> sample, boolean hooksOn) {
+    this.pruner = pruner;
+    this.schema = schema;
+    this.sample = sample;
+    this.hooksOn = hooksOn;
+  }
+
+  /// @param schema the predicate's columns
+  /// @param survivors all row groups of the table
+  public static String because(
+      Pruner pruner, Schema schema, List<Pruner.Survivor> survivors, boolean hooksOn) {
+    BitSet undecided = new BitSet();
+    survivors.forEach(survivor -> undecided.or(survivor.undecided()));
+    if (undecided.isEmpty()) {
+      return "the statistics show that every row matches";
+    }
+    NothingPruned search =
+        new NothingPruned(
+            pruner, schema, survivors.subList(0, Math.min(SAMPLE, survivors.size())), hooksOn);
+    undecided.stream().forEach(index -> search.explain(pruner.conjuncts().get(index)));
+    return String.join("; ", search.reasons);
+  }
+
+  private void explain(Expr conjunct) {
+    if (Exprs.isVolatile(conjunct)) {
+      reasons.add("the condition is volatile");
+    } else if (!findObstacles(conjunct, true) && !Exprs.columns(conjunct).isEmpty()) {
+      String names =
+          Exprs.columns(conjunct).stream().mapToObj(schema::name).collect(Collectors.joining(", "));
+      reasons.add("the ranges of " + names + " overlap the filter in every row group");
+    }
+  }
+
+  /// @param mustBeTrue whether only AND and OR stand between the expression and the filter
+  private boolean findObstacles(Expr expr, boolean mustBeTrue) {
+    String obstacle =
+        switch (expr) {
+          case Expr.Literal _ -> null;
+          case Expr.Column column ->
+              hasStatistics(column) ? null : "no statistics for " + schema.name(column.index());
+          case Expr.Call call ->
+              Bounds.understands(call)
+                  ? null
+                  : "statistics say nothing about " + SqlText.of(call, schema.names());
+          case Expr.PluginCall call -> obstacle(call, mustBeTrue);
+        };
+    if (obstacle != null) {
+      reasons.add(obstacle);
+      return true;
+    }
+    boolean connective =
+        Exprs.isCall(expr, Builtin.AND)
+            || Exprs.isCall(expr, Builtin.OR)
+            || Exprs.isCall(expr, Builtin.IMPLIED);
+    boolean found = false;
+    for (Expr arg : expr.args()) {
+      found |= findObstacles(arg, mustBeTrue && connective);
+    }
+    return found;
+  }
+
+  private @Nullable String obstacle(Expr.PluginCall call, boolean mustBeTrue) {
+    InstalledFunction function = call.function();
+    if (!hooksOn) {
+      return "hooks are off, so nothing is known of " + function.name();
+    }
+    if (Arrays.stream(Hooks.Kind.values()).noneMatch(function::has)) {
+      return function.name() + " has no hook";
+    }
+    if (function.has(Hooks.Kind.BOUNDS)) {
+      return null;
+    }
+    if (!mustBeTrue && call.type().kind() == Kind.BOOLEAN) {
+      return function.name() + " is negated or need not be true, so its rule does not apply";
+    }
+    boolean derived =
+        pruner.conjuncts().stream().anyMatch(conjunct -> Exprs.isCall(conjunct, Builtin.IMPLIED));
+    return derived ? null : "the hooks of " + function.name() + " gave no predicate";
+  }
+
+  private boolean hasStatistics(Expr.Column column) {
+    Interval everything = Intervals.open(column.type()).values();
+    return Intervals.isOrdered(column.type())
+        && (column.type().kind() == Kind.BOOLEAN
+            || sample.stream()
+                .anyMatch(
+                    survivor ->
+                        !pruner.statistics(survivor.rowGroup()).get(column).encloses(everything)));
+  }
+}

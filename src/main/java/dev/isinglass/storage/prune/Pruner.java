@@ -1,0 +1,132 @@
+package dev.isinglass.storage.prune;
+
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.hooks.Bounds;
+import dev.isinglass.hooks.PluginBounds;
+import dev.isinglass.hooks.Verdict;
+import dev.isinglass.sdk.Interval;
+import dev.isinglass.storage.DataFile;
+import dev.isinglass.storage.RowGroup;
+import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.Statistics;
+import dev.isinglass.storage.Table;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A predicate over some columns of a table, compiled once to be checked against many statistics.
+///
+/// It is checked conjunct by conjunct, so that what holds for a whole file is not asked again of
+/// its row groups, nor of their rows. Immutable, and safe for many threads.
+public final class Pruner {
+  /// A row group that may hold matching rows.
+  ///
+  /// @param file the position of its file in the table
+  /// @param undecided the [#conjuncts] that may be false for some of its rows; do not change it
+  public record Survivor(int file, RowGroup rowGroup, BitSet undecided) {}
+
+  /// What is left of a table.
+  ///
+  /// @param rowGroups in file order
+  /// @param damaged the files without readable metadata that the predicate does not rule out
+  public record Survivors(List<Survivor> rowGroups, List<DataFile> damaged) {}
+
+  private final Table table;
+  private final int[] columns;
+  private final List<Expr> conjuncts;
+  private final Bounds[] bounds;
+
+  /// @param columns where in the table's schema each of the predicate's columns is
+  public Pruner(Table table, List<Integer> columns, Expr predicate) {
+    this.table = table;
+    this.columns = columns.stream().mapToInt(Integer::intValue).toArray();
+    // Hooks come last, to be asked only about what plain comparisons leave.
+    this.conjuncts =
+        Exprs.conjuncts(predicate).stream()
+            .sorted(
+                Comparator.comparing(conjunct -> Exprs.contains(conjunct, PluginBounds::hasHook)))
+            .toList();
+    this.bounds = conjuncts.stream().map(Bounds::of).toArray(Bounds[]::new);
+  }
+
+  public List<Expr> conjuncts() {
+    return conjuncts;
+  }
+
+  /// Prunes files, then the row groups of those that are left. Reads no file.
+  ///
+  /// @param checkpoint called before each file; it throws to stop
+  public Survivors prune(PluginBounds hooks, Runnable checkpoint) {
+    List<Survivor> rowGroups = new ArrayList<>();
+    List<DataFile> damaged = new ArrayList<>();
+    BitSet all = new BitSet();
+    all.set(0, bounds.length);
+    List<DataFile> files = table.files();
+    for (int index = 0; index < files.size(); index++) {
+      checkpoint.run();
+      DataFile file = files.get(index);
+      BitSet inFile = undecided(statistics(file), all, hooks);
+      if (inFile == null) {
+        continue;
+      }
+      if (file.damage().isPresent()) {
+        damaged.add(file);
+      }
+      for (RowGroup group : file.rowGroups()) {
+        BitSet inGroup = group.rows() == 0 ? null : undecided(statistics(group), inFile, hooks);
+        if (inGroup != null) {
+          rowGroups.add(new Survivor(index, group, inGroup));
+        }
+      }
+    }
+    return new Survivors(rowGroups, damaged);
+  }
+
+  /// The rows of a survivor that its bloom filters and page indexes leave, ascending and disjoint.
+  /// This may read the file, and calls no hook.
+  public List<RowRange> rowsToRead(Survivor survivor) {
+    RowGroup group = survivor.rowGroup();
+    BitSet undecided = survivor.undecided();
+    if (undecided.stream()
+        .anyMatch(index -> BloomFilters.ruleOut(conjuncts.get(index), group, columns))) {
+      return List.of();
+    }
+    return new PageSweep(group, columns)
+        .rowsWhere(pages -> undecided(pages, undecided, PluginBounds.NONE) != null);
+  }
+
+  /// A view of statistics by the predicate's columns, which decodes each of them once.
+  public Bounds.Columns statistics(Statistics statistics) {
+    @Nullable Interval[] decoded = new Interval[columns.length];
+    return column -> {
+      int index = column.index();
+      Interval interval = decoded[index];
+      if (interval == null) {
+        interval = statistics.interval(columns[index]);
+        decoded[index] = interval;
+      }
+      return interval;
+    };
+  }
+
+  /// Those of the `open` conjuncts that are not always true, or null if one of them never is.
+  private @Nullable BitSet undecided(Bounds.Columns values, BitSet open, PluginBounds hooks) {
+    BitSet left = open;
+    for (int index = open.nextSetBit(0); index >= 0; index = open.nextSetBit(index + 1)) {
+      switch (Verdict.of(bounds[index].over(values, hooks))) {
+        case NEVER -> {
+          return null;
+        }
+        case ALWAYS -> {
+          left = (BitSet) left.clone();
+          left.clear(index);
+        }
+        case MAYBE -> {}
+      }
+    }
+    return left;
+  }
+}

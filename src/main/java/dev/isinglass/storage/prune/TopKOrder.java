@@ -1,0 +1,74 @@
+package dev.isinglass.storage.prune;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.hooks.Intervals;
+import dev.isinglass.sdk.Interval;
+import dev.isinglass.sdk.SqlType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Ranks row groups by the best first key that each could offer to an `ORDER BY … LIMIT`.
+public final class TopKOrder {
+  /// The kinds of key, in the order of the sort in question.
+  private enum Tier {
+    LEADING_NULL,
+    LEADING_NAN,
+    UNBOUNDED,
+    VALUE,
+    TRAILING_NAN,
+    TRAILING_NULL
+  }
+
+  private record Rank(Tier tier, @Nullable Object value) {}
+
+  private final SqlType order;
+  private final boolean descending;
+  private final boolean nullsFirst;
+  private final Rank[] best;
+  private final Rank[] bestValue;
+
+  /// @param type an [ordered][Intervals#isOrdered] type
+  /// @param keys what the key can be in each row group
+  public TopKOrder(DataType type, boolean descending, boolean nullsFirst, List<Interval> keys) {
+    this.order = Intervals.sqlType(type).orElseThrow();
+    this.descending = descending;
+    this.nullsFirst = nullsFirst;
+    this.best = keys.stream().map(this::bestOf).toArray(Rank[]::new);
+    this.bestValue = keys.stream().map(key -> bestOf(key.values())).toArray(Rank[]::new);
+  }
+
+  /// Puts the more promising of two row groups first.
+  ///
+  /// It goes by ordinary values. A group that may hold a leading NULL or NaN is read in any case,
+  /// and seldom has one, so it is the values that tighten the cut-off.
+  public int compare(int group, int other) {
+    return compare(bestValue[group], bestValue[other]);
+  }
+
+  /// Whether every row of the group sorts strictly after the cut-off. A tie can still win.
+  public boolean cannotWin(int group, Expr.Literal cutoff) {
+    return compare(best[group], bestOf(Intervals.point(cutoff))) > 0;
+  }
+
+  private Rank bestOf(Interval key) {
+    if (key.mayBeNull() && nullsFirst) {
+      return new Rank(Tier.LEADING_NULL, null);
+    }
+    if (key.mayBeNaN() && descending) {
+      return new Rank(Tier.LEADING_NAN, null);
+    }
+    if (key.hasValues()) {
+      Object end = descending ? key.high() : key.low();
+      return new Rank(end == null ? Tier.UNBOUNDED : Tier.VALUE, end);
+    }
+    return new Rank(key.mayBeNaN() ? Tier.TRAILING_NAN : Tier.TRAILING_NULL, null);
+  }
+
+  private int compare(Rank a, Rank b) {
+    if (a.value() == null || b.value() == null) {
+      return a.tier().compareTo(b.tier());
+    }
+    return descending ? order.compare(b.value(), a.value()) : order.compare(a.value(), b.value());
+  }
+}
