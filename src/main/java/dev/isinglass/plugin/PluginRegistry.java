@@ -102,7 +102,7 @@ public final class PluginRegistry implements AutoCloseable {
       String key = Catalog.key(plugin.id().name());
       Slot replaced = slots.remove(key);
       names.check(plugin, loadedIn(slots), state.bodies().keySet());
-      List<UnverifiedHook> unverified = List.of();
+      List<UnverifiedHook> unverified = UploadCheck.verify(plugin, loadedIn(slots));
       String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
       PluginStore.Entry entry =
           new PluginStore.Entry(plugin.id(), file.getFileName().toString(), now, unverified);

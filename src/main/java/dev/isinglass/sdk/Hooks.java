@@ -140,13 +140,16 @@ public final class Hooks {
 
   /**
    * For each argument, the part of its interval that can give such an output. If one of them
-   * {@linkplain Interval#isEmpty() is empty}, no row can.
+   * {@linkplain Interval#isEmpty() is empty}, no row can. An output that holds NaN gets no answer,
+   * nor does one that holds NULL unless the function is called on NULL: pass {@link
+   * Interval#values()}.
    */
   public Optional<List<Interval>> propagate(Interval output, List<Interval> arguments) {
     function.checkCount(arguments.size());
     boolean strict = !function.isCalledOnNull();
-    // A wanted NULL can come from any one argument, which leaves the others free.
-    if (propagate == null || (strict && output.mayBeNull()) || !output.hasValues()) {
+    // A wanted NULL or NaN can come from any one argument, which leaves the others free.
+    boolean free = output.mayBeNaN() || (strict && output.mayBeNull());
+    if (propagate == null || free || !output.hasValues()) {
       return Optional.empty();
     }
     List<Interval> seen = forHook(arguments);

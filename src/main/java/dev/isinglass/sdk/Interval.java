@@ -332,11 +332,9 @@ public final class Interval {
 
   /** The possible absolute values. */
   public Interval abs() {
-    Interval magnitudes = of(SqlType.BIGINT, 0L, null).castTo(type);
-    if (type != SqlType.BIGINT) {
-      magnitudes = of(type, magnitudes.low(), null);
-    }
-    return hull(negate()).intersect(magnitudes).orElse(this);
+    Interval magnitudes = of(type, 0L, null);
+    Interval none = empty(type);
+    return intersect(magnitudes).orElse(none).hull(negate().intersect(magnitudes).orElse(none));
   }
 
   /** The possible square roots, as floats; NaN where a value is negative. */

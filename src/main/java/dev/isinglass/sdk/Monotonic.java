@@ -49,7 +49,7 @@ final class Monotonic implements BoundsHook, PropagateHook {
   public Optional<List<Interval>> propagate(Interval output, List<Interval> arguments) {
     Interval x = arguments.get(0);
     Optional<Ladder> ladder = Ladder.of(function.argumentType(0));
-    if (ladder.isEmpty() || !x.hasValues() || output.mayBeNaN() || output.mayBeNull()) {
+    if (ladder.isEmpty() || !x.hasValues() || output.mayBeNull()) {
       return Optional.empty();
     }
     BatchBody body = bind();

@@ -10,7 +10,7 @@ public interface PropagateHook {
    * Returns one interval per argument, which together hold every row that gives such a result.
    * Empty means "no answer" and never drops a row; {@link Interval#empty} says that none matches.
    *
-   * @param output the wanted results, already widened for the body's rounding
+   * @param output the wanted results, already widened for the body's rounding; never NaN
    * @param arguments what is known of each argument so far, as for {@link BoundsHook}
    */
   Optional<List<Interval>> propagate(Interval output, List<Interval> arguments);

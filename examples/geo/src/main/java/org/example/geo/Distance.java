@@ -74,9 +74,6 @@ final class Distance {
   }
 
   private static Optional<List<Interval>> propagate(Interval output, List<Interval> args) {
-    if (output.mayBeNaN()) {
-      return Optional.empty();
-    }
     double reach = Math.toDegrees(Math.max(0, output.highDouble()) / RADIUS_KM);
     Interval around = Interval.of(-reach, reach).values();
     return Optional.of(

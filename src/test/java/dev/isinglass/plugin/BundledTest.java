@@ -1,0 +1,57 @@
+package dev.isinglass.plugin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.SortedMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/// What the build's [Bundler] step put on the class path.
+class BundledTest {
+  private static final String STEM = "dev/isinglass/isinglass-sdk/1.0/isinglass-sdk-1.0";
+
+  @TempDir Path folder;
+
+  private SortedMap<String, byte[]> entries(String suffix) throws IOException {
+    byte[] jar = SdkRepository.file(STEM + suffix).orElseThrow();
+    return Jars.entriesOfLibrary(Files.write(folder.resolve("served.jar"), jar));
+  }
+
+  @Test
+  void theRepositoryHasTheSdkForJava17WithSourcesAndJavadoc() throws IOException {
+    SortedMap<String, byte[]> classes = entries(".jar");
+    assertThat(classes.keySet()).allMatch(name -> name.startsWith("dev/isinglass/sdk/"));
+    assertThat(classes.get("dev/isinglass/sdk/Plugin.class")[7]).isEqualTo((byte) 61);
+    assertThat(entries("-sources.jar")).containsKey("dev/isinglass/sdk/Plugin.java");
+    assertThat(entries("-javadoc.jar")).containsKey("dev/isinglass/sdk/Plugin.html");
+    assertThat(SdkRepository.file(STEM + ".jar.sha1").orElseThrow())
+        .asString(UTF_8)
+        .isEqualTo(Digests.hex("SHA-1", SdkRepository.jar()));
+    assertThat(SdkRepository.file(STEM + ".pom").orElseThrow())
+        .asString(UTF_8)
+        .contains("<version>1.0</version>")
+        .doesNotContain("dependency");
+    assertThat(SdkRepository.file("../geo.jar")).isEmpty();
+  }
+
+  @Test
+  void theExamplesInstallOnce() {
+    try (PluginRegistry registry =
+        new PluginRegistry(folder, _ -> false, (_, _) -> {}, PluginOptions.DEFAULTS)) {
+      registry.installExamples();
+      assertThat(registry.plugins()).map(PluginInfo::name).containsExactly("example", "geo");
+      assertThat(registry.plugins()).flatMap(PluginInfo::unverified).isEqualTo(List.of());
+      try (Functions before = registry.lease()) {
+        registry.installExamples();
+        try (Functions after = registry.lease()) {
+          assertThat(after.version()).isEqualTo(before.version());
+        }
+      }
+    }
+  }
+}
