@@ -104,6 +104,14 @@ BRIDGE(jlong, openCpu)(JNIEnv* env, jclass, jint threads) {
   return guarded(env, [&] { return addressOf(openCpu(threads).release()); });
 }
 
+BRIDGE(jlong, openMetal)(JNIEnv* env, jclass, jstring library, jlong timeoutMillis) {
+  return guarded(env, [&] {
+    std::string path(env->GetStringUTFLength(library), '\0');
+    env->GetStringUTFRegion(library, 0, env->GetStringLength(library), path.data());
+    return addressOf(openMetal(path, std::chrono::milliseconds(timeoutMillis)).release());
+  });
+}
+
 BRIDGE(jstring, hardware)(JNIEnv* env, jclass, jlong device) {
   return guarded(env,
                  [&] { return env->NewStringUTF(ascii(at<Device>(device)->hardware()).c_str()); });

@@ -57,6 +57,12 @@ if [ -n "$strict" ]; then
 fi
 
 cd "$here"
+kernels=$(bash metal/kernels/join.sh)
+update "$objects/kernel_source.inc" << END
+constexpr char kKernelSource[] = R"metal($kernels)metal";
+constexpr const char* kKernelNames[] = {$(sed -n 's/^kernel void \([A-Za-z]*\).*/"\1",/p' <<< "$kernels")};
+END
+
 shared=()
 compiling=()
 failed=
@@ -68,7 +74,7 @@ for source in *.cpp */*.cpp; do
   object=$objects/${source//\//-}.o
   case $source in bridge.cpp | self_test.cpp) ;; *) shared+=("$object") ;; esac
   if [ ! -f "$object" ] || [ -n "$(find . "$objects" -newer "$object" \
-    \( -path "./$source" -o -name '*.h' -o -name flags \))" ]; then
+    \( -path "./$source" -o -name '*.h' -o -name '*.inc' -o -name flags \))" ]; then
     [ -n "$strict" ] || touch "$objects/lenient"
     "$compiler" "${flags[@]}" -I"$objects" -isystem "$jdk/include" -isystem "$jdk/include/$jni" \
       -c "$source" -o "$object" &
@@ -88,4 +94,5 @@ link() {
   fi
 }
 link libisinglass.bin -shared "$objects/bridge.cpp.o"
+link self-test.bin "$objects/self_test.cpp.o"
 rm -f "$resources/unavailable.txt"

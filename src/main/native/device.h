@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -209,6 +210,9 @@ struct Session {
 };
 
 std::unique_ptr<Device> openCpu(unsigned threads);
+
+/// `library` is empty for the system's Objective-C runtime and Metal. `timeout` bounds each wait.
+std::unique_ptr<Device> openMetal(const std::string& library, std::chrono::milliseconds timeout);
 
 constexpr size_t ceilDivide(size_t value, size_t divisor) { return (value + divisor - 1) / divisor; }
 

@@ -8,6 +8,9 @@ final class Bridge {
 
   static native long openCpu(int threads) throws DeviceException;
 
+  /// An empty `runtimeLibrary` means the system's Objective-C runtime and Metal.
+  static native long openMetal(String runtimeLibrary, long timeoutMillis) throws DeviceException;
+
   static native String hardware(long device);
 
   /// The most rows, the largest buffer, the most memory, and 1 if any memory can be read.

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 
@@ -11,6 +12,11 @@ import java.util.List;
 public final class Devices {
   public static final String CPU = "cpu";
   public static final String METAL = "metal";
+
+  private static final Duration SELF_TEST_TIMEOUT = Duration.ofSeconds(60);
+
+  /// For one command buffer, including its wait behind other queries' work.
+  private static final Duration GPU_TIMEOUT = Duration.ofSeconds(20);
 
   private Devices() {}
 
@@ -32,6 +38,24 @@ public final class Devices {
     }
   }
 
+  private static Device systemMetal(NativeFiles files) {
+    return files.isMacOs()
+        ? metal(files, "", SELF_TEST_TIMEOUT)
+        : NativeDevice.unavailable(METAL, new DeviceException("Metal needs macOS"));
+  }
+
+  /// This process touches Metal only after the self-test has survived it.
+  static Device metal(NativeFiles files, String runtimeLibrary, Duration selfTestTimeout) {
+    try {
+      files.loadLibrary();
+      String result = SelfTest.run(files, runtimeLibrary, selfTestTimeout);
+      long handle = Bridge.openMetal(runtimeLibrary, GPU_TIMEOUT.toMillis());
+      return NativeDevice.available(METAL, handle, "passed: " + result);
+    } catch (DeviceException e) {
+      return NativeDevice.unavailable(METAL, e);
+    }
+  }
+
   private static void sortKnownKeys(Device device) throws DeviceException {
     long[] keys = {7, -1, 0, 7, 3};
     try (DeviceSession session = device.open(() -> {})) {
@@ -46,7 +70,8 @@ public final class Devices {
   }
 
   private static final class Discovered {
+    static final NativeFiles FILES = NativeFiles.ofThisPlatform();
     static final List<Device> DEVICES =
-        List.of(cpu(NativeFiles.ofThisPlatform(), Runtime.getRuntime().availableProcessors()));
+        List.of(systemMetal(FILES), cpu(FILES, Runtime.getRuntime().availableProcessors()));
   }
 }

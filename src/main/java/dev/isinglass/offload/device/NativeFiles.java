@@ -25,6 +25,10 @@ record NativeFiles(String folder) {
                 processor.equals("amd64") ? "x86_64" : processor));
   }
 
+  boolean isMacOs() {
+    return folder.startsWith("/native/macos-");
+  }
+
   /// Loads the JNI library, once.
   void loadLibrary() throws DeviceException {
     synchronized (NativeFiles.class) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 
 /// Devices for tests. What they need is built on first use, and kept under `target`.
 public final class TestDevices {
@@ -14,12 +15,33 @@ public final class TestDevices {
     return Cpu.DEVICE;
   }
 
+  /// The `metal` device of a shared [EmulatedMetal]; make one of your own to inject faults. With
+  /// `-Disinglass.test.gpu=true` it is this Mac's real GPU instead, which must be available.
+  public static Device metal() {
+    return Metal.DEVICE;
+  }
+
+  /// A `metal` device whose self-test found no Metal library to load.
+  public static Device metalWithoutFramework() {
+    cpu();
+    return Devices.metal(NativeFiles.ofThisPlatform(), "/no/such/Metal", Duration.ofMinutes(1));
+  }
+
+  private static Device realGpu() {
+    cpu();
+    Device gpu = Devices.discover().getFirst();
+    if (gpu.status() instanceof DeviceStatus.Unavailable(String reason)) {
+      throw new IllegalStateException("There is no GPU to test: " + reason);
+    }
+    return gpu;
+  }
+
   /// A `cpu` device as on a machine whose build has no native library.
   public static Device withoutLibrary() {
     return Devices.cpu(new NativeFiles("/native/no-such-platform/"), 1);
   }
 
-  static void run(String script) {
+  static synchronized void run(String script) {
     try {
       var builder = new ProcessBuilder("bash", script).redirectErrorStream(true);
       builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
@@ -31,6 +53,11 @@ public final class TestDevices {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static final class Metal {
+    static final Device DEVICE =
+        Boolean.getBoolean("isinglass.test.gpu") ? realGpu() : new EmulatedMetal().device();
   }
 
   private static final class Cpu {

@@ -1,0 +1,164 @@
+// A program that compiles the Metal kernels and compares each with the cpu device. The service runs it
+// before it touches Metal itself, so that a crash or a hang in a driver takes only this process.
+//
+// Usage: self-test [RUNTIME-LIBRARY]. It prints one line, and exits with 0 if all kernels agree.
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <random>
+
+#include "device.h"
+
+using namespace isinglass;
+
+namespace {
+
+/// One device's run of a check. Both devices draw the same inputs.
+class Trial {
+ public:
+  Trial(Device& device, Row size) : session_(device), call_{session_.memory, [] {}}, rows_(size) {}
+
+  std::vector<Word> sort() {
+    Row* order = buffer<Row>(rows_);
+    session_.device.sort(call_, keys(), order);
+    return {order, order + rows_};
+  }
+
+  std::vector<Word> group() {
+    Row* both = buffer<Row>(2 * rows_);
+    Row groups = session_.device.group(call_, keys(), both, both + rows_);
+    return {both, both + rows_ + std::min(groups, rows_)};
+  }
+
+  std::vector<Word> reduce() {
+    std::vector<Word> all;
+    for (Row groups : {3, 1500}) {
+      const Row* ids = column<Row>([&] { return random_() % groups; });
+      for (Reduction reduction : {Reduction::Count, Reduction::Min, Reduction::Max,
+                                  Reduction::SumLong, Reduction::SumDouble}) {
+        const bool doubles = reduction == Reduction::SumDouble;
+        const Word* values = column<Word>([&] { return doubles ? anyDouble(5000) : random_(); });
+        const size_t words = groups * (reduction == Reduction::SumLong ? 2 : 1);
+        Word* results = buffer<Word>(words);
+        session_.device.reduce(call_, {reduction, ids, rows_, groups, values, validity()}, results);
+        if (doubles) std::replace_if(results, results + words, isNan, ~Word{0});
+        all.insert(all.end(), results, results + words);
+      }
+    }
+    return all;
+  }
+
+  std::vector<Word> match() {
+    const MatchSide probe{keys(), validity(), true};
+    const MatchSide build{keys(), validity(), true};
+    const MatchState state(buffer<char>(MatchState::bytes(rows_, rows_)), rows_, rows_);
+    session_.device.match(call_, probe, build, state);
+    const size_t pairs = state.pairs();
+    Row* both = buffer<Row>(2 * pairs);
+    session_.device.writeMatches(call_, state, both, both + pairs);
+    return {both, both + 2 * pairs};
+  }
+
+  std::vector<Word> select() {
+    const Word* left = column<Word>([&] { return anyDouble(5); });
+    const Word* right = column<Word>([&] { return anyDouble(5); });
+    auto logic = [](Operation operation, Bitmap bitmap = {}) {
+      return Instruction{operation, {}, nullptr, bitmap, nullptr, {}, 0};
+    };
+    std::vector<Word> all;
+    for (uint64_t i = 0; i < 6; i++) {
+      const auto comparison = static_cast<Comparison>(i);
+      const Program program{
+          {Operation::CompareDoubles, comparison, left, validity(), right, validity(), 0},
+          {Operation::CompareLongs, comparison, right, {}, nullptr, {}, 0},
+          logic(Operation::And),
+          logic(Operation::Not),
+          logic(Operation::IsNull, validity()),
+          logic(Operation::Or)};
+      Row* selected = buffer<Row>(rows_);
+      Row count = session_.device.select(call_, program, rows_, selected);
+      all.insert(all.end(), selected, selected + std::min(count, rows_));
+    }
+    return all;
+  }
+
+  std::vector<Word> gather() {
+    const Row sourceRows = rows_ / 2;
+    const Word* source = column<Word>([&] { return random_(); });
+    const Row* rows = column<Row>([&] { return random_() % (sourceRows + 1) - 1; });
+    std::vector<Word> all;
+    for (unsigned width : {0, 1, 2, 4, 8, 16}) {
+      const size_t bytes = width == 0 ? ceilDivide(rows_, 8) : size_t{rows_} * width;
+      uint8_t* target = buffer<uint8_t>(bytes);
+      session_.device.gather(call_, {width, source, sourceRows, rows, rows_}, target);
+      all.insert(all.end(), target, target + bytes);
+    }
+    return all;
+  }
+
+ private:
+  static constexpr Word kInfinity = Word{0x7FF} << 52;
+  static constexpr Word kSign = Word{1} << 63;
+
+  static bool isNan(Word bits) { return (bits & ~kSign) > kInfinity; }
+
+  template <typename T>
+  T* buffer(size_t count) {
+    return static_cast<T*>(session_.memory.allocate(count * sizeof(T)));
+  }
+
+  template <typename T, typename Draw>
+  const T* column(Draw draw) {
+    T* values = buffer<T>(rows_);
+    std::generate_n(values, rows_, [&] { return static_cast<T>(draw()); });
+    return values;
+  }
+
+  Keys keys() {
+    return {{column<Word>([&] { return random_() % 3 << 62; }),
+             column<Word>([&] { return random_() % (rows_ / 4 + 1) * 0x9E3779B97F4A7C15; })},
+            rows_};
+  }
+
+  Bitmap validity() { return {column<uint8_t>([&] { return random_() | random_(); })}; }
+
+  /// One in `rarity` is special. The others are eighths, whose sums are exact on both devices.
+  Word anyDouble(unsigned rarity) {
+    const Word specials[] = {0, kSign, kInfinity, kInfinity | kSign, kInfinity + 1};
+    if (random_() % rarity == 0) return specials[random_() % 5];
+    const double value = (static_cast<int>(random_() % 41) - 20) / 8.0;
+    Word bits;
+    std::memcpy(&bits, &value, sizeof bits);
+    return bits;
+  }
+
+  Session session_;
+  Call call_;
+  Row rows_;
+  std::mt19937_64 random_{1};
+};
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  const std::pair<const char*, std::vector<Word> (Trial::*)()> checks[] = {
+      {"sort", &Trial::sort},   {"group", &Trial::group},   {"reduce", &Trial::reduce},
+      {"match", &Trial::match}, {"select", &Trial::select}, {"gather", &Trial::gather}};
+  try {
+    auto metal = openMetal(count > 1 ? arguments[1] : "", std::chrono::seconds(10));
+    auto cpu = openCpu(1);
+    // Part of a SIMD-group, a row past a tile, and enough tiles to need a second level of scan.
+    for (Row rows : {5, 2049, 20011}) {
+      for (const auto& [name, check] : checks) {
+        if ((Trial(*metal, rows).*check)() == (Trial(*cpu, rows).*check)()) continue;
+        std::printf("%s differs from the cpu device on %u rows\n", name, rows);
+        return 1;
+      }
+    }
+  } catch (const std::exception& error) {
+    std::printf("%s\n", error.what());
+    return 1;
+  }
+  std::printf("sort, group, reduce, match, select and gather agree with the cpu device\n");
+  return 0;
+}

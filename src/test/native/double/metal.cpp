@@ -1,0 +1,267 @@
+// A test double of the Metal classes that the host uses. Committed work runs on the emulator.
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
+#include "../emulator/emulator.h"
+#include "faults.h"
+#include "objects.h"
+
+namespace fake {
+namespace {
+
+using Unsigned = unsigned long;
+
+constexpr Unsigned kMaxBufferLength = Unsigned{1} << 30;
+constexpr Unsigned kMaxSetBytes = 4096;
+constexpr size_t kGuardBytes = 64;
+
+struct Size {
+  Unsigned width, height, depth;
+};
+
+struct Device : Object {};
+struct Queue : Object {};
+struct Library : Object {};
+
+struct DeviceList : Object {
+  Device* first = new Device;
+  ~DeviceList() override { release(first); }
+};
+
+struct CompileOptions : Object {
+  Unsigned languageVersion = 0;
+  bool fastMath = true;
+};
+
+struct Function : Object {
+  const emulator::Kernel* kernel = nullptr;
+};
+
+struct Pipeline : Object {
+  const emulator::Kernel* kernel = nullptr;
+};
+
+/// Starts as garbage, and is followed by bytes that no kernel may change.
+struct Buffer : Object {
+  explicit Buffer(size_t size) : length(size), bytes(size + kGuardBytes, emulator::kPoison) {}
+
+  bool isOverrun() const {
+    return std::count(bytes.begin() + length, bytes.end(), emulator::kPoison) != kGuardBytes;
+  }
+
+  size_t length;
+  std::vector<unsigned char> bytes;
+};
+
+/// Either a place in a buffer, or constant bytes.
+struct Binding {
+  Retained<Buffer> buffer;
+  size_t offset = 0;
+  std::vector<unsigned char> constant;
+};
+
+struct Dispatch {
+  const emulator::Kernel* kernel = nullptr;
+  std::vector<Binding> bindings;
+  size_t threadgroups = 0;
+  unsigned threads = 0;
+};
+
+enum Status : Unsigned { kNotEnqueued = 0, kScheduled = 3, kCompleted = 4, kError = 5 };
+
+struct CommandBuffer : Object {
+  std::vector<Dispatch> dispatches;
+  bool encoding = false;
+  bool stalled = false;
+  Status status = kNotEnqueued;
+  std::string error;
+};
+
+struct Encoder : Object {
+  ~Encoder() override {
+    if (!ended) violation("an encoder was released without endEncoding");
+  }
+
+  Binding& binding(Unsigned index) {
+    if (ended || index >= emulator::kMaxBuffers) violation("a binding is late, or past index 30");
+    next.bindings.resize(std::max<size_t>(next.bindings.size(), index + 1));
+    return next.bindings[index];
+  }
+
+  Retained<CommandBuffer> commands;
+  Dispatch next;
+  bool ended = false;
+};
+
+Object* failWith(Object** error, const char* description) {
+  if (error != nullptr) *error = autorelease(new Error(description));
+  return nullptr;
+}
+
+/// Stricter than Metal: each dispatch binds exactly its kernel's parameters, at their sizes.
+bool bindingsFit(const Dispatch& dispatch) {
+  const std::vector<emulator::Parameter>& parameters = dispatch.kernel->buffers;
+  return std::equal(
+      parameters.begin(), parameters.end(), dispatch.bindings.begin(), dispatch.bindings.end(),
+      [](const emulator::Parameter& parameter, const Binding& binding) {
+        if (parameter.isConstant) return binding.constant.size() == parameter.elementBytes;
+        return binding.buffer.get() != nullptr && binding.offset % parameter.alignment == 0 &&
+               binding.offset + parameter.elementBytes <= binding.buffer.get()->length;
+      });
+}
+
+void run(Dispatch& dispatch) {
+  std::array<emulator::Pointer, emulator::kMaxBuffers> pointers{};
+  for (size_t i = 0; i < dispatch.bindings.size(); i++) {
+    Binding& binding = dispatch.bindings[i];
+    Buffer* buffer = binding.buffer.get();
+    pointers[i] = {buffer == nullptr ? binding.constant.data() : &buffer->bytes[binding.offset]};
+  }
+  const std::string mistake = emulator::dispatch(*dispatch.kernel, pointers.data(),
+                                                 dispatch.threadgroups, dispatch.threads);
+  if (!mistake.empty()) violation(mistake);
+  for (const Binding& binding : dispatch.bindings) {
+    if (binding.buffer.get() != nullptr && binding.buffer.get()->isOverrun()) {
+      violation(std::string(dispatch.kernel->name) + " wrote past the end of a buffer");
+    }
+  }
+}
+
+/// After any violation every command buffer fails, so that no test can pass over one.
+void commit(CommandBuffer& commands) {
+  if (commands.encoding || commands.status != kNotEnqueued) violation("commit while encoding, or twice");
+  if (strikes("CRASH")) std::abort();
+  while (strikes("HANG")) pause();
+  commands.stalled = strikes("TIME_OUT");
+  if (strikes("COMMAND_BUFFER_ERROR")) commands.error = "injected GPU fault";
+  for (Dispatch& dispatch : commands.dispatches) {
+    if (commands.stalled || !commands.error.empty() || !violations().empty()) break;
+    if (!strikes(std::string("SKIP_") + dispatch.kernel->name)) run(dispatch);
+  }
+  commands.error += violations();
+  commands.status = commands.error.empty() ? kCompleted : kError;
+}
+
+void defineDevice() {
+  define("firstObject", [](DeviceList& list) -> Object* { return list.first; });
+  define("name", [](Device&) { return autorelease(new String("Emulator (not a GPU)")); });
+  define("hasUnifiedMemory", [](Device&) { return true; });
+  define("maxBufferLength", [](Device&) { return kMaxBufferLength; });
+  define("recommendedMaxWorkingSetSize", [](Device&) { return uint64_t{2 * kMaxBufferLength}; });
+  define("newCommandQueue", [](Device&) -> Object* { return new Queue; });
+  define("newBufferWithLength:options:", [](Device&, Unsigned length, Unsigned options) -> Object* {
+    if (length == 0 || length > kMaxBufferLength || options != 0) {
+      violation("a buffer is empty, too long or not shared");
+      return nullptr;
+    }
+    return strikes("ALLOCATION_REFUSED") ? nullptr : new Buffer(length);
+  });
+  define("contents", [](Buffer& buffer) -> void* { return buffer.bytes.data(); });
+}
+
+void defineCompiler() {
+  defineClass("MTLCompileOptions", []() -> Object* { return new CompileOptions; });
+  define("setLanguageVersion:",
+         [](CompileOptions& options, Unsigned version) { options.languageVersion = version; });
+  define("setFastMathEnabled:", [](CompileOptions& options, bool on) { options.fastMath = on; });
+  define("newLibraryWithSource:options:error:",
+         [](Device&, Object* source, Object* options, Object** error) -> Object* {
+           if (as<CompileOptions>(options)->languageVersion == 0 ||
+               as<CompileOptions>(options)->fastMath) {
+             violation("the compile options are left at their defaults");
+           }
+           if (as<String>(source)->text != emulator::kernelSource()) {
+             return failWith(error, "this is not the source that the emulator was built from");
+           }
+           return strikes("COMPILE_ERROR") ? failWith(error, "injected syntax error") : new Library;
+         });
+  define("newFunctionWithName:", [](Library&, Object* name) -> Object* {
+    for (const emulator::Kernel& kernel : emulator::kernels()) {
+      if (as<String>(name)->text != kernel.name) continue;
+      auto* function = new Function;
+      function->kernel = &kernel;
+      return function;
+    }
+    return nullptr;
+  });
+  define("newComputePipelineStateWithFunction:error:",
+         [](Device&, Object* function, Object** error) -> Object* {
+           if (strikes("PIPELINE_ERROR")) return failWith(error, "injected pipeline failure");
+           auto* pipeline = new Pipeline;
+           pipeline->kernel = as<Function>(function)->kernel;
+           return pipeline;
+         });
+  define("maxTotalThreadsPerThreadgroup", [](Pipeline&) { return Unsigned{emulator::kMaxThreads}; });
+  define("threadExecutionWidth", [](Pipeline&) { return Unsigned{emulator::kLanes}; });
+}
+
+void defineCommands() {
+  define("commandBuffer", [](Queue&) { return autorelease(new CommandBuffer); });
+  define("computeCommandEncoder", [](CommandBuffer& commands) {
+    if (std::exchange(commands.encoding, true)) violation("two encoders are open at once");
+    auto* encoder = new Encoder;
+    encoder->commands = Retained<CommandBuffer>(&commands);
+    return autorelease(encoder);
+  });
+  define("commit", [](CommandBuffer& commands) { commit(commands); });
+  define("status", [](CommandBuffer& commands) -> Unsigned {
+    return commands.stalled && isArmed("TIME_OUT") ? kScheduled : commands.status;
+  });
+  define("error", [](CommandBuffer& commands) {
+    return commands.error.empty() ? nullptr : autorelease(new Error(commands.error));
+  });
+  define("setComputePipelineState:", [](Encoder& encoder, Object* pipeline) {
+    encoder.next.kernel = as<Pipeline>(pipeline)->kernel;
+  });
+  define("setBuffer:offset:atIndex:",
+         [](Encoder& encoder, Object* buffer, Unsigned offset, Unsigned index) {
+           encoder.binding(index) = {Retained<Buffer>(as<Buffer>(buffer)), offset, {}};
+         });
+  define("setBytes:length:atIndex:",
+         [](Encoder& encoder, const unsigned char* bytes, Unsigned length, Unsigned index) {
+           if (length > kMaxSetBytes) violation("setBytes is over 4 KB");
+           encoder.binding(index) = {Retained<Buffer>(), 0, {bytes, bytes + length}};
+         });
+  define("dispatchThreadgroups:threadsPerThreadgroup:", [](Encoder& encoder, Size grid, Size group) {
+    Dispatch dispatch = std::exchange(encoder.next, {});
+    if (dispatch.kernel == nullptr || grid.width == 0 || group.width > emulator::kMaxThreads ||
+        grid.height * grid.depth * group.height * group.depth != 1) {
+      return violation("a dispatch has no pipeline, or a bad size");
+    }
+    if (!bindingsFit(dispatch)) {
+      return violation(std::string("the bindings do not fit ") + dispatch.kernel->name);
+    }
+    dispatch.threadgroups = grid.width;
+    dispatch.threads = static_cast<unsigned>(group.width);
+    encoder.commands.get()->dispatches.push_back(std::move(dispatch));
+  });
+  define("endEncoding", [](Encoder& encoder) {
+    if (std::exchange(encoder.ended, true)) violation("endEncoding was sent twice");
+    encoder.commands.get()->encoding = false;
+  });
+}
+
+}  // namespace
+
+void defineMetal() {
+  defineDevice();
+  defineCompiler();
+  defineCommands();
+}
+
+EXPORT Object* MTLCreateSystemDefaultDevice() {
+  return strikes("NO_GPU") || strikes("NO_DEFAULT_GPU") ? nullptr : new Device;
+}
+
+EXPORT Object* MTLCopyAllDevices() {
+  auto* list = new DeviceList;
+  if (strikes("NO_GPU")) release(std::exchange(list->first, nullptr));
+  return list;
+}
+
+}  // namespace fake

@@ -1,0 +1,22 @@
+// The kernels, compiled as C++. build.sh generates the three included files from their source.
+#include "emulator.h"
+
+namespace {
+#include "kernel_source.inc"
+}
+
+#include "kernels.metal"
+
+template <typename T>
+const T& constantAt(emulator::Pointer pointer) {
+  return *static_cast<const T*>(pointer.address);
+}
+
+const char* emulator::kernelSource() { return kKernelSource; }
+
+const std::vector<emulator::Kernel>& emulator::kernels() {
+  static const std::vector<Kernel> all{
+#include "kernel_table.inc"
+  };
+  return all;
+}
