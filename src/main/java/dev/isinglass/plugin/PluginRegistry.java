@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class PluginRegistry implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(PluginRegistry.class.getName());
 
+  /// What an upload did.
+  ///
   /// @param upgrade whether a plugin of this name was, or in a dry run would be, replaced
   public record Installation(PluginInfo plugin, boolean upgrade) {}
 
@@ -128,6 +130,8 @@ public final class PluginRegistry implements AutoCloseable {
     }
   }
 
+  /// Removes a plugin; running queries keep it until they end.
+  ///
   /// @throws IsinglassException `NOT_FOUND`, or `CONFLICT` if a SQL-bodied function calls it
   public synchronized void remove(String name) {
     SortedMap<String, Slot> slots = new TreeMap<>(state.slots());

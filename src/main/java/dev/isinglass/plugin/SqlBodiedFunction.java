@@ -7,7 +7,7 @@ import java.util.List;
 /// @param returnType a SQL type name, such as `DOUBLE` or `DECIMAL(10, 2)`
 public record SqlBodiedFunction(
     String name, List<Argument> arguments, String returnType, String body, String description) {
-  /// @param type a SQL type name
+  /// An argument, with the name of its SQL type.
   public record Argument(String name, String type) {}
 
   public SqlBodiedFunction {

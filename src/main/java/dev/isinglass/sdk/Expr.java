@@ -48,7 +48,7 @@ public sealed interface Expr {
   }
 
   /** A comparison of two values. */
-  record Comparison(Operator operator, Expr left, Expr right) implements Expr {
+  record Comparison(Comparison.Operator operator, Expr left, Expr right) implements Expr {
     /** The six comparisons. */
     public enum Operator {
       EQUAL("="),
@@ -82,7 +82,7 @@ public sealed interface Expr {
   }
 
   /** Arithmetic on two numbers. */
-  record Arithmetic(Operator operator, Expr left, Expr right) implements Expr {
+  record Arithmetic(Arithmetic.Operator operator, Expr left, Expr right) implements Expr {
     /** The four operations. */
     public enum Operator {
       ADD("+"),
@@ -210,6 +210,7 @@ public sealed interface Expr {
   }
 
   /** The direct parts of this expression. */
+  @SuppressWarnings("IfChainToSwitch") // Java 17 cannot switch on types.
   default List<Expr> children() {
     if (this instanceof Comparison comparison) {
       return List.of(comparison.left(), comparison.right());

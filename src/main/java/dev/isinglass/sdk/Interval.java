@@ -416,7 +416,7 @@ public final class Interval {
 
   /** What NOT of a boolean interval can give. */
   public Interval not() {
-    return ofBoolean(mayBeFalse(), mayBeTrue(), mayBeNull());
+    return ofBoolean(/* mayBeTrue= */ mayBeFalse(), /* mayBeFalse= */ mayBeTrue(), mayBeNull());
   }
 
   /** What IS NULL can give. */

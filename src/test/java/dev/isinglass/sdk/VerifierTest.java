@@ -15,7 +15,6 @@ import static dev.isinglass.sdk.SqlType.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.isinglass.sdk.ScalarFunction.Builder;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -29,11 +28,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class VerifierTest {
-  private static Builder function(String name, SqlType result, SqlType... arguments) {
+  private static ScalarFunction.Builder function(
+      String name, SqlType result, SqlType... arguments) {
     return ScalarFunction.named(name).args(arguments).returns(result);
   }
 
-  private static Builder shift(String name, double claimed) {
+  private static ScalarFunction.Builder shift(String name, double claimed) {
     Interval shift = Interval.point(claimed);
     return function(name, DOUBLE, DOUBLE)
         .bounds(args -> Optional.of(args.get(0).add(shift)))
@@ -169,7 +169,7 @@ class VerifierTest {
 
   @Test
   void aHookThatNeedsASampleIsUnverifiedWithoutOne() {
-    Builder builder =
+    ScalarFunction.Builder builder =
         function("is_code", BOOLEAN, VARCHAR).implies(a -> necessary(a.get(0).isNull()));
     ScalarFunction blind = builder.ofRow(row -> row.get(0).equals("ISO 19115"));
     assertThat(Verifier.assertSound(blind).unverified())
