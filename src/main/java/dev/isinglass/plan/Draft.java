@@ -1,5 +1,6 @@
 package dev.isinglass.plan;
 
+import dev.isinglass.plan.join.Estimator;
 import dev.isinglass.plan.logical.Relation;
 import dev.isinglass.plan.logical.Workspace;
 import dev.isinglass.plan.physical.PlanNode;
@@ -13,6 +14,7 @@ public final class Draft {
   private final List<? extends @Nullable Object> params;
   private final PlanningContext context;
   private final Workspace workspace;
+  private final Estimator estimator;
   private @Nullable Statement statement;
   private @Nullable Relation logical;
   private @Nullable PlanNode physical;
@@ -22,6 +24,7 @@ public final class Draft {
     this.params = params;
     this.context = context;
     this.workspace = new Workspace(context.folder(), context.checkpoint());
+    this.estimator = new Estimator(context.hooks());
   }
 
   public String sql() {
@@ -38,6 +41,10 @@ public final class Draft {
 
   public Workspace workspace() {
     return workspace;
+  }
+
+  public Estimator estimator() {
+    return estimator;
   }
 
   /// The query, also where the statement is an EXPLAIN of it.

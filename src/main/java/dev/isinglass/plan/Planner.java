@@ -1,8 +1,18 @@
 package dev.isinglass.plan;
 
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.plan.join.JoinOrder;
+import dev.isinglass.plan.lower.Lowering;
 import dev.isinglass.plan.physical.DynamicFilterWiring;
 import dev.isinglass.plan.physical.PlanCheck;
+import dev.isinglass.plan.rewrite.DistinctAggregates;
+import dev.isinglass.plan.rewrite.PushDown;
+import dev.isinglass.plan.rewrite.SharedExpressions;
+import dev.isinglass.plan.rewrite.Simplification;
+import dev.isinglass.plan.rewrite.Trimming;
+import dev.isinglass.plan.subquery.Decorrelation;
+import dev.isinglass.plan.subquery.NullAwareIn;
+import dev.isinglass.plan.translate.Translator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +21,17 @@ public record Planner(List<Phase> phases) {
   public static final Planner STANDARD =
       new Planner(
           List.of(
+              new Phase("translate", Planner::translate),
+              Phase.logical("fold constants", Simplification::apply),
+              Phase.logical("decorrelate sub-queries", Decorrelation::apply),
+              Phase.logical("split NULL-aware IN", NullAwareIn::apply),
+              Phase.logical("inline filters", PushDown::beforeHooks),
+              Phase.logical("push down", PushDown::afterHooks),
+              new Phase("order joins", Planner::orderJoins),
+              Phase.logical("split DISTINCT aggregates", DistinctAggregates::apply),
+              Phase.logical("trim columns", (plan, _) -> Trimming.apply(plan)),
+              Phase.logical("share expressions", SharedExpressions::apply),
+              new Phase("lower", Planner::lower),
               Phase.physical("offload", (plan, context) -> context.offloadRule().apply(plan)),
               Phase.physical("wire dynamic filters", (plan, _) -> DynamicFilterWiring.wire(plan))
                   .onlyIf(PlanningContext::pruning),
@@ -33,5 +54,23 @@ public record Planner(List<Phase> phases) {
     } catch (RuntimeException | StackOverflowError failure) {
       throw IsinglassException.from(failure);
     }
+  }
+
+  private static void translate(Draft draft) {
+    draft.setLogical(Translator.translate(draft.query().rel(), draft.workspace()));
+  }
+
+  private static void orderJoins(Draft draft) {
+    draft.setLogical(JoinOrder.apply(draft.logical(), draft.workspace(), draft.estimator()));
+  }
+
+  private static void lower(Draft draft) {
+    draft.setPhysical(
+        Lowering.apply(
+            draft.logical(),
+            draft.query().columnNames(),
+            draft.workspace(),
+            draft.estimator(),
+            draft.context().pruning()));
   }
 }

@@ -14,9 +14,6 @@ import java.util.function.UnaryOperator;
 
 /// Builds and walks logical plans.
 public final class Relations {
-  /// What a SELECT without FROM reads.
-  public static final Relation ONE_ROW = new Rows(List.of(), List.of(List.of()));
-
   private Relations() {}
 
   public static Relation where(Relation input, List<Expr> conditions) {
@@ -30,15 +27,6 @@ public final class Relations {
 
   public static Relation compute(Relation input, List<Assignment> assignments) {
     return assignments.isEmpty() ? input : new Compute(input, List.copyOf(assignments));
-  }
-
-  /// No rows, with the columns of `like`.
-  public static Relation empty(Relation like) {
-    return new Rows(like.outputs(), List.of());
-  }
-
-  public static boolean isEmpty(Relation relation) {
-    return relation instanceof Rows rows && rows.rows().isEmpty();
   }
 
   /// Applies `rule` to every node, inputs first.
@@ -55,6 +43,10 @@ public final class Relations {
     BitSet numbers = new BitSet();
     columns.forEach(column -> numbers.set(column.index()));
     return numbers;
+  }
+
+  public static List<Integer> indexes(List<Column> columns) {
+    return columns.stream().map(Column::index).toList();
   }
 
   /// The numbers of the node's outputs.

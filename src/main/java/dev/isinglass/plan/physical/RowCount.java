@@ -1,6 +1,7 @@
 package dev.isinglass.plan.physical;
 
 import dev.isinglass.expr.Expr;
+import dev.isinglass.storage.prune.Selectivity;
 import java.util.OptionalLong;
 
 /// How many rows a node gives, and how sure that is. `rows` is 0 where it is unknown.
@@ -62,7 +63,8 @@ public record RowCount(Certainty certainty, long rows) {
     if (scan.pruneBy().equals(Expr.TRUE) && scan.filter().equals(Expr.TRUE)) {
       return scan.dynamicFilters().isEmpty() ? exact(rows) : estimated((double) rows);
     }
-    return estimated(rows * BLIND_SELECTIVITY);
+    Expr predicate = scan.pruneBy().equals(Expr.TRUE) ? scan.filter() : scan.pruneBy();
+    return estimated(rows * Selectivity.of(scan.table(), scan.columns(), predicate, false));
   }
 
   private static RowCount ofAggregate(Aggregate aggregate) {

@@ -1,0 +1,105 @@
+package dev.isinglass.plan.logical;
+
+import dev.isinglass.expr.AggregateFunction;
+import dev.isinglass.expr.Expr.Column;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.plan.logical.Relation.*;
+import dev.isinglass.plan.physical.AggregateCall;
+import java.util.BitSet;
+import java.util.List;
+
+/// What is certain about a relation.
+public final class Properties {
+  private Properties() {}
+
+  /// The columns of outer queries that it reads.
+  public static BitSet freeColumns(Relation relation) {
+    BitSet read = new BitSet();
+    BitSet defined = new BitSet();
+    collect(relation, read, defined);
+    read.andNot(defined);
+    return read;
+  }
+
+  /// The columns that this node alone brings into being.
+  public static List<Column> defines(Relation relation) {
+    return switch (relation) {
+      case Read _, Rows _, Concat _ -> relation.outputs();
+      case Compute compute -> compute.assignments().stream().map(Assignment::column).toList();
+      case Group group -> group.measures().stream().map(Measure::column).toList();
+      case Over over -> over.calls().stream().map(Analytic::column).toList();
+      case Flatten flatten -> flatten.produced();
+      case Pair pair when pair.mark() != null -> List.of(pair.mark().column());
+      case Pair _, Where _, Keep _, Order _ -> List.of();
+    };
+  }
+
+  public static boolean isVolatile(Relation relation) {
+    return Relations.contains(relation, node -> node.exprs().stream().anyMatch(Exprs::isVolatile));
+  }
+
+  /// Whether this node alone could raise an error on rows that it would not otherwise meet.
+  public static boolean canFailItself(Relation relation) {
+    if (relation instanceof Group group) {
+      return group.measures().stream().anyMatch(measure -> canFail(measure.call()));
+    }
+    return !Predicates.allSafe(relation.exprs());
+  }
+
+  public static boolean hasExactlyOneRow(Relation relation) {
+    return switch (relation) {
+      case Rows rows -> rows.rows().size() == 1;
+      case Group group -> group.keys().isEmpty();
+      case Compute compute -> hasExactlyOneRow(compute.input());
+      default -> false;
+    };
+  }
+
+  public static boolean hasAtMostOneRow(Relation relation) {
+    return switch (relation) {
+      case Order order -> order.fetch() <= 1 || hasAtMostOneRow(order.input());
+      case Where where -> hasAtMostOneRow(where.input());
+      case Compute compute -> hasAtMostOneRow(compute.input());
+      default -> hasExactlyOneRow(relation);
+    };
+  }
+
+  /// Whether two runs give the same rows, so that a copy can stand for it. A float sum may differ
+  // in
+  /// its last digits, and a LIMIT over a join or a grouping may keep other rows.
+  public static boolean isRepeatable(Relation relation) {
+    return !isVolatile(relation) && !Relations.contains(relation, Properties::mayVary);
+  }
+
+  private static boolean mayVary(Relation relation) {
+    return switch (relation) {
+      case Order order -> order.limits() && hasNoFixedOrder(order.input());
+      case Over over -> hasNoFixedOrder(over.input());
+      case Group group -> group.measures().stream().anyMatch(measure -> mayVary(measure.call()));
+      default -> false;
+    };
+  }
+
+  private static boolean hasNoFixedOrder(Relation relation) {
+    return Relations.contains(relation, node -> node instanceof Group || node instanceof Pair);
+  }
+
+  private static boolean mayVary(AggregateCall call) {
+    return switch (call.function()) {
+      case COUNT, MIN, MAX, BOOL_AND, BOOL_OR, SINGLE_VALUE -> false;
+      case SUM -> call.result().type().kind().isFloat();
+      default -> true;
+    };
+  }
+
+  private static boolean canFail(AggregateCall call) {
+    return call.function() == AggregateFunction.SINGLE_VALUE
+        || (call.function() == AggregateFunction.SUM && call.result().type().kind().isInteger());
+  }
+
+  private static void collect(Relation relation, BitSet read, BitSet defined) {
+    read.or(Relations.reads(relation.exprs()));
+    defined.or(Relations.numbers(defines(relation)));
+    relation.inputs().forEach(input -> collect(input, read, defined));
+  }
+}

@@ -1,0 +1,48 @@
+package dev.isinglass.plan.lower;
+
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.plan.logical.Predicates;
+import dev.isinglass.plan.logical.Relations;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/// A join's conditions, split into the keys of a hash join and the rest.
+record JoinKeys(List<Predicates.Equality> keys, List<Expr> rest) {
+  /// A key is computed for every row of its side, so an equality that can fail becomes one only
+  /// where there is no other, and only behind the conditions that were written before it.
+  ///
+  /// @param conditions with the safe ones first
+  static JoinKeys of(List<Expr> conditions, BitSet left, BitSet right) {
+    List<Predicates.Equality> keys = new ArrayList<>();
+    List<Expr> rest = new ArrayList<>();
+    for (Expr condition : conditions) {
+      Optional<Predicates.Equality> key = Predicates.equality(condition, left, right);
+      if (key.isPresent() && !Predicates.isSafe(condition)) {
+        key = keys.isEmpty() ? guarded(key.get(), rest, left, right) : Optional.empty();
+      }
+      key.ifPresentOrElse(keys::add, () -> rest.add(condition));
+    }
+    return new JoinKeys(keys, rest);
+  }
+
+  private static Optional<Predicates.Equality> guarded(
+      Predicates.Equality key, List<Expr> earlier, BitSet left, BitSet right) {
+    List<Expr> onLeft = new ArrayList<>();
+    List<Expr> onRight = new ArrayList<>();
+    for (Expr guard : earlier) {
+      if (Exprs.isVolatile(guard)
+          || (Relations.touches(guard, left) && Relations.touches(guard, right))) {
+        return Optional.empty();
+      }
+      (Relations.touches(guard, right) ? onRight : onLeft).add(guard);
+    }
+    return Optional.of(
+        new Predicates.Equality(
+            Predicates.guarded(Exprs.and(onLeft), key.left()),
+            Predicates.guarded(Exprs.and(onRight), key.right()),
+            key.nullsEqual()));
+  }
+}

@@ -1,0 +1,68 @@
+package dev.isinglass.plan.lower;
+
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Column;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.plan.physical.PlanNode;
+import dev.isinglass.plan.physical.Project;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
+/// A physical node, and the logical column at each of its positions.
+record Lowered(PlanNode node, List<Column> layout) {
+  /// From a column's number to its position.
+  static IntUnaryOperator positionsIn(List<Column> layout) {
+    Map<Integer, Integer> positions = new HashMap<>();
+    for (int position = 0; position < layout.size(); position++) {
+      positions.putIfAbsent(layout.get(position).index(), position);
+    }
+    return number -> Objects.requireNonNull(positions.get(number), "A column was lost");
+  }
+
+  IntUnaryOperator positions() {
+    return positionsIn(layout);
+  }
+
+  Expr bind(Expr expr) {
+    return Exprs.remap(expr, positions());
+  }
+
+  Lowered with(PlanNode other) {
+    return new Lowered(other, layout);
+  }
+
+  /// Computes `values`, with as few projections as it can without computing anything twice.
+  PlanNode project(List<? extends Expr> values, List<String> names) {
+    IntUnaryOperator positions = positions();
+    List<Expr> exprs = values.stream().map(value -> Exprs.remap(value, positions)).toList();
+    PlanNode input = node;
+    if (node instanceof Project below
+        && (onlySelects(below.exprs())
+            || (onlySelects(exprs) && Set.copyOf(exprs).size() == exprs.size()))) {
+      exprs =
+          exprs.stream()
+              .map(
+                  expr ->
+                      Exprs.rewrite(
+                          expr,
+                          part -> part instanceof Column c ? below.exprs().get(c.index()) : part))
+              .toList();
+      input = below.input();
+    }
+    List<Expr> result = exprs;
+    boolean unchanged =
+        input.schema().names().equals(names)
+            && IntStream.range(0, result.size())
+                .allMatch(i -> result.get(i) instanceof Column c && c.index() == i);
+    return unchanged ? input : new Project(input, result, names);
+  }
+
+  private static boolean onlySelects(List<Expr> exprs) {
+    return exprs.stream().allMatch(Column.class::isInstance);
+  }
+}

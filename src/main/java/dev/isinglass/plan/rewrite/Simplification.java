@@ -1,0 +1,128 @@
+package dev.isinglass.plan.rewrite;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.ConstantFolder;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.plan.logical.Predicates;
+import dev.isinglass.plan.logical.Relation;
+import dev.isinglass.plan.logical.Relations;
+import dev.isinglass.plan.logical.Workspace;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/// Folds constants, and brings conditions into the form in which most can be pushed down.
+///
+/// ```sql
+/// WHERE NOT (a OR 1 = 2) AND ((k = j AND b) OR (k = j AND c))
+/// -- becomes
+/// WHERE NOT a AND k = j AND (b OR c)
+/// ```
+///
+/// No comparison is ever negated: with a NaN, `NOT (x > 2)` is not `x <= 2`.
+public final class Simplification {
+  private Simplification() {}
+
+  public static Relation apply(Relation plan, Workspace workspace) {
+    ConstantFolder folder = workspace.folder();
+    return Relations.rewrite(
+        plan,
+        node -> {
+          workspace.checkpoint();
+          return node.mapExprs(
+              predicate -> condition(fold(predicate, folder)), value -> fold(value, folder));
+        });
+  }
+
+  private static Expr fold(Expr expr, ConstantFolder folder) {
+    return expr.args().isEmpty()
+            && !(expr instanceof Expr.Call)
+            && !(expr instanceof Expr.PluginCall)
+        ? expr
+        : Exprs.rewrite(folder.fold(expr), Coercion::unwrapCast);
+  }
+
+  /// A predicate that is true for the same rows, though it may be FALSE where the given one is
+  // NULL.
+  static Expr condition(Expr predicate) {
+    if (isNull(predicate)) {
+      return Expr.FALSE;
+    }
+    if (!(predicate instanceof Expr.Call call)) {
+      return predicate;
+    }
+    return switch (call.function()) {
+      case AND -> conjunction(call.args().stream().map(Simplification::condition).toList());
+      case OR -> disjunction(call.args().stream().map(Simplification::condition).toList());
+      case NOT -> negation(call.args().getFirst());
+      case IS_TRUE -> condition(call.args().getFirst());
+      case IS_FALSE -> negation(call.args().getFirst());
+      default -> call;
+    };
+  }
+
+  private static boolean isNull(Expr value) {
+    return value instanceof Expr.Literal literal
+        ? literal.value() == null
+        : value instanceof Expr.Call
+            && Predicates.strictArguments(value).stream().anyMatch(Simplification::isNull);
+  }
+
+  private static Expr negation(Expr negated) {
+    if (isNull(negated) || negated instanceof Expr.Literal) {
+      return negated.equals(Expr.FALSE) ? Expr.TRUE : Expr.FALSE;
+    }
+    if (negated instanceof Expr.Call(Builtin function, List<Expr> args, DataType _)) {
+      return switch (function) {
+        case AND -> disjunction(args.stream().map(Simplification::negation).toList());
+        case OR -> conjunction(args.stream().map(Simplification::negation).toList());
+        case NOT -> condition(args.getFirst());
+        case IS_NULL -> Exprs.predicate(Builtin.IS_NOT_NULL, args.getFirst());
+        case IS_NOT_NULL -> Predicates.isNull(args.getFirst());
+        default -> Predicates.not(negated);
+      };
+    }
+    return Predicates.not(negated);
+  }
+
+  private static Expr conjunction(List<Expr> terms) {
+    List<Expr> flat = withoutRepeats(Exprs.conjuncts(Exprs.and(terms)));
+    return flat.contains(Expr.FALSE) ? Expr.FALSE : Exprs.and(flat);
+  }
+
+  private static Expr disjunction(List<Expr> terms) {
+    List<Expr> flat = withoutRepeats(Exprs.disjuncts(Exprs.or(terms)));
+    if (flat.contains(Expr.TRUE)) {
+      return Expr.TRUE;
+    }
+    if (flat.size() < 2) {
+      return Exprs.or(flat);
+    }
+    List<List<Expr>> branches = flat.stream().map(Exprs::conjuncts).toList();
+    List<Expr> common =
+        branches.getFirst().stream()
+            .filter(
+                term ->
+                    Predicates.isSafe(term)
+                        && branches.stream().allMatch(branch -> branch.contains(term)))
+            .toList();
+    if (common.isEmpty()) {
+      return Exprs.or(flat);
+    }
+    List<Expr> rest =
+        branches.stream()
+            .map(
+                branch ->
+                    Exprs.and(branch.stream().filter(term -> !common.contains(term)).toList()))
+            .toList();
+    return conjunction(Relations.concat(common, List.of(disjunction(rest))));
+  }
+
+  static List<Expr> withoutRepeats(List<Expr> terms) {
+    Set<Expr> seen = new HashSet<>();
+    return terms.stream().filter(term -> seen.add(term) || Exprs.isVolatile(term)).toList();
+  }
+}

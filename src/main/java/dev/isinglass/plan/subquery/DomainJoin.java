@@ -1,0 +1,181 @@
+package dev.isinglass.plan.subquery;
+
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Column;
+import dev.isinglass.plan.logical.Builder;
+import dev.isinglass.plan.logical.Measures;
+import dev.isinglass.plan.logical.Predicates;
+import dev.isinglass.plan.logical.Properties;
+import dev.isinglass.plan.logical.Relation;
+import dev.isinglass.plan.logical.Relation.*;
+import dev.isinglass.plan.logical.Relations;
+import dev.isinglass.plan.logical.Workspace;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/// Decorrelates any sub-query by evaluating it once for each distinct combination of the outer
+/// values that it reads (Neumann and Kemper, "Unnesting Arbitrary Queries", 2015).
+///
+/// That set, the domain, is joined in where the correlation ends, and carried up from there.
+final class DomainJoin {
+  /// A relation that gives, in `keys`, the outer values for which each of its rows holds.
+  record Bound(Relation relation, List<Column> keys) {}
+
+  private final Workspace workspace;
+  private final BitSet outer;
+  private final List<Column> columns;
+  private final Relation source;
+
+  /// @param outer the columns of `left` that the sub-query reads
+  DomainJoin(Relation left, BitSet outer, Workspace workspace) {
+    this.workspace = workspace;
+    this.outer = outer;
+    this.columns = outer.stream().mapToObj(workspace::column).toList();
+    this.source = repeatableSource(left);
+  }
+
+  /// The conditions that pair each outer row with its rows of `bound`.
+  List<Expr> matches(Bound bound) {
+    return Predicates.notDistinct(columns, bound.keys);
+  }
+
+  Bound bind(Relation node) {
+    if (Properties.isVolatile(node)) {
+      throw unsupported("calls a volatile function");
+    }
+    return push(node);
+  }
+
+  /// The domain comes from a second run of the outer query, which must miss no value of the first.
+  /// Where runs may differ, a part of it that gives more rows serves as well.
+  private Relation repeatableSource(Relation rows) {
+    if (Properties.isRepeatable(rows)) {
+      return rows;
+    }
+    List<Relation> parts = rows.inputs();
+    if (rows instanceof Pair pair && pair.kind() != JoinKind.INNER) {
+      parts = pair.kind() == JoinKind.FULL ? List.of() : List.of(pair.left());
+    }
+    return parts.stream()
+        .filter(part -> part.outputs().containsAll(columns))
+        .findFirst()
+        .map(this::repeatableSource)
+        .orElseThrow(() -> unsupported("reads outer values that may differ when computed twice"));
+  }
+
+  private static IsinglassException unsupported(String reason) {
+    return new IsinglassException(
+        ErrorCode.UNSUPPORTED,
+        "This correlated sub-query is not supported, because it "
+            + reason
+            + "; write it as a join");
+  }
+
+  private Bound domain() {
+    Duplicate copy = new Duplicate(source, workspace);
+    List<Column> keys = copy.of(columns);
+    return new Bound(new Group(copy.relation(), keys, List.of()), keys);
+  }
+
+  private boolean isCorrelated(Relation node) {
+    return Properties.freeColumns(node).intersects(outer);
+  }
+
+  private Bound push(Relation node) {
+    if (!isCorrelated(node)) {
+      Bound domain = domain();
+      return new Bound(new Pair(JoinKind.INNER, node, domain.relation, List.of()), domain.keys);
+    }
+    return switch (node) {
+      case Pair pair -> pushIntoJoin(pair);
+      case Concat concat -> pushIntoBranches(concat);
+      case Group group when group.keys().isEmpty() -> pushIntoTotal(group);
+      default -> {
+        Bound input = push(node.inputs().getFirst());
+        Relation bound =
+            switch (node) {
+              case Group _, Order _, Over _ ->
+                  PerKey.apply(node, input.relation, input.keys, workspace);
+              default -> readingKeys(node.mapInputs(_ -> input.relation), input.keys);
+            };
+        yield new Bound(bound, input.keys);
+      }
+    };
+  }
+
+  /// The node, reading `keys` where it read the outer row.
+  private Relation readingKeys(Relation node, List<Column> keys) {
+    Map<Column, Column> binding = new HashMap<>();
+    for (int i = 0; i < keys.size(); i++) {
+      binding.put(columns.get(i), keys.get(i));
+    }
+    UnaryOperator<Expr> bind = expr -> Relations.substitute(expr, binding);
+    return node.mapExprs(bind, bind);
+  }
+
+  /// An aggregate without keys has a row even for the outer values that find nothing.
+  private Bound pushIntoTotal(Group group) {
+    Bound input = push(group.input());
+    Bound domain = domain();
+    Measures.ForOuterJoin mended = Measures.forOuterJoin(group.measures(), workspace);
+    Relation groups = new Group(input.relation, input.keys, mended.measures());
+    Relation joined =
+        new Pair(
+            JoinKind.LEFT,
+            domain.relation,
+            groups,
+            Predicates.notDistinct(domain.keys, input.keys));
+    return new Bound(Relations.compute(joined, mended.counts()), domain.keys);
+  }
+
+  private Bound pushIntoBranches(Concat concat) {
+    List<Relation> branches = new ArrayList<>();
+    List<List<Column>> sources = new ArrayList<>();
+    for (Relation branch : concat.branches()) {
+      Bound bound = push(branch);
+      sources.add(Relations.concat(concat.sources().get(branches.size()), bound.keys));
+      branches.add(bound.relation);
+    }
+    List<Column> keys = columns.stream().map(workspace::newColumn).toList();
+    return new Bound(new Concat(branches, sources, Relations.concat(concat.outputs(), keys)), keys);
+  }
+
+  private Bound pushIntoJoin(Pair pair) {
+    if (pair.kind() != JoinKind.FULL && !isCorrelated(pair.right())) {
+      Bound left = push(pair.left());
+      return new Bound(
+          readingKeys(pair.with(left.relation, pair.right(), pair.conditions()), left.keys),
+          left.keys);
+    }
+    Bound right = push(pair.right());
+    if (pair.kind() == JoinKind.INNER && !isCorrelated(pair.left())) {
+      return new Bound(
+          readingKeys(pair.with(pair.left(), right.relation, pair.conditions()), right.keys),
+          right.keys);
+    }
+    Bound left = push(pair.left());
+    List<Expr> conditions =
+        Relations.concat(Predicates.notDistinct(left.keys, right.keys), pair.conditions());
+    Builder joined =
+        new Builder(
+            readingKeys(pair.with(left.relation, right.relation, conditions), left.keys),
+            workspace);
+    if (pair.kind() != JoinKind.FULL) {
+      return new Bound(joined.build(), left.keys);
+    }
+    List<Column> keys = new ArrayList<>();
+    for (Column key : left.keys) {
+      Expr either =
+          new Expr.Call(Builtin.COALESCE, List.of(key, right.keys.get(keys.size())), key.type());
+      keys.add(joined.column(either, workspace.field(key).name()));
+    }
+    return new Bound(joined.build(), keys);
+  }
+}

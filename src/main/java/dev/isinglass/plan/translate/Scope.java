@@ -1,0 +1,252 @@
+package dev.isinglass.plan.translate;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.expr.AggregateFunction;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Column;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.Traits;
+import dev.isinglass.plan.logical.Builder;
+import dev.isinglass.plan.logical.Measures;
+import dev.isinglass.plan.logical.Predicates;
+import dev.isinglass.plan.logical.Properties;
+import dev.isinglass.plan.logical.Relation;
+import dev.isinglass.plan.logical.Relation.*;
+import dev.isinglass.plan.logical.Relations;
+import dev.isinglass.plan.logical.Workspace;
+import dev.isinglass.sql.algebra.RelTypes;
+import dev.isinglass.sql.algebra.Rexes;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.calcite.rex.*;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+
+/// Translates the expressions of one node. Each sub-query in them is joined to the node's input,
+/// and leaves a column in its place.
+final class Scope {
+  private final Translator translator;
+  private final Workspace workspace;
+  private final List<Column> fields;
+  private final Function<BitSet, Builder> rowsFor;
+  private Map<RexOver, Column> windowResults = Map.of();
+
+  /// @param rowsFor the input to which to join a sub-query that reads the given columns
+  Scope(Translator translator, List<Column> fields, Function<BitSet, Builder> rowsFor) {
+    this.translator = translator;
+    this.workspace = translator.workspace();
+    this.fields = fields;
+    this.rowsFor = rowsFor;
+  }
+
+  void setWindowResults(Map<RexOver, Column> results) {
+    windowResults = results;
+  }
+
+  Expr translate(RexNode rex) {
+    return translate(rex, List.of());
+  }
+
+  /// Filters `rows`. The harmless conditions come first, so that sub-queries see few rows.
+  void filter(RexNode condition, Builder rows) {
+    List<Expr> harmless = new ArrayList<>();
+    List<Runnable> rest = new ArrayList<>();
+    for (RexNode conjunct : conjuncts(condition)) {
+      if (RexUtil.SubQueryFinder.find(conjunct) != null) {
+        rest.add(() -> filterBySubQuery(conjunct, rows));
+        continue;
+      }
+      Expr plain = translate(conjunct);
+      if (Predicates.isSafe(plain)) {
+        harmless.addAll(Exprs.conjuncts(plain));
+      } else {
+        rest.add(() -> keep(plain, rows));
+      }
+    }
+    rows.add(input -> Relations.where(input, harmless));
+    rest.forEach(Runnable::run);
+  }
+
+  private static List<RexNode> conjuncts(RexNode condition) {
+    return condition.isA(SqlKind.AND)
+        ? ((RexCall) condition)
+            .getOperands().stream().flatMap(term -> conjuncts(term).stream()).toList()
+        : List.of(condition);
+  }
+
+  private static void keep(Expr condition, Builder rows) {
+    rows.add(input -> Relations.where(input, Exprs.conjuncts(condition)));
+  }
+
+  private void filterBySubQuery(RexNode conjunct, Builder rows) {
+    if (conjunct instanceof RexSubQuery query && !query.isA(SqlKind.SCALAR_QUERY)) {
+      keepIfFound(JoinKind.SEMI, query, rows);
+    } else if (conjunct.isA(SqlKind.NOT)
+        && ((RexCall) conjunct).getOperands().getFirst() instanceof RexSubQuery query
+        && query.isA(SqlKind.EXISTS)) {
+      keepIfFound(JoinKind.ANTI, query, rows);
+    } else {
+      keep(translate(conjunct), rows);
+    }
+  }
+
+  private void keepIfFound(JoinKind kind, RexSubQuery query, Builder rows) {
+    Translated inner = translator.translate(query.rel);
+    List<Expr> operands = operands(query, List.of());
+    List<Expr> test = Exprs.conjuncts(test(query, operands, inner, rows));
+    rows.add(input -> new Pair(kind, input, searched(query, inner), test));
+  }
+
+  /// @param guards what is true for the rows that evaluate `rex` at all
+  private Expr translate(RexNode rex, List<Expr> guards) {
+    List<RexNode> foreign = new ArrayList<>();
+    Expr outline =
+        Rexes.toExpr(
+            rex,
+            part -> {
+              foreign.add(part);
+              return new Column(-foreign.size(), RelTypes.toData(part.getType()));
+            });
+    return foreign.isEmpty()
+        ? Exprs.remap(outline, position -> fields.get(position).index())
+        : resolve(outline, foreign, guards);
+  }
+
+  /// @param outline its negative columns count from -1 through `foreign`
+  private Expr resolve(Expr outline, List<RexNode> foreign, List<Expr> guards) {
+    if (outline instanceof Column(int index, DataType _)) {
+      return index >= 0 ? fields.get(index) : resolveForeign(foreign.get(-index - 1), guards);
+    }
+    List<Expr> args = new ArrayList<>();
+    for (Expr arg : outline.args()) {
+      args.add(resolve(arg, foreign, Relations.concat(guards, guardsAfter(outline, args))));
+    }
+    return outline.withArgs(args);
+  }
+
+  /// What must hold for CASE or COALESCE to evaluate the argument that follows `earlier`.
+  private static List<Expr> guardsAfter(Expr call, List<Expr> earlier) {
+    List<Expr> guards = new ArrayList<>();
+    if (Exprs.isCall(call, Builtin.COALESCE)) {
+      earlier.forEach(value -> guards.add(Predicates.isNull(value)));
+    } else if (Exprs.isCall(call, Builtin.CASE)) {
+      for (int when = 0; when < earlier.size(); when += 2) {
+        Expr taken = Exprs.predicate(Builtin.IS_TRUE, earlier.get(when));
+        guards.add(when == earlier.size() - 1 ? taken : Predicates.not(taken));
+      }
+    }
+    return guards;
+  }
+
+  private Expr resolveForeign(RexNode rex, List<Expr> guards) {
+    return switch (rex) {
+      case RexFieldAccess access -> translator.outerColumn(access);
+      case RexOver over -> Objects.requireNonNull(windowResults.get(over));
+      case RexSubQuery query when query.isA(SqlKind.SCALAR_QUERY) -> scalar(query, guard(guards));
+      case RexSubQuery query -> mark(query, guards);
+      default -> throw new IllegalArgumentException("Not in the normal form: " + rex);
+    };
+  }
+
+  /// A volatile guard cannot be evaluated a second time, so it and those after it guard nothing.
+  private static Expr guard(List<Expr> guards) {
+    return Exprs.and(guards.stream().takeWhile(guard -> !Exprs.isVolatile(guard)).toList());
+  }
+
+  private Expr scalar(RexSubQuery query, Expr guard) {
+    Translated inner = translator.translate(query.rel);
+    Relation relation = inner.relation();
+    Column value = inner.fields().getFirst();
+    Builder rows = rowsFor(relation, List.of(guard));
+    if (!Properties.hasAtMostOneRow(relation)) {
+      // A second row is an error only for the outer rows that ask for the value.
+      if (!guard.equals(Expr.TRUE)) {
+        relation = Relations.where(relation, List.of(rows.column(guard, "needed")));
+      }
+      Column single = workspace.newColumn(value);
+      Measure measure = Measures.of(single, AggregateFunction.SINGLE_VALUE, value, workspace);
+      relation = new Group(relation, List.of(), List.of(measure));
+      value = single;
+    }
+    Relation right = relation;
+    JoinKind kind = Properties.hasExactlyOneRow(right) ? JoinKind.INNER : JoinKind.LEFT;
+    rows.add(input -> new Pair(kind, input, right, List.of()));
+    return value;
+  }
+
+  private Expr mark(RexSubQuery query, List<Expr> guards) {
+    Translated inner = translator.translate(query.rel);
+    List<Expr> operands = operands(query, guards);
+    Builder rows = rowsFor(inner.relation(), operands);
+    Mark mark =
+        new Mark(
+            workspace.newColumn("found", DataType.BOOLEAN), test(query, operands, inner, rows));
+    rows.add(input -> new Pair(JoinKind.MARK, input, searched(query, inner), List.of(), mark));
+    return mark.column();
+  }
+
+  private Builder rowsFor(Relation inner, List<Expr> operands) {
+    BitSet read = Properties.freeColumns(inner);
+    read.or(Relations.reads(operands));
+    return rowsFor.apply(read);
+  }
+
+  private List<Expr> operands(RexSubQuery query, List<Expr> guards) {
+    List<Expr> operands = new ArrayList<>();
+    for (RexNode rex : query.getOperands()) {
+      Expr operand = translate(rex, guards);
+      operands.add(Traits.canFail(operand) ? Predicates.guarded(guard(guards), operand) : operand);
+    }
+    return operands;
+  }
+
+  /// What a row of the sub-query must meet. Operands are evaluated once for each outer row.
+  private static Expr test(RexSubQuery query, List<Expr> operands, Translated inner, Builder rows) {
+    Builtin comparison =
+        query.getOperator() instanceof SqlQuantifyOperator some
+            ? comparison(some.comparisonKind)
+            : Builtin.EQUAL;
+    List<Expr> terms = new ArrayList<>();
+    for (Expr operand : operands) {
+      Expr once = Predicates.isSafe(operand) ? operand : rows.column(operand, "operand");
+      terms.add(Exprs.predicate(comparison, once, inner.fields().get(terms.size())));
+    }
+    return comparison == Builtin.NOT_EQUAL ? Exprs.or(terms) : Exprs.and(terms);
+  }
+
+  /// The sub-query without what cannot change whether it has a matching row.
+  private static Relation searched(RexSubQuery query, Translated inner) {
+    boolean exists = query.isA(SqlKind.EXISTS);
+    Relation relation = inner.relation();
+    while (true) {
+      switch (relation) {
+        case Order order
+            when !order.limits() || (exists && order.offset() == 0 && order.fetch() > 0) ->
+            relation = order.input();
+        case Group group when !group.keys().isEmpty() && (exists || group.measures().isEmpty()) ->
+            relation = group.input();
+        case Compute compute when exists -> relation = compute.input();
+        default -> {
+          return relation;
+        }
+      }
+    }
+  }
+
+  private static Builtin comparison(SqlKind kind) {
+    return switch (kind) {
+      case EQUALS -> Builtin.EQUAL;
+      case NOT_EQUALS -> Builtin.NOT_EQUAL;
+      case LESS_THAN -> Builtin.LESS;
+      case LESS_THAN_OR_EQUAL -> Builtin.LESS_OR_EQUAL;
+      case GREATER_THAN -> Builtin.GREATER;
+      case GREATER_THAN_OR_EQUAL -> Builtin.GREATER_OR_EQUAL;
+      default -> throw new IllegalArgumentException("Not a comparison: " + kind);
+    };
+  }
+}

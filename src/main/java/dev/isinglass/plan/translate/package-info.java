@@ -1,0 +1,5 @@
+/// Translates Calcite's relational algebra into the logical plan.
+@NullMarked
+package dev.isinglass.plan.translate;
+
+import org.jspecify.annotations.NullMarked;
