@@ -1,0 +1,61 @@
+package dev.isinglass.storage.catalog;
+
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.storage.FileFormat;
+import dev.isinglass.storage.file.StoredFile;
+import dev.isinglass.storage.file.UnreachableFile;
+import dev.isinglass.storage.format.Format;
+import dev.isinglass.storage.parquet.ParquetFormat;
+import java.util.List;
+import java.util.Optional;
+
+/// The formats that the catalog reads, and which of them a file is in.
+final class Formats {
+  private final List<Format> formats;
+
+  Formats(CatalogSettings settings) {
+    this.formats = List.of(new ParquetFormat());
+  }
+
+  Format of(FileFormat kind) {
+    return formats.stream()
+        .filter(format -> format.kind() == kind)
+        .findFirst()
+        .orElseThrow(
+            () -> new IsinglassException(ErrorCode.UNSUPPORTED, kind + " files cannot be read"));
+  }
+
+  /// By the file's extension or, if it has none, by its first bytes.
+  Optional<Format> of(StoredFile file) {
+    String name = file.name();
+    if (file instanceof UnreachableFile) {
+      return Optional.of(formats.getFirst()); // It may be data, so it must fail, not vanish.
+    }
+    return formats.stream()
+        .filter(
+            format ->
+                name.contains(".") ? extensionLength(format, name) > 0 : format.recognises(file))
+        .findFirst();
+  }
+
+  /// The name without the extension of a known format.
+  String stem(String name) {
+    int length = 0;
+    for (Format format : formats) {
+      length = Math.max(length, extensionLength(format, name));
+    }
+    return name.substring(0, name.length() - length);
+  }
+
+  private static int extensionLength(Format format, String name) {
+    int longest = 0;
+    for (String extension : format.extensions()) {
+      int length = extension.length();
+      if (name.regionMatches(true, name.length() - length, extension, 0, length)) {
+        longest = Math.max(longest, length);
+      }
+    }
+    return longest;
+  }
+}

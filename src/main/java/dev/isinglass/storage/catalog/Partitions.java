@@ -1,0 +1,107 @@
+package dev.isinglass.storage.catalog;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Values;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/// Hive partition folders: `day=06/site=a%3Ab/part.parquet`.
+final class Partitions {
+  private static final String NULL_MARKER = "__HIVE_DEFAULT_PARTITION__";
+  private static final Pattern INTEGER = Pattern.compile("-?\\d+");
+  private static final Pattern FRACTION = Pattern.compile("-?\\d{1,15}(\\.\\d+([eE]-?\\d{1,2})?)?");
+  private static final List<DataType> CANDIDATES =
+      List.of(
+          DataType.BIGINT, DataType.DOUBLE, DataType.DATE, DataType.TIMESTAMP, DataType.BOOLEAN);
+
+  private Partitions() {}
+
+  /// The keys and values in a file's folder names, outermost first. If a key repeats, the innermost
+  /// value counts.
+  static Map<String, @Nullable String> of(String path) {
+    Map<String, @Nullable String> values = new LinkedHashMap<>();
+    String[] names = path.split("/", -1);
+    for (int i = 0; i < names.length - 1; i++) {
+      int equals = names[i].indexOf('=');
+      if (equals > 0) {
+        String value = names[i].substring(equals + 1);
+        values.put(
+            decode(names[i].substring(0, equals)),
+            value.equals(NULL_MARKER) ? null : decode(value));
+      }
+    }
+    return values;
+  }
+
+  /// The first type that all the values are spelled in.
+  static DataType typeOf(Collection<String> values) {
+    return CANDIDATES.stream()
+        .filter(type -> !values.isEmpty() && fits(values, type))
+        .findFirst()
+        .orElse(DataType.VARCHAR);
+  }
+
+  /// The boxed value, for a type that [#typeOf] chose; empty if the text is not of the type.
+  static Optional<Object> parse(String text, DataType type) {
+    try {
+      return Optional.ofNullable(
+          switch (type.kind()) {
+            case BIGINT -> INTEGER.matcher(text).matches() ? Long.valueOf(text) : null;
+            case DOUBLE -> FRACTION.matcher(text).matches() ? Double.valueOf(text) : null;
+            case DATE ->
+                storable(DataType.TIMESTAMP, LocalDate.parse(text).atStartOfDay()).toLocalDate();
+            case TIMESTAMP -> storable(type, LocalDateTime.parse(text.replace(' ', 'T')));
+            case BOOLEAN ->
+                text.equals("true") || text.equals("false") ? Boolean.valueOf(text) : null;
+            default -> text;
+          });
+    } catch (NumberFormatException | DateTimeException | ArithmeticException _) {
+      return Optional.empty();
+    }
+  }
+
+  private static LocalDateTime storable(DataType type, LocalDateTime time) {
+    if (!Values.box(type, Values.unbox(type, time)).equals(time)) {
+      throw new ArithmeticException("Finer than " + type);
+    }
+    return time;
+  }
+
+  private static boolean fits(Collection<String> values, DataType type) {
+    return values.stream().allMatch(value -> parse(value, type).isPresent());
+  }
+
+  /// Undoes `%XX` once. A `+` is no space here, and a `%` without two digits stands for itself.
+  private static String decode(String text) {
+    if (text.indexOf('%') < 0) {
+      return text;
+    }
+    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    ByteArrayOutputStream decoded = new ByteArrayOutputStream();
+    int at = 0;
+    while (at < bytes.length) {
+      if (bytes[at] == '%'
+          && at + 2 < bytes.length
+          && HexFormat.isHexDigit(bytes[at + 1])
+          && HexFormat.isHexDigit(bytes[at + 2])) {
+        decoded.write(
+            HexFormat.fromHexDigit(bytes[at + 1]) << 4 | HexFormat.fromHexDigit(bytes[at + 2]));
+        at += 3;
+      } else {
+        decoded.write(bytes[at++]);
+      }
+    }
+    return decoded.toString(StandardCharsets.UTF_8);
+  }
+}

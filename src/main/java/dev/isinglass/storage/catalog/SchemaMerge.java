@@ -1,0 +1,219 @@
+package dev.isinglass.storage.catalog;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Field;
+import dev.isinglass.column.Kind;
+import dev.isinglass.column.Schema;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.storage.Table;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Makes one schema of many files: their columns by name, in the order of first appearance, then
+/// the partition columns, then the hidden one.
+final class SchemaMerge {
+  private final Map<SourceFile, Variant> variants = new IdentityHashMap<>();
+  private final Map<String, Column> columns = new LinkedHashMap<>();
+  private final ColumnNames names;
+  private final Schema schema;
+
+  /// The files that have the same columns and partition keys, and so share a mapping.
+  private static final class Variant {
+    final SourceFile first;
+    final List<String> columnNames;
+    final List<String> partitionNames;
+    int[] fileColumns = new int[0];
+
+    Variant(SourceFile first, Collection<String> keys) {
+      this.first = first;
+      this.columnNames = ColumnNames.distinct(first.schema().names());
+      this.partitionNames = ColumnNames.distinct(List.copyOf(keys));
+    }
+  }
+
+  private static final class Column {
+    final String name;
+    // Each type that is read, with the first file that has it.
+    final Map<DataType, String> types = new LinkedHashMap<>();
+    final Set<String> partitionValues = new HashSet<>();
+    @Nullable String firstPartitioned;
+    DataType partitionType = DataType.VARCHAR;
+    boolean storedAsText;
+    boolean allReadAsText = true;
+    boolean unreadable;
+    int index;
+
+    Column(String name) {
+      this.name = name;
+    }
+  }
+
+  /// @param files by path
+  /// @throws IsinglassException `BAD_FILE`, naming two files that cannot share a column
+  SchemaMerge(List<SourceFile> files) {
+    Map<Schema, Integer> schemas = new HashMap<>();
+    Map<Schema, Integer> sharedSchemas = new IdentityHashMap<>();
+    Map<List<?>, Variant> distinct = new LinkedHashMap<>();
+    for (SourceFile file : files) {
+      int schemaId =
+          sharedSchemas.computeIfAbsent(
+              file.schema(), found -> schemas.computeIfAbsent(found, _ -> schemas.size()));
+      List<String> keys = List.copyOf(Partitions.of(file.path()).keySet());
+      variants.put(
+          file,
+          distinct.computeIfAbsent(
+              List.of(schemaId, keys, file.format()), _ -> new Variant(file, keys)));
+    }
+    names =
+        new ColumnNames(
+            distinct.values().stream()
+                .flatMap(variant -> Stream.of(variant.columnNames, variant.partitionNames))
+                .toList());
+    distinct.values().forEach(this::addColumns);
+    files.forEach(this::addPartitions);
+    List<Field> fields = new ArrayList<>();
+    for (Column column : columns.values()) {
+      column.index = fields.size();
+      fields.add(new Field(column.name, resolve(column)));
+    }
+    fields.add(new Field(Table.FILE_COLUMN, DataType.VARCHAR));
+    schema = new Schema(fields);
+    distinct.values().forEach(this::map);
+  }
+
+  Schema schema() {
+    return schema;
+  }
+
+  /// A file as a part of the table.
+  TableFile bind(SourceFile file) {
+    Map<Integer, Object> constants = new HashMap<>();
+    constants.put(schema.size() - 1, file.path());
+    forEachPartition(
+        file,
+        (column, text) -> {
+          if (text != null) {
+            Object value = Partitions.parse(text, column.partitionType).orElseThrow();
+            constants.put(
+                column.index,
+                Widening.value(value, column.partitionType, schema.type(column.index)));
+          }
+        });
+    return new TableFile(file, schema, variant(file).fileColumns, Map.copyOf(constants));
+  }
+
+  private Variant variant(SourceFile file) {
+    return Objects.requireNonNull(variants.get(file));
+  }
+
+  private Column column(String name) {
+    return columns.computeIfAbsent(names.key(name), _ -> new Column(name));
+  }
+
+  private void addColumns(Variant variant) {
+    SourceFile file = variant.first;
+    Set<String> inPath =
+        variant.partitionNames.stream().map(names::key).collect(Collectors.toSet());
+    for (int index = 0; index < variant.columnNames.size(); index++) {
+      String name = variant.columnNames.get(index);
+      Column column = column(name);
+      DataType type = file.schema().type(index);
+      column.storedAsText |= type.kind() == Kind.VARCHAR;
+      if (!inPath.contains(names.key(name))) {
+        column.types.putIfAbsent(type, file.path());
+        column.allReadAsText &=
+            file.format().canReadAsText()
+                || type.kind() == Kind.VARCHAR
+                || type.kind() == Kind.NULL;
+        column.unreadable |=
+            file.contents() != null && file.contents().unreadable(index).isPresent();
+      }
+    }
+  }
+
+  private void addPartitions(SourceFile file) {
+    forEachPartition(
+        file,
+        (column, text) -> {
+          if (column.firstPartitioned == null) {
+            column.firstPartitioned = file.path();
+          }
+          if (text != null) {
+            column.partitionValues.add(text);
+          }
+        });
+  }
+
+  private void forEachPartition(SourceFile file, BiConsumer<Column, @Nullable String> action) {
+    Iterator<String> partitionNames = variant(file).partitionNames.iterator();
+    for (String text : Partitions.of(file.path()).values()) {
+      action.accept(column(partitionNames.next()), text);
+    }
+  }
+
+  private static DataType resolve(Column column) {
+    if (column.firstPartitioned != null) {
+      // Files that also store the column know whether 007 is a number.
+      if (!column.storedAsText) {
+        column.partitionType = Partitions.typeOf(column.partitionValues);
+      }
+      if (!column.partitionValues.isEmpty() || column.types.isEmpty()) {
+        column.types.putIfAbsent(column.partitionType, column.firstPartitioned);
+        column.allReadAsText &= column.partitionType.kind() == Kind.VARCHAR;
+      }
+    }
+    DataType type =
+        CommonType.of(column.types.keySet())
+            .or(() -> Optional.of(DataType.VARCHAR).filter(_ -> column.allReadAsText))
+            .orElseThrow(() -> conflict(column));
+    // A planner may take a NULL-typed column for NULL without reading it.
+    return type.kind() == Kind.NULL && column.unreadable ? DataType.VARBINARY : type;
+  }
+
+  private static IsinglassException conflict(Column column) {
+    List<DataType> types = List.copyOf(column.types.keySet());
+    List<DataType> pair = List.of(types.getFirst(), types.getLast());
+    for (int second = types.size() - 1; second > 0; second--) {
+      for (int first = second - 1; first >= 0; first--) {
+        List<DataType> candidate = List.of(types.get(first), types.get(second));
+        pair = CommonType.of(candidate).isEmpty() ? candidate : pair;
+      }
+    }
+    return new IsinglassException(
+        ErrorCode.BAD_FILE,
+        "Column %s is %s in %s but %s in %s, and no type holds both"
+            .formatted(
+                column.name,
+                pair.get(0),
+                column.types.get(pair.get(0)),
+                pair.get(1),
+                column.types.get(pair.get(1))));
+  }
+
+  private void map(Variant variant) {
+    int[] fileColumns = new int[schema.size()];
+    Arrays.fill(fileColumns, TableFile.MISSING);
+    for (int index = 0; index < variant.columnNames.size(); index++) {
+      fileColumns[column(variant.columnNames.get(index)).index] = index;
+    }
+    variant.partitionNames.forEach(name -> fileColumns[column(name).index] = TableFile.FROM_PATH);
+    fileColumns[schema.size() - 1] = TableFile.FROM_PATH;
+    variant.fileColumns = fileColumns;
+  }
+}

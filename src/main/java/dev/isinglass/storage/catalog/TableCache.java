@@ -1,0 +1,137 @@
+package dev.isinglass.storage.catalog;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.storage.FileFormat;
+import dev.isinglass.storage.file.Entry;
+import dev.isinglass.storage.file.MalformedFileException;
+import dev.isinglass.storage.file.StoredFile;
+import dev.isinglass.storage.file.UnreachableFile;
+import dev.isinglass.storage.format.FileContents;
+import dev.isinglass.storage.format.Format;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/// Makes tables of listings, and keeps them while the listings stay the same.
+///
+/// Only tables are held strongly, and weighed with their files' metadata, so one bound covers both.
+/// A table that has changed, or a glob over the same files, finds that metadata through weak
+/// references and reads only what is new.
+final class TableCache {
+  private static final int BYTES_PER_FILE = 512;
+
+  private final Formats formats;
+  private final Cache<Source, Loaded> tables;
+  private final Cache<FileKey, FileContents> contents =
+      Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
+
+  /// What a query asked for.
+  ///
+  /// @param format of all the files; null to go by each file's name
+  record Source(String name, @Nullable FileFormat format, Map<String, String> options) {}
+
+  private record FileKey(StoredFile file, FileFormat format, Map<String, String> options) {}
+
+  /// The files of a listing, and the table that they make.
+  static final class Loaded {
+    private final String name;
+    private final List<StoredFile> listing;
+    private final List<SourceFile> files;
+    private final boolean reusable;
+    private final Map<Boolean, MergedTable> merged = new ConcurrentHashMap<>();
+
+    private Loaded(String name, List<StoredFile> listing, List<SourceFile> files, boolean settled) {
+      this.name = name;
+      this.listing = listing;
+      this.files = files;
+      // Damage may pass without the file changing: a permission, a shortage of descriptors.
+      this.reusable = settled && files.stream().allMatch(file -> file.damage() == null);
+    }
+
+    /// By path.
+    List<SourceFile> files() {
+      return files;
+    }
+
+    /// The paths of the listed files that are of no known format.
+    List<String> otherFiles() {
+      Set<String> read = files.stream().map(SourceFile::path).collect(Collectors.toSet());
+      return listing.stream().map(Entry::path).filter(p -> !read.contains(p)).sorted().toList();
+    }
+
+    MergedTable table(boolean skipDamaged) {
+      return merged.computeIfAbsent(
+          skipDamaged && !reusable, skip -> new MergedTable(name, files, skip));
+    }
+
+    private int kibibytes() {
+      long bytes = (long) listing.size() * BYTES_PER_FILE;
+      for (SourceFile file : files) {
+        bytes += file.contents() == null ? 0 : file.contents().heapBytes();
+      }
+      return Math.clamp(bytes >> 10, 1, Integer.MAX_VALUE);
+    }
+  }
+
+  TableCache(Formats formats, long maximumBytes) {
+    this.formats = formats;
+    this.tables =
+        Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(maximumBytes >> 10)
+            .weigher((Source _, Loaded loaded) -> loaded.kibibytes())
+            .build();
+  }
+
+  /// @param listing in any order, and perhaps with repeats. An unchanged folder lists in the same
+  ///     order each time, which spares sorting it for the comparison.
+  Loaded load(Source source, List<StoredFile> listing) {
+    Loaded known = tables.getIfPresent(source);
+    if (known != null && known.reusable && known.listing.equals(listing)) {
+      return known;
+    }
+    boolean settled = listing.stream().allMatch(StoredFile::isSettled);
+    Map<String, StoredFile> byPath = new TreeMap<>();
+    listing.forEach(file -> byPath.put(file.path(), file));
+    List<SourceFile> files =
+        List.copyOf(byPath.values()).parallelStream()
+            .flatMap(file -> describe(file, source).stream())
+            .toList();
+    Loaded loaded = new Loaded(source.name(), listing, files, settled);
+    tables.put(source, loaded);
+    return loaded;
+  }
+
+  private Optional<SourceFile> describe(StoredFile file, Source source) {
+    Format format = formats.of(source.format() == null ? FileFormat.PARQUET : source.format());
+    try {
+      Optional<Format> chosen = source.format() == null ? formats.of(file) : Optional.of(format);
+      return chosen.map(
+          found -> new SourceFile(file, found, contents(file, found, source.options()), null));
+    } catch (RuntimeException failure) {
+      IsinglassException damage = MalformedFileException.naming(file.path(), failure);
+      if (damage.code() != ErrorCode.BAD_FILE && damage.code() != ErrorCode.FORBIDDEN_PATH) {
+        throw damage;
+      }
+      return Optional.of(new SourceFile(file, format, null, damage));
+    }
+  }
+
+  private FileContents contents(StoredFile file, Format format, Map<String, String> options) {
+    if (file instanceof UnreachableFile unreachable) {
+      throw unreachable.failure();
+    }
+    return file.isSettled()
+        ? contents.get(
+            new FileKey(file, format.kind(), options), _ -> format.describe(file, options))
+        : format.describe(file, options);
+  }
+}

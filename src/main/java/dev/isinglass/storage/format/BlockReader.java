@@ -1,0 +1,30 @@
+package dev.isinglass.storage.format;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.DataType;
+import dev.isinglass.storage.RowRange;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Decodes blocks, one after another, into reused buffers.
+public interface BlockReader extends AutoCloseable {
+  /// A column of a file, and the type that it has in the table. A reader delivers either that type
+  /// or the file's own, which the catalog then widens; but see [Format#canReadAsText].
+  record Request(int column, DataType tableType) {}
+
+  /// Moves to a block; the one before need not be finished.
+  ///
+  /// @param file what this reader's format described
+  /// @param columns those of the batches, in order; possibly none
+  /// @param ranges the rows to deliver: ascending, disjoint and within the block
+  void open(FileContents file, int block, List<Request> columns, List<RowRange> ranges);
+
+  /// The next rows, at most [Batch#CAPACITY], or null at the end of the block.
+  @Nullable Batch next();
+
+  /// Bytes read from files so far.
+  long bytesRead();
+
+  @Override
+  void close();
+}

@@ -1,0 +1,47 @@
+package dev.isinglass.storage.format;
+
+import dev.isinglass.column.Schema;
+import dev.isinglass.sdk.Interval;
+import dev.isinglass.storage.RowGroup;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/// What is known of one file without reading its rows. Shared between threads. Columns are those of
+/// the file's own [#schema], and values are in its types.
+public interface FileContents {
+  /// Names may repeat. Files with equal schemas merge faster if they share the object.
+  Schema schema();
+
+  /// The number of blocks: the units of pruning and of work.
+  int blocks();
+
+  long rows(int block);
+
+  /// As [Statistics#interval]. It is asked afresh by each query, so it may narrow as scans learn.
+  Interval interval(int block, int column);
+
+  /// Roughly the heap that this object keeps alive.
+  long heapBytes();
+
+  /// As [RowGroup#pages].
+  default List<RowGroup.Page> pages(int block, int column) {
+    return List.of();
+  }
+
+  /// As [RowGroup#mightContain]. The value has the column's boxed class, but may not fit its type.
+  default boolean mightContain(int block, int column, Object value) {
+    return true;
+  }
+
+  /// The number of distinct values in a block, if the file states it.
+  default OptionalLong distinctValues(int block, int column) {
+    return OptionalLong.empty();
+  }
+
+  /// Why a column cannot be read. Its type in the schema is then NULL, and no reader is asked for
+  /// it.
+  default Optional<String> unreadable(int column) {
+    return Optional.empty();
+  }
+}

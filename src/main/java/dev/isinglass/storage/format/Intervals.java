@@ -1,0 +1,66 @@
+package dev.isinglass.storage.format;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Kind;
+import dev.isinglass.sdk.Interval;
+import dev.isinglass.sdk.SqlType;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// Builds the intervals that describe stored columns. Of a type that the SDK lacks, an interval
+/// tells only whether NULL and other values are possible.
+public final class Intervals {
+  private Intervals() {}
+
+  /// Nothing is known.
+  public static Interval unknown(DataType type) {
+    return Interval.all(sqlType(type));
+  }
+
+  public static Interval empty(DataType type) {
+    return Interval.empty(sqlType(type));
+  }
+
+  public static Interval onlyNull(DataType type) {
+    return Interval.onlyNull(sqlType(type));
+  }
+
+  /// The boxed values from low to high, NULL and NaN. A null end is open. Empty if the ends are
+  /// reversed.
+  public static Optional<Interval> between(
+      DataType type, @Nullable Object low, @Nullable Object high) {
+    SqlType sqlType = sqlType(type);
+    if (sqlType == SqlType.VARBINARY && type.kind() != Kind.VARBINARY) {
+      return Optional.of(Interval.all(sqlType));
+    }
+    return low != null && high != null && sqlType.compare(low, high) > 0
+        ? Optional.empty()
+        : Optional.of(Interval.of(sqlType, low, high));
+  }
+
+  /// One boxed value, which is not NaN; null stands for NULL.
+  public static Interval point(DataType type, @Nullable Object value) {
+    return value == null
+        ? onlyNull(type)
+        : between(type, value, value).orElseThrow().withNull(false).withNaN(false);
+  }
+
+  private static SqlType sqlType(DataType type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> SqlType.BOOLEAN;
+      case TINYINT -> SqlType.TINYINT;
+      case SMALLINT -> SqlType.SMALLINT;
+      case INTEGER -> SqlType.INTEGER;
+      case BIGINT -> SqlType.BIGINT;
+      case REAL -> SqlType.REAL;
+      case DOUBLE -> SqlType.DOUBLE;
+      case DECIMAL -> SqlType.DECIMAL;
+      case DATE -> SqlType.DATE;
+      case TIME -> SqlType.TIME;
+      case TIMESTAMP -> SqlType.TIMESTAMP;
+      case TIMESTAMP_TZ -> SqlType.TIMESTAMP_TZ;
+      case VARCHAR -> SqlType.VARCHAR;
+      case VARBINARY, NULL, INTERVAL, INTERVAL_MONTHS, LIST, MAP, STRUCT -> SqlType.VARBINARY;
+    };
+  }
+}

@@ -1,0 +1,23 @@
+package dev.isinglass.storage.parquet;
+
+import dev.isinglass.column.Schema;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// A file's columns, as SQL sees them and as they are stored.
+///
+/// @param shapes by column; null for one that cannot be read
+/// @param unreadable by column, the reason for each null shape
+/// @param flatLeaves by primitive column; null unless it is a whole column that can be read
+record FileSchema(
+    Schema schema,
+    List<@Nullable Shape> shapes,
+    Map<Integer, String> unreadable,
+    List<@Nullable Leaf> flatLeaves) {
+
+  /// The column's one leaf, if it is flat.
+  @Nullable Leaf flat(int column) {
+    return shapes.get(column) instanceof Shape.Value(Leaf leaf) ? leaf : null;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.isinglass.storage.parquet;
+
+import dev.isinglass.column.Schema;
+import dev.isinglass.sdk.Interval;
+import dev.isinglass.storage.RowGroup;
+import dev.isinglass.storage.file.StoredFile;
+import dev.isinglass.storage.format.FileContents;
+import dev.isinglass.storage.format.Intervals;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/// A Parquet file's footer, in the form that is cached.
+record ParquetFile(StoredFile stored, FileSchema columns, ChunkTable chunks, Indexes indexes)
+    implements FileContents {
+  private static final int BYTES_PER_ROW_GROUP = 32;
+
+  @Override
+  public Schema schema() {
+    return columns.schema();
+  }
+
+  @Override
+  public int blocks() {
+    return chunks.rowGroups();
+  }
+
+  @Override
+  public long rows(int block) {
+    return chunks.rows(block);
+  }
+
+  @Override
+  public Interval interval(int block, int column) {
+    Leaf leaf = columns.flat(column);
+    if (leaf == null) {
+      return Intervals.unknown(schema().type(column));
+    }
+    return Bounds.interval(leaf, rows(block), chunks.summary(block, leaf))
+        .orElseGet(() -> Intervals.unknown(leaf.type()));
+  }
+
+  @Override
+  public long heapBytes() {
+    return chunks.heapBytes() + (long) BYTES_PER_ROW_GROUP * blocks();
+  }
+
+  @Override
+  public List<RowGroup.Page> pages(int block, int column) {
+    Leaf leaf = columns.flat(column);
+    return leaf == null || !chunks.isOrdered(block, leaf)
+        ? List.of()
+        : indexes.pages(this, block, leaf);
+  }
+
+  @Override
+  public boolean mightContain(int block, int column, Object value) {
+    Leaf leaf = columns.flat(column);
+    return leaf == null || indexes.mightContain(this, block, leaf, value);
+  }
+
+  @Override
+  public OptionalLong distinctValues(int block, int column) {
+    Leaf leaf = columns.flat(column);
+    long stated = leaf == null ? -1 : chunks.chunk(block, leaf).distinct();
+    return stated > 0 && stated <= rows(block) ? OptionalLong.of(stated) : OptionalLong.empty();
+  }
+
+  @Override
+  public Optional<String> unreadable(int column) {
+    return columns.shapes().get(column) == null
+        ? Optional.ofNullable(columns.unreadable().get(column))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,134 @@
+package dev.isinglass.storage.parquet;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.Memory;
+import dev.isinglass.column.Vector;
+import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.file.OpenFile;
+import dev.isinglass.storage.format.BlockReader;
+import dev.isinglass.storage.format.FileContents;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// Reads row groups batch by batch. A column is decoded when a batch is asked for it, and catches
+/// up over the rows that it was not asked for.
+final class RowGroupReader implements BlockReader, Batch {
+  private final Memory memory;
+  private final Scratch scratch;
+  private final List<Slot> slots = new ArrayList<>();
+  private @Nullable ParquetFile file;
+  private @Nullable OpenFile open;
+  private long bytesOfClosedFiles;
+  private int columns;
+  private Iterator<RowRange> ranges = Collections.emptyIterator();
+  private long rangeEnd;
+  private long firstRow;
+  private int size;
+
+  /// A column's reader, kept for as long as the files store the column alike.
+  private static final class Slot {
+    final Shape shape;
+    final Memory memory;
+    final ColumnReader reader;
+    @Nullable Vector decoded;
+
+    Slot(Shape shape, Memory memory, Scratch scratch) {
+      this.shape = shape;
+      this.memory = memory;
+      this.reader =
+          shape instanceof Shape.Value(Leaf leaf)
+              ? new FlatColumnReader(leaf, memory, scratch)
+              : new NestedColumnReader(shape, memory, scratch);
+    }
+  }
+
+  RowGroupReader(Memory memory) {
+    this.memory = memory.child();
+    this.scratch = new Scratch(this.memory);
+  }
+
+  @Override
+  public void open(FileContents contents, int block, List<Request> requests, List<RowRange> rows) {
+    ParquetFile next = (ParquetFile) contents;
+    if (open == null || file == null || !file.stored().equals(next.stored())) {
+      closeFile();
+      open = next.stored().open();
+    }
+    file = next;
+    columns = requests.size();
+    for (int index = 0; index < columns; index++) {
+      Shape shape =
+          Objects.requireNonNull(next.columns().shapes().get(requests.get(index).column()));
+      if (index == slots.size()) {
+        slots.add(new Slot(shape, memory.child(), scratch));
+      } else if (!slots.get(index).shape.equals(shape)) {
+        slots.get(index).memory.close();
+        slots.set(index, new Slot(shape, memory.child(), scratch));
+      }
+      slots.get(index).reader.open(open, next.chunks(), block);
+    }
+    ranges = rows.iterator();
+    rangeEnd = 0;
+    firstRow = 0;
+    size = 0;
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    firstRow += size;
+    size = 0;
+    while (firstRow == rangeEnd) {
+      if (!ranges.hasNext()) {
+        return null;
+      }
+      RowRange range = ranges.next();
+      firstRow = range.from();
+      rangeEnd = range.to();
+    }
+    int rows = (int) Math.min(CAPACITY, rangeEnd - firstRow);
+    for (int index = 0; index < columns; index++) {
+      Slot slot = slots.get(index);
+      slot.decoded = null;
+      rows = Math.min(rows, slot.reader.affordableRows(firstRow));
+    }
+    size = rows;
+    return this;
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public Vector column(int index) {
+    Slot slot = slots.get(index);
+    if (slot.decoded == null) {
+      slot.decoded = slot.reader.read(firstRow, size);
+    }
+    return slot.decoded;
+  }
+
+  @Override
+  public long bytesRead() {
+    return bytesOfClosedFiles + (open == null ? 0 : open.bytesRead());
+  }
+
+  @Override
+  public void close() {
+    try (memory) {
+      closeFile();
+    }
+  }
+
+  private void closeFile() {
+    bytesOfClosedFiles = bytesRead();
+    try (OpenFile _ = open) {
+      open = null;
+    }
+  }
+}

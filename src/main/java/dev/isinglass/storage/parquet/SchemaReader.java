@@ -1,0 +1,188 @@
+package dev.isinglass.storage.parquet;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Field;
+import dev.isinglass.column.Schema;
+import dev.isinglass.storage.file.MalformedFileException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.SchemaElement;
+import org.jspecify.annotations.Nullable;
+
+/// Turns a footer's flattened schema into columns, by the format's rules for old and new lists.
+final class SchemaReader {
+  private static final int DEEPEST = 64;
+
+  private final Input input;
+  private int nextElement;
+  private int nextLeaf;
+
+  /// All that a file's schema depends on.
+  ///
+  /// @param intervals by primitive column, the units of those that hold SQL intervals as integers
+  record Input(List<SchemaElement> elements, ReadOptions options, Map<String, String> intervals) {
+    static Input of(FileMetaData footer, ReadOptions options) {
+      Map<String, String> intervals = new HashMap<>();
+      boolean micros = options.int96AsMicros();
+      for (KeyValue entry :
+          Objects.requireNonNullElse(footer.key_value_metadata, List.<KeyValue>of())) {
+        // Spark has no nanoseconds to lose, and often writes the years 1 and 9999.
+        micros |= entry.key.startsWith("org.apache.spark.");
+        if (entry.key.startsWith(IntervalColumns.KEY_PREFIX) && entry.value != null) {
+          intervals.put(entry.key, entry.value);
+        }
+      }
+      return new Input(
+          footer.schema,
+          new ReadOptions(options.binaryAsString(), options.stringAsBinary(), micros),
+          intervals);
+    }
+  }
+
+  private record Node(SchemaElement element, String path, int leaf, List<Node> children) {
+    boolean isRepeated() {
+      return element.repetition_type == FieldRepetitionType.REPEATED;
+    }
+
+    boolean wrapsRepeated() {
+      return children.size() == 1 && children.getFirst().isRepeated();
+    }
+  }
+
+  private SchemaReader(Input input) {
+    this.input = input;
+  }
+
+  static FileSchema read(Input input) {
+    return new SchemaReader(input).columns();
+  }
+
+  private FileSchema columns() {
+    Node root = parse("", 0);
+    if (nextElement < input.elements().size()) {
+      throw damaged();
+    }
+    List<Field> fields = new ArrayList<>();
+    List<@Nullable Shape> shapes = new ArrayList<>();
+    Map<Integer, String> unreadable = new HashMap<>();
+    List<@Nullable Leaf> flatLeaves =
+        new ArrayList<>(Collections.<@Nullable Leaf>nCopies(nextLeaf, null));
+    for (Node column : root.children()) {
+      Shape shape = null;
+      try {
+        shape = field(column, 0, 0);
+      } catch (MalformedFileException unsupported) {
+        unreadable.put(fields.size(), String.valueOf(unsupported.getMessage()));
+      }
+      if (shape instanceof Shape.Value(Leaf leaf)) {
+        flatLeaves.set(leaf.index(), leaf);
+      }
+      shapes.add(shape);
+      fields.add(new Field(column.element().name, shape == null ? DataType.NULL : shape.type()));
+    }
+    return new FileSchema(new Schema(fields), shapes, Map.copyOf(unreadable), flatLeaves);
+  }
+
+  private Node parse(String parent, int depth) {
+    if (nextElement == input.elements().size() || depth > DEEPEST) {
+      throw damaged();
+    }
+    SchemaElement element = input.elements().get(nextElement++);
+    String path = depth <= 1 ? element.name : parent + "." + element.name;
+    if (depth > 0 && element.num_children == 0 && element.isSetType()) {
+      return new Node(element, path, nextLeaf++, List.of());
+    }
+    List<Node> children = new ArrayList<>();
+    for (int child = 0; child < element.num_children; child++) {
+      children.add(parse(path, depth + 1));
+    }
+    return new Node(element, path, -1, children);
+  }
+
+  /// A node with its own repetition applied to its parent's levels.
+  private Shape field(Node node, int definition, int repetition) {
+    if (node.isRepeated()) {
+      return list(content(node, definition + 1, repetition + 1), definition, repetition);
+    }
+    boolean required = node.element().repetition_type == FieldRepetitionType.REQUIRED;
+    return content(node, required ? definition : definition + 1, repetition);
+  }
+
+  /// A node whose own repetition is already counted in the levels.
+  private Shape content(Node node, int definition, int repetition) {
+    SchemaElement element = node.element();
+    if (node.leaf() >= 0) {
+      return new Shape.Value(
+          new Leaf(
+              node.leaf(),
+              node.path(),
+              element.type,
+              LeafTypes.width(element),
+              LeafTypes.reading(
+                  element,
+                  input.options(),
+                  input.intervals().get(IntervalColumns.key(node.leaf()))),
+              definition,
+              repetition));
+    }
+    if (node.children().isEmpty()) {
+      throw new MalformedFileException("has a group without members");
+    }
+    Node repeated = node.children().getFirst();
+    if (node.wrapsRepeated() && isMap(element) && repeated.children().size() == 2) {
+      Shape entry = struct(repeated, definition + 1, repetition + 1);
+      DataType type = DataType.map(entry.type().child(0), entry.type().child(1));
+      return new Shape.Repeated(type, definition, repetition + 1, entry);
+    }
+    if (node.wrapsRepeated() && (isList(element) || isMap(element))) {
+      boolean threeLevels =
+          repeated.children().size() == 1
+              && !repeated.wrapsRepeated()
+              && !repeated.element().name.equals("array")
+              && !repeated.element().name.equals(element.name + "_tuple");
+      Shape item =
+          threeLevels
+              ? field(repeated.children().getFirst(), definition + 1, repetition + 1)
+              : content(repeated, definition + 1, repetition + 1);
+      return list(item, definition, repetition);
+    }
+    return struct(node, definition, repetition);
+  }
+
+  private Shape struct(Node node, int definition, int repetition) {
+    List<Shape> members = new ArrayList<>();
+    List<Field> fields = new ArrayList<>();
+    for (Node child : node.children()) {
+      members.add(field(child, definition, repetition));
+      fields.add(new Field(child.element().name, members.getLast().type()));
+    }
+    return new Shape.Struct(DataType.struct(fields), definition, members);
+  }
+
+  private static Shape list(Shape element, int definition, int repetition) {
+    return new Shape.Repeated(DataType.list(element.type()), definition, repetition + 1, element);
+  }
+
+  private static boolean isList(SchemaElement element) {
+    return element.converted_type == ConvertedType.LIST
+        || (element.isSetLogicalType() && element.logicalType.isSetLIST());
+  }
+
+  private static boolean isMap(SchemaElement element) {
+    return element.converted_type == ConvertedType.MAP
+        || element.converted_type == ConvertedType.MAP_KEY_VALUE
+        || (element.isSetLogicalType() && element.logicalType.isSetMAP());
+  }
+
+  private static MalformedFileException damaged() {
+    return new MalformedFileException("its schema is damaged");
+  }
+}

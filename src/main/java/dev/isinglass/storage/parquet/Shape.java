@@ -1,0 +1,32 @@
+package dev.isinglass.storage.parquet;
+
+import dev.isinglass.column.DataType;
+import java.util.List;
+
+/// A column's tree, with the levels that rebuild its values from its leaves.
+sealed interface Shape {
+  DataType type();
+
+  /// The definition level from which this is not NULL.
+  int definition();
+
+  record Value(Leaf leaf) implements Shape {
+    @Override
+    public DataType type() {
+      return leaf.type();
+    }
+
+    @Override
+    public int definition() {
+      return leaf.definition();
+    }
+  }
+
+  record Struct(DataType type, int definition, List<Shape> members) implements Shape {}
+
+  /// A list, or a map as a list of two-member structs. It has elements from one level above
+  /// `definition`.
+  ///
+  /// @param repetition the level at which another element follows
+  record Repeated(DataType type, int definition, int repetition, Shape element) implements Shape {}
+}
