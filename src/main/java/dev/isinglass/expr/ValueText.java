@@ -46,7 +46,8 @@ public final class ValueText {
     return quote(abbreviate(text));
   }
 
-  static String abbreviate(String text) {
+  /// The start of long text, for a message.
+  public static String abbreviate(String text) {
     return text.codePointCount(0, text.length()) <= LONGEST_IN_A_MESSAGE
         ? text
         : text.substring(0, text.offsetByCodePoints(0, LONGEST_IN_A_MESSAGE)) + "…";

@@ -1,0 +1,63 @@
+package dev.isinglass.exec.scalar;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Memory;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.plugin.InstalledFunction;
+import dev.isinglass.sdk.BatchBody;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/// Compiles the expressions of one query, and holds what its workers share. Thread-safe.
+public final class ExpressionCompiler {
+  private record Binding(InstalledFunction function, List<Expr.Literal> constants) {}
+
+  private static final Expr.Literal VARIES = new Expr.Literal(null, DataType.NULL);
+
+  private final Map<Binding, BatchBody> bodies = new ConcurrentHashMap<>();
+  private final Runnable checkCancelled;
+
+  /// For expressions that nobody cancels.
+  public ExpressionCompiler() {
+    this(() -> {});
+  }
+
+  /// @param checkCancelled throws once the query is stopped; slow functions call it between rows
+  public ExpressionCompiler(Runnable checkCancelled) {
+    this.checkCancelled = checkCancelled;
+  }
+
+  /// @param memory the worker's scope, which owns the evaluator's buffers
+  public Evaluator compile(Expr expr, Memory memory) {
+    return new Evaluators(this, memory).compile(expr);
+  }
+
+  /// Conjuncts run in their order, each on the rows that the earlier ones kept.
+  public RowFilter filter(Expr predicate, Memory memory) {
+    Selector selector = Selectors.compile(predicate, new Evaluators(this, memory));
+    return (batch, rows) -> {
+      int size = batch.size();
+      System.arraycopy(Rows.all(size), 0, rows, 0, size);
+      return size == 0 ? 0 : selector.narrow(batch, rows, size);
+    };
+  }
+
+  Runnable cancellationCheck() {
+    return checkCancelled;
+  }
+
+  /// One body for all calls of a function with the same constants, so they are prepared once.
+  BatchBody bind(Expr.PluginCall call) {
+    List<Expr.Literal> constants =
+        call.args().stream()
+            .map(arg -> arg instanceof Expr.Literal literal ? literal : VARIES)
+            .toList();
+    return bodies.computeIfAbsent(
+        new Binding(call.function(), constants),
+        _ ->
+            call.function()
+                .bind(constants.stream().<@Nullable Object>map(Expr.Literal::value).toList()));
+  }
+}

@@ -1,0 +1,11 @@
+package dev.isinglass.exec.scalar;
+
+import org.jspecify.annotations.Nullable;
+
+/// A function of one row's boxed values: the form of rare functions, and of the rows that a
+/// [Kernel] gives up on. An `ArithmeticException` or `DateTimeException` means "out of range".
+@FunctionalInterface
+interface RowFunction {
+  /// The result, which the caller then fits to its type.
+  @Nullable Object apply(Arguments args);
+}
