@@ -37,7 +37,11 @@ size_t RowTable::scratchBytes(size_t rows) {
 
 RowTable::RowTable(const Workers& workers, const Keys& keys, Bitmap validity, Row* ids,
                    Row* firstRows)
-    : workers_(workers), keys_(keys), firstRows_(firstRows) {
+    : workers_(workers),
+      keys_(keys),
+      rowMask_((Row{1} << bitWidth(keys.rows)) - 1),
+      isFirst_(workers.call.memory, ceilDivide(keys.rows, 64)),
+      firstsBefore_(workers.call.memory, ceilDivide(keys.rows, 64)) {
   const size_t full = fullCapacity(keys.rows);
   size_t capacity = std::min(full, kFirstCapacity);
   if (keys.words.size() == 1 && keys.rows > 0) {
@@ -51,7 +55,7 @@ RowTable::RowTable(const Workers& workers, const Keys& keys, Bitmap validity, Ro
   while (!fill(capacity, directBase_ || capacity == full ? keys.rows : capacity / 4, validity, ids)) {
     capacity = std::min(full, capacity * kGrowth);
   }
-  number(ids);
+  number(ids, firstRows);
 }
 
 /// Gives up, and returns false, once there are more than `maxGroups` groups.
@@ -74,16 +78,19 @@ bool RowTable::fill(size_t capacity, size_t maxGroups, Bitmap validity, Row* slo
   return groups <= maxGroups;
 }
 
-/// Writes where each row's search starts, or kNoRow where it cannot succeed, and prefetches there.
-void RowTable::homeSlots(const Keys& keys, Range batch, Row* slots) const {
+/// Writes each row's tag and where its search starts, or kNoRow if it cannot succeed. Prefetches the
+/// slots, and then the keys that they lead to.
+void RowTable::startSearches(const Keys& keys, Range batch, Row* slots, Row* tags) const {
   const size_t count = batch.size();
   const size_t capacity = capacity_;
+  const Row rowMask = rowMask_;
   vectorized([&] {
     if (directBase_) {
       const Word* words = keys.words[0] + batch.begin;
       const Word base = *directBase_;
       for (size_t i = 0; i < count; i++) {
         slots[i] = words[i] - base < capacity ? static_cast<Row>(words[i] - base) : kNoRow;
+        tags[i] = 0;
       }
       return;
     }
@@ -91,15 +98,24 @@ void RowTable::homeSlots(const Keys& keys, Range batch, Row* slots) const {
     for (const Word* word : keys.words) {
       for (size_t i = 0; i < count; i++) hashes[i] = mix(hashes[i] ^ word[batch.begin + i]);
     }
-    for (size_t i = 0; i < count; i++) slots[i] = static_cast<Row>((hashes[i] >> 32) * capacity >> 32);
+    for (size_t i = 0; i < count; i++) {
+      slots[i] = static_cast<Row>((hashes[i] >> 32) * capacity >> 32);
+      tags[i] = static_cast<Row>(hashes[i]) & ~rowMask;
+    }
   });
   if (capacity <= kFirstCapacity) return;
-  for (size_t i = 0; i < count; i++) {
-    if (slots[i] != kNoRow) __builtin_prefetch(&(*slots_)[slots[i]]);
+  const Row* table = slots_->get();
+  for (size_t i = 0; i < count; i++) __builtin_prefetch(table + (slots[i] == kNoRow ? 0 : slots[i]));
+  for (size_t i = 0; !directBase_ && i < count; i++) {
+    const Row row = load(table[slots[i]]) ^ tags[i];
+    __builtin_prefetch(keys_.words[0] + (row < rowMask ? row : 0));
   }
 }
 
-inline bool RowTable::sameKey(Row row, const Keys& others, size_t otherRow) const {
+inline bool RowTable::holds(Row entry, Row tag, const Keys& others, size_t otherRow) const {
+  if (directBase_) return true;
+  const Row row = entry ^ tag;
+  if (row > rowMask_) return false;
   for (size_t word = 0; word < keys_.words.size(); word++) {
     if (keys_.words[word][row] != others.words[word][otherRow]) return false;
   }
@@ -109,26 +125,21 @@ inline bool RowTable::sameKey(Row row, const Keys& others, size_t otherRow) cons
 /// Returns how many slots the batch claimed.
 size_t RowTable::insert(Range batch, Bitmap validity, Row* slotOfRow) {
   Row* slots = slots_->get();
-  const bool direct = directBase_.has_value();
-  homeSlots(keys_, batch, slotOfRow + batch.begin);
-  if (!direct && capacity_ > kFirstCapacity) {
-    for (size_t row = batch.begin; row < batch.end; row++) {
-      Row holder = load(slots[slotOfRow[row]]);
-      __builtin_prefetch(keys_.words[0] + (holder == kNoRow ? row : holder));
-    }
-  }
+  Row tags[kBatchRows];
+  startSearches(keys_, batch, slotOfRow + batch.begin, tags);
   size_t claimed = 0;
   for (auto row = static_cast<Row>(batch.begin); row < batch.end; row++) {
     if (!validity.has(row)) {
       slotOfRow[row] = kNoRow;
       continue;
     }
+    const Row tag = tags[row - batch.begin];
     for (Row slot = slotOfRow[row];; slot = slot + 1 == capacity_ ? 0 : slot + 1) {
-      Row holder = load(slots[slot]);
-      if (holder == kNoRow && replace(slots[slot], holder, row)) {
+      Row entry = load(slots[slot]);
+      if (entry == kNoRow && replace(slots[slot], entry, tag | row)) {
         claimed++;
-      } else if (direct || sameKey(holder, keys_, row)) {
-        while (row < holder && !replace(slots[slot], holder, row)) continue;
+      } else if (holds(entry, tag, keys_, row)) {
+        while ((tag | row) < entry && !replace(slots[slot], entry, tag | row)) continue;
       } else {
         continue;
       }
@@ -140,66 +151,64 @@ size_t RowTable::insert(Range batch, Bitmap validity, Row* slotOfRow) {
 }
 
 /// A group's number is the rank of its first row among the first rows.
-void RowTable::number(Row* ids) {
-  Row* slots = slots_->get();
-  const size_t bitmapWords = ceilDivide(keys_.rows, 64);
-  Scratch<Word> isFirst(workers_.call.memory, bitmapWords);
-  Scratch<Row> firstsBefore(workers_.call.memory, bitmapWords);
-  std::fill_n(isFirst.get(), bitmapWords, 0);
-  workers_.call.checkpoint();
-  // On one thread: the bitmap fits the cache, where plain writes beat atomic ones from many.
-  for (size_t slot = 0; slot < capacity_ && keys_.rows > 0; slot++) {
-    const Word taken = slots[slot] != kNoRow;
-    const size_t row = taken ? slots[slot] : slot / 2;
-    isFirst[std::min(row / 64, bitmapWords - 1)] |= taken << row % 64;
-  }
-  Row group = 0;
-  for (size_t i = 0; i < bitmapWords; i++) {
-    firstsBefore[i] = group;
-    for (Word bits = isFirst[i]; bits != 0; bits &= bits - 1) {
-      firstRows_[group++] = static_cast<Row>(i * 64 + __builtin_ctzll(bits));
+inline Row RowTable::groupOf(Row firstRow) const {
+  const Word earlier = isFirst_[firstRow / 64] & ((Word{1} << firstRow % 64) - 1);
+  return firstsBefore_[firstRow / 64] + __builtin_popcountll(earlier);
+}
+
+/// Turns each row's slot into its group's first row, and then into its group.
+void RowTable::number(Row* ids, Row* firstRows) {
+  const Row* slots = slots_->get();
+  const Row rowMask = rowMask_;
+  const std::vector<uint64_t> offsets = workers_.offsetsOfBlocks(keys_.rows, [&](Range block) {
+    size_t firsts = 0;
+    for (size_t begin = block.begin; begin < block.end; begin += 64) {
+      Word bits = 0;
+      for (size_t row = begin; row < std::min(block.end, begin + 64); row++) {
+        if (row + 64 < block.end) __builtin_prefetch(slots + ids[row + 64]);
+        if (ids[row] != kNoRow) ids[row] = slots[ids[row]] & rowMask;
+        bits |= Word{ids[row] == row} << row % 64;
+      }
+      isFirst_[begin / 64] = bits;
+      firsts += __builtin_popcountll(bits);
     }
-  }
-  if (groups_ > 0) {
-    workers_.forBlocks(capacity_, [&](Range block) {
-      vectorized([&] {
-        for (size_t slot = block.begin; slot < block.end; slot++) {
-          const Row empty = slots[slot] == kNoRow ? kNoRow : 0;
-          const Row row = slots[slot] & ~empty;
-          const Word earlier = isFirst[row / 64] & ((Word{1} << row % 64) - 1);
-          slots[slot] = (firstsBefore[row / 64] + __builtin_popcountll(earlier)) | empty;
-        }
-      });
-    });
-  }
+    return firsts;
+  });
   workers_.forBlocks(keys_.rows, [&](Range block) {
-    for (size_t row = block.begin; row < block.end; row++) {
-      if (ids[row] != kNoRow) ids[row] = slots[ids[row]];
+    auto group = static_cast<Row>(offsets[block.begin / kBlockRows]);
+    for (size_t begin = block.begin; begin < block.end; begin += 64) {
+      firstsBefore_[begin / 64] = group;
+      for (Word bits = isFirst_[begin / 64]; bits != 0; bits &= bits - 1) {
+        firstRows[group++] = static_cast<Row>(begin + __builtin_ctzll(bits));
+      }
     }
+  });
+  workers_.forBlocks(keys_.rows, [&](Range block) {
+    vectorized([&] {
+      for (size_t row = block.begin; row < block.end; row++) {
+        if (ids[row] != kNoRow) ids[row] = groupOf(ids[row]);
+      }
+    });
   });
 }
 
 void RowTable::find(const Keys& others, Bitmap validity, Range rows, Row* ids) const {
   const Row* slots = slots_->get();
-  const bool direct = directBase_.has_value();
+  Row tags[kBatchRows];
   for (size_t begin = rows.begin; begin < rows.end; begin += kBatchRows) {
     const Range batch = batchAt(begin, rows);
-    homeSlots(others, batch, ids + begin);
-    if (!direct && capacity_ > kFirstCapacity) {
+    startSearches(others, batch, ids + begin, tags);
+    vectorized([&] {
       for (size_t row = begin; row < batch.end; row++) {
-        Row group = slots[ids[row]];
-        __builtin_prefetch(keys_.words[0] + firstRows_[group == kNoRow ? 0 : group]);
+        Row slot = ids[row];
+        Row entry = slot == kNoRow || !validity.has(row) ? kNoRow : slots[slot];
+        while (entry != kNoRow && !holds(entry, tags[row - begin], others, row)) {
+          slot = slot + 1 == capacity_ ? 0 : slot + 1;
+          entry = slots[slot];
+        }
+        ids[row] = entry == kNoRow ? kNoRow : groupOf(entry & rowMask_);
       }
-    }
-    for (size_t row = begin; row < batch.end; row++) {
-      Row slot = ids[row];
-      Row group = slot == kNoRow || !validity.has(row) ? kNoRow : slots[slot];
-      while (!direct && group != kNoRow && !sameKey(firstRows_[group], others, row)) {
-        slot = slot + 1 == capacity_ ? 0 : slot + 1;
-        group = slots[slot];
-      }
-      ids[row] = group;
-    }
+    });
   }
 }
 

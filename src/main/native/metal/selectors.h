@@ -13,7 +13,7 @@ struct Size {
   Unsigned width, height, depth;
 };
 
-/// A message with the signature of its method. Without `receiver`'s header, nothing else checks it.
+/// A message, typed as its method is.
 template <typename Signature>
 struct Selector {
   const char* name;
@@ -60,7 +60,7 @@ SELECTOR(kEndEncoding, MTLCommandEncoder, "endEncoding", void());
 #define CONSTANT(identifier, type, member, value) constexpr Unsigned identifier = value
 
 CONSTANT(kSharedStorage, MTLResourceOptions, StorageModeShared, 0);
-CONSTANT(kLanguageVersion, MTLLanguageVersion, _2_4, 0x20004);
+CONSTANT(kLanguageVersion, MTLLanguageVersion, Version2_4, 0x20004);
 CONSTANT(kStatusCompleted, MTLCommandBufferStatus, Completed, 4);
 CONSTANT(kStatusError, MTLCommandBufferStatus, Error, 5);
 

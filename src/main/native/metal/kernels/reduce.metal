@@ -43,7 +43,8 @@ inline Wide fixedPointOf(ulong bits, uint scale) {
   } else if (below < kGuardBits + 53) {
     value.low = mantissa >> (below - kGuardBits);
   }
-  return negative ? negated(value) : value;
+  if (negative) value = negated(value);
+  return value;
 }
 
 /// The bits of the double nearest to a sum of `fixedPointOf` values.

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 // aligned
 ///   to their elements (16-byte elements to 8). A segment that is too short, misaligned or freed is
 ///   an `IllegalArgumentException`. See [DeviceStatus.Available#readsEngineMemory].
+/// - The caller keeps memory of its own alive until the kernel returns.
 /// - Row numbers are `int`s. Zero rows are fine everywhere.
 /// - A validity is an Arrow bitmap that starts at bit 0: a set bit means present. `null` means that
 ///   every value is present.
