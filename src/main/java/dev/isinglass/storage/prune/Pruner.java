@@ -32,7 +32,7 @@ public final class Pruner {
   ///
   /// @param rowGroups in file order
   /// @param damaged the files without readable metadata that the predicate does not rule out
-  public record Survivors(List<Survivor> rowGroups, List<DataFile> damaged) {}
+  public record Survivors(List<Survivor> rowGroups, List<DataFile> damaged, boolean anyPruned) {}
 
   private final Table table;
   private final int[] columns;
@@ -64,12 +64,14 @@ public final class Pruner {
     List<DataFile> damaged = new ArrayList<>();
     BitSet all = new BitSet();
     all.set(0, bounds.length);
+    boolean anyPruned = false;
     List<DataFile> files = table.files();
     for (int index = 0; index < files.size(); index++) {
       checkpoint.run();
       DataFile file = files.get(index);
       BitSet inFile = undecided(statistics(file), all, hooks);
       if (inFile == null) {
+        anyPruned = true;
         continue;
       }
       if (file.damage().isPresent()) {
@@ -77,12 +79,13 @@ public final class Pruner {
       }
       for (RowGroup group : file.rowGroups()) {
         BitSet inGroup = group.rows() == 0 ? null : undecided(statistics(group), inFile, hooks);
+        anyPruned |= inGroup == null && group.rows() > 0;
         if (inGroup != null) {
           rowGroups.add(new Survivor(index, group, inGroup));
         }
       }
     }
-    return new Survivors(rowGroups, damaged);
+    return new Survivors(rowGroups, damaged, anyPruned);
   }
 
   /// The rows of a survivor that its bloom filters and page indexes leave, ascending and disjoint.

@@ -1,0 +1,155 @@
+package dev.isinglass.exec.scan;
+
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.SqlText;
+import dev.isinglass.hooks.Bounds;
+import dev.isinglass.hooks.Intervals;
+import dev.isinglass.hooks.PluginBounds;
+import dev.isinglass.plan.physical.DynamicFilter;
+import dev.isinglass.plan.physical.DynamicFilter.Cutoff;
+import dev.isinglass.plan.physical.DynamicFilter.JoinKeys;
+import dev.isinglass.plan.physical.Scan;
+import dev.isinglass.plugin.InstalledFunction;
+import dev.isinglass.report.Decisions;
+import dev.isinglass.report.HookDecision;
+import dev.isinglass.sdk.Interval;
+import dev.isinglass.storage.DataFile;
+import dev.isinglass.storage.prune.NothingPruned;
+import dev.isinglass.storage.prune.Pruner;
+import dev.isinglass.storage.prune.Pruner.Survivor;
+import dev.isinglass.storage.prune.TopKOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// A scan after its predicate and its joins' key ranges have met the statistics.
+///
+/// @param rankings one for each top-k above the scan, over the positions in `rowGroups`
+/// @param reason why nothing was pruned; null if something was, or if nothing asked for it
+record PrunedScan(
+    Scan scan,
+    Pruner pruner,
+    List<Survivor> rowGroups,
+    List<DataFile> damaged,
+    List<Ranking> rankings,
+    @Nullable String reason) {
+  record Ranking(Cutoff cutoff, TopKOrder order) {}
+
+  private record Analysis(
+      Pruner.Survivors survivors, List<Ranking> rankings, List<HookDecision> hooks) {}
+
+  /// Calls all bounds hooks under one watchdog, and records how they fared.
+  static PrunedScan of(Scan scan, boolean hooksOn, Decisions decisions, Runnable checkpoint) {
+    List<Expr> limits = new ArrayList<>(Exprs.conjuncts(scan.pruneBy()));
+    List<DynamicFilter.Use> cutoffs = new ArrayList<>();
+    for (DynamicFilter.Use use : scan.dynamicFilters()) {
+      if (use.filter() instanceof JoinKeys join) {
+        join.summary().ifPresent(keys -> limits.addAll(keyRange(use.value(), keys)));
+      } else if (Intervals.isOrdered(use.value().type())) {
+        cutoffs.add(use);
+      }
+    }
+    Pruner pruner = new Pruner(scan.table(), scan.columns(), Exprs.and(limits));
+    List<Expr> subjects =
+        Stream.concat(limits.stream(), cutoffs.stream().map(DynamicFilter.Use::value)).toList();
+    Analysis analysis =
+        PluginBounds.run(
+            hooksOn,
+            subjects,
+            hooks -> {
+              Pruner.Survivors survivors = pruner.prune(hooks, checkpoint);
+              List<Ranking> rankings =
+                  cutoffs.stream()
+                      .map(use -> rank(use, pruner, survivors.rowGroups(), hooks, checkpoint))
+                      .toList();
+              return new Analysis(
+                  survivors,
+                  rankings,
+                  hooks.decisions(function -> textOfUses(function, subjects, scan)));
+            });
+    analysis.hooks().forEach(decisions::addHook);
+    Pruner.Survivors left = analysis.survivors();
+    String reason =
+        left.anyPruned() || left.rowGroups().isEmpty()
+            ? null
+            : whyNothing(scan, pruner, left.rowGroups(), hooksOn);
+    return new PrunedScan(
+        scan, pruner, left.rowGroups(), left.damaged(), analysis.rankings(), reason);
+  }
+
+  /// Whether a top-k already has enough rows that beat all of this row group's.
+  boolean cannotWin(int rowGroup) {
+    for (Ranking ranking : rankings) {
+      Optional<Expr.Literal> cutoff = ranking.cutoff().value();
+      if (cutoff.isPresent() && ranking.order().cannotWin(rowGroup, cutoff.get())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static List<Expr> keyRange(Expr value, JoinKeys.Summary keys) {
+    if (keys.min() == null || keys.max() == null) {
+      return List.of(Expr.FALSE);
+    }
+    Expr least = new Expr.Literal(keys.min(), value.type());
+    Expr greatest = new Expr.Literal(keys.max(), value.type());
+    if (least.equals(greatest)) {
+      return List.of(Exprs.predicate(Builtin.EQUAL, value, least));
+    }
+    // A NaN among the keys sorts last, and bounds nothing.
+    return Stream.of(
+            Exprs.predicate(Builtin.GREATER_OR_EQUAL, value, least),
+            Exprs.predicate(Builtin.LESS_OR_EQUAL, value, greatest))
+        .filter(
+            bound ->
+                !(bound.args().getLast() instanceof Expr.Literal(Double end, _) && end.isNaN()))
+        .toList();
+  }
+
+  private static Ranking rank(
+      DynamicFilter.Use use,
+      Pruner pruner,
+      List<Survivor> rowGroups,
+      PluginBounds hooks,
+      Runnable checkpoint) {
+    Bounds key = Bounds.of(use.value());
+    List<Interval> keys = new ArrayList<>(rowGroups.size());
+    for (Survivor survivor : rowGroups) {
+      checkpoint.run();
+      keys.add(key.over(pruner.statistics(survivor.rowGroup()), hooks));
+    }
+    Cutoff cutoff = (Cutoff) use.filter();
+    return new Ranking(
+        cutoff, new TopKOrder(use.value().type(), cutoff.descending(), cutoff.nullsFirst(), keys));
+  }
+
+  private static String textOfUses(InstalledFunction function, List<Expr> subjects, Scan scan) {
+    List<String> names = scan.schema().names();
+    return subjects.stream()
+        .filter(
+            subject ->
+                Exprs.contains(
+                    subject,
+                    part ->
+                        part instanceof Expr.PluginCall call && call.function().equals(function)))
+        .map(subject -> SqlText.of(subject, names))
+        .collect(Collectors.joining("; "));
+  }
+
+  private static @Nullable String whyNothing(
+      Scan scan, Pruner pruner, List<Survivor> rowGroups, boolean hooksOn) {
+    if (!scan.pruneBy().equals(Expr.TRUE)) {
+      return NothingPruned.because(pruner, scan.schema(), rowGroups, hooksOn);
+    }
+    if (scan.filter().equals(Expr.TRUE)) {
+      return null;
+    }
+    return Exprs.isVolatile(scan.filter()) ? "the condition is volatile" : "pruning is off";
+  }
+}

@@ -1,0 +1,60 @@
+package dev.isinglass.exec.scan;
+
+import dev.isinglass.exec.Operator;
+import dev.isinglass.exec.QueryContext;
+import dev.isinglass.exec.Source;
+import dev.isinglass.exec.scalar.ExpressionCompiler;
+import dev.isinglass.plan.physical.Scan;
+import dev.isinglass.report.Decisions;
+import dev.isinglass.report.ScanReport;
+import dev.isinglass.storage.prune.Pruner;
+
+/// Reads what pruning leaves of a table: one split for each row group, in file order.
+public final class ScanOperator implements Operator {
+  private final Scan scan;
+  private final QueryContext context;
+  private final ExpressionCompiler compiler;
+  private final boolean hooksOn;
+  private final ScanProgress progress;
+
+  /// Registers the scan's live counters with the query's decisions.
+  ///
+  /// @param hooksOn whether the plugins' bounds hooks may be asked
+  public ScanOperator(
+      Scan scan, QueryContext context, ExpressionCompiler compiler, boolean hooksOn) {
+    this.scan = scan;
+    this.context = context;
+    this.compiler = compiler;
+    this.hooksOn = hooksOn;
+    this.progress = new ScanProgress(scan);
+    context.decisions().addScan(progress::report);
+  }
+
+  /// Reports what statistics leave of a scan as read, and reads nothing. Page indexes, bloom
+  // filters
+  /// and dynamic filters may spare more when the query runs.
+  ///
+  /// @param checkpoint throws to stop
+  public static void explain(Scan scan, Decisions decisions, boolean hooksOn, Runnable checkpoint) {
+    PrunedScan pruned = PrunedScan.of(scan, hooksOn, decisions, checkpoint);
+    ScanProgress progress = new ScanProgress(scan);
+    progress.planned(pruned);
+    for (Pruner.Survivor survivor : pruned.rowGroups()) {
+      progress.opened(survivor);
+      progress.read(survivor.rowGroup().rows(), 0);
+    }
+    ScanReport report = progress.report();
+    decisions.addScan(() -> report);
+  }
+
+  @Override
+  public Source open() {
+    PrunedScan pruned =
+        PrunedScan.of(scan, hooksOn, context.decisions(), context.cancellation()::check);
+    progress.planned(pruned);
+    if (!pruned.damaged().isEmpty()) {
+      throw pruned.damaged().getFirst().damage().orElseThrow();
+    }
+    return new ScanSource(pruned, progress, compiler, context.workers());
+  }
+}

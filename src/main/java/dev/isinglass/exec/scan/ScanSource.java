@@ -1,0 +1,67 @@
+package dev.isinglass.exec.scan;
+
+import dev.isinglass.column.Memory;
+import dev.isinglass.exec.Cursor;
+import dev.isinglass.exec.Source;
+import dev.isinglass.exec.scalar.ExpressionCompiler;
+import dev.isinglass.plan.physical.Scan;
+import dev.isinglass.storage.prune.TopKOrder;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/// The splits of a scan.
+final class ScanSource implements Source {
+  private final PrunedScan pruned;
+  private final ScanProgress progress;
+  private final ExpressionCompiler compiler;
+  private final ResidualFilter residual;
+  private final List<Split> splits;
+  private final int[] visitingOrder;
+
+  ScanSource(PrunedScan pruned, ScanProgress progress, ExpressionCompiler compiler, int workers) {
+    this.pruned = pruned;
+    this.progress = progress;
+    this.compiler = compiler;
+    this.residual = new ResidualFilter(pruned.scan().filter(), pruned.pruner().conjuncts());
+    this.splits = Split.of(pruned.rowGroups(), workers);
+    IntStream numbers = IntStream.range(0, splits.size());
+    if (!pruned.rankings().isEmpty()) {
+      TopKOrder order = pruned.rankings().getFirst().order();
+      numbers =
+          numbers
+              .boxed()
+              .sorted((a, b) -> order.compare(splits.get(a).rowGroup(), splits.get(b).rowGroup()))
+              .mapToInt(Integer::intValue);
+    }
+    this.visitingOrder = numbers.toArray();
+  }
+
+  @Override
+  public int splits() {
+    return splits.size();
+  }
+
+  @Override
+  public int splitToVisit(int turn) {
+    return visitingOrder[turn];
+  }
+
+  @Override
+  public long rows(int split) {
+    BitSet undecided = pruned.rowGroups().get(splits.get(split).rowGroup()).undecided();
+    boolean whole =
+        undecided.isEmpty()
+            && pruned.scan().dynamicFilters().isEmpty()
+            && residual.remaining(undecided).isEmpty();
+    return whole ? splits.get(split).rows().size() : -1;
+  }
+
+  @Override
+  public Cursor cursor(Memory memory) {
+    Scan scan = pruned.scan();
+    RowSelection selection = new RowSelection(residual, scan.dynamicFilters(), compiler, memory);
+    return new ScanCursor(
+        pruned, splits, scan.table().reader(scan.columns(), memory), selection, progress);
+  }
+}
