@@ -6,11 +6,13 @@ import dev.isinglass.plan.lower.Lowering;
 import dev.isinglass.plan.physical.DynamicFilterWiring;
 import dev.isinglass.plan.physical.PlanCheck;
 import dev.isinglass.plan.rewrite.DistinctAggregates;
+import dev.isinglass.plan.rewrite.LateProjection;
 import dev.isinglass.plan.rewrite.PushDown;
 import dev.isinglass.plan.rewrite.SharedExpressions;
 import dev.isinglass.plan.rewrite.Simplification;
 import dev.isinglass.plan.rewrite.Trimming;
 import dev.isinglass.plan.subquery.Decorrelation;
+import dev.isinglass.plan.subquery.Extremes;
 import dev.isinglass.plan.subquery.NullAwareIn;
 import dev.isinglass.plan.translate.Translator;
 import java.util.List;
@@ -27,8 +29,10 @@ public record Planner(List<Phase> phases) {
               Phase.logical("split NULL-aware IN", NullAwareIn::apply),
               Phase.logical("inline filters", PushDown::beforeHooks),
               Phase.logical("push down", PushDown::afterHooks),
+              Phase.logical("reduce sub-queries to their extremes", Extremes::apply),
               new Phase("order joins", Planner::orderJoins),
               Phase.logical("split DISTINCT aggregates", DistinctAggregates::apply),
+              Phase.logical("project after top-k", (plan, _) -> LateProjection.apply(plan)),
               Phase.logical("trim columns", (plan, _) -> Trimming.apply(plan)),
               Phase.logical("share expressions", SharedExpressions::apply),
               new Phase("lower", Planner::lower),

@@ -8,16 +8,20 @@ import dev.isinglass.plan.logical.Relation.*;
 import dev.isinglass.plan.physical.SortKey;
 import dev.isinglass.plan.physical.WindowCall;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /// A relation that grows a node at a time, for the rewrites that need new columns.
 public final class Builder {
   private final Workspace workspace;
   private final Map<Expr, Column> computed = new HashMap<>();
   private final List<Assignment> pending = new ArrayList<>();
+  private final BitSet pendingColumns = new BitSet();
+  private @Nullable BitSet outputs;
   private Relation relation;
 
   public Builder(Relation start, Workspace workspace) {
@@ -28,6 +32,8 @@ public final class Builder {
   public Relation build() {
     relation = Relations.compute(relation, pending);
     pending.clear();
+    pendingColumns.clear();
+    outputs = null;
     return relation;
   }
 
@@ -39,19 +45,19 @@ public final class Builder {
   /// A column that holds the value: the value itself, if it is one of the relation's columns.
   public Column column(Expr value, String name) {
     // An outer query's column is copied, since an outer join above must be able to make it NULL.
-    if (value instanceof Column column
-        && (isPending(column) || relation.outputs().contains(column))) {
+    if (value instanceof Column column && gives(column)) {
       return column;
     }
     Column known = Exprs.isVolatile(value) ? null : computed.get(value);
     if (known != null) {
       return known;
     }
-    if (Exprs.contains(value, part -> part instanceof Column column && isPending(column))) {
+    if (Relations.touches(value, pendingColumns)) {
       build();
     }
     Column column = workspace.newColumn(name, value.type());
     pending.add(new Assignment(column, value));
+    pendingColumns.set(column.index());
     computed.put(value, column);
     return column;
   }
@@ -76,7 +82,10 @@ public final class Builder {
     return number;
   }
 
-  private boolean isPending(Column column) {
-    return pending.stream().anyMatch(assignment -> assignment.column().equals(column));
+  private boolean gives(Column column) {
+    if (outputs == null) {
+      outputs = Relations.gives(relation);
+    }
+    return outputs.get(column.index()) || pendingColumns.get(column.index());
   }
 }
