@@ -1,5 +1,7 @@
 package dev.isinglass.column;
 
+import java.util.function.Supplier;
+
 /// Rows in columns, on loan: a batch and its vectors are valid until their producer is next called,
 /// and whoever keeps rows copies them. A batch may be empty.
 ///
@@ -13,6 +15,21 @@ public interface Batch {
 
   /// The same vector of [#size] rows, however often it is asked for.
   Vector column(int index);
+
+  /// The first `width` columns of a batch, and then one more.
+  static Batch appending(Batch batch, int width, Supplier<Vector> last) {
+    return new Batch() {
+      @Override
+      public int size() {
+        return batch.size();
+      }
+
+      @Override
+      public Vector column(int index) {
+        return index < width ? batch.column(index) : last.get();
+      }
+    };
+  }
 
   /// A batch of vectors that are already filled.
   static Batch of(int size, Vector... columns) {

@@ -18,6 +18,7 @@ public final class Memory implements AutoCloseable {
   private final Memory root;
   private final Set<Memory> children = new HashSet<>();
   private final List<Buffer> buffers = new ArrayList<>();
+  private final List<Runnable> cleanups = new ArrayList<>();
   private final AtomicLong used = new AtomicLong();
   private final AtomicLong peak = new AtomicLong();
   private long reserved;
@@ -64,6 +65,14 @@ public final class Memory implements AutoCloseable {
     count(bytes);
   }
 
+  /// Makes this scope close a resource, such as a spill file, that an operator's failure would
+  // leak.
+  /// Closing the resource twice must be harmless.
+  public synchronized void onClose(Runnable cleanup) {
+    checkOpen();
+    cleanups.add(cleanup);
+  }
+
   /// Bytes held by this scope and its children.
   public long used() {
     return used.get();
@@ -95,6 +104,7 @@ public final class Memory implements AutoCloseable {
     if (parent != null) {
       parent.forget(this);
     }
+    cleanups.forEach(Runnable::run);
   }
 
   long takeBlock(long size) {

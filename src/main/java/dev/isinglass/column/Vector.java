@@ -228,6 +228,15 @@ public final class Vector {
         : dictionary.values.getInt(values.getInt(row) + 1L);
   }
 
+  /// The length in bytes of the longest string, found by looking at every row.
+  public int longest() {
+    int longest = 0;
+    for (int row = 0; row < size; row++) {
+      longest = Math.max(longest, end(row) - start(row));
+    }
+    return longest;
+  }
+
   /// Appends a row of `length` uninitialised bytes to a plain vector, and returns their offset in
   /// [#bytes].
   public int appendUninitialised(int length) {

@@ -29,7 +29,7 @@ public final class Cancellation {
   }
 
   /// Waits briefly on a monitor that the caller holds, and throws if the query was stopped.
-  void await(Object monitor) {
+  public void await(Object monitor) {
     check();
     try {
       monitor.wait(POLL_MILLIS);

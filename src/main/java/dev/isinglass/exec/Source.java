@@ -16,7 +16,7 @@ public interface Source extends AutoCloseable {
   }
 
   /// Whether a split may start only when all earlier ones have ended, as the unmatched rows of an
-  /// outer join do. A source with such a split keeps the default [#splitToVisit].
+  /// outer join do.
   default boolean followsEarlierSplits(int split) {
     return false;
   }
@@ -24,6 +24,18 @@ public interface Source extends AutoCloseable {
   /// The exact number of rows in a split, or -1 if it is not known beforehand.
   default long rows(int split) {
     return -1;
+  }
+
+  /// The exact number of rows in all, or -1 if it is not known beforehand.
+  default long rows() {
+    long rows = 0;
+    for (int split = 0; split < splits(); split++) {
+      if (rows(split) < 0) {
+        return -1;
+      }
+      rows += rows(split);
+    }
+    return rows;
   }
 
   /// Frees what the splits shared, once all cursors are closed.

@@ -1,0 +1,59 @@
+package dev.isinglass.exec;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.DataType;
+import java.util.List;
+import java.util.function.Predicate;
+
+/// The leading rows of an exchange that fit in memory.
+///
+/// @param complete whether they are all of its rows
+public record Collected(RowBuffer rows, boolean complete) {
+  /// Taken even when memory is short, or a sort under pressure would write endless tiny runs.
+  private static final long SMALLEST_BYTES = 2L << 20;
+
+  /// Well under what 32-bit offsets and row numbers reach.
+  private static final long LARGEST_COLUMN_BYTES = 3L << 29;
+
+  private static final int MOST_ROWS = 1 << 29;
+
+  /// Takes rows from `input` until it ends or the operator should spill.
+  ///
+  /// @param extraPerRow the bytes for each row that the operator will need besides the rows
+  public static Collected from(
+      Exchange input, List<DataType> types, long extraPerRow, QueryContext context) {
+    return from(input, types, extraPerRow, _ -> true, context);
+  }
+
+  /// Also stops when `goOn` refuses the rows so far.
+  public static Collected from(
+      Exchange input,
+      List<DataType> types,
+      long extraPerRow,
+      Predicate<RowBuffer> goOn,
+      QueryContext context) {
+    RowBuffer rows = new RowBuffer(types, true, context.memory());
+    long expected = input.expectedRows();
+    if (expected > 0
+        && expected <= MOST_ROWS
+        && !context.shouldSpillBefore(expected * (RowBuffer.fixedWidth(types) + extraPerRow))) {
+      rows.reserve(expected);
+    }
+    for (Batch batch = input.next(); batch != null; batch = input.next()) {
+      rows.append(batch);
+      long largest = rows.largestColumnBytes();
+      long extra = rows.size() * extraPerRow;
+      boolean full =
+          rows.byteSize() + extra > SMALLEST_BYTES
+              && context.shouldSpillBefore(Math.max(extra, largest * 3 / 2));
+      if (rows.size() != expected
+          && (full
+              || largest > LARGEST_COLUMN_BYTES
+              || rows.size() > MOST_ROWS
+              || !goOn.test(rows))) {
+        return new Collected(rows, false);
+      }
+    }
+    return new Collected(rows, true);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.isinglass.exec;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.Memory;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// The splits of several sources, one after another. It takes the sources over.
+public final class ConcatSource implements Source {
+  /// A split of one of the sources.
+  private record Part(int source, int split) {}
+
+  private final List<Source> sources;
+  private final List<Part> parts = new ArrayList<>();
+  private final List<Integer> visits = new ArrayList<>();
+
+  public ConcatSource(List<Source> sources) {
+    this(sources, 0);
+  }
+
+  /// Leaves out the first `skipped` splits of the last source, which have been read already.
+  ConcatSource(List<Source> sources, int skipped) {
+    this.sources = List.copyOf(sources);
+    for (int index = 0; index < sources.size(); index++) {
+      Source source = sources.get(index);
+      int first = index == sources.size() - 1 ? skipped : 0;
+      int base = parts.size();
+      for (int split = first; split < source.splits(); split++) {
+        visits.add(first == 0 ? base + source.splitToVisit(split) : parts.size());
+        parts.add(new Part(index, split));
+      }
+    }
+  }
+
+  @Override
+  public int splits() {
+    return parts.size();
+  }
+
+  /// Each source keeps its block of turns, so a split that follows earlier ones still does.
+  @Override
+  public int splitToVisit(int turn) {
+    return visits.get(turn);
+  }
+
+  @Override
+  public boolean followsEarlierSplits(int split) {
+    return sources.get(parts.get(split).source()).followsEarlierSplits(parts.get(split).split());
+  }
+
+  @Override
+  public long rows(int split) {
+    return sources.get(parts.get(split).source()).rows(parts.get(split).split());
+  }
+
+  @Override
+  public Cursor cursor(Memory memory) {
+    return new Cursor() {
+      private int source = -1;
+      private @Nullable Cursor current;
+      private @Nullable Memory scope;
+
+      @Override
+      public void start(int split) {
+        Part part = parts.get(split);
+        if (current == null || part.source() != source) {
+          close();
+          source = part.source();
+          scope = memory.child();
+          current = sources.get(source).cursor(scope);
+        }
+        current.start(part.split());
+      }
+
+      @Override
+      public @Nullable Batch next() {
+        return current == null ? null : current.next();
+      }
+
+      @Override
+      public void close() {
+        try (Memory _ = scope;
+            Cursor _ = current) {
+          current = null;
+          scope = null;
+        }
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    sources.forEach(Source::close);
+  }
+}

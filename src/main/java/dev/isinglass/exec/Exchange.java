@@ -1,0 +1,196 @@
+package dev.isinglass.exec;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Memory;
+import dev.isinglass.error.IsinglassException;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Reads a source on the pool, ahead of one consumer, and delivers its rows in order.
+///
+/// Only a bounded number of bytes is read ahead, so a slow consumer pauses the workers. A split's
+/// failure is thrown when the consumer reaches it: reading ahead adds no error.
+public final class Exchange implements AutoCloseable {
+  /// Rows in a chunk, for a consumer that will take them all.
+  public static final int LARGE_CHUNKS = 1 << 16;
+
+  /// For a consumer that may stop early, and wants each row as soon as it is found.
+  public static final int PROMPT_CHUNKS = 1;
+
+  private static final long CHUNK_BYTES = 1 << 20;
+  private static final long AHEAD_BYTES_PER_WORKER = 32L << 20;
+
+  /// What one split has produced and the consumer has not taken.
+  private static final class Lane {
+    final ArrayDeque<RowBuffer> chunks = new ArrayDeque<>();
+    boolean ended;
+    @Nullable IsinglassException failure;
+  }
+
+  private final Source source;
+  private final List<DataType> types;
+  private final int chunkRows;
+  private final boolean keepCodes;
+  private final QueryContext context;
+  private final Memory memory;
+  private final Job job;
+  private final SplitQueue queue;
+  private final long aheadLimit;
+  private final Map<Integer, Lane> lanes = new HashMap<>();
+  private int head;
+  private int end;
+  private long aheadBytes;
+  private @Nullable RowBuffer delivered;
+
+  /// Starts reading. The source stays the caller's to close, after this.
+  ///
+  /// @param keepCodes whether dictionary-coded strings may stay codes
+  public Exchange(
+      Source source, List<DataType> types, int chunkRows, boolean keepCodes, QueryContext context) {
+    this.source = source;
+    this.types = types;
+    this.chunkRows = chunkRows;
+    this.keepCodes = keepCodes;
+    this.context = context;
+    this.memory = context.memory().child();
+    this.job = new Job(context);
+    this.queue = new SplitQueue(source, split -> split, job);
+    this.end = source.splits();
+    int workers = Math.min(context.workers(), end);
+    this.aheadLimit =
+        Math.min(workers * AHEAD_BYTES_PER_WORKER, Math.max(0, memory.pool().headroom()) / 16);
+    job.start(Stream.generate(Producer::new).limit(workers).toList());
+  }
+
+  /// The next rows, valid until the next call, or null at the end. Never empty.
+  public @Nullable Batch next() {
+    if (delivered != null) {
+      delivered.close();
+    }
+    delivered = take();
+    job.wake();
+    if (delivered == null) {
+      job.await();
+    }
+    return delivered;
+  }
+
+  /// The number of rows in all, or -1 if it is not known beforehand.
+  public long expectedRows() {
+    return source.rows();
+  }
+
+  /// Starts no further split: [#next] ends with those that are under way. Once it has, [#before]
+  /// gives the others.
+  public void stopEarly() {
+    int started = queue.stop();
+    synchronized (this) {
+      end = started;
+    }
+  }
+
+  /// `earlier`, followed by the splits that were never started. Takes over the source.
+  public Source before(List<Source> earlier) {
+    return new ConcatSource(Stream.concat(earlier.stream(), Stream.of(source)).toList(), end);
+  }
+
+  @Override
+  public void close() {
+    job.close();
+    memory.close();
+  }
+
+  private synchronized @Nullable RowBuffer take() {
+    context.cancellation().check();
+    while (head < end) {
+      Lane lane = lane(head);
+      RowBuffer chunk = lane.chunks.poll();
+      if (chunk != null) {
+        aheadBytes -= chunk.byteSize();
+        return chunk;
+      }
+      if (lane.failure != null) {
+        throw lane.failure;
+      }
+      if (lane.ended) {
+        lanes.remove(head++);
+        job.wake();
+      } else {
+        job.check();
+        context.cancellation().await(this);
+      }
+    }
+    return null;
+  }
+
+  private Lane lane(int split) {
+    return lanes.computeIfAbsent(split, _ -> new Lane());
+  }
+
+  /// Copies one worker's batches into chunks.
+  private final class Producer extends SplitReader {
+    private final long fullRows =
+        Math.min(chunkRows, CHUNK_BYTES / Math.max(1, RowBuffer.fixedWidth(types)));
+    private final ByteEstimate estimate = new ByteEstimate(types.size());
+    private @Nullable RowBuffer chunk;
+
+    Producer() {
+      super(source, queue, context);
+    }
+
+    @Override
+    boolean mustPause(int split) {
+      synchronized (Exchange.this) {
+        return aheadBytes > aheadLimit && (split != head || lane(split).chunks.size() > 1);
+      }
+    }
+
+    @Override
+    void accept(int split, Batch batch) {
+      int step = (int) Math.clamp(4 * CHUNK_BYTES / estimate.perRow(batch), 1, batch.size());
+      for (int from = 0; from < batch.size(); from += step) {
+        if (chunk == null) {
+          chunk = new RowBuffer(types, keepCodes, memory);
+        } else {
+          chunk.reserve(fullRows + Batch.CAPACITY);
+        }
+        chunk.append(batch, from, Math.min(step, batch.size() - from));
+        if (chunk.size() >= fullRows || chunk.byteSize() >= CHUNK_BYTES) {
+          publish(split, _ -> {});
+        }
+      }
+    }
+
+    @Override
+    void endSplit(int split) {
+      publish(split, lane -> lane.ended = true);
+    }
+
+    @Override
+    void fail(int split, IsinglassException failure) {
+      chunk = null;
+      publish(split, lane -> lane.failure = failure);
+    }
+
+    private void publish(int split, Consumer<Lane> change) {
+      synchronized (Exchange.this) {
+        Lane lane = lane(split);
+        if (chunk != null) {
+          lane.chunks.add(chunk);
+          aheadBytes += chunk.byteSize();
+          chunk = null;
+        }
+        change.accept(lane);
+        if (split == head) {
+          Exchange.this.notifyAll();
+        }
+      }
+    }
+  }
+}

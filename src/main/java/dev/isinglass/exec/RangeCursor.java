@@ -1,0 +1,36 @@
+package dev.isinglass.exec;
+
+import dev.isinglass.column.Batch;
+import org.jspecify.annotations.Nullable;
+
+/// A cursor over numbered rows, of which each split has the same share.
+public abstract class RangeCursor implements Cursor {
+  private final int splitRows;
+  private final int rows;
+  private int next;
+  private int end;
+
+  protected RangeCursor(int splitRows, int rows) {
+    this.splitRows = splitRows;
+    this.rows = rows;
+  }
+
+  /// A batch made from the `count` rows that start at `from`.
+  protected abstract Batch read(int from, int count);
+
+  @Override
+  public final void start(int split) {
+    next = split * splitRows;
+    end = next + Math.min(splitRows, rows - next);
+  }
+
+  @Override
+  public final @Nullable Batch next() {
+    if (next == end) {
+      return null;
+    }
+    int count = Math.min(Batch.CAPACITY, end - next);
+    next += count;
+    return read(next - count, count);
+  }
+}

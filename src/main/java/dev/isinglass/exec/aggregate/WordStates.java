@@ -1,0 +1,75 @@
+package dev.isinglass.exec.aggregate;
+
+import dev.isinglass.column.Buffer;
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Memory;
+import dev.isinglass.column.Vector;
+import java.util.Collections;
+import java.util.List;
+
+/// An accumulator whose state is a few words for each group, side by side so that a row costs one
+/// cache miss. A group starts as zeros.
+abstract class WordStates implements Accumulator.Mergeable {
+  final Buffer state;
+  private final int width;
+  private int groups;
+
+  WordStates(int width, Memory memory) {
+    this.width = width;
+    this.state = memory.buffer();
+  }
+
+  /// Combines one exported state with the one whose first word is `at`.
+  abstract void merge(long at, long[] other);
+
+  /// Appends the result of the state whose first word is `at`.
+  abstract void finish(long at, Vector out);
+
+  @Override
+  public final void grow(int wanted) {
+    if (wanted > groups) {
+      long bytes = 8L * width;
+      state.ensure(bytes * wanted).fill(bytes * groups, bytes * (wanted - groups), 0);
+      groups = wanted;
+    }
+  }
+
+  @Override
+  public final List<DataType> stateTypes() {
+    return Collections.nCopies(width, DataType.BIGINT);
+  }
+
+  @Override
+  public final void export(int from, int count, Vector[] states) {
+    for (int word = 0; word < width; word++) {
+      states[word].reset(count);
+      Buffer out = states[word].values();
+      for (int i = 0; i < count; i++) {
+        out.setLong(i, state.getLong((long) (from + i) * width + word));
+      }
+    }
+  }
+
+  @Override
+  public final void merge(Vector[] states, int[] groups, int count) {
+    long[] other = new long[width];
+    for (int i = 0; i < count; i++) {
+      for (int word = 0; word < width; word++) {
+        other[word] = states[word].values().getLong(i);
+      }
+      merge((long) groups[i] * width, other);
+    }
+  }
+
+  @Override
+  public final void finish(int from, int count, Vector out) {
+    out.clear();
+    for (int i = 0; i < count; i++) {
+      finish((long) (from + i) * width, out);
+    }
+  }
+
+  final void increase(long at, long amount) {
+    state.setLong(at, state.getLong(at) + amount);
+  }
+}

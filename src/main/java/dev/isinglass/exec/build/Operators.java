@@ -1,0 +1,77 @@
+package dev.isinglass.exec.build;
+
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.exec.ConcatSource;
+import dev.isinglass.exec.Operator;
+import dev.isinglass.exec.QueryContext;
+import dev.isinglass.exec.aggregate.AggregateOperator;
+import dev.isinglass.exec.join.JoinOperator;
+import dev.isinglass.exec.scalar.ExpressionCompiler;
+import dev.isinglass.exec.scan.ScanOperator;
+import dev.isinglass.exec.sort.SortOperator;
+import dev.isinglass.exec.stream.FilterOperator;
+import dev.isinglass.exec.stream.LimitOperator;
+import dev.isinglass.exec.stream.ProjectOperator;
+import dev.isinglass.exec.stream.ValuesOperator;
+import dev.isinglass.plan.physical.Aggregate;
+import dev.isinglass.plan.physical.Filter;
+import dev.isinglass.plan.physical.Join;
+import dev.isinglass.plan.physical.Limit;
+import dev.isinglass.plan.physical.PlanNode;
+import dev.isinglass.plan.physical.Project;
+import dev.isinglass.plan.physical.Scan;
+import dev.isinglass.plan.physical.Sort;
+import dev.isinglass.plan.physical.Union;
+import dev.isinglass.plan.physical.Unnest;
+import dev.isinglass.plan.physical.ValuesNode;
+import dev.isinglass.plan.physical.Window;
+import java.util.List;
+
+/// Makes the operators of one query's plan.
+public final class Operators {
+  private final QueryContext context;
+  private final ExpressionCompiler compiler;
+  private final boolean hooks;
+
+  /// @param hooks whether scans may ask plugins' bounds hooks
+  public Operators(QueryContext context, boolean hooks) {
+    this.context = context;
+    this.compiler = new ExpressionCompiler(context.cancellation()::check);
+    this.hooks = hooks;
+  }
+
+  public Operator of(PlanNode node) {
+    return over(node, node.inputs().stream().map(this::of).toList());
+  }
+
+  /// Records what each scan would read, without running anything.
+  public void preview(PlanNode node) {
+    if (node instanceof Scan scan) {
+      ScanOperator.explain(scan, context.decisions(), hooks, context.cancellation()::check);
+    }
+    node.inputs().forEach(this::preview);
+  }
+
+  private Operator over(PlanNode node, List<Operator> inputs) {
+    return switch (node) {
+      case Scan scan -> new ScanOperator(scan, context, compiler, hooks);
+      case ValuesNode values -> new ValuesOperator(values, context);
+      case Filter filter -> new FilterOperator(inputs.getFirst(), filter.predicate(), compiler);
+      case Project project -> new ProjectOperator(inputs.getFirst(), project.exprs(), compiler);
+      case Aggregate aggregate -> new AggregateOperator(inputs.getFirst(), aggregate, context);
+      case Join join ->
+          new JoinOperator(inputs.getFirst(), inputs.getLast(), join, context, compiler);
+      case Sort sort -> SortOperator.of(inputs.getFirst(), sort, context);
+      case Limit limit -> new LimitOperator(inputs.getFirst(), limit, context);
+      case Union _ -> () -> new ConcatSource(inputs.stream().map(Operator::open).toList());
+      case Window _ ->
+          throw new IsinglassException(ErrorCode.UNSUPPORTED, "Window functions are not supported");
+      case Unnest _ ->
+          throw new IsinglassException(ErrorCode.UNSUPPORTED, "UNNEST is not supported");
+      case PlanNode.Extension extension when extension instanceof SelfRunning own ->
+          own.operator(inputs, others -> over(extension.replaced(), others), context);
+      case PlanNode.Extension extension -> over(extension.replaced(), inputs);
+    };
+  }
+}

@@ -1,0 +1,68 @@
+package dev.isinglass.exec.hash;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Layout;
+import dev.isinglass.column.Memory;
+import dev.isinglass.column.NestedCodec;
+import dev.isinglass.column.Order;
+import dev.isinglass.column.Vector;
+import java.util.Arrays;
+import java.util.List;
+
+/// Spreads keys over partitions by value, so that all workers agree. For one worker.
+public final class Partitioner {
+  public static final int PARTITIONS = 256;
+
+  /// Differs from the tables' hashes, or a partition's keys would crowd a corner of its table.
+  private static final long SEED = 0x6A09E667F3BCC908L;
+
+  private final long[] hashes = new long[Batch.CAPACITY];
+  private final long[] words = new long[Batch.CAPACITY];
+  private final int[] partitions = new int[Batch.CAPACITY];
+  private final Vector encoded;
+
+  public Partitioner(Memory memory) {
+    encoded = new Vector(DataType.VARBINARY, memory);
+  }
+
+  /// The partition of each row, by the given columns; valid until the next call.
+  public int[] partition(Batch batch, List<Integer> keys) {
+    int count = batch.size();
+    Arrays.fill(hashes, 0, count, SEED);
+    for (int column : keys) {
+      Vector key = batch.column(column);
+      for (int level = 0; level < (key.layout() == Layout.INT128 ? 2 : 1); level++) {
+        load(key, level, count);
+        for (int i = 0; i < count; i++) {
+          hashes[i] = Hashes.add(hashes[i], words[i]);
+        }
+      }
+    }
+    for (int i = 0; i < count; i++) {
+      partitions[i] = (int) (Hashes.add(hashes[i], SEED) >>> 56);
+    }
+    return partitions;
+  }
+
+  private void load(Vector key, int level, int count) {
+    if (key.layout().isFixed()) {
+      Order.words(key, level, 0, count, words);
+    } else {
+      Vector strings = key;
+      if (key.layout() == Layout.OBJECT) {
+        NestedCodec.encode(key, true, encoded);
+        strings = encoded;
+      }
+      for (int i = 0; i < count; i++) {
+        words[i] =
+            Hashes.ofBytes(strings.text(), strings.start(i), strings.end(i) - strings.start(i));
+      }
+    }
+    if (key.mayHaveNulls()) {
+      for (int i = 0; i < count; i++) {
+        words[i] = key.isNull(i) ? 0 : words[i];
+      }
+    }
+  }
+}

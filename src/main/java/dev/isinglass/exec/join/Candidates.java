@@ -1,0 +1,84 @@
+package dev.isinglass.exec.join;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.Memory;
+import java.util.function.BiConsumer;
+
+/// Lists, a batch at a time, the pairs of a left batch and a [JoinTable] whose keys are equal: by
+// left
+/// row, then by right row. For one worker.
+final class Candidates {
+  final int[] leftRows = new int[Batch.CAPACITY];
+  final int[] rightRows = new int[Batch.CAPACITY];
+
+  /// The id of each left row's key, or -1; setting it to -1 skips the rest of that row's pairs.
+  final int[] ids = new int[Batch.CAPACITY];
+
+  private final JoinTable table;
+  private final BiConsumer<Batch, int[]> prober;
+  private int size;
+  private int row;
+  private int doneOfRow;
+
+  Candidates(JoinTable table, Memory memory) {
+    this.table = table;
+    this.prober = table.prober(memory);
+  }
+
+  void start(Batch left) {
+    prober.accept(left, ids);
+    size = left.size();
+    row = 0;
+    doneOfRow = 0;
+  }
+
+  boolean isDone() {
+    return row == size;
+  }
+
+  void skipAll() {
+    row = size;
+  }
+
+  /// The number of leading left rows whose pairs have all been listed.
+  int rowsDone() {
+    return row;
+  }
+
+  /// Lists more pairs, and counts them. A left row without any still takes up a place, so that the
+  /// caller has room to pad it.
+  int next() {
+    return table.isUnique() ? listUnique() : listRepeated();
+  }
+
+  private int listUnique() {
+    int count = 0;
+    for (int left = 0; left < size; left++) {
+      int id = ids[left];
+      leftRows[count] = left;
+      rightRows[count] = id;
+      count += ~id >>> 31;
+    }
+    table.idsToRows(rightRows, count);
+    row = size;
+    return count;
+  }
+
+  private int listRepeated() {
+    int count = 0;
+    for (int room = Batch.CAPACITY; room > 0 && row < size; ) {
+      int id = ids[row];
+      int from = id < 0 ? 0 : table.first(id) + doneOfRow;
+      int left = id < 0 ? 0 : table.first(id + 1) - from;
+      int taken = Math.min(left, room);
+      for (int i = 0; i < taken; i++) {
+        leftRows[count] = row;
+        rightRows[count++] = table.row(from + i);
+      }
+      room -= Math.max(1, taken);
+      doneOfRow = taken == left ? 0 : doneOfRow + taken;
+      row += taken == left ? 1 : 0;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,159 @@
+package dev.isinglass.exec.join;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Memory;
+import dev.isinglass.exec.Collected;
+import dev.isinglass.exec.Cursor;
+import dev.isinglass.exec.Exchange;
+import dev.isinglass.exec.Operator;
+import dev.isinglass.exec.QueryContext;
+import dev.isinglass.exec.RowSource;
+import dev.isinglass.exec.Sink;
+import dev.isinglass.exec.Source;
+import dev.isinglass.exec.hash.Partitioner;
+import dev.isinglass.exec.scalar.ExpressionCompiler;
+import dev.isinglass.exec.spill.PartitionedRows;
+import dev.isinglass.plan.physical.Join;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// Builds a table of the right input and streams the left one past it. If the right input does not
+/// fit in memory, both are partitioned by key and joined a partition at a time.
+public final class JoinOperator implements Operator {
+  private final Operator left;
+  private final Operator right;
+  private final Join node;
+  private final QueryContext context;
+  private final ExpressionCompiler compiler;
+
+  public JoinOperator(
+      Operator left, Operator right, Join node, QueryContext context, ExpressionCompiler compiler) {
+    this.left = left;
+    this.right = right;
+    this.node = node;
+    this.context = context;
+    this.compiler = compiler;
+  }
+
+  @Override
+  public Source open() {
+    List<DataType> types = node.right().schema().types();
+    Source rightRows = right.open();
+    Collected collected;
+    try (Exchange input = new Exchange(rightRows, types, Exchange.LARGE_CHUNKS, true, context)) {
+      collected = Collected.from(input, types, JoinTable.BYTES_PER_ROW, context);
+      if (!collected.complete() && node.keys().isEmpty()) {
+        // Without a key there is nothing to partition by, so this join may use the whole budget.
+        for (Batch batch = input.next(); batch != null; batch = input.next()) {
+          collected.rows().append(batch);
+        }
+      } else if (!collected.complete()) {
+        rightRows = PartitionedRows.resume(collected.rows(), input, types, context);
+      }
+    }
+    if (!collected.complete() && !node.keys().isEmpty()) {
+      PartitionedRows rightParts = partition(rightRows, types, Join.Key::right);
+      PartitionedRows leftParts =
+          partition(left.open(), node.left().schema().types(), Join.Key::left);
+      return new PartitionedJoin(node, leftParts, rightParts, context, compiler);
+    }
+    rightRows.close();
+    if (collected.rows().size() == 0 && JoinTypes.needsRight(node.type())) {
+      return RowSource.of(collected.rows());
+    }
+    JoinTable table =
+        new JoinTable(node, collected.rows(), context.memory(), context.cancellation());
+    table.publishFilters();
+    return new Streaming(left.open(), table);
+  }
+
+  private PartitionedRows partition(
+      Source source, List<DataType> types, Function<Join.Key, Integer> side) {
+    List<Integer> keys = node.keys().stream().map(side).toList();
+    PartitionedRows parts = new PartitionedRows(types, Partitioner.PARTITIONS, context);
+    try (source;
+        Memory scratch = context.memory().child()) {
+      Sink.drain(
+          source,
+          context,
+          context.workers(),
+          () ->
+              new Sink() {
+                private final Partitioner partitioner = new Partitioner(scratch);
+                private final PartitionedRows.Writer writer = parts.writer();
+
+                @Override
+                public void accept(int split, Batch batch) {
+                  writer.append(batch, partitioner.partition(batch, keys));
+                }
+
+                @Override
+                public void finish() {
+                  writer.finish();
+                }
+              });
+    }
+    return parts;
+  }
+
+  /// The left input's splits, then one for the remaining right rows if the type has any.
+  private final class Streaming implements Source {
+    private final Source input;
+    private final JoinTable table;
+
+    Streaming(Source input, JoinTable table) {
+      this.input = input;
+      this.table = table;
+    }
+
+    @Override
+    public int splits() {
+      return input.splits() + (JoinTypes.tracksRight(node.type()) ? 1 : 0);
+    }
+
+    @Override
+    public int splitToVisit(int turn) {
+      return turn < input.splits() ? input.splitToVisit(turn) : turn;
+    }
+
+    @Override
+    public boolean followsEarlierSplits(int split) {
+      return split == input.splits() || input.followsEarlierSplits(split);
+    }
+
+    @Override
+    public Cursor cursor(Memory memory) {
+      Cursor leftRows = input.cursor(memory);
+      Probe probe = new Probe(node, table, compiler, memory);
+      return new Cursor() {
+        private @Nullable RightRemainder remainder;
+
+        @Override
+        public void start(int split) {
+          remainder = split == input.splits() ? new RightRemainder(node, table, memory) : null;
+          if (remainder == null) {
+            leftRows.start(split);
+          }
+        }
+
+        @Override
+        public @Nullable Batch next() {
+          return remainder == null ? probe.next(leftRows) : remainder.next();
+        }
+
+        @Override
+        public void close() {
+          leftRows.close();
+        }
+      };
+    }
+
+    @Override
+    public void close() {
+      input.close();
+      table.close();
+    }
+  }
+}

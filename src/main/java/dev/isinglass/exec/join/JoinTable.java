@@ -1,0 +1,233 @@
+package dev.isinglass.exec.join;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.Buffer;
+import dev.isinglass.column.Layout;
+import dev.isinglass.column.Memory;
+import dev.isinglass.column.SlicedBatch;
+import dev.isinglass.column.Values;
+import dev.isinglass.column.Vector;
+import dev.isinglass.exec.Cancellation;
+import dev.isinglass.exec.RowBuffer;
+import dev.isinglass.exec.hash.KeyTable;
+import dev.isinglass.plan.physical.DynamicFilter;
+import dev.isinglass.plan.physical.Join;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
+
+/// The right rows of a join, indexed by key. Built by one thread, then probed by many.
+///
+/// Each distinct key has an id; its rows are those from [#first] of that id up to [#first] of the
+/// next, in their input order.
+final class JoinTable implements AutoCloseable {
+  /// What the index may take for each row, at the worst point of growing.
+  static final int BYTES_PER_ROW = 104;
+
+  private final Join node;
+  private final RowBuffer rows;
+  private final Memory memory;
+  private final Map<Integer, KeyRange> ranges = new HashMap<>();
+  private final Map<Integer, Optional<KeyBitmap>> bitmaps = new HashMap<>();
+  private final Function<Memory, KeyTable.Finder> finders;
+  private final Buffer firsts;
+  private final Buffer rowsByKey;
+  private final Buffer matched;
+  private boolean unique;
+  private boolean rowIsId;
+
+  /// Takes the rows over.
+  JoinTable(Join node, RowBuffer rows, Memory parent, Cancellation cancellation) {
+    this.node = node;
+    this.rows = rows;
+    this.memory = parent.child();
+    this.firsts = memory.buffer();
+    this.rowsByKey = memory.buffer();
+    this.matched = memory.buffer();
+    memory.onClose(rows::close);
+    List<Join.Key> keys = node.keys();
+    Optional<KeyBitmap> bitmap =
+        keys.size() == 1 && !keys.getFirst().nullsEqual() ? bitmap(0) : Optional.empty();
+    if (keys.isEmpty()) {
+      KeyTable.Finder everything =
+          (_, count, ids) -> Arrays.fill(ids, 0, count, rows.size() > 0 ? 0 : -1);
+      finders = _ -> everything;
+      index(everything, () -> 1, cancellation);
+    } else if (bitmap.isPresent()) {
+      KeyTable.Finder ranks = (columns, count, ids) -> bitmap.get().find(columns[0], count, ids);
+      finders = _ -> ranks;
+      index(ranks, bitmap.get()::size, cancellation);
+    } else {
+      KeyTable table =
+          new KeyTable(keys.stream().map(key -> rows.column(key.right()).type()).toList(), memory);
+      finders = table::finder;
+      index(table::insert, table::size, cancellation);
+    }
+    if (JoinTypes.tracksRight(node.type())) {
+      matched.ensure(rows.size()).fill(0, rows.size(), 0);
+    }
+  }
+
+  Batch rows() {
+    return rows;
+  }
+
+  /// Whether no key has two rows.
+  boolean isUnique() {
+    return unique;
+  }
+
+  int first(int id) {
+    return firsts.getInt(id);
+  }
+
+  int row(int place) {
+    return rowsByKey.getInt(place);
+  }
+
+  /// In a unique table, turns ids into rows, and leaves -1 alone.
+  void idsToRows(int[] ids, int count) {
+    for (int i = 0; i < count && !rowIsId; i++) {
+      ids[i] = rowsByKey.getInt(Math.max(ids[i], 0)) | ids[i] >> 31;
+    }
+  }
+
+  /// Workers may race here: they all write the same byte.
+  void markMatched(int row) {
+    if (matched.getByte(row) == 0) {
+      matched.setByte(row, 1);
+    }
+  }
+
+  boolean isMatched(int row) {
+    return matched.getByte(row) != 0;
+  }
+
+  /// One worker's way from a left batch to the id of each row's key, or -1.
+  BiConsumer<Batch, int[]> prober(Memory scratch) {
+    KeyTable.Finder finder = finders.apply(scratch);
+    Vector[] keys = new Vector[node.keys().size()];
+    return (batch, ids) -> {
+      Arrays.setAll(keys, key -> batch.column(node.keys().get(key).left()));
+      find(finder, keys, batch.size(), ids);
+    };
+  }
+
+  /// Tells the scans below the left side which keys there are.
+  void publishFilters() {
+    for (DynamicFilter.JoinKeys filter : node.dynamicFilters()) {
+      Vector keys = keyColumn(filter.key());
+      if (KeyRange.suits(keys.type()) && !node.keys().get(filter.key()).nullsEqual()) {
+        KeyRange range = range(filter.key());
+        filter.publish(
+            range.isEmpty()
+                ? new DynamicFilter.JoinKeys.Summary(null, null, null)
+                : new DynamicFilter.JoinKeys.Summary(
+                    Values.get(keys, range.leastRow()),
+                    Values.get(keys, range.greatestRow()),
+                    bitmap(filter.key()).orElse(null)));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    memory.close();
+  }
+
+  private Vector keyColumn(int key) {
+    return rows.column(node.keys().get(key).right());
+  }
+
+  private KeyRange range(int key) {
+    return ranges.computeIfAbsent(key, _ -> KeyRange.of(keyColumn(key)));
+  }
+
+  private Optional<KeyBitmap> bitmap(int key) {
+    return bitmaps.computeIfAbsent(
+        key,
+        _ ->
+            KeyRange.suits(keyColumn(key).type())
+                ? KeyBitmap.of(keyColumn(key), range(key), memory)
+                : Optional.empty());
+  }
+
+  private void find(KeyTable.Finder finder, Vector[] keys, int count, int[] ids) {
+    finder.find(keys, count, ids);
+    for (int key = 0; key < keys.length; key++) {
+      if (!node.keys().get(key).nullsEqual()) {
+        rejectUnequalToItself(keys[key], count, ids);
+      }
+    }
+  }
+
+  private static void rejectUnequalToItself(Vector keys, int count, int[] ids) {
+    for (int row = 0; row < count && keys.mayHaveNulls(); row++) {
+      ids[row] = keys.isNull(row) ? -1 : ids[row];
+    }
+    for (int row = 0; row < count && keys.type().kind().isFloat(); row++) {
+      double key =
+          keys.layout() == Layout.FLOAT32
+              ? keys.values().getFloat(row)
+              : keys.values().getDouble(row);
+      ids[row] = Double.isNaN(key) ? -1 : ids[row];
+    }
+  }
+
+  private void index(
+      KeyTable.Finder numbering, IntSupplier distinctKeys, Cancellation cancellation) {
+    try (Memory scratch = memory.child()) {
+      Buffer idOfRow = scratch.buffer(4L * rows.size());
+      SlicedBatch slice = new SlicedBatch(scratch);
+      Vector[] keys = new Vector[node.keys().size()];
+      int[] ids = new int[Math.min(rows.size(), Batch.CAPACITY)];
+      for (int from = 0; from < rows.size(); from += Batch.CAPACITY) {
+        cancellation.check();
+        slice.slice(rows, from, Math.min(Batch.CAPACITY, rows.size() - from));
+        Arrays.setAll(keys, key -> slice.column(node.keys().get(key).right()));
+        find(numbering, keys, slice.size(), ids);
+        MemorySegment.copy(
+            ids, 0, idOfRow.segment(), ValueLayout.JAVA_INT, 4L * from, slice.size());
+      }
+      groupRows(idOfRow, distinctKeys.getAsInt());
+    }
+  }
+
+  /// A counting sort of the rows by id. It fills each id's stretch from the end, which leaves the
+  /// stretch's start in `firsts`.
+  private void groupRows(Buffer idOfRow, int ids) {
+    firsts.ensure(4L * (ids + 1)).fill(0, 4L * (ids + 1), 0);
+    rowsByKey.ensure(4L * rows.size());
+    for (int row = 0; row < rows.size(); row++) {
+      int id = idOfRow.getInt(row);
+      if (id >= 0) {
+        firsts.setInt(id, firsts.getInt(id) + 1);
+      }
+    }
+    boolean oneEach = true;
+    for (int id = 0, end = 0; id <= ids; id++) {
+      oneEach &= id == ids || firsts.getInt(id) == 1;
+      end += firsts.getInt(id);
+      firsts.setInt(id, end);
+    }
+    boolean inOrder = true;
+    for (int row = rows.size() - 1; row >= 0; row--) {
+      int id = idOfRow.getInt(row);
+      inOrder &= id == row;
+      if (id >= 0) {
+        int place = firsts.getInt(id) - 1;
+        firsts.setInt(id, place);
+        rowsByKey.setInt(place, row);
+      }
+    }
+    unique = oneEach;
+    rowIsId = inOrder;
+  }
+}

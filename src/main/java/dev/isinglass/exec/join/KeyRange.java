@@ -1,0 +1,37 @@
+package dev.isinglass.exec.join;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Layout;
+import dev.isinglass.column.Order;
+import dev.isinglass.column.Vector;
+
+/// The rows that hold a column's least and greatest value; both -1 if all are NULL.
+record KeyRange(int leastRow, int greatestRow) {
+  /// Whether a range of this type is worth finding, and says something about `=`.
+  static boolean suits(DataType type) {
+    return type.layout() != Layout.OBJECT && !type.kind().isFloat();
+  }
+
+  static KeyRange of(Vector keys) {
+    int least = -1;
+    int greatest = -1;
+    for (int row = 0; row < keys.size(); row++) {
+      if (keys.isNull(row)) {
+        continue;
+      }
+      if (least < 0) {
+        least = row;
+        greatest = row;
+      } else if (Order.compare(keys, row, keys, greatest) > 0) {
+        greatest = row;
+      } else if (Order.compare(keys, row, keys, least) < 0) {
+        least = row;
+      }
+    }
+    return new KeyRange(least, greatest);
+  }
+
+  boolean isEmpty() {
+    return leastRow < 0;
+  }
+}

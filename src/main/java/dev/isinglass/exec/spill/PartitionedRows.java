@@ -1,0 +1,197 @@
+package dev.isinglass.exec.spill;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Memory;
+import dev.isinglass.column.SlicedBatch;
+import dev.isinglass.exec.Cursor;
+import dev.isinglass.exec.Exchange;
+import dev.isinglass.exec.QueryContext;
+import dev.isinglass.exec.RowBuffer;
+import dev.isinglass.exec.RowSource;
+import dev.isinglass.exec.Source;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Rows set aside by partition: in memory while there is room, and else on disk. As a source it has
+/// one split for each partition, in which each writer's rows keep their order.
+public final class PartitionedRows implements Source {
+  private static final int STAGE_ROWS = 1 << 17;
+  private static final long STAGE_BYTES = 4L << 20;
+
+  private final List<DataType> types;
+  private final int partitions;
+  private final QueryContext context;
+  private final Memory memory;
+  private final SpillFile file;
+  private final List<Writer> writers = new CopyOnWriteArrayList<>();
+
+  public PartitionedRows(List<DataType> types, int partitions, QueryContext context) {
+    this.types = types;
+    this.partitions = partitions;
+    this.context = context;
+    this.memory = context.memory().child();
+    this.file = new SpillFile(context, memory);
+  }
+
+  /// The rows that an exchange has not delivered yet, after `collected`, which it has. Takes over
+  /// both and the exchange's source, for an operator that changes its plan halfway through its
+  // input.
+  public static Source resume(
+      RowBuffer collected, Exchange input, List<DataType> types, QueryContext context) {
+    input.stopEarly();
+    PartitionedRows underWay = new PartitionedRows(types, 1, context);
+    try (Memory scratch = context.memory().child()) {
+      Writer writer = underWay.writer();
+      SlicedBatch slice = new SlicedBatch(scratch);
+      int[] zeros = new int[Batch.CAPACITY];
+      for (Batch chunk = input.next(); chunk != null; chunk = input.next()) {
+        for (int from = 0; from < chunk.size(); from += Batch.CAPACITY) {
+          writer.append(
+              slice.slice(chunk, from, Math.min(Batch.CAPACITY, chunk.size() - from)), zeros);
+        }
+      }
+      writer.finish();
+    }
+    return input.before(List.of(RowSource.of(collected), underWay));
+  }
+
+  /// A writer for one worker. All must have finished before reading starts.
+  public Writer writer() {
+    Writer writer = new Writer();
+    writers.add(writer);
+    return writer;
+  }
+
+  @Override
+  public int splits() {
+    return partitions;
+  }
+
+  @Override
+  public long rows(int split) {
+    return pieces(split).mapToLong(Piece::count).sum();
+  }
+
+  @Override
+  public Cursor cursor(Memory scratch) {
+    PieceCodec codec = new PieceCodec(types, scratch);
+    return new Cursor() {
+      private Iterator<Piece> rest = Collections.emptyIterator();
+
+      @Override
+      public void start(int split) {
+        rest = pieces(split).toList().iterator();
+      }
+
+      @Override
+      public @Nullable Batch next() {
+        return rest.hasNext() ? codec.read(rest.next()) : null;
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    memory.close();
+  }
+
+  private Stream<Piece> pieces(int partition) {
+    return writers.stream().flatMap(writer -> writer.pieces.get(partition).stream());
+  }
+
+  /// Gathers rows until there are enough to be worth ordering by partition.
+  public final class Writer {
+    private final List<List<Piece>> pieces =
+        Stream.<List<Piece>>generate(ArrayList::new).limit(partitions).toList();
+    private final List<RowBuffer> kept = new ArrayList<>();
+    private RowBuffer stage = new RowBuffer(types, false, memory);
+    private int[] partitionOfRow = new int[0];
+    private int[] order = new int[0];
+    private boolean spilling;
+
+    private Writer() {}
+
+    public void append(Batch batch, int[] partitionOfEach) {
+      int at = stage.size();
+      if (partitionOfRow.length < at + batch.size()) {
+        partitionOfRow =
+            Arrays.copyOf(
+                partitionOfRow, Math.min(2 * (at + batch.size()), STAGE_ROWS + Batch.CAPACITY));
+      }
+      System.arraycopy(partitionOfEach, 0, partitionOfRow, at, batch.size());
+      stage.append(batch);
+      if (stage.size() >= STAGE_ROWS || stage.byteSize() >= STAGE_BYTES) {
+        int rows = stage.size();
+        finish();
+        stage.reserve(rows);
+      }
+    }
+
+    /// Sets aside the rows that are still staged.
+    public void finish() {
+      if (stage.size() == 0) {
+        return;
+      }
+      int[] ends = orderByPartition();
+      RowBuffer ordered = new RowBuffer(types, false, memory);
+      ordered.append(stage, order, 0, stage.size());
+      kept.add(ordered);
+      stage.close();
+      stage = new RowBuffer(types, false, memory);
+      for (int partition = 0, from = 0; partition < partitions; partition++) {
+        while (from < ends[partition]) {
+          int count = Math.min(Batch.CAPACITY, ends[partition] - from);
+          pieces.get(partition).add(new Piece.InMemory(ordered, from, count));
+          from += count;
+        }
+      }
+      spilling |= context.shouldSpillBefore(STAGE_BYTES);
+      if (spilling) {
+        spillKept();
+      }
+    }
+
+    /// A counting sort into `order`; returns where each partition ends.
+    private int[] orderByPartition() {
+      int rows = stage.size();
+      int[] next = new int[partitions + 1];
+      for (int row = 0; row < rows; row++) {
+        next[partitionOfRow[row] + 1]++;
+      }
+      for (int partition = 1; partition < partitions; partition++) {
+        next[partition] += next[partition - 1];
+      }
+      if (order.length < rows) {
+        order = new int[partitionOfRow.length];
+      }
+      for (int row = 0; row < rows; row++) {
+        order[next[partitionOfRow[row]]++] = row;
+      }
+      return next;
+    }
+
+    private void spillKept() {
+      try (Memory scratch = memory.child()) {
+        PieceCodec codec = new PieceCodec(types, scratch);
+        for (List<Piece> list : pieces) {
+          // Those in memory are the last of each list.
+          for (int i = list.size() - 1;
+              i >= 0 && list.get(i) instanceof Piece.InMemory(RowBuffer rows, int from, int count);
+              i--) {
+            list.set(i, codec.write(rows, from, count, file));
+          }
+          context.cancellation().check();
+        }
+      }
+      kept.forEach(RowBuffer::close);
+      kept.clear();
+    }
+  }
+}

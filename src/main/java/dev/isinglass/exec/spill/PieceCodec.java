@@ -1,0 +1,101 @@
+package dev.isinglass.exec.spill;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.Buffer;
+import dev.isinglass.column.Copy;
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Layout;
+import dev.isinglass.column.Memory;
+import dev.isinglass.column.NestedCodec;
+import dev.isinglass.column.SlicedBatch;
+import dev.isinglass.column.Vector;
+import dev.isinglass.exec.RowBuffer;
+import java.util.List;
+
+/// Writes batches to a spill file and reads pieces back, through buffers of its own. For one
+// worker.
+///
+/// Each column is a flag and, if that is set, its validity; then its values or offsets; then its
+/// text. The file never outlives the process, so the format has no version.
+public final class PieceCodec {
+  private final Vector[] columns;
+  private final Vector encoded;
+  private final Buffer bytes;
+  private final SlicedBatch slice;
+  private long position;
+
+  public PieceCodec(List<DataType> types, Memory memory) {
+    columns = Vector.allocate(types, memory);
+    encoded = new Vector(DataType.VARBINARY, memory);
+    bytes = memory.buffer();
+    slice = new SlicedBatch(memory);
+  }
+
+  public Piece write(Batch batch, int from, int count, SpillFile file) {
+    position = 0;
+    for (int index = 0; index < columns.length; index++) {
+      Vector column = columns[index];
+      column.clear();
+      Copy.append(batch.column(index), from, count, column);
+      if (column.layout() == Layout.OBJECT) {
+        NestedCodec.encode(column, false, encoded);
+        column = encoded;
+      }
+      bytes.ensure(position + 1).setByte(position++, column.mayHaveNulls() ? 1 : 0);
+      put(column.validity(), column.mayHaveNulls() ? Vector.words(count) * 8L : 0);
+      put(column.values(), valueBytes(column));
+      put(column.bytes(), textBytes(column));
+    }
+    int length = Math.toIntExact(position);
+    return new Piece.OnDisk(file, length == 0 ? 0 : file.write(bytes, length), length, count);
+  }
+
+  /// The piece's rows, valid until the next call.
+  public Batch read(Piece piece) {
+    return switch (piece) {
+      case Piece.InMemory(RowBuffer rows, int from, int count) -> slice.slice(rows, from, count);
+      case Piece.OnDisk(SpillFile file, long start, int length, int count) -> {
+        file.read(start, length, bytes);
+        position = 0;
+        for (Vector column : columns) {
+          if (column.layout() == Layout.OBJECT) {
+            readColumn(encoded, count);
+            NestedCodec.decode(encoded, column);
+          } else {
+            readColumn(column, count);
+          }
+        }
+        yield Batch.of(count, columns);
+      }
+    };
+  }
+
+  private void readColumn(Vector column, int count) {
+    column.reset(count);
+    if (bytes.getByte(position++) != 0) {
+      take(column.trackNulls(), Vector.words(count) * 8L);
+    }
+    take(column.values(), valueBytes(column));
+    take(column.bytes(), textBytes(column));
+  }
+
+  private static long valueBytes(Vector column) {
+    return (column.size() + (column.layout() == Layout.BYTES ? 1L : 0L)) * column.layout().width();
+  }
+
+  private static long textBytes(Vector column) {
+    return column.layout() == Layout.BYTES ? column.values().getInt(column.size()) : 0;
+  }
+
+  private void put(Buffer source, long length) {
+    bytes.ensure(position + length).copyFrom(source, 0, position, length);
+    position += length;
+  }
+
+  private void take(Buffer target, long length) {
+    if (length > 0) {
+      target.ensure(length).copyFrom(bytes, position, 0, length);
+      position += length;
+    }
+  }
+}
