@@ -9,10 +9,10 @@ import java.nio.file.StandardOpenOption;
 import java.util.UUID;
 
 /// Writes files so that a crash leaves the old contents or the new, and at worst a `.tmp` file.
-final class AtomicFiles {
+public final class AtomicFiles {
   private AtomicFiles() {}
 
-  static void write(Path file, byte[] contents) throws IOException {
+  public static void write(Path file, byte[] contents) throws IOException {
     Path temporary = file.resolveSibling(UUID.randomUUID() + ".tmp");
     try {
       Files.write(temporary, contents, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);

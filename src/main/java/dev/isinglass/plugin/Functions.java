@@ -2,8 +2,11 @@ package dev.isinglass.plugin;
 
 import dev.isinglass.sdk.Plugin;
 import dev.isinglass.sdk.ScalarFunction;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /// The users' functions as one query sees them, from planning to its last row, whatever is
@@ -14,6 +17,7 @@ public final class Functions implements AutoCloseable {
 
   private final Catalog catalog;
   private final AtomicBoolean leased;
+  private final Set<PluginId> used = Collections.synchronizedSet(new LinkedHashSet<>());
 
   /// @param leased whether a hold on the catalog comes with it, to be released on close
   Functions(Catalog catalog, boolean leased) {
@@ -53,7 +57,14 @@ public final class Functions implements AutoCloseable {
 
   /// The overloads that have this name or alias; none if it is no plugin's function.
   public List<InstalledFunction> lookup(String name) {
-    return catalog.lookup(name);
+    List<InstalledFunction> overloads = catalog.lookup(name);
+    overloads.forEach(function -> used.add(function.plugin()));
+    return overloads;
+  }
+
+  /// The plugins whose functions were looked up through this snapshot.
+  public List<PluginId> used() {
+    return List.copyOf(used);
   }
 
   /// Every overload of every plugin, once.

@@ -1,0 +1,103 @@
+package dev.isinglass.offload;
+
+import dev.isinglass.offload.calibration.Calibration;
+import dev.isinglass.offload.calibration.Shape;
+import dev.isinglass.offload.operator.Verdict;
+import dev.isinglass.plan.physical.RowCount;
+import dev.isinglass.report.OffloadDecision;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// The policy of `offload=auto`. A full sort goes to the device unless the engine was measured to
+// be
+/// clearly faster; everything else only where the device was.
+record MeasuredPolicy(OffloadSettings settings, @Nullable Calibration table) implements Policy {
+  @Override
+  public Verdict plan(Shape shape, List<RowCount> inputs, long mostRows) {
+    OffloadDecision.Operator operator = shape.operator();
+    RowCount rows = inputs.getFirst();
+    if (choice(operator) == OffloadSettings.Choice.ENGINE) {
+      return Verdict.leave("the settings keep this operator in the engine");
+    }
+    if (operator == OffloadDecision.Operator.JOIN) {
+      return inputs.stream().allMatch(RowCount::isExact)
+          ? run(shape.withSize(rows.rows(), inputs.getLast().rows()))
+          : Verdict.leave(
+              "a join needs the exact row counts of both inputs, and has "
+                  + rows
+                  + " and "
+                  + inputs.getLast());
+    }
+    if (mostRows < settings.minRows()) {
+      return tooSmall((rows.isExact() ? "" : "at most ") + mostRows);
+    }
+    boolean unknown = rows.certainty() == RowCount.Certainty.UNKNOWN;
+    if (!rows.isExact() && !(unknown ? settings.unknownRows() : settings.estimatedRows())) {
+      return Verdict.leave(
+          "the input has "
+              + rows
+              + ", and the settings accept no "
+              + (unknown ? "unknown" : "estimated")
+              + " count");
+    }
+    Shape expected = shape.withSize(Math.max(rows.rows(), settings.minRows()), 1);
+    if (operator == OffloadDecision.Operator.AGGREGATE
+        && choice(operator) == OffloadSettings.Choice.MEASURED
+        && table != null) {
+      return table.winsForSomeGroups(expected)
+          ? Verdict.take(rows + "; the number of groups decides at run time")
+          : Verdict.leave(
+              rows + ", at which the device was not measured to win for any number of groups");
+    }
+    if (rows.isExact()) {
+      return run(shape.withSize(rows.rows(), 1));
+    }
+    Verdict likely = measured(expected);
+    return operator == OffloadDecision.Operator.SORT || likely.take()
+        ? Verdict.take(rows + "; the real count decides at run time")
+        : Verdict.leave(rows + "; " + likely.reason());
+  }
+
+  @Override
+  public Verdict run(Shape shape) {
+    long rows =
+        shape.operator() == OffloadDecision.Operator.JOIN
+            ? Math.max(shape.rows(), shape.groups())
+            : shape.rows();
+    if (rows < settings.minRows()) {
+      return tooSmall(String.valueOf(rows));
+    }
+    Verdict verdict = measured(shape);
+    return new Verdict(verdict.take(), rows + " rows; " + verdict.reason());
+  }
+
+  private Verdict measured(Shape shape) {
+    if (choice(shape.operator()) == OffloadSettings.Choice.DEVICE) {
+      return Verdict.take("the settings give this operator to the device");
+    }
+    boolean sort = shape.operator() == OffloadDecision.Operator.SORT;
+    return Optional.ofNullable(table)
+        .flatMap(measurements -> measurements.nearest(shape))
+        .map(
+            nearest ->
+                new Verdict(
+                    sort ? !nearest.engineWins() : nearest.deviceWins(), nearest.describe()))
+        .orElse(
+            new Verdict(
+                sort,
+                "nothing like it was measured, and unmeasured a device takes only full sorts"));
+  }
+
+  private Verdict tooSmall(String rows) {
+    return Verdict.leave(rows + " rows, under min-rows " + settings.minRows());
+  }
+
+  private OffloadSettings.Choice choice(OffloadDecision.Operator operator) {
+    return switch (operator) {
+      case AGGREGATE -> settings.aggregate();
+      case JOIN -> settings.join();
+      case SORT, TOP_K, FILTER -> OffloadSettings.Choice.MEASURED;
+    };
+  }
+}

@@ -1,0 +1,42 @@
+package dev.isinglass.offload;
+
+import dev.isinglass.offload.calibration.Shape;
+import dev.isinglass.offload.operator.Verdict;
+import dev.isinglass.plan.physical.RowCount;
+import java.util.List;
+
+/// Decides whether a shape that a device can run should go to it.
+sealed interface Policy permits Policy.Never, Policy.Always, MeasuredPolicy {
+  /// Whether to replace a node.
+  ///
+  /// @param inputs the row count of each input
+  /// @param mostRows a bound on the first input's rows
+  Verdict plan(Shape shape, List<RowCount> inputs, long mostRows);
+
+  /// Whether a replaced node, whose size is now known, runs on the device.
+  Verdict run(Shape shape);
+
+  record Never(String reason) implements Policy {
+    @Override
+    public Verdict plan(Shape shape, List<RowCount> inputs, long mostRows) {
+      return run(shape);
+    }
+
+    @Override
+    public Verdict run(Shape shape) {
+      return Verdict.leave(reason);
+    }
+  }
+
+  record Always() implements Policy {
+    @Override
+    public Verdict plan(Shape shape, List<RowCount> inputs, long mostRows) {
+      return run(shape);
+    }
+
+    @Override
+    public Verdict run(Shape shape) {
+      return Verdict.take("offload=all takes every shape that the device can run");
+    }
+  }
+}
