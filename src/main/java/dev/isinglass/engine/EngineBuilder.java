@@ -1,0 +1,99 @@
+package dev.isinglass.engine;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.isinglass.offload.OffloadSettings;
+import dev.isinglass.offload.device.Device;
+import dev.isinglass.plan.OffloadRule;
+import dev.isinglass.plan.Phase;
+import dev.isinglass.plan.Planner;
+import dev.isinglass.plugin.PluginOptions;
+import dev.isinglass.report.Decisions;
+import dev.isinglass.storage.catalog.CatalogSettings;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/// The settings of an [Engine], each with a default.
+public final class EngineBuilder {
+  final Path dataFolder;
+  final Path stateFolder;
+  long memoryLimit = defaultMemoryLimit();
+  int threads = Runtime.getRuntime().availableProcessors();
+  QueryLimits limits = QueryLimits.DEFAULT;
+  CatalogSettings catalog = CatalogSettings.DEFAULT;
+  PluginOptions plugins = PluginOptions.DEFAULTS;
+  OffloadSettings offload = OffloadSettings.DEFAULT;
+  List<Phase> phases = Planner.STANDARD.phases();
+  @Nullable List<Device> devices;
+  @Nullable BiFunction<QueryOptions, Decisions, OffloadRule> offloadRules;
+
+  EngineBuilder(Path dataFolder, Path stateFolder) {
+    this.dataFolder = dataFolder;
+    this.stateFolder = stateFolder;
+  }
+
+  /// Half of the machine's memory, or of its container's.
+  public static long defaultMemoryLimit() {
+    return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize()
+        / 2;
+  }
+
+  /// The bytes that all queries together may hold.
+  public EngineBuilder memoryLimit(long bytes) {
+    memoryLimit = bytes;
+    return this;
+  }
+
+  public EngineBuilder threads(int count) {
+    threads = count;
+    return this;
+  }
+
+  public EngineBuilder limits(QueryLimits bounds) {
+    limits = bounds;
+    return this;
+  }
+
+  public EngineBuilder catalog(CatalogSettings settings) {
+    catalog = settings;
+    return this;
+  }
+
+  public EngineBuilder plugins(PluginOptions options) {
+    plugins = options;
+    return this;
+  }
+
+  public EngineBuilder offload(OffloadSettings settings) {
+    offload = settings;
+    return this;
+  }
+
+  /// Uses these devices, the best first, instead of discovering the machine's.
+  public EngineBuilder devices(List<Device> candidates) {
+    devices = List.copyOf(candidates);
+    return this;
+  }
+
+  /// Replaces the offload rule by one made for each query.
+  public EngineBuilder offloadRule(BiFunction<QueryOptions, Decisions, OffloadRule> rules) {
+    offloadRules = rules;
+    return this;
+  }
+
+  /// The planner's phases, in order.
+  public List<Phase> phases() {
+    return phases;
+  }
+
+  public EngineBuilder phases(List<Phase> replacement) {
+    phases = List.copyOf(replacement);
+    return this;
+  }
+
+  public Engine build() {
+    return new Engine(this);
+  }
+}

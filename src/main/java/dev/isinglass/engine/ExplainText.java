@@ -1,0 +1,52 @@
+package dev.isinglass.engine;
+
+import dev.isinglass.report.HookDecision;
+import dev.isinglass.report.OffloadDecision;
+import dev.isinglass.report.QueryReport;
+import dev.isinglass.report.ScanReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/// The rows of an EXPLAIN: the plan, then the decisions.
+final class ExplainText {
+  private ExplainText() {}
+
+  static Stream<String> lines(QueryReport report, boolean ran) {
+    List<String> lines = new ArrayList<>(String.valueOf(report.plan()).lines().toList());
+    for (HookDecision hook : report.hooks()) {
+      lines.add(
+          "hook %s.%s: %s, %s"
+              .formatted(
+                  hook.function(),
+                  hook.hook(),
+                  hook.outcome(),
+                  hook.predicate() != null ? hook.predicate() : hook.reason()));
+    }
+    for (ScanReport scan : report.scans()) {
+      lines.add(
+          "scan %s: %s %s files, %s row groups%s"
+              .formatted(
+                  scan.table(),
+                  ran ? "read" : "would read",
+                  share(scan.files()),
+                  share(scan.rowGroups()),
+                  scan.reason() == null ? "" : ", " + scan.reason()));
+    }
+    for (OffloadDecision decision : report.offload()) {
+      lines.add(
+          "offload %s: %s, %s"
+              .formatted(decision.operator(), decision.outcome(), decision.reason()));
+    }
+    if (ran) {
+      lines.add(
+          "result: %s rows; planned in %s ms, ran in %s ms"
+              .formatted(report.rows(), report.millis().plan(), report.millis().execute()));
+    }
+    return lines.stream();
+  }
+
+  private static String share(ScanReport.Count count) {
+    return count.read() + " of " + count.total();
+  }
+}

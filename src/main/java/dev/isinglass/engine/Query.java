@@ -1,0 +1,120 @@
+package dev.isinglass.engine;
+
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.exec.Cancellation;
+import dev.isinglass.report.QueryReport;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// One admitted query. Its submitter must call [#run], [#explain] or [#close]; any thread may
+// cancel
+/// it or read its report.
+public final class Query implements AutoCloseable {
+  private final Engine engine;
+  private final String id;
+  private final Cancellation cancellation = new Cancellation();
+  private final CompletableFuture<IsinglassException> cancelled = new CompletableFuture<>();
+  private final AtomicBoolean claimed = new AtomicBoolean();
+
+  /// Holds the plan and so its tables and plugins; replaced by the final report at the end.
+  private volatile @Nullable QueryRun run;
+
+  private volatile Supplier<QueryReport> report;
+  private volatile @Nullable Future<?> timer;
+
+  Query(Engine engine, QueryRequest request) {
+    this.engine = engine;
+    this.id = request.id() == null ? UUID.randomUUID().toString() : request.id();
+    QueryRun started = new QueryRun(id, request, engine, cancellation);
+    this.run = started;
+    this.report = started::report;
+  }
+
+  public String id() {
+    return id;
+  }
+
+  /// Waits for a turn, plans, and streams the result to the sink, all on the calling thread, which
+  /// needs a roomy stack. The report is final when this returns or throws.
+  ///
+  /// @throws IsinglassException for every failure
+  public void run(ResultSink sink) {
+    perform(own -> own.execute(sink));
+  }
+
+  /// Plans without running, and returns the report.
+  public QueryReport explain() {
+    perform(QueryRun::explain);
+    return report();
+  }
+
+  public QueryReport report() {
+    return report.get();
+  }
+
+  /// Stops the query soon, unless it has ended.
+  public void cancel(String why) {
+    stop(new IsinglassException(ErrorCode.CANCELLED, why));
+  }
+
+  /// Calls `listener` if the query is cancelled or times out, so that a blocked sink can give up.
+  public void onCancel(Consumer<IsinglassException> listener) {
+    var _ = cancelled.thenAccept(listener);
+  }
+
+  /// Gives up the place of a query that was never run; otherwise does nothing.
+  @Override
+  public void close() {
+    QueryRun own = run;
+    if (own != null && claimed.compareAndSet(false, true)) {
+      own.fail(
+          new IsinglassException(ErrorCode.CANCELLED, "The query was abandoned before it ran"));
+      end(own);
+    }
+  }
+
+  void setTimer(Future<?> timeout) {
+    timer = timeout;
+  }
+
+  void stop(IsinglassException why) {
+    if (run != null) {
+      cancellation.cancel(why);
+      cancelled.complete(why);
+    }
+  }
+
+  private void perform(Consumer<QueryRun> work) {
+    QueryRun own = run;
+    if (own == null || !claimed.compareAndSet(false, true)) {
+      throw new IllegalStateException("A query runs once");
+    }
+    try {
+      engine.admission().awaitTurn(this, cancellation);
+      work.accept(own);
+    } catch (RuntimeException | Error failure) {
+      // Whatever a cancellation made fail, the cancellation is the cause.
+      IsinglassException cause = cancelled.getNow(IsinglassException.from(failure));
+      own.fail(cause);
+      throw cause;
+    } finally {
+      end(own);
+    }
+  }
+
+  private void end(QueryRun own) {
+    QueryReport last = own.report();
+    report = () -> last;
+    run = null;
+    if (timer != null) {
+      timer.cancel(false);
+    }
+    engine.ended(this, own.isRecorded());
+  }
+}

@@ -1,0 +1,207 @@
+package dev.isinglass.engine;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Field;
+import dev.isinglass.column.Memory;
+import dev.isinglass.column.Schema;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.exec.Cancellation;
+import dev.isinglass.exec.Exchange;
+import dev.isinglass.exec.Operator;
+import dev.isinglass.exec.QueryContext;
+import dev.isinglass.exec.Source;
+import dev.isinglass.exec.build.Operators;
+import dev.isinglass.exec.stream.ValuesOperator;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.plan.Plan;
+import dev.isinglass.plan.PlanningContext;
+import dev.isinglass.plan.physical.ValuesNode;
+import dev.isinglass.plugin.Functions;
+import dev.isinglass.report.Decisions;
+import dev.isinglass.report.QueryReport;
+import dev.isinglass.report.ScanReport;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/// Takes one query through planning and execution, and keeps what its report needs.
+final class QueryRun {
+  private static final System.Logger LOG = System.getLogger(QueryRun.class.getName());
+  private static final Schema PLAN_SCHEMA = Schema.of(new Field("plan", DataType.VARCHAR));
+
+  private final String id;
+  private final QueryRequest request;
+  private final Engine engine;
+  private final QueryContext context;
+  private final Instant submitted = Instant.now();
+  private final PhaseClock clock = new PhaseClock();
+  private final AtomicLong rows = new AtomicLong();
+  private volatile QueryReport.State state = QueryReport.State.QUEUED;
+  private volatile QueryReport.@Nullable Failure failure;
+  private volatile @Nullable Plan plan;
+  private volatile List<QueryReport.PluginUse> plugins = List.of();
+
+  QueryRun(String id, QueryRequest request, Engine engine, Cancellation cancellation) {
+    this.id = id;
+    this.request = request;
+    this.engine = engine;
+    this.context =
+        new QueryContext(
+            engine.memory().open(),
+            engine.scheduler(),
+            cancellation,
+            new Decisions(),
+            engine.spillFolder());
+  }
+
+  boolean isRecorded() {
+    return request.recorded();
+  }
+
+  void execute(ResultSink sink) {
+    try (Functions functions = engine.plugins().lease();
+        Memory _ = context.memory()) {
+      Plan planned = plan(functions);
+      Operators operators = new Operators(context, request.options().hooks());
+      switch (planned.mode()) {
+        case RUN -> stream(operators.of(planned.root()), planned.schema(), sink);
+        case EXPLAIN -> {
+          operators.preview(planned.root());
+          streamPlan(planned, sink);
+        }
+        case EXPLAIN_ANALYZE -> {
+          stream(operators.of(planned.root()), planned.schema(), _ -> {});
+          streamPlan(planned, sink);
+        }
+      }
+      // Closing the query's scope would hide an operator that holds memory longer than it should.
+      assert context.memory().used() == 0 : context.memory().used() + " bytes leaked";
+    }
+    end(QueryReport.State.FINISHED);
+  }
+
+  void explain() {
+    try (Functions functions = engine.plugins().lease();
+        Memory _ = context.memory()) {
+      new Operators(context, request.options().hooks()).preview(plan(functions).root());
+    }
+    end(QueryReport.State.PLANNED);
+  }
+
+  void fail(IsinglassException cause) {
+    if (cause.code() == ErrorCode.INTERNAL) {
+      LOG.log(System.Logger.Level.ERROR, "Query " + id + " failed", cause);
+    }
+    failure = QueryReport.Failure.of(cause);
+    end(
+        cause.code() == ErrorCode.CANCELLED
+            ? QueryReport.State.CANCELLED
+            : QueryReport.State.FAILED);
+  }
+
+  QueryReport report() {
+    QueryReport.State now = state;
+    Plan planned = plan;
+    Decisions decisions = context.decisions();
+    List<ScanReport> scans = decisions.scans();
+    return new QueryReport(
+        id,
+        now,
+        request.sql(),
+        request.user(),
+        submitted.toString(),
+        rows.get(),
+        failure,
+        planned == null ? null : planned.text(),
+        decisions.hooks(),
+        scans,
+        decisions.offload(),
+        plugins,
+        scans.stream().mapToLong(ScanReport::bytesRead).sum(),
+        context.memory().peak(),
+        decisions.spilledBytes(),
+        clock.millis());
+  }
+
+  private void end(QueryReport.State last) {
+    clock.stop();
+    state = last;
+  }
+
+  private Plan plan(Functions functions) {
+    clock.nextPhase();
+    state = QueryReport.State.RUNNING;
+    QueryOptions options = request.options();
+    Duration allowed = engine.limits().planning();
+    long deadline = System.nanoTime() + allowed.toNanos();
+    Runnable checkpoint =
+        () -> {
+          context.cancellation().check();
+          if (System.nanoTime() - deadline > 0) {
+            throw new IsinglassException(
+                ErrorCode.LIMIT,
+                "Planning took longer than the limit of " + allowed.toMillis() + " ms");
+          }
+        };
+    Folding folding = new Folding(context);
+    Plan planned =
+        engine
+            .planner()
+            .plan(
+                request.sql(),
+                request.params(),
+                new PlanningContext(
+                    engine.catalog().snapshot(options.skipDamagedFiles()),
+                    functions,
+                    folding,
+                    engine.limits().sql(),
+                    options.hooks(),
+                    options.pruning(),
+                    engine.offloadRule(options, context.decisions()),
+                    context.decisions(),
+                    checkpoint));
+    plan = planned;
+    plugins =
+        functions.used().stream()
+            .map(
+                plugin ->
+                    new QueryReport.PluginUse(plugin.name(), plugin.version(), plugin.sha256()))
+            .toList();
+    clock.nextPhase();
+    return planned;
+  }
+
+  private void stream(Operator operator, Schema schema, ResultSink sink) {
+    rows.set(0);
+    try (Source source = operator.open();
+        Exchange result =
+            new Exchange(
+                source,
+                schema.types(),
+                Exchange.LARGE_CHUNKS,
+                request.options().dictionary(),
+                context)) {
+      sink.start(schema);
+      for (Batch batch = result.next(); batch != null; batch = result.next()) {
+        sink.write(batch);
+        rows.addAndGet(batch.size());
+      }
+    } catch (IOException lost) {
+      throw new IsinglassException(
+          ErrorCode.CANCELLED, "The result could not be delivered: " + lost.getMessage(), lost);
+    }
+  }
+
+  private void streamPlan(Plan planned, ResultSink sink) {
+    List<List<Expr.Literal>> lines =
+        ExplainText.lines(report(), planned.mode() == Plan.Mode.EXPLAIN_ANALYZE)
+            .map(line -> List.of(new Expr.Literal(line, DataType.VARCHAR)))
+            .toList();
+    stream(new ValuesOperator(new ValuesNode(PLAN_SCHEMA, lines), context), PLAN_SCHEMA, sink);
+  }
+}

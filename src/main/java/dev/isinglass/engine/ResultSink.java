@@ -1,0 +1,15 @@
+package dev.isinglass.engine;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.Schema;
+import java.io.IOException;
+
+/// Takes a query's result on the thread that runs it. Blocking here is the back-pressure; throwing
+/// fails the query, and an `IOException`, the mark of a client that has gone, cancels it.
+public interface ResultSink {
+  default void start(Schema schema) throws IOException {}
+
+  /// Takes some rows, capped by bytes as well as by number. The batch is on loan until this
+  // returns.
+  void write(Batch batch) throws IOException;
+}

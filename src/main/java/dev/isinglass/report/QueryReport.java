@@ -1,0 +1,59 @@
+package dev.isinglass.report;
+
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// Everything that was decided and counted for one query, at one moment.
+///
+/// @param user who ran it
+/// @param started when it was submitted, in ISO 8601
+/// @param rows delivered so far
+/// @param peakMemory the most bytes of the query budget that it held at once
+public record QueryReport(
+    String id,
+    State state,
+    String sql,
+    String user,
+    String started,
+    long rows,
+    @Nullable Failure error,
+    @Nullable String plan,
+    List<HookDecision> hooks,
+    List<ScanReport> scans,
+    List<OffloadDecision> offload,
+    List<PluginUse> plugins,
+    long bytesRead,
+    long peakMemory,
+    long spilledBytes,
+    Millis millis) {
+  public enum State {
+    PLANNED,
+    QUEUED,
+    RUNNING,
+    FINISHED,
+    FAILED,
+    CANCELLED
+  }
+
+  /// @param line from 1, like `column`, where the failure has a place in the SQL
+  public record Failure(
+      ErrorCode code, String detail, @Nullable Integer line, @Nullable Integer column) {
+    public static Failure of(IsinglassException failure) {
+      Optional<IsinglassException.Position> place = failure.position();
+      return new Failure(
+          failure.code(),
+          failure.detail(),
+          place.map(IsinglassException.Position::line).orElse(null),
+          place.map(IsinglassException.Position::column).orElse(null));
+    }
+  }
+
+  /// @param hash SHA-256 of the jar
+  public record PluginUse(String name, String version, String hash) {}
+
+  /// Time spent waiting for admission, planning, and running until the last row was taken.
+  public record Millis(double queue, double plan, double execute) {}
+}
