@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.Strong;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
@@ -46,11 +47,23 @@ final class OpaqueOperator extends SqlFunction {
     super(
         name(expr),
         SqlKind.OTHER_FUNCTION,
-        ReturnTypes.explicit(RelTypes.toRel(expr.type())),
+        ReturnTypes.explicit(type(expr)),
         null,
         null,
         SqlFunctionCategory.SYSTEM);
     this.template = expr.withArgs(List.of());
+  }
+
+  RelDataType type() {
+    return type(template);
+  }
+
+  /// An aggregate's filter must be a column that Calcite knows is never NULL.
+  private static RelDataType type(Expr expr) {
+    RelDataType type = RelTypes.toRel(expr.type());
+    return Exprs.isCall(expr, Builtin.IS_TRUE)
+        ? RelTypes.FACTORY.createTypeWithNullability(type, false)
+        : type;
   }
 
   Expr apply(List<Expr> args) {

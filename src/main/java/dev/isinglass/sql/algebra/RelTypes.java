@@ -5,8 +5,11 @@ import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rel.type.RelDataType;
@@ -16,7 +19,6 @@ import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
 /// Converts between [DataType] and Calcite's types.
 public final class RelTypes {
@@ -78,8 +80,19 @@ public final class RelTypes {
   /// The type of a node's rows. Repeated names get a suffix, because Calcite needs them distinct.
   public static RelDataType rowType(Schema schema) {
     return FACTORY.createStructType(
-        schema.types().stream().map(RelTypes::toRel).toList(),
-        SqlValidatorUtil.uniquify(schema.names(), true));
+        schema.types().stream().map(RelTypes::toRel).toList(), distinct(schema.names()));
+  }
+
+  /// The names, with a number after each that repeats an earlier one.
+  public static List<String> distinct(List<String> names) {
+    Set<String> taken = new LinkedHashSet<>();
+    for (String name : names) {
+      String unique = name;
+      for (int suffix = taken.size(); !taken.add(unique); suffix++) {
+        unique = name + "_" + suffix;
+      }
+    }
+    return List.copyOf(taken);
   }
 
   public static Schema schema(RelDataType rowType) {

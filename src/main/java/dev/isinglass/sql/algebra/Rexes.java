@@ -114,8 +114,8 @@ public final class Rexes {
   }
 
   private static RexNode opaque(Expr expr, List<RexNode> operands) {
-    return RelBuilders.REX.makeCall(
-        RelTypes.toRel(expr.type()), new OpaqueOperator(expr), operands);
+    OpaqueOperator operator = new OpaqueOperator(expr);
+    return RelBuilders.REX.makeCall(operator.type(), operator, operands);
   }
 
   private static boolean isStandard(Expr.Call call) {

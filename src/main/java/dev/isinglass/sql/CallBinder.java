@@ -1,0 +1,155 @@
+package dev.isinglass.sql;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Kind;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.Signatures;
+import dev.isinglass.plugin.Functions;
+import dev.isinglass.sql.Block.Clause;
+import dev.isinglass.sql.parser.Mark;
+import dev.isinglass.sql.parser.Suggestions;
+import dev.isinglass.sql.parser.TypeName;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/// Binds a call by name: to a built-in function, an aggregate, a window function, a plugin's
+/// function or a SQL body. There is no other place that a name can lead to.
+final class CallBinder {
+  /// Functions that are rewritten here, and have no [Builtin] of that name.
+  static final Set<String> SPECIAL =
+      Set.of(
+          "cast",
+          "try_cast",
+          "extract",
+          "position",
+          "date",
+          "typeof",
+          "pg_typeof",
+          "grouping",
+          "unnest");
+
+  private CallBinder() {}
+
+  static Expr bind(Block block, FunctionCall call) {
+    Environment environment = block.environment;
+    String name = call.name();
+    Mark mark = environment.sql().mark(name);
+    if (mark == null && !isKnown(environment.analysis().functions(), name)) {
+      throw unknown(environment, call);
+    }
+    if (call.window() != null) {
+      return WindowBinder.bind(block, call, call.window());
+    }
+    if (WindowBinder.POSITIONAL.containsKey(name) || call.nulls() != null) {
+      throw environment.invalid(call.node(), "This call of " + name + " needs an OVER clause");
+    }
+    if (AggregateBinder.isAggregate(name)) {
+      return AggregateBinder.bind(block, call);
+    }
+    if (call.hasAggregateClauses()) {
+      throw environment.invalid(
+          call.node(), "Only an aggregate takes DISTINCT, ORDER BY or FILTER");
+    }
+    if (mark instanceof Mark.TrimFrom(String function)) {
+      return Calls.of(
+          Signatures.builtin(function).orElseThrow(), block.bindAll(call.args()).reversed());
+    }
+    if (SPECIAL.contains(name)) {
+      return special(block, call);
+    }
+    if (Clocks.NAMES.contains(name)) {
+      arguments(block, call, 0);
+      return Clocks.read(environment.analysis(), name);
+    }
+    Expr bound = named(block, name, block.bindAll(call.args()));
+    if (Exprs.isVolatile(bound.withArgs(List.of()))) {
+      environment.analysis().countVolatileCall();
+    }
+    return bound;
+  }
+
+  private static Expr named(Block block, String name, List<Expr> args) {
+    Optional<Builtin> builtin = Signatures.builtin(name);
+    if (builtin.isPresent()) {
+      return Calls.of(builtin.get(), args);
+    }
+    Analysis analysis = block.environment.analysis();
+    return analysis
+        .functions()
+        .sqlBodied(name)
+        .map(function -> analysis.bodies().inline(block, function, args))
+        .orElseGet(() -> PluginCalls.resolve(analysis.functions().lookup(name), args));
+  }
+
+  private static Expr special(Block block, FunctionCall call) {
+    return switch (call.name()) {
+      case "cast", "try_cast" -> {
+        if (call.args().size() != 2
+            || !(block.environment.sql().mark(call.args().get(1))
+                instanceof Mark.Cast(TypeName type))) {
+          throw block
+              .environment
+              .sql()
+              .text()
+              .error(ErrorCode.SYNTAX, call.node(), "Expected CAST(value AS type)");
+        }
+        yield Calls.cast(block.bind(call.args().getFirst()), type, call.name().equals("try_cast"));
+      }
+      case "extract" -> Calls.of(Builtin.EXTRACT, arguments(block, call, 2));
+      case "position" -> Calls.of(Builtin.STRPOS, arguments(block, call, 2).reversed());
+      case "date" -> Calls.cast(arguments(block, call, 1).getFirst(), DataType.DATE);
+      case "grouping" -> AggregateBinder.grouping(block, call);
+      case "unnest" -> unnest(block, call);
+      default -> Literals.text(arguments(block, call, 1).getFirst().type().toString());
+    };
+  }
+
+  private static Expr unnest(Block block, FunctionCall call) {
+    if (block.clause() != Clause.SELECT) {
+      throw block.environment.invalid(
+          call.node(), "unnest cannot be used in " + block.clause().description);
+    }
+    Expr list = block.within(Clause.UNNEST, () -> arguments(block, call, 1)).getFirst();
+    if (list.type().kind() != Kind.LIST) {
+      throw block.environment.invalid(
+          call.node(), "In a select list unnest needs a list, not " + list.type());
+    }
+    return block.column(new Slot.Element(list), list.type().child(0));
+  }
+
+  private static List<Expr> arguments(Block block, FunctionCall call, int count) {
+    if (call.args().size() != count) {
+      throw block.environment.invalid(
+          call.node(), call.name() + " takes " + count + " arguments, not " + call.args().size());
+    }
+    return block.bindAll(call.args());
+  }
+
+  private static boolean isKnown(Functions functions, String name) {
+    return BuiltInNames.CALLABLE.contains(name)
+        || !functions.lookup(name).isEmpty()
+        || functions.sqlBodied(name).isPresent();
+  }
+
+  private static IsinglassException unknown(Environment environment, FunctionCall call) {
+    String name = call.name();
+    if (TableFunctions.FORMATS.containsKey(name)) {
+      return environment.invalid(call.node(), name + " gives a table, so it belongs in FROM");
+    }
+    if (name.equals("array")) {
+      return environment.unsupported(call.node(), "ARRAY(…), unlike ARRAY[…] and array_agg,");
+    }
+    Functions functions = environment.analysis().functions();
+    Set<String> known = new HashSet<>(BuiltInNames.CALLABLE);
+    functions.installed().forEach(function -> known.add(function.name()));
+    functions.sqlBodied().forEach(function -> known.add(function.name()));
+    return environment.invalid(
+        call.node(), "Unknown function " + name + Suggestions.didYouMean(name, known));
+  }
+}

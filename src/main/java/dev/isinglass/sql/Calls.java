@@ -1,0 +1,87 @@
+package dev.isinglass.sql;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Kind;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Casts;
+import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.Signatures;
+import dev.isinglass.expr.Types;
+import dev.isinglass.sql.parser.TypeName;
+import java.util.List;
+
+/// Builds typed calls and casts. Text that cannot be read as the type it meets fails here, with its
+/// position, whether or not a row would reach it.
+final class Calls {
+  private Calls() {}
+
+  static Expr of(Builtin function, Expr... args) {
+    return of(function, List.of(args));
+  }
+
+  static Expr of(Builtin function, List<Expr> args) {
+    Expr call = Signatures.call(function, args);
+    call.args().forEach(Calls::checkText);
+    return call;
+  }
+
+  static Expr not(Expr condition) {
+    return of(Builtin.NOT, condition);
+  }
+
+  static Expr cast(Expr value, DataType type) {
+    return checkText(Coercion.cast(value, type));
+  }
+
+  /// A cast that the user wrote.
+  static Expr cast(Expr value, TypeName name, boolean nullOnFailure) {
+    DataType type = resolve(value, name, nullOnFailure);
+    Expr cast = nullOnFailure ? Coercion.tryCast(value, type) : cast(value, type);
+    return name.length() == TypeName.UNLIMITED
+        ? cast
+        : of(Builtin.SUBSTRING, cast, Literals.integer(1), Literals.integer(name.length()));
+  }
+
+  /// `INTERVAL` and a bare `NUMERIC` each name a family of types, of which the value picks one.
+  private static DataType resolve(Expr value, TypeName name, boolean nullOnFailure) {
+    DataType type = name.type();
+    Kind from = value.type().kind();
+    if (!name.sized() && (from.isInteger() || from == Kind.DECIMAL)) {
+      return Types.asDecimal(value.type());
+    }
+    if (type.kind() != Kind.INTERVAL) {
+      return type;
+    }
+    if (from == Kind.INTERVAL || from == Kind.INTERVAL_MONTHS) {
+      return value.type();
+    }
+    if (!(value instanceof Expr.Literal(String text, DataType _))) {
+      return type;
+    }
+    Object length = Casts.tryConvert(text, DataType.VARCHAR, type);
+    if (length != null) {
+      Object exact = Casts.tryConvert(text, DataType.VARCHAR, DataType.INTERVAL_NANOS);
+      return exact == null || exact.equals(length) ? type : DataType.INTERVAL_NANOS;
+    }
+    if (nullOnFailure
+        || Casts.tryConvert(text, DataType.VARCHAR, DataType.INTERVAL_MONTHS) != null) {
+      return DataType.INTERVAL_MONTHS;
+    }
+    throw new IsinglassException(
+        ErrorCode.BAD_VALUE,
+        "Cannot read this interval. Write it like '6 hours' or '1 year 2 months'; one interval"
+            + " holds either years and months, or days and less");
+  }
+
+  private static Expr checkText(Expr expr) {
+    if (Exprs.isCall(expr, Builtin.CAST)
+        && expr.args().getFirst() instanceof Expr.Literal(String text, DataType from)) {
+      return new Expr.Literal(Casts.convert(text, from, expr.type()), expr.type());
+    }
+    return expr;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.isinglass.sql;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.expr.Expr;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// `now()` and its kin, which are literals: the statement's start, in UTC.
+final class Clocks {
+  private static final Set<String> KEYWORDS =
+      Set.of("current_timestamp", "current_date", "current_time", "localtimestamp", "localtime");
+
+  static final Set<String> NAMES =
+      Stream.concat(KEYWORDS.stream(), Stream.of("now")).collect(Collectors.toUnmodifiableSet());
+
+  private Clocks() {}
+
+  /// Null unless the name is one that needs no parentheses.
+  static @Nullable Expr keyword(Analysis analysis, String name) {
+    String key = name.toLowerCase(Locale.ROOT);
+    return KEYWORDS.contains(key) ? read(analysis, key) : null;
+  }
+
+  /// @param name one of [#NAMES]
+  static Expr read(Analysis analysis, String name) {
+    LocalDateTime utc = LocalDateTime.ofInstant(analysis.now(), ZoneOffset.UTC);
+    return switch (name) {
+      case "current_date" -> new Expr.Literal(utc.toLocalDate(), DataType.DATE);
+      case "current_time", "localtime" -> new Expr.Literal(utc.toLocalTime(), DataType.TIME);
+      case "localtimestamp" -> new Expr.Literal(utc, DataType.TIMESTAMP);
+      default -> new Expr.Literal(analysis.now(), DataType.TIMESTAMP_TZ);
+    };
+  }
+}

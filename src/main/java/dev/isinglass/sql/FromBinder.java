@@ -1,0 +1,123 @@
+package dev.isinglass.sql;
+
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Signatures;
+import dev.isinglass.sql.Block.Clause;
+import dev.isinglass.sql.algebra.FileScan;
+import dev.isinglass.sql.parser.Mark;
+import dev.isinglass.sql.parser.Suggestions;
+import dev.isinglass.storage.Table;
+import dev.isinglass.storage.Tables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlUnnestOperator;
+import org.jspecify.annotations.Nullable;
+
+/// Binds the items of a FROM clause; [JoinBinder] combines them.
+final class FromBinder {
+  private FromBinder() {}
+
+  static Source bind(Environment environment, @Nullable SqlNode from) {
+    if (from == null || environment.sql().mark(from) == Mark.Placeholder.NO_TABLE) {
+      return Source.oneRow(environment);
+    }
+    if (from instanceof SqlJoin join) {
+      return JoinBinder.bind(environment, join);
+    }
+    FromItem item = FromItem.of(from);
+    return environment.at(from, () -> bind(environment, item));
+  }
+
+  /// The input's rows, each repeated for the elements of its lists, with those as more columns.
+  static Source unnest(Environment environment, Source input, FromItem item, boolean outer) {
+    SqlCall call = (SqlCall) item.node();
+    Block block = new Block(environment, input, Clause.FROM);
+    List<Expr> collections = new ArrayList<>();
+    List<String> names = new ArrayList<>();
+    for (SqlNode operand : call.getOperandList()) {
+      Expr collection = block.bind(operand);
+      switch (collection.type().kind()) {
+        case LIST -> names.add(call.operandCount() == 1 ? item.aliasOr("unnest") : "unnest");
+        case MAP -> names.addAll(List.of("key", "value"));
+        default ->
+            throw environment.invalid(
+                operand, "UNNEST needs a list or a map, not " + collection.type());
+      }
+      collections.add(collection);
+    }
+    boolean ordinality = ((SqlUnnestOperator) call.getOperator()).withOrdinality;
+    if (ordinality) {
+      names.add("ordinality");
+    }
+    Pipeline pipeline = new Pipeline(block, input.rel());
+    int first = pipeline.unnest(collections, ordinality, outer);
+    List<Expr> columns = Rels.columns(pipeline.rel());
+    Scope elements =
+        Scope.of(
+            item.aliasOr("unnest"),
+            Names.rename(environment, names, item.columnAliases()),
+            columns.subList(first, columns.size()));
+    return new Source(pipeline.rel(), input.scope().join(elements, 0));
+  }
+
+  private static Source bind(Environment environment, FromItem item) {
+    SqlNode node = item.node();
+    if (node instanceof SqlIdentifier name) {
+      return named(environment, name, item);
+    }
+    if (QueryBinder.isQuery(node)) {
+      return Source.of(
+          item.aliasOr(""),
+          QueryBinder.bind(environment, node).renamed(environment, item.columnAliases()));
+    }
+    if (item.isUnnest()) {
+      return unnest(environment, Source.oneRow(environment), item, false);
+    }
+    if (node.getKind() == SqlKind.COLLECTION_TABLE) {
+      SqlCall call = ((SqlCall) node).operand(0);
+      return scan(
+          environment, TableFunctions.read(environment, call), call.getOperator().getName(), item);
+    }
+    throw environment.unsupported(node, "This kind of FROM item");
+  }
+
+  private static Source named(Environment environment, SqlIdentifier identifier, FromItem item) {
+    String name = String.join(".", identifier.names);
+    for (WithQuery query : Names.matching(name, environment.withQueries(), WithQuery::name)) {
+      return Source.of(
+          item.aliasOr(query.name()),
+          query.use(environment, identifier).renamed(environment, item.columnAliases()));
+    }
+    Tables tables = environment.analysis().tables();
+    Optional<Table> table = tables.find(name);
+    if (table.isEmpty()) {
+      List<String> known = new ArrayList<>(tables.names());
+      environment.withQueries().forEach(query -> known.add(query.name()));
+      throw environment.invalid(
+          identifier, "Unknown table " + name + Suggestions.didYouMean(name, known));
+    }
+    return scan(environment, table.get(), identifier.names.getLast(), item);
+  }
+
+  private static Source scan(Environment environment, Table table, String name, FromItem item) {
+    RelNode scan = new FileScan(environment.analysis().cluster(), table);
+    List<Expr> columns = Signatures.ofTypes(table.schema().types());
+    int file = columns.size() - 1;
+    List<String> names =
+        Names.rename(environment, table.schema().names().subList(0, file), item.columnAliases());
+    String alias = item.aliasOr(name);
+    List<Scope.Entry> entries = new ArrayList<>(Scope.of(alias, names, columns).entries());
+    if (!names.contains(Table.FILE_COLUMN)) {
+      entries.add(
+          new Scope.Entry(alias, Table.FILE_COLUMN, columns.get(file), Scope.Visibility.BY_NAME));
+    }
+    return new Source(scan, new Scope(entries));
+  }
+}

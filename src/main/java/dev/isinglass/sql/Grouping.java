@@ -1,0 +1,142 @@
+package dev.isinglass.sql;
+
+import dev.isinglass.column.Field;
+import dev.isinglass.column.Schema;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.sql.algebra.RelTypes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/// A GROUP BY clause.
+///
+/// @param keys all distinct
+/// @param sets positions in `keys`; one set of all of them, unless there are GROUPING SETS
+record Grouping(List<Expr> keys, List<ImmutableBitSet> sets) {
+  /// All rows in one group.
+  static final Grouping WHOLE = new Grouping(List.of(), List.of(ImmutableBitSet.of()));
+
+  private static final int MOST_SETS = 4096;
+
+  /// @param key binds one item, which may be an alias or a position
+  static Grouping bind(Environment environment, SqlNodeList clause, Function<SqlNode, Expr> key) {
+    boolean distinct = clause.size() == 1 && clause.get(0).getKind() == SqlKind.GROUP_BY_DISTINCT;
+    Expansion expansion = new Expansion(key);
+    List<ImmutableBitSet> sets =
+        environment.at(
+            clause,
+            () ->
+                expansion.product(distinct ? ((SqlCall) clause.get(0)).getOperandList() : clause));
+    List<ImmutableBitSet> unique = ImmutableBitSet.ORDERING.sortedCopy(Set.copyOf(sets));
+    if (!distinct && unique.size() < sets.size()) {
+      throw environment.unsupported(
+          clause, "Listing a grouping set twice, without GROUP BY DISTINCT,");
+    }
+    return new Grouping(List.copyOf(expansion.keys.keySet()), unique);
+  }
+
+  /// All the input's columns, as in SELECT DISTINCT.
+  static RelNode distinct(RelNode input) {
+    List<Expr> columns = Rels.columns(input);
+    return new Grouping(columns, List.of(ImmutableBitSet.range(columns.size())))
+        .aggregate(input, List.of());
+  }
+
+  static String ungrouped(String column) {
+    return "Column " + column + " must appear in GROUP BY or be used in an aggregate";
+  }
+
+  RelDataType keyRow() {
+    return RelTypes.rowType(
+        new Schema(keys.stream().map(key -> new Field("key", key.type())).toList()));
+  }
+
+  /// @param input has the keys as its first columns
+  RelNode aggregate(RelNode input, List<AggregateCall> calls) {
+    return LogicalAggregate.create(
+        input, List.of(), ImmutableBitSet.range(keys.size()), sets, calls);
+  }
+
+  /// Spells out ROLLUP, CUBE and nested GROUPING SETS.
+  private static final class Expansion {
+    private final Map<Expr, Integer> keys = new LinkedHashMap<>();
+    private final Function<SqlNode, Expr> key;
+
+    Expansion(Function<SqlNode, Expr> key) {
+      this.key = key;
+    }
+
+    List<ImmutableBitSet> product(List<SqlNode> items) {
+      List<ImmutableBitSet> sets = WHOLE.sets;
+      for (SqlNode item : items) {
+        sets = cross(sets, alternatives(item));
+      }
+      return sets;
+    }
+
+    private List<ImmutableBitSet> alternatives(SqlNode item) {
+      List<ImmutableBitSet> sets = new ArrayList<>();
+      switch (item.getKind()) {
+        case GROUPING_SETS -> {
+          for (SqlNode part : ((SqlCall) item).getOperandList()) {
+            sets.addAll(alternatives(part));
+            checkCount(sets.size());
+          }
+        }
+        case ROLLUP -> {
+          sets.add(ImmutableBitSet.of());
+          ((SqlCall) item)
+              .getOperandList()
+              .forEach(part -> sets.add(sets.getLast().union(set(part))));
+        }
+        case CUBE -> {
+          List<ImmutableBitSet> cube = WHOLE.sets;
+          for (SqlNode part : ((SqlCall) item).getOperandList()) {
+            cube = cross(cube, List.of(ImmutableBitSet.of(), set(part)));
+          }
+          sets.addAll(cube);
+        }
+        default -> sets.add(set(item));
+      }
+      return sets;
+    }
+
+    /// One key, `(a, b)` or `()`.
+    private ImmutableBitSet set(SqlNode item) {
+      if (item instanceof SqlNodeList) {
+        return ImmutableBitSet.of();
+      }
+      if (item.getKind() == SqlKind.ROW) {
+        return ImmutableBitSet.union(
+            ((SqlCall) item).getOperandList().stream().map(this::set).toList());
+      }
+      return ImmutableBitSet.of(keys.computeIfAbsent(key.apply(item), _ -> keys.size()));
+    }
+
+    private static List<ImmutableBitSet> cross(
+        List<ImmutableBitSet> left, List<ImmutableBitSet> right) {
+      checkCount((long) left.size() * right.size());
+      return left.stream().flatMap(set -> right.stream().map(set::union)).toList();
+    }
+
+    private static void checkCount(long sets) {
+      if (sets > MOST_SETS) {
+        throw new IsinglassException(ErrorCode.LIMIT, "More than " + MOST_SETS + " grouping sets");
+      }
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package dev.isinglass.sql;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.sql.Block.Clause;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalIntersect;
+import org.apache.calcite.rel.logical.LogicalMinus;
+import org.apache.calcite.rel.logical.LogicalUnion;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlSetOperator;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.jspecify.annotations.Nullable;
+
+/// Binds queries of every form: WITH, set operations, VALUES, and through [SelectBinder], SELECT.
+final class QueryBinder {
+  private QueryBinder() {}
+
+  static boolean isQuery(SqlNode node) {
+    return node.isA(SqlKind.QUERY);
+  }
+
+  static BoundQuery bind(Environment environment, SqlNode query) {
+    return environment.at(query, () -> bind(environment, query, null));
+  }
+
+  /// @param order the ORDER BY, OFFSET and LIMIT that follow the query
+  private static BoundQuery bind(
+      Environment environment, SqlNode query, @Nullable SqlOrderBy order) {
+    environment.analysis().countQuery();
+    if (query instanceof SqlWith with) {
+      return bind(declare(environment, with), with.body, order);
+    }
+    if (query instanceof SqlSelect select) {
+      return SelectBinder.select(environment, select, order);
+    }
+    BoundQuery bound =
+        switch (query.getKind()) {
+          case ORDER_BY -> bind(environment, ((SqlOrderBy) query).query, (SqlOrderBy) query);
+          case UNION, INTERSECT, EXCEPT -> setOperation(environment, (SqlCall) query);
+          case VALUES -> values(environment, (SqlCall) query);
+          default ->
+              throw environment.sql().text().error(ErrorCode.SYNTAX, query, "Expected a query");
+        };
+    return order == null ? bound : SelectBinder.order(environment, bound, order);
+  }
+
+  private static Environment declare(Environment outside, SqlWith with) {
+    Environment environment = outside;
+    Set<String> declared = new HashSet<>();
+    for (SqlNode node : with.withList) {
+      SqlWithItem item = (SqlWithItem) node;
+      String name = Names.of(item.name);
+      if (!declared.add(name)) {
+        throw outside.invalid(item, "Two WITH queries are named " + name);
+      }
+      Analysis.Usage before = outside.analysis().usage();
+      Environment inside =
+          item.recursive.booleanValue()
+              ? environment.with(new WithQuery(name, null, before))
+              : environment;
+      BoundQuery query = bind(inside, item.query);
+      if (item.columnList != null) {
+        query = query.renamed(outside, item.columnList);
+      }
+      environment =
+          environment.with(new WithQuery(name, query, outside.analysis().usage().since(before)));
+    }
+    return environment;
+  }
+
+  private static BoundQuery setOperation(Environment environment, SqlCall operation) {
+    // A long UNION is one node, and not a tree as deep as it is long.
+    Deque<SqlNode> operands = new ArrayDeque<>();
+    SqlNode left = operation;
+    do {
+      operands.push(((SqlCall) left).operand(1));
+      left = ((SqlCall) left).operand(0);
+    } while (left.getKind() == SqlKind.UNION
+        && ((SqlCall) left).getOperator() == operation.getOperator());
+    operands.push(left);
+
+    List<BoundQuery> branches = new ArrayList<>();
+    for (SqlNode operand : operands) {
+      branches.add(bind(environment, operand));
+      checkWidth(environment, operand, branches.getFirst().outputs(), branches.getLast().outputs());
+    }
+    List<DataType> types = commonTypes(branches.stream().map(BoundQuery::outputs).toList());
+    List<RelNode> inputs = branches.stream().map(branch -> branch.castTo(types)).toList();
+    boolean all = ((SqlSetOperator) operation.getOperator()).isAll();
+    RelNode rel =
+        switch (operation.getKind()) {
+          case UNION -> LogicalUnion.create(inputs, all);
+          case INTERSECT -> LogicalIntersect.create(inputs, all);
+          default -> LogicalMinus.create(inputs, all);
+        };
+    return new BoundQuery(rel, branches.getFirst().names());
+  }
+
+  private static BoundQuery values(Environment environment, SqlCall values) {
+    Source nothing = Source.oneRow(environment);
+    Block block = new Block(environment, nothing, Clause.VALUES);
+    List<List<Expr>> rows = new ArrayList<>();
+    for (SqlNode row : values.getOperandList()) {
+      rows.add(block.bindAll(((SqlCall) row).getOperandList()));
+      checkWidth(environment, row, rows.getFirst(), rows.getLast());
+    }
+    List<DataType> types = commonTypes(rows);
+    rows.replaceAll(
+        row ->
+            IntStream.range(0, row.size())
+                .mapToObj(i -> Calls.cast(row.get(i), types.get(i)))
+                .toList());
+    List<String> names =
+        IntStream.rangeClosed(1, types.size()).mapToObj(i -> "column" + i).toList();
+    RelNode rel = Rels.values(environment.analysis().cluster(), names, rows);
+    if (rel == null) {
+      List<RelNode> inputs = new ArrayList<>();
+      for (List<Expr> row : rows) {
+        environment.analysis().countQuery();
+        inputs.add(new Pipeline(block, nothing.rel()).project(row, names));
+      }
+      rel = inputs.size() == 1 ? inputs.getFirst() : LogicalUnion.create(inputs, true);
+    }
+    return new BoundQuery(rel, names);
+  }
+
+  private static void checkWidth(
+      Environment environment, SqlNode at, List<Expr> first, List<Expr> row) {
+    if (row.size() != first.size()) {
+      throw environment.invalid(
+          at, "This has " + row.size() + " columns, but the first has " + first.size());
+    }
+  }
+
+  private static List<DataType> commonTypes(List<List<Expr>> rows) {
+    List<DataType> types = new ArrayList<>();
+    for (int i = 0; i < rows.getFirst().size(); i++) {
+      int column = i;
+      List<Expr> values = rows.stream().map(row -> row.get(column)).toList();
+      types.add(
+          Coercion.common(values)
+              .orElseThrow(
+                  () ->
+                      new IsinglassException(
+                          ErrorCode.VALIDATION,
+                          "Column "
+                              + (column + 1)
+                              + " mixes the types "
+                              + values.stream().map(Expr::type).distinct().toList())));
+    }
+    return types;
+  }
+}

@@ -1,0 +1,59 @@
+package dev.isinglass.sql;
+
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/// The columns that a FROM clause offers.
+record Scope(List<Entry> entries) {
+  static final Scope EMPTY = new Scope(List.of());
+
+  enum Visibility {
+    EVERYWHERE,
+    /// Left out of `*` and `t.*`, as `_file` is.
+    BY_NAME,
+    /// One side's copy of a USING column: only `t.a` and `t.*` reach it.
+    QUALIFIED
+  }
+
+  /// @param table its table's name or alias; empty if there is none
+  /// @param value over the columns of the FROM clause's node
+  record Entry(String table, String name, Expr value, Visibility visibility) {
+    Entry with(Visibility other) {
+      return new Entry(table, name, value, other);
+    }
+  }
+
+  /// One entry for each name, over the first columns of `values`.
+  static Scope of(String table, List<String> names, List<Expr> values) {
+    return new Scope(
+        IntStream.range(0, names.size())
+            .mapToObj(i -> new Entry(table, names.get(i), values.get(i), Visibility.EVERYWHERE))
+            .toList());
+  }
+
+  /// This scope and then `right`, whose node's columns come after `width` others.
+  Scope join(Scope right, int width) {
+    List<Entry> all = new ArrayList<>(entries);
+    for (Entry entry : right.entries) {
+      Expr shifted = Exprs.remap(entry.value, column -> column + width);
+      all.add(new Entry(entry.table, entry.name, shifted, entry.visibility));
+    }
+    return new Scope(all);
+  }
+
+  List<Entry> star() {
+    return entries.stream().filter(entry -> entry.visibility == Visibility.EVERYWHERE).toList();
+  }
+
+  List<Entry> ofTable(String table) {
+    return Names.matching(table, entries, Entry::table);
+  }
+
+  List<Entry> named(String name) {
+    return Names.matching(
+        name, entries, entry -> entry.visibility == Visibility.QUALIFIED ? "" : entry.name);
+  }
+}

@@ -1,0 +1,203 @@
+package dev.isinglass.sql;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Kind;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.sql.Block.Clause;
+import dev.isinglass.sql.algebra.Rexes;
+import dev.isinglass.sql.parser.Mark;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
+
+/// Binds one SELECT and stacks its nodes in the order in which SQL evaluates its clauses.
+final class SelectBinder {
+  private final Environment environment;
+  private final Block block;
+  private final Pipeline pipeline;
+  private final SelectList list;
+  private final @Nullable SqlOrderBy orderBy;
+
+  private SelectBinder(
+      Environment environment, Source source, List<SqlNode> items, @Nullable SqlOrderBy orderBy) {
+    this.environment = environment;
+    this.block = new Block(environment, source, Clause.SELECT);
+    this.pipeline = new Pipeline(block, source.rel());
+    this.list = new SelectList(block, items);
+    this.orderBy = orderBy;
+  }
+
+  static BoundQuery select(
+      Environment environment, SqlSelect select, @Nullable SqlOrderBy orderBy) {
+    List<SqlNode> items = select.getSelectList();
+    List<SqlNode> distinctOn = List.of();
+    if (items.getFirst() instanceof SqlBasicCall first
+        && environment.sql().mark(first.getOperator().getName()) == Mark.Placeholder.DISTINCT_ON) {
+      distinctOn = first.getOperandList();
+      items = items.subList(1, items.size());
+    }
+    Source source = FromBinder.bind(environment, select.getFrom());
+    return new SelectBinder(environment, source, items, orderBy).bind(select, distinctOn);
+  }
+
+  /// ORDER BY, OFFSET and LIMIT on a query that is no plain SELECT.
+  static BoundQuery order(Environment environment, BoundQuery query, SqlOrderBy orderBy) {
+    List<SqlNode> star = List.of(SqlIdentifier.star(orderBy.getParserPosition()));
+    SelectBinder binder = new SelectBinder(environment, Source.of("", query), star, orderBy);
+    List<Ordered> order = binder.order();
+    if (!binder.block.slots(Slot.Measure.class).isEmpty()) {
+      throw environment.invalid(orderBy.orderList, "This ORDER BY cannot hold an aggregate");
+    }
+    binder.pipeline.windows();
+    binder.pipeline.elements();
+    return binder.finish(order, false);
+  }
+
+  private BoundQuery bind(SqlSelect select, List<SqlNode> distinctOn) {
+    block.windows = select.getWindowList().stream().map(SqlWindow.class::cast).toList();
+    pipeline.filter(block.within(Clause.WHERE, () -> block.bindCondition(select.getWhere())));
+    SqlNodeList groupBy = select.getGroup();
+    if (groupBy != null) {
+      block.grouping =
+          block.within(Clause.GROUP_BY, () -> Grouping.bind(environment, groupBy, list::groupKey));
+    } else if (select.getHaving() != null) {
+      block.grouping = Grouping.WHOLE;
+    }
+
+    List<Expr> values = list.values();
+    block.aliases = Scope.of("", list.names(), values);
+    Expr having = block.within(Clause.HAVING, () -> block.bindCondition(select.getHaving()));
+    Expr qualify = block.within(Clause.QUALIFY, () -> block.bindCondition(select.getQualify()));
+    List<Ordered> order = order();
+    List<Expr> distinctKeys = distinctOn.stream().map(list::sortKey).toList();
+
+    group();
+    for (int i = 0; i < values.size(); i++) {
+      check(list.node(i), values.get(i));
+    }
+    check(select.getHaving(), having);
+    for (int i = 0; i < order.size(); i++) {
+      check(Objects.requireNonNull(orderBy).orderList.get(i), order.get(i).value());
+    }
+    pipeline.filter(having);
+    pipeline.windows();
+    pipeline.filter(qualify);
+    pipeline.elements();
+    if (!distinctKeys.isEmpty()) {
+      keepFirstRows(distinctKeys, order);
+    }
+    return finish(order, select.isDistinct());
+  }
+
+  private List<Ordered> order() {
+    return orderBy == null
+        ? List.of()
+        : orderBy.orderList.stream().map(item -> Ordered.of(item, list::sortKey)).toList();
+  }
+
+  private void group() {
+    boolean aggregates = !block.slots(Slot.Measure.class).isEmpty();
+    if (block.grouping == null && aggregates && block.ungroupedReference != null) {
+      SqlNode reference = block.ungroupedReference;
+      throw environment.invalid(
+          reference, Grouping.ungrouped(environment.sql().text().of(reference)));
+    }
+    if (block.grouping != null || aggregates) {
+      Grouping grouping = Objects.requireNonNullElse(block.grouping, Grouping.WHOLE);
+      if (grouping.keys().isEmpty() && !aggregates) {
+        // A node needs a column.
+        block.column(
+            new Slot.Measure(SqlStdOperatorTable.COUNT, List.of(), false, Expr.TRUE, List.of()),
+            DataType.BIGINT);
+      }
+      pipeline.group(grouping);
+    }
+  }
+
+  private void check(@Nullable SqlNode node, Expr value) {
+    if (node != null) {
+      environment.at(
+          node,
+          () -> {
+            pipeline.check(value);
+            return value;
+          });
+    }
+  }
+
+  /// DISTINCT ON: the first row, in the order of ORDER BY, of each group of equal keys.
+  private void keepFirstRows(List<Expr> keys, List<Ordered> order) {
+    List<Ordered> within = order.stream().filter(key -> !keys.contains(key.value())).toList();
+    Slot number =
+        new Slot.Analytic(
+            SqlStdOperatorTable.ROW_NUMBER, List.of(), false, false, new WindowSpec(keys, within));
+    // The same call in the select list was numbered before QUALIFY and unnest changed the rows.
+    Expr column = block.newColumn(number, DataType.BIGINT);
+    pipeline.windows();
+    pipeline.filter(Calls.of(Builtin.EQUAL, column, Literals.integer(1)));
+  }
+
+  private BoundQuery finish(List<Ordered> order, boolean distinct) {
+    List<Expr> values = list.values();
+    List<Expr> columns = new ArrayList<>(values);
+    List<String> names = new ArrayList<>(list.names());
+    List<Integer> keys = new ArrayList<>();
+    for (Ordered key : order) {
+      if (!columns.contains(key.value())) {
+        if (distinct) {
+          throw environment.invalid(
+              Objects.requireNonNull(orderBy).orderList.get(keys.size()),
+              "With SELECT DISTINCT, ORDER BY can only use what is in the select list");
+        }
+        columns.add(key.value());
+        names.add("key");
+      }
+      keys.add(columns.indexOf(key.value()));
+    }
+    RelNode rel = pipeline.project(columns, names);
+    if (distinct) {
+      rel = Grouping.distinct(rel);
+    }
+    if (orderBy != null) {
+      RexNode offset = rowCount(orderBy.offset);
+      RexNode fetch = rowCount(orderBy.fetch);
+      if (!order.isEmpty() || offset != null || fetch != null) {
+        rel = LogicalSort.create(rel, Ordered.collation(order, keys), offset, fetch);
+      }
+    }
+    if (columns.size() > values.size()) {
+      rel = Rels.project(rel, Rels.columns(rel).subList(0, values.size()));
+    }
+    List<Expr> outputs = new ArrayList<>(Rels.columns(rel));
+    for (int i = 0; i < values.size(); i++) {
+      if (values.get(i) instanceof Expr.Literal literal) {
+        outputs.set(i, literal);
+      }
+    }
+    return new BoundQuery(rel, list.names(), outputs);
+  }
+
+  /// Null for none, and for a parameter that is NULL.
+  private @Nullable RexNode rowCount(@Nullable SqlNode node) {
+    if (node == null) {
+      return null;
+    }
+    Expr count = block.within(Clause.LIMIT, () -> block.bind(node));
+    return count.type().kind() == Kind.NULL
+        ? null
+        : Rexes.literal(Literals.count(environment, node, count));
+  }
+}

@@ -1,0 +1,136 @@
+package dev.isinglass.sql;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.expr.AggregateFunction;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Signature;
+import dev.isinglass.sql.Block.Clause;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
+
+/// Binds a call that has an OVER clause.
+final class WindowBinder {
+  /// The functions of a row's position, as against aggregates over a frame.
+  static final Map<String, SqlAggFunction> POSITIONAL =
+      Stream.of(
+              SqlStdOperatorTable.ROW_NUMBER,
+              SqlStdOperatorTable.RANK,
+              SqlStdOperatorTable.DENSE_RANK,
+              SqlStdOperatorTable.PERCENT_RANK,
+              SqlStdOperatorTable.CUME_DIST,
+              SqlStdOperatorTable.NTILE,
+              SqlStdOperatorTable.LAG,
+              SqlStdOperatorTable.LEAD,
+              SqlStdOperatorTable.FIRST_VALUE,
+              SqlStdOperatorTable.LAST_VALUE,
+              SqlStdOperatorTable.NTH_VALUE)
+          .collect(
+              Collectors.toUnmodifiableMap(
+                  function -> function.getName().toLowerCase(Locale.ROOT), function -> function));
+
+  private WindowBinder() {}
+
+  static Expr bind(Block block, FunctionCall call, SqlNode over) {
+    if (!block.clause().followsWindows) {
+      throw block.environment.invalid(
+          call.node(), "A window function cannot be used in " + block.clause().description);
+    }
+    return block.within(
+        Clause.WINDOW,
+        () -> {
+          WindowSpec window = new WindowSpecBinder(block).bind(over);
+          return AggregateBinder.isAggregate(call.name())
+              ? aggregated(block, call, window)
+              : positional(block, call, window);
+        });
+  }
+
+  private static Expr aggregated(Block block, FunctionCall call, WindowSpec window) {
+    Environment environment = block.environment;
+    AggregateBinder.Typed typed = AggregateBinder.type(block, call);
+    Slot.Measure measure = typed.measure();
+    if (call.nulls() != null) {
+      throw environment.invalid(
+          call.node(), "An aggregate takes neither IGNORE NULLS nor RESPECT NULLS");
+    }
+    boolean keepsNulls = typed.function() == AggregateFunction.ARRAY_AGG;
+    boolean ordersText = keepsNulls || typed.function() == AggregateFunction.STRING_AGG;
+    if (measure.order().stream().anyMatch(key -> ordersText || key.descending())) {
+      throw environment.unsupported(call.node(), "An aggregate's own order, together with OVER,");
+    }
+    List<Expr> args = new ArrayList<>(measure.args());
+    if (call.filter() != null) {
+      if (keepsNulls) {
+        throw environment.unsupported(call.node(), "array_agg with both FILTER and OVER");
+      }
+      // Calcite's window calls have no filter, but an aggregate skips NULL.
+      Expr value = args.isEmpty() ? Expr.TRUE : args.removeFirst();
+      Expr skipped = new Expr.Literal(null, value.type());
+      args.addFirst(
+          new Expr.Call(Builtin.CASE, List.of(measure.filter(), value, skipped), value.type()));
+    }
+    return block.column(
+        new Slot.Analytic(measure.function(), args, measure.distinct(), false, window),
+        typed.type());
+  }
+
+  private static Expr positional(Block block, FunctionCall call, WindowSpec window) {
+    SqlAggFunction function = POSITIONAL.get(call.name());
+    if (function == null) {
+      throw block.environment.invalid(
+          call.node(), "Only an aggregate or a window function takes OVER");
+    }
+    if (call.hasAggregateClauses() || (call.nulls() != null && !function.allowsNullTreatment())) {
+      throw block.environment.invalid(call.node(), call.name() + " takes no such clause");
+    }
+    List<Expr> args = block.bindAll(call.args());
+    Signature signature = signature(function.getKind(), args);
+    if (signature == null
+        || signature.arguments().size() != args.size()
+        || !IntStream.range(0, args.size())
+            .allMatch(i -> Coercion.accepts(signature.arguments().get(i), args.get(i)))) {
+      throw block.environment.invalid(
+          call.node(),
+          "Cannot apply " + call.name() + " to " + args.stream().map(Expr::type).toList());
+    }
+    boolean ignoreNulls = call.nulls() == SqlKind.IGNORE_NULLS;
+    return block.column(
+        new Slot.Analytic(function, signature.coerce(args), false, ignoreNulls, window),
+        signature.result());
+  }
+
+  private static @Nullable Signature signature(SqlKind function, List<Expr> args) {
+    DataType value = args.isEmpty() ? DataType.NULL : args.getFirst().type();
+    return switch (function) {
+      case PERCENT_RANK, CUME_DIST -> new Signature(List.of(), DataType.DOUBLE);
+      case NTILE -> new Signature(List.of(DataType.BIGINT), DataType.BIGINT);
+      case FIRST_VALUE, LAST_VALUE -> new Signature(List.of(value), value);
+      case NTH_VALUE -> new Signature(List.of(value, DataType.BIGINT), value);
+      case LAG, LEAD ->
+          (args.size() == 3
+                  ? Coercion.common(List.of(args.getFirst(), args.getLast()))
+                  : Optional.of(value))
+              .map(
+                  type ->
+                      new Signature(
+                          List.of(type, DataType.BIGINT, type)
+                              .subList(0, Math.clamp(args.size(), 1, 3)),
+                          type))
+              .orElse(null);
+      default -> new Signature(List.of(), DataType.BIGINT);
+    };
+  }
+}

@@ -1,0 +1,36 @@
+package dev.isinglass.sql.parser;
+
+import java.util.List;
+
+/// What is known about the innermost open parenthesis, bracket or CASE.
+final class Bracket {
+  final Lexeme opener;
+
+  /// The function that it belongs to, in upper case; empty if there is none.
+  String function = "";
+
+  /// The keyword that began the current clause of a query; empty outside a query.
+  String clause = "";
+
+  boolean isWindow;
+  boolean inFrameClause;
+
+  /// Operators since the last comma or clause.
+  int operators;
+
+  /// Keywords and symbols to add once it is closed.
+  String[] suffix = {};
+
+  Bracket(Lexeme opener) {
+    this.opener = opener;
+  }
+
+  /// Whether this holds a function's arguments, and not a query.
+  boolean isCall() {
+    return !function.isEmpty() && clause.isEmpty();
+  }
+
+  boolean isCallOf(String... functions) {
+    return isCall() && List.of(functions).contains(function);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.isinglass.sql.parser;
+
+import dev.isinglass.error.ErrorCode;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/// Rewrites the standard's `INTERVAL '6' HOUR` as the text of PostgreSQL's `INTERVAL '6 hour'`.
+final class IntervalSyntax {
+  private static final Set<String> UNITS =
+      Keywords.words("YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND MILLISECOND MICROSECOND");
+
+  private IntervalSyntax() {}
+
+  /// Takes the amount and any units after the word INTERVAL; null, taking nothing, if the word is
+  /// just a name.
+  static @Nullable String text(Lexemes in) {
+    boolean negative = in.next().is("-");
+    Lexeme amount = in.peek(negative ? 1 : 0);
+    boolean counted =
+        amount.type() == Lexeme.Type.NUMBER && unit(in.peek(negative ? 2 : 1)) != null;
+    if (!counted && (negative || amount.type() != Lexeme.Type.STRING)) {
+      return null;
+    }
+    in.skip("-");
+    String text = (negative ? "-" : "") + in.take().text().strip();
+    String first = takeUnit(in);
+    if (first == null) {
+      return text;
+    }
+    if (!in.skip("TO")) {
+      return text + " " + first.toLowerCase(Locale.ROOT);
+    }
+    String sign = text.startsWith("-") ? "-" : "";
+    String unsigned = text.substring(sign.length());
+    return switch (first + " TO " + takeUnit(in)) {
+      case "YEAR TO MONTH" -> sign + unsigned.replace("-", " years " + sign) + " months";
+      case "DAY TO HOUR" -> sign + unsigned.replace(" ", " days " + sign) + " hours";
+      case "DAY TO MINUTE", "DAY TO SECOND" -> sign + unsigned.replace(" ", " days " + sign);
+      case "HOUR TO MINUTE", "HOUR TO SECOND" -> text;
+      case "MINUTE TO SECOND" -> sign + unsigned.replace(":", " minutes " + sign) + " seconds";
+      default -> throw in.error(ErrorCode.SYNTAX, in.peek(-1), "Malformed interval units");
+    };
+  }
+
+  private static @Nullable String takeUnit(Lexemes in) {
+    String unit = unit(in.next());
+    if (unit != null) {
+      in.take();
+      // A leading precision, as in DAY (3), limits nothing here.
+      if (in.next().is("(") && in.peek(1).type() == Lexeme.Type.NUMBER && in.peek(2).is(")")) {
+        in.seek(in.position() + 3);
+      }
+    }
+    return unit;
+  }
+
+  private static @Nullable String unit(Lexeme word) {
+    String key = word.key();
+    String singular = key.endsWith("S") ? key.substring(0, key.length() - 1) : key;
+    return UNITS.contains(singular) ? singular : null;
+  }
+}

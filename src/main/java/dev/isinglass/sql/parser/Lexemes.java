@@ -1,0 +1,65 @@
+package dev.isinglass.sql.parser;
+
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import java.util.List;
+
+/// A cursor over the tokens of a text. Reading past the last one gives the `END` token again.
+final class Lexemes {
+  private final SourceText source;
+  private final List<Lexeme> all;
+  private int position;
+
+  Lexemes(SourceText source) {
+    this.source = source;
+    this.all = new Lexer(source).all();
+  }
+
+  SourceText source() {
+    return source;
+  }
+
+  /// The token `ahead` places after the next one; -1 is the one last taken.
+  Lexeme peek(int ahead) {
+    int index = position + ahead;
+    return index < 0 || index >= all.size() ? all.getLast() : all.get(index);
+  }
+
+  Lexeme next() {
+    return peek(0);
+  }
+
+  Lexeme take() {
+    position++;
+    return peek(-1);
+  }
+
+  /// Takes these words or symbols if all of them come next.
+  boolean skip(String... sequence) {
+    for (int i = 0; i < sequence.length; i++) {
+      if (!peek(i).is(sequence[i])) {
+        return false;
+      }
+    }
+    position += sequence.length;
+    return true;
+  }
+
+  void expect(String symbol) {
+    if (!skip(symbol)) {
+      throw error(ErrorCode.SYNTAX, next(), "Expected " + symbol);
+    }
+  }
+
+  int position() {
+    return position;
+  }
+
+  void seek(int position) {
+    this.position = position;
+  }
+
+  IsinglassException error(ErrorCode code, Lexeme at, String detail) {
+    return source.error(code, at.start(), detail);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.isinglass.sql.parser;
+
+/// Syntax that Calcite's grammar lacks. It travels through the parser as an identifier that no user
+/// can write, and [ParsedSql#mark] gives it back.
+public sealed interface Mark {
+  /// Starts the identifiers that stand for marks.
+  char PREFIX = '\0';
+
+  /// `x[mark]` for `x::type` and `type 'x'`; the second argument of `cast` and `try_cast`.
+  record Cast(TypeName type) implements Mark {}
+
+  /// `a || mark || b` for an operator such as `~` or `^`; see [OperatorChain].
+  record Infix(String symbol) implements Mark {}
+
+  /// `mark(characters, text)` for `TRIM(LEADING characters FROM text)`.
+  record TrimFrom(String function) implements Mark {}
+
+  enum Placeholder implements Mark {
+    /// `SELECT mark(a, b), …` for `SELECT DISTINCT ON (a, b) …`.
+    DISTINCT_ON,
+    /// `CASE WHEN mark THEN x WHEN …` for `CASE x WHEN …`, where Calcite would copy `x`.
+    CASE_SUBJECT,
+    /// `FROM mark`, for a SELECT that has a WHERE but no FROM.
+    NO_TABLE
+  }
+
+  /// Keywords that are parsed as another one; [ParsedSql#respelt] finds them by their position.
+  enum Respelt {
+    /// Parsed as LEFT JOIN, like the next.
+    SEMI_JOIN,
+    ANTI_JOIN,
+    /// Parsed as ROWS.
+    GROUPS
+  }
+}

@@ -1,0 +1,149 @@
+package dev.isinglass.sql.parser;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.calcite.sql.parser.impl.SqlParserImplConstants;
+import org.apache.calcite.sql.parser.impl.SqlParserImplTokenManager;
+import org.apache.calcite.sql.parser.impl.Token;
+
+/// The tokens that Calcite's parser reads in place of its own lexer's, with the marks among them.
+final class TokenStream extends SqlParserImplTokenManager {
+  private static final Map<String, Integer> KINDS = new HashMap<>();
+
+  static {
+    for (int kind = 0; kind < SqlParserImplConstants.tokenImage.length; kind++) {
+      String image = SqlParserImplConstants.tokenImage[kind];
+      if (image.startsWith("\"")) {
+        KINDS.putIfAbsent(image.substring(1, image.length() - 1), kind);
+      }
+    }
+  }
+
+  private final List<Token> tokens = new ArrayList<>();
+  private final List<Lexeme> origins = new ArrayList<>();
+  private final List<Mark> marks = new ArrayList<>();
+  private final Map<Integer, Mark.Respelt> respelt = new HashMap<>();
+  private final List<Integer> parameters = new ArrayList<>();
+  private int read;
+
+  TokenStream() {
+    super(null);
+  }
+
+  /// Adds keywords and symbols of Calcite's grammar, at the position of `origin`.
+  void add(Lexeme origin, String... images) {
+    for (String image : images) {
+      add(origin, Objects.requireNonNull(KINDS.get(image), image), image);
+    }
+  }
+
+  void name(Lexeme origin, String name) {
+    add(origin, SqlParserImplConstants.IDENTIFIER, name);
+  }
+
+  void mark(Lexeme origin, Mark mark) {
+    name(origin, Mark.PREFIX + Integer.toString(marks.size()));
+    marks.add(mark);
+  }
+
+  void respelt(Lexeme origin, Mark.Respelt meaning, String... images) {
+    respelt.put(origin.start(), meaning);
+    add(origin, images);
+  }
+
+  void string(Lexeme origin, String value) {
+    add(origin, SqlParserImplConstants.QUOTED_STRING, "'" + value.replace("'", "''") + "'");
+  }
+
+  void binary(Lexeme digits) {
+    add(digits, SqlParserImplConstants.BINARY_STRING_LITERAL, "X'" + digits.text() + "'");
+  }
+
+  void number(Lexeme origin, String digits) {
+    int kind =
+        digits.indexOf('e') >= 0 || digits.indexOf('E') >= 0
+            ? SqlParserImplConstants.APPROX_NUMERIC_LITERAL
+            : digits.indexOf('.') >= 0
+                ? SqlParserImplConstants.DECIMAL_NUMERIC_LITERAL
+                : SqlParserImplConstants.UNSIGNED_INTEGER_LITERAL;
+    add(origin, kind, digits);
+  }
+
+  void parameter(Lexeme parameter) {
+    parameters.add(Integer.valueOf(parameter.text()));
+    add(parameter, "?");
+  }
+
+  void end(Lexeme end) {
+    add(end, SqlParserImplConstants.EOF, "");
+  }
+
+  /// Whether a value has just ended, so that `[` would be a subscript.
+  boolean afterOperand() {
+    return !tokens.isEmpty()
+        && switch (tokens.getLast().kind) {
+          case SqlParserImplConstants.IDENTIFIER,
+              SqlParserImplConstants.QUOTED_STRING,
+              SqlParserImplConstants.UNSIGNED_INTEGER_LITERAL,
+              SqlParserImplConstants.DECIMAL_NUMERIC_LITERAL,
+              SqlParserImplConstants.APPROX_NUMERIC_LITERAL,
+              SqlParserImplConstants.BINARY_STRING_LITERAL,
+              SqlParserImplConstants.HOOK,
+              SqlParserImplConstants.RPAREN,
+              SqlParserImplConstants.RBRACKET,
+              SqlParserImplConstants.NULL,
+              SqlParserImplConstants.TRUE,
+              SqlParserImplConstants.FALSE,
+              SqlParserImplConstants.END ->
+              true;
+          default -> false;
+        };
+  }
+
+  boolean afterName() {
+    return !tokens.isEmpty() && tokens.getLast().kind == SqlParserImplConstants.IDENTIFIER;
+  }
+
+  /// Whether the last token is one of these keywords or symbols, and no name spelt like it.
+  boolean after(String... images) {
+    return !tokens.isEmpty() && !afterName() && List.of(images).contains(tokens.getLast().image);
+  }
+
+  /// The furthest token that the parser looked at: where the text stopped making sense.
+  Lexeme furthest() {
+    return origins.get(Math.clamp(read - 1, 0, origins.size() - 1));
+  }
+
+  List<Mark> marks() {
+    return marks;
+  }
+
+  Map<Integer, Mark.Respelt> respelt() {
+    return respelt;
+  }
+
+  /// The number of each parameter, in the order of the text.
+  List<Integer> parameters() {
+    return parameters;
+  }
+
+  @Override
+  public Token getNextToken() {
+    return read < tokens.size() ? tokens.get(read++) : new Token();
+  }
+
+  private void add(Lexeme origin, int kind, String image) {
+    Token token = new Token();
+    token.kind = kind;
+    token.image = image;
+    token.beginLine = 1;
+    token.endLine = 1;
+    token.beginColumn = origin.start() + 1;
+    token.endColumn = Math.max(origin.end(), token.beginColumn);
+    tokens.add(token);
+    origins.add(origin);
+  }
+}

@@ -1,0 +1,26 @@
+package dev.isinglass.sql.parser;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.error.ErrorCode;
+
+/// A type as a user wrote it.
+///
+/// @param length the `n` of `VARCHAR(n)`, to which a cast cuts the text; else [#UNLIMITED]
+/// @param sized false for a bare `NUMERIC`, which keeps the digits of an exact value
+public record TypeName(DataType type, int length, boolean sized) {
+  public static final int UNLIMITED = -1;
+
+  TypeName(DataType type) {
+    this(type, UNLIMITED, true);
+  }
+
+  /// @throws IsinglassException if the text is not one type
+  public static TypeName parse(String text) {
+    Lexemes lexemes = new Lexemes(new SourceText(text));
+    TypeName name = TypeParser.parse(lexemes);
+    if (lexemes.next().type() != Lexeme.Type.END) {
+      throw lexemes.error(ErrorCode.SYNTAX, lexemes.next(), "Malformed type " + text);
+    }
+    return name;
+  }
+}
