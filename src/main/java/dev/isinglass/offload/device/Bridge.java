@@ -1,8 +1,7 @@
 package dev.isinglass.offload.device;
 
 /// The JNI entry points of `bridge.cpp`. Devices, sessions and memory travel as addresses, which
-// the
-/// callers have checked; address 0 is an absent bitmap.
+/// the callers have checked; address 0 is an absent bitmap.
 final class Bridge {
   private Bridge() {}
 

@@ -8,9 +8,8 @@ import org.jspecify.annotations.Nullable;
 /// - Kernels return when their work is done, and never change their inputs. An output must not
 ///   overlap an input.
 /// - Segments are off-heap and in native byte order. They may be longer than needed, and are
-// aligned
-///   to their elements (16-byte elements to 8). A segment that is too short, misaligned or freed is
-///   an `IllegalArgumentException`. See [DeviceStatus.Available#readsEngineMemory].
+///   aligned to their elements (16-byte elements to 8). A segment that is too short, misaligned or
+///   freed is an `IllegalArgumentException`. See [DeviceStatus.Available#readsEngineMemory].
 /// - The caller keeps memory of its own alive until the kernel returns.
 /// - Row numbers are `int`s. Zero rows are fine everywhere.
 /// - A validity is an Arrow bitmap that starts at bit 0: a set bit means present. `null` means that
@@ -69,8 +68,7 @@ public interface DeviceSession extends AutoCloseable {
   int select(Condition condition, int rows, MemorySegment selected) throws DeviceException;
 
   /// Sets `target[i] = source[rows[i]]` for `i` below `count`. [#NO_ROW], like any other row
-  // outside
-  /// `source`, gives zero bytes. Pass a slice of a permutation to gather a range of it.
+  /// outside `source`, gives zero bytes. Pass a slice of a permutation to gather a range of it.
   ///
   /// On `cpu`, a batch runs on the calling thread and allocates nothing. On `metal` every call is a
   /// round trip to the GPU, so gather a whole column at once.

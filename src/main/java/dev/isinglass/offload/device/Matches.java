@@ -11,8 +11,7 @@ public interface Matches extends AutoCloseable {
   ///
   /// Pairs are ordered by probe row, then build row. A kept probe row without a partner stands in
   /// its place, with [DeviceSession#NO_ROW] as its build row. Kept build rows without a partner
-  // come
-  /// last, ascending, with `NO_ROW` as their probe row.
+  /// come last, ascending, with `NO_ROW` as their probe row.
   ///
   /// @throws DeviceException also when there are more pairs than the device's `maxRows`
   void write(MemorySegment probeRows, MemorySegment buildRows) throws DeviceException;

@@ -4,7 +4,7 @@ import dev.isinglass.offload.device.DeviceStatus.Available;
 import dev.isinglass.offload.device.DeviceStatus.Unavailable;
 
 /// A device of the native library, or the reason why it is missing. It lives as long as the
-// process.
+/// process.
 final class NativeDevice implements Device {
   private final String name;
   private final DeviceStatus status;

@@ -35,6 +35,7 @@ final class NativeSession implements DeviceSession {
   }
 
   @Override
+  @SuppressWarnings("MustBeClosedChecker") // `release` or `close` closes the arena.
   public MemorySegment allocate(long bytes) throws DeviceException {
     if (bytes < 0) {
       throw new IllegalArgumentException("cannot allocate " + bytes + " bytes");

@@ -1,5 +1,5 @@
 /// The kernel interface, and the `cpu` and `metal` devices that implement it behind one JNI
-// library.
+/// library.
 @NullMarked
 package dev.isinglass.offload.device;
 

@@ -60,8 +60,12 @@ abstract class KernelContract {
     return IntStream.concat(Arrays.stream(edgeSizes()), IntStream.of(largeSize())).toArray();
   }
 
+  private <T> T anyOf(T[] choices) {
+    return choices[random.nextInt(choices.length)];
+  }
+
   private KeyShape anyShape() {
-    return KeyShape.values()[random.nextInt(KeyShape.values().length)];
+    return anyOf(KeyShape.values());
   }
 
   private boolean @Nullable [] anyValidity(int rows) {
@@ -316,8 +320,8 @@ abstract class KernelContract {
   }
 
   private Condition anyCondition(Workbench bench, int rows, int depth) throws DeviceException {
-    Condition.Type type = Condition.Type.values()[random.nextInt(2)];
-    Comparison comparison = Comparison.values()[random.nextInt(6)];
+    Condition.Type type = anyOf(Condition.Type.values());
+    Comparison comparison = anyOf(Comparison.values());
     int kind = random.nextInt(depth == 0 ? 5 : 10);
     List<Condition> operands = new ArrayList<>();
     for (int i = kind < 6 ? 0 : random.nextInt(4); i > 0; i--) {

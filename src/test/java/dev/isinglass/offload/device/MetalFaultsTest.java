@@ -11,7 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /// The host under faults: it names the cause, breaks none of Metal's rules, leaks nothing and
-// recovers.
+/// recovers.
 class MetalFaultsTest {
   private final EmulatedMetal metal = new EmulatedMetal();
   private long objectsAtRest;

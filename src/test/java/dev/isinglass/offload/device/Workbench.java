@@ -11,13 +11,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// A session for one kernel call. It moves arrays in and out, and checks what every kernel
-// promises:
-/// inputs stay as they were, nothing is written around a buffer, and scratch is as announced.
+/// promises: inputs stay as they were, nothing is written around a buffer, and scratch is as
+/// announced.
 final class Workbench implements AutoCloseable {
   private static final int GUARD_BYTES = 24;
   private static final byte POISON = (byte) 0xA5;
 
-  private record Input(MemorySegment segment, byte[] content) {}
+  private record Input(MemorySegment segment, MemorySegment content) {}
 
   final DeviceSession session;
   private final List<MemorySegment> guards = new ArrayList<>();
@@ -39,7 +39,7 @@ final class Workbench implements AutoCloseable {
 
   MemorySegment input(MemorySegment content) throws DeviceException {
     MemorySegment segment = output(content.byteSize()).copyFrom(content);
-    inputs.add(new Input(segment, content.toArray(JAVA_BYTE)));
+    inputs.add(new Input(segment, content));
     return segment;
   }
 
@@ -87,7 +87,7 @@ final class Workbench implements AutoCloseable {
       assertThat(guard.toArray(JAVA_BYTE)).as("bytes around a buffer").containsOnly(POISON);
     }
     for (Input input : inputs) {
-      assertThat(input.segment().mismatch(MemorySegment.ofArray(input.content())))
+      assertThat(input.segment().mismatch(input.content()))
           .as("first changed byte of an input")
           .isEqualTo(-1);
     }

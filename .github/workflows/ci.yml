@@ -1,0 +1,49 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  linux:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 25
+          cache: maven
+      - uses: mlugg/setup-zig@v2
+        with:
+          version: 0.15.2
+      - run: ./isinglass test
+      - run: .ci/run
+
+  # The runner's virtual GPU fails pipeline creation at random, so the tests use the emulator here too.
+  # This job adds Apple's C++ and Metal compilers, and the cpu device on arm64.
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 25
+          cache: maven
+      - name: Compile the kernels with Apple's compiler
+        run: |
+          src/main/native/metal/kernels/join.sh > "$RUNNER_TEMP/kernels.metal"
+          xcrun -sdk macosx metal -std=macos-metal2.4 -fno-fast-math \
+            -c "$RUNNER_TEMP/kernels.metal" -o "$RUNNER_TEMP/kernels.air"
+      - run: ./isinglass test
