@@ -6,7 +6,6 @@ import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.ConstantFolder;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.PluginCalls;
 import dev.isinglass.expr.Signatures;
 import dev.isinglass.plugin.Functions;
 import java.util.List;
@@ -16,7 +15,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /// Builds and recognises calls by name, for all three kinds of function.
-public record KnownFunctions(Functions functions, FunctionBodies bodies, ConstantFolder folder) {
+public record KnownFunctions(Functions functions, UserFunctions users, ConstantFolder folder) {
   boolean knows(String name) {
     return !functions.lookup(name).isEmpty()
         || functions.sqlBodied(name).isPresent()
@@ -32,10 +31,11 @@ public record KnownFunctions(Functions functions, FunctionBodies bodies, Constan
     if (builtin.isPresent()) {
       return Signatures.call(builtin.get(), args);
     }
-    return functions
-        .sqlBodied(name)
-        .flatMap(function -> inline(bodies.of(function), args))
-        .or(() -> PluginCalls.resolve(functions.lookup(name), args))
+    if (!functions.lookup(name).isEmpty()) {
+      return users.call(functions.lookup(name), args);
+    }
+    return body(name)
+        .flatMap(body -> inline(body, args))
         .orElseThrow(
             () ->
                 new IllegalArgumentException(
@@ -50,9 +50,7 @@ public record KnownFunctions(Functions functions, FunctionBodies bodies, Constan
         || Signatures.builtin(name).filter(builtin -> Exprs.isCall(expr, builtin)).isPresent()) {
       return Optional.of(expr.args());
     }
-    return functions
-        .sqlBodied(name)
-        .map(bodies::of)
+    return body(name)
         .flatMap(
             body -> {
               Map<Integer, Expr> found = new TreeMap<>();
@@ -61,6 +59,10 @@ public record KnownFunctions(Functions functions, FunctionBodies bodies, Constan
                       && found.size() == body.parameters().size();
               return matches ? Optional.of(List.copyOf(found.values())) : Optional.empty();
             });
+  }
+
+  private Optional<UserFunctions.Body> body(String name) {
+    return functions.sqlBodied(name).flatMap(users::body);
   }
 
   private static boolean match(Expr pattern, Expr expr, Map<Integer, Expr> found) {
@@ -74,7 +76,7 @@ public record KnownFunctions(Functions functions, FunctionBodies bodies, Constan
             .allMatch(index -> match(parts.get(index), expr.args().get(index), found));
   }
 
-  private static Optional<Expr> inline(FunctionBodies.Body body, List<Expr> args) {
+  private static Optional<Expr> inline(UserFunctions.Body body, List<Expr> args) {
     return coerce(args, body.parameters())
         .map(
             values ->

@@ -3,12 +3,13 @@ package dev.isinglass.hooks;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Casts;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.PluginCalls;
 import dev.isinglass.expr.Signatures;
 import dev.isinglass.expr.SqlText;
+import dev.isinglass.expr.Types;
 import dev.isinglass.sdk.Expr.And;
 import dev.isinglass.sdk.Expr.Arithmetic;
 import dev.isinglass.sdk.Expr.Call;
@@ -20,6 +21,9 @@ import dev.isinglass.sdk.Expr.Not;
 import dev.isinglass.sdk.Expr.Or;
 import dev.isinglass.sdk.ImpliesContext;
 import dev.isinglass.sdk.SqlType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -78,7 +82,7 @@ final class RuleExchange implements ImpliesContext {
               .orElseThrow(
                   () -> new IllegalArgumentException("it was not given the column " + column))
               .getKey();
-      case Literal(SqlType type, Object value) -> PluginCalls.literal(value, type);
+      case Literal(SqlType type, Object value) -> constant(value, type);
       case Comparison comparison ->
           Signatures.call(Builtin.valueOf(comparison.operator().name()), widened(parts));
       case Arithmetic arithmetic ->
@@ -134,6 +138,32 @@ final class RuleExchange implements ImpliesContext {
               : null;
       default -> spellings.isEmpty() ? null : new Call(spellings.getFirst(), args);
     };
+  }
+
+  /// In the narrowest scale or time unit that holds it exactly.
+  private static Expr constant(@Nullable Object value, SqlType type) {
+    Kind kind = Kind.valueOf(type.name());
+    int nanos =
+        value instanceof LocalDateTime time
+            ? time.getNano()
+            : value instanceof Instant instant ? instant.getNano() : 0;
+    DataType exact;
+    if (kind == Kind.DECIMAL) {
+      BigDecimal decimal = value instanceof BigDecimal given ? given : BigDecimal.ZERO;
+      int scale = Math.max(0, decimal.scale());
+      exact =
+          DataType.decimal(Math.max(scale, decimal.precision() - decimal.scale() + scale), scale);
+    } else {
+      exact =
+          kind.isTimestamp()
+              ? Types.timed(kind, nanos % 1000 == 0 ? 6 : 9)
+              : new DataType(kind, 0, 0, List.of());
+    }
+    Object fitted = value == null ? null : Casts.fit(value, exact);
+    if (fitted == null && value != null) {
+      throw new IllegalArgumentException(value + " is out of range for " + exact);
+    }
+    return new Expr.Literal(fitted, exact);
   }
 
   /// A Java body sees a REAL as a double. So must its rule: SQL would round the other side to REAL.

@@ -1,6 +1,7 @@
 package dev.isinglass.plan;
 
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.plan.hook.HookPhase;
 import dev.isinglass.plan.join.JoinOrder;
 import dev.isinglass.plan.lower.Lowering;
 import dev.isinglass.plan.physical.DynamicFilterWiring;
@@ -15,6 +16,7 @@ import dev.isinglass.plan.subquery.Decorrelation;
 import dev.isinglass.plan.subquery.Extremes;
 import dev.isinglass.plan.subquery.NullAwareIn;
 import dev.isinglass.plan.translate.Translator;
+import dev.isinglass.sql.UserCalls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,7 @@ public record Planner(List<Phase> phases) {
               Phase.logical("decorrelate sub-queries", Decorrelation::apply),
               Phase.logical("split NULL-aware IN", NullAwareIn::apply),
               Phase.logical("inline filters", PushDown::beforeHooks),
+              new Phase("apply hooks", Planner::applyHooks).onlyIf(PlanningContext::hooks),
               Phase.logical("push down", PushDown::afterHooks),
               Phase.logical("reduce sub-queries to their extremes", Extremes::apply),
               new Phase("order joins", Planner::orderJoins),
@@ -62,6 +65,14 @@ public record Planner(List<Phase> phases) {
 
   private static void translate(Draft draft) {
     draft.setLogical(Translator.translate(draft.query().rel(), draft.workspace()));
+  }
+
+  private static void applyHooks(Draft draft) {
+    PlanningContext context = draft.context();
+    UserCalls calls = new UserCalls(context.tables(), context.functions(), context.limits());
+    draft.setLogical(
+        HookPhase.apply(
+            draft.logical(), draft.workspace(), context.functions(), calls, context.decisions()));
   }
 
   private static void orderJoins(Draft draft) {

@@ -144,12 +144,12 @@ record PrunedScan(
 
   private static @Nullable String whyNothing(
       Scan scan, Pruner pruner, List<Survivor> rowGroups, boolean hooksOn) {
+    if (Exprs.isVolatile(scan.filter())) {
+      return "the filter is volatile";
+    }
     if (!scan.pruneBy().equals(Expr.TRUE)) {
       return NothingPruned.because(pruner, scan.schema(), rowGroups, hooksOn);
     }
-    if (scan.filter().equals(Expr.TRUE)) {
-      return null;
-    }
-    return Exprs.isVolatile(scan.filter()) ? "the condition is volatile" : "pruning is off";
+    return scan.filter().equals(Expr.TRUE) ? null : "pruning is off";
   }
 }

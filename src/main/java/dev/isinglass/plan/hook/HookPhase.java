@@ -4,7 +4,6 @@ import dev.isinglass.column.Schema;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.SqlText;
-import dev.isinglass.hooks.FunctionBodies;
 import dev.isinglass.hooks.HookRewriter;
 import dev.isinglass.hooks.KnownFunctions;
 import dev.isinglass.plan.logical.Relation;
@@ -14,6 +13,7 @@ import dev.isinglass.plugin.Functions;
 import dev.isinglass.plugin.HookGuard;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.report.HookDecision;
+import dev.isinglass.sql.UserCalls;
 import java.util.List;
 
 /// Applies the plugins' implies and propagate hooks to every expression of a logical plan.
@@ -36,12 +36,13 @@ public final class HookPhase {
       Relation plan,
       Workspace workspace,
       Functions functions,
-      FunctionBodies bodies,
+      UserCalls calls,
       Decisions decisions) {
     if (!Relations.contains(plan, HookPhase::callsPlugin)) {
       return plan;
     }
-    KnownFunctions known = new KnownFunctions(functions, bodies, workspace.folder());
+    KnownFunctions known =
+        new KnownFunctions(functions, new AnalyzedFunctions(calls), workspace.folder());
     Schema columns = workspace.schema();
     Result result =
         HookGuard.run(

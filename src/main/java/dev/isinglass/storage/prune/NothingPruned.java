@@ -55,9 +55,7 @@ public final class NothingPruned {
   }
 
   private void explain(Expr conjunct) {
-    if (Exprs.isVolatile(conjunct)) {
-      reasons.add("the condition is volatile");
-    } else if (!findObstacles(conjunct, true) && !Exprs.columns(conjunct).isEmpty()) {
+    if (!findObstacles(conjunct, true) && !Exprs.columns(conjunct).isEmpty()) {
       String names =
           Exprs.columns(conjunct).stream().mapToObj(schema::name).collect(Collectors.joining(", "));
       reasons.add("the ranges of " + names + " overlap the filter in every row group");
@@ -107,7 +105,9 @@ public final class NothingPruned {
       return function.name() + " is negated or need not be true, so its rule does not apply";
     }
     boolean derived =
-        pruner.conjuncts().stream().anyMatch(conjunct -> Exprs.isCall(conjunct, Builtin.IMPLIED));
+        pruner.conjuncts().stream()
+            .filter(conjunct -> !Exprs.contains(conjunct, call::equals))
+            .anyMatch(conjunct -> Exprs.columns(conjunct).intersects(Exprs.columns(call)));
     return derived ? null : "the hooks of " + function.name() + " gave no predicate";
   }
 

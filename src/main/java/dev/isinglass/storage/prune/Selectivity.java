@@ -16,10 +16,13 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +38,8 @@ public final class Selectivity {
   private static final double NULLS = 0.05;
   private static final double UNKNOWN = 0.33;
 
-  /// What a plugin's call keeps of the rows that its implied conditions let through.
+  /// What a plugin's call keeps of the rows that ranges on its columns let through: those were
+  /// most likely derived from it.
   private static final double AFTER_IMPLIED = 0.75;
 
   private final Table table;
@@ -89,22 +93,21 @@ public final class Selectivity {
 
   private double ofAll(Expr conjunction) {
     List<Expr> terms = Exprs.conjuncts(conjunction);
-    boolean implied = terms.stream().anyMatch(term -> Exprs.isCall(term, Builtin.IMPLIED));
-    List<Expr> rangeTerms = new ArrayList<>();
+    Set<Expr> ranging =
+        terms.stream()
+            .filter(Selectivity::isRange)
+            .collect(Collectors.toCollection(LinkedHashSet::new));
+    BitSet confined = Exprs.columns(Exprs.and(List.copyOf(ranging)));
     double share = 1;
-    for (Expr wrapped : terms) {
-      Expr unwrapped = Exprs.isCall(wrapped, Builtin.IMPLIED) ? wrapped.args().getFirst() : wrapped;
-      for (Expr term : Exprs.conjuncts(unwrapped)) {
-        if (implied && Exprs.contains(term, Expr.PluginCall.class::isInstance)) {
-          share *= AFTER_IMPLIED;
-        } else if (isRange(term)) {
-          rangeTerms.add(term);
-        } else {
-          share *= ofTerm(term);
-        }
+    for (Expr term : terms) {
+      if (!ranging.contains(term)) {
+        boolean enclosed =
+            Exprs.contains(term, Expr.PluginCall.class::isInstance)
+                && Exprs.columns(term).intersects(confined);
+        share *= enclosed ? AFTER_IMPLIED : ofTerm(term);
       }
     }
-    Map<Expr.Column, Interval> ranges = ColumnRanges.of(rangeTerms);
+    Map<Expr.Column, Interval> ranges = ColumnRanges.of(List.copyOf(ranging));
     return ranges.isEmpty() ? share : share * average(group -> overlap(group, ranges));
   }
 
@@ -125,6 +128,7 @@ public final class Selectivity {
     return switch (function) {
       case OR ->
           1 - args.stream().mapToDouble(branch -> 1 - ofAll(branch)).reduce(1, (a, b) -> a * b);
+      case IMPLIED -> ofAll(args.getFirst());
       case NOT -> 1 - ofAll(args.getFirst());
       case EQUAL, IN, NOT_DISTINCT ->
           Math.min(byVerdicts(term, 1), Math.max(byVerdicts(term, 0), equalities(args)));

@@ -1,0 +1,22 @@
+package dev.isinglass.hooks;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.plugin.InstalledFunction;
+import dev.isinglass.plugin.SqlBodiedFunction;
+import java.util.List;
+import java.util.Optional;
+
+/// Types calls of the users' functions as SQL text would, so that a rule's call means the same.
+public interface UserFunctions {
+  /// @param value the result, over one [Expr.Column] for each parameter
+  record Body(List<DataType> parameters, Expr value) {}
+
+  /// Empty if the body cannot be written as one expression.
+  Optional<Body> body(SqlBodiedFunction function);
+
+  /// The coerced call of the overload that fits best.
+  ///
+  /// @throws IsinglassException `VALIDATION`, if none does
+  Expr call(List<InstalledFunction> overloads, List<Expr> args);
+}
