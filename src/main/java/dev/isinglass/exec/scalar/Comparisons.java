@@ -93,6 +93,11 @@ final class Comparisons {
   }
 
   private static boolean equalText(Vector a, Vector b, int mask, Buffer out, int size) {
+    Vector entries = b.dictionary();
+    if (a.dictionary() == null && entries != null && entries.size() == 1) {
+      return equalsConstant(
+          a.values(), a.bytes(), entries.bytes(), entries.end(0), mask, out, size);
+    }
     for (int row = 0; row < size; row++) {
       int from = a.start(row);
       int other = b.start(row);
@@ -100,6 +105,23 @@ final class Comparisons {
       boolean equal =
           length == b.end(row) - other && Bytes.equal(a.text(), from, b.text(), other, length);
       out.setByte(row, verdict(mask, equal ? 0 : 1));
+    }
+    return true;
+  }
+
+  /// Compares all lengths first, without a branch; few rows are then left to read.
+  private static boolean equalsConstant(
+      Buffer offsets, Buffer text, Buffer constant, int length, int mask, Buffer out, int size) {
+    int ifEqual = verdict(mask, 0);
+    for (int row = 0; row < size; row++) {
+      int difference = offsets.getInt(row + 1L) - offsets.getInt(row) - length;
+      out.setByte(row, (difference | -difference) >>> 31 ^ ifEqual);
+    }
+    for (int row = 0; row < size && length > 0; row++) {
+      if (out.getByte(row) == ifEqual
+          && !Bytes.equal(text, offsets.getInt(row), constant, 0, length)) {
+        out.setByte(row, ifEqual ^ 1);
+      }
     }
     return true;
   }

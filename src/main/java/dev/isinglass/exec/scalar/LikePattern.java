@@ -50,11 +50,11 @@ final class LikePattern {
 
   boolean matches(Buffer text, int start, int end) {
     int last = segments.length - 1;
-    int at = segments[0].matchAt(text, start, end);
+    int at = segments[0].empty ? start : segments[0].matchAt(text, start, end);
     if (last == 0 || at < 0) {
       return at == end;
     }
-    int tail = segments[last].matchBefore(text, at, end);
+    int tail = segments[last].empty ? end : segments[last].matchBefore(text, at, end);
     for (int i = 1; i < last && at >= 0 && tail >= 0; i++) {
       at = segments[i].find(text, at, tail);
     }
@@ -64,12 +64,14 @@ final class LikePattern {
   /// Literal pieces with one `_` between each two. The methods give -1 for no match.
   private static final class Segment {
     private final Needle[] pieces;
+    private final boolean empty;
 
     Segment(List<StringBuilder> literals) {
       pieces =
           literals.stream()
               .map(piece -> new Needle(piece.toString().getBytes(StandardCharsets.UTF_8)))
               .toArray(Needle[]::new);
+      empty = pieces.length == 1 && pieces[0].length() == 0;
     }
 
     /// Where a match that begins at `start` ends.

@@ -99,11 +99,7 @@ record Range(Expr value, long low, long high, boolean outside) {
     boolean narrow = layout.width() == 4;
     long magnitude =
         value.type().kind().isFloat() ? (narrow ? Integer.MAX_VALUE : Long.MAX_VALUE) : 0;
-    // No range is the outside of the whole range.
-    Test test =
-        low > high
-            ? new Test(Long.MIN_VALUE, -1, magnitude, outside ? 1 : 0)
-            : new Test(low, high - low, magnitude, outside ? 0 : 1);
+    Test test = Test.of(this, magnitude);
     return (batch, rows, count) -> {
       Vector values = evaluator.evaluate(batch, rows, count);
       int[] positions = evaluator.positions();
@@ -120,14 +116,25 @@ record Range(Expr value, long low, long high, boolean outside) {
     };
   }
 
-  /// @param span how far, unsigned, the last key is from the first
+  /// @param span how far the last key is from the first, wrapping around; -1 for no keys
   /// @param inside 1 to keep the keys in the range, 0 to keep the others
   private record Test(long low, long span, long magnitude, int inside) {
+    /// A range of more than half of all keys is tested as the outside of the others.
+    static Test of(Range range, long magnitude) {
+      int inside = range.outside ? 0 : 1;
+      long span = range.high - range.low;
+      if (range.low > range.high) {
+        return new Test(0, -1, magnitude, inside);
+      }
+      return span >= 0
+          ? new Test(range.low, span, magnitude, inside)
+          : new Test(range.high + 1, -span - 2, magnitude, inside ^ 1);
+    }
+
     /// By arithmetic, because the JIT turns a conditional into a branch if early data is skewed.
     private int keeps(long bits) {
       long offset = ascending(bits, magnitude) - low;
-      long borrow = (~span & offset) | (~(span ^ offset) & (span - offset));
-      return (int) (borrow >>> 63) ^ inside;
+      return (int) ((offset | (span - offset)) >>> 63) ^ inside;
     }
 
     int dense32(Buffer keys, int[] rows, int count) {

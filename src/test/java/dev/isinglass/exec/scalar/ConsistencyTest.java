@@ -1,0 +1,172 @@
+package dev.isinglass.exec.scalar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Field;
+import dev.isinglass.column.Kind;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Signatures;
+import dev.isinglass.expr.SqlText;
+import dev.isinglass.expr.TimeField;
+import dev.isinglass.expr.Traits;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/// Every function, on every mix of types that it takes, gives a row the same outcome however the
+/// row arrives: alone or in a batch, plain or as a code, as a value or in a filter.
+class ConsistencyTest {
+  private static final int ROWS = 24;
+  private static final List<DataType> COMMON =
+      List.of(
+          DataType.VARCHAR, DataType.VARCHAR, DataType.BIGINT, DataType.INTEGER, DataType.BOOLEAN);
+  private static final Set<Builtin> WITHOUT_A_FIXED_RESULT =
+      Set.of(Builtin.CAST, Builtin.TRY_CAST, Builtin.RANDOM);
+
+  @RegisterExtension final Rig rig = new Rig();
+  private final Samples samples = new Samples(7);
+
+  @Test
+  void everyFunction() {
+    for (Builtin function : Builtin.values()) {
+      int checked = 0;
+      int wanted = function.compareTo(Builtin.TRUNC) <= 0 ? 60 : 8;
+      for (int attempt = 0;
+          attempt < 4000 && checked < wanted && !WITHOUT_A_FIXED_RESULT.contains(function);
+          attempt++) {
+        List<DataType> types = new ArrayList<>(List.of(DataType.INTEGER));
+        Expr call = callOrNull(function, arguments(function, types));
+        if (call != null) {
+          check(call, types);
+          checked++;
+        }
+      }
+      assertThat(checked > 0 || WITHOUT_A_FIXED_RESULT.contains(function))
+          .as("%s was reached", function)
+          .isTrue();
+    }
+  }
+
+  @Test
+  void nestedPredicates() {
+    List<DataType> types =
+        List.of(
+            DataType.INTEGER,
+            DataType.BIGINT,
+            DataType.REAL,
+            DataType.DOUBLE,
+            DataType.VARCHAR,
+            DataType.decimal(5, 2));
+    for (int round = 0; round < 600; round++) {
+      check(predicate(types, 3), types);
+    }
+  }
+
+  private Expr predicate(List<DataType> types, int depth) {
+    Expr column = samples.oneOf(Signatures.ofTypes(types));
+    Supplier<Expr> literal = () -> Rig.literal(samples.valueOrNull(column.type()), column.type());
+    Supplier<Expr> inner = () -> predicate(types, depth - 1);
+    Supplier<Expr> bound =
+        () ->
+            Signatures.call(
+                Builtin.values()[Builtin.EQUAL.ordinal() + samples.below(6)],
+                column,
+                literal.get());
+    return switch (samples.below(depth == 0 ? 5 : 11)) {
+      case 0, 1 -> bound.get();
+      case 2 -> Signatures.call(Builtin.AND, bound.get(), bound.get());
+      case 3 ->
+          Signatures.call(
+              samples.oneOf(List.of(Builtin.IN, Builtin.BETWEEN)),
+              column,
+              literal.get(),
+              literal.get());
+      case 4 ->
+          Signatures.call(Builtin.LESS, Coercion.cast(column, DataType.TINYINT), Rig.integer(2));
+      case 5, 6 -> Signatures.call(Builtin.AND, inner.get(), inner.get(), inner.get());
+      case 7, 8 -> Signatures.call(Builtin.OR, inner.get(), inner.get());
+      case 9 -> Signatures.call(Builtin.CASE, inner.get(), inner.get(), inner.get());
+      default ->
+          Signatures.call(
+              samples.oneOf(
+                  List.of(Builtin.NOT, Builtin.IS_NULL, Builtin.IS_TRUE, Builtin.IS_FALSE)),
+              inner.get());
+    };
+  }
+
+  private List<Expr> arguments(Builtin function, List<DataType> types) {
+    List<Expr> args = new ArrayList<>();
+    if (function == Builtin.EXTRACT || function == Builtin.DATE_TRUNC) {
+      args.add(Rig.text(samples.oneOf(List.of(TimeField.values())).sqlName()));
+    }
+    if (function == Builtin.FIELD) {
+      types.add(
+          DataType.struct(
+              List.of(new Field("a", DataType.DATE), new Field("b", DataType.VARCHAR))));
+      return List.of(new Expr.Column(1, types.getLast()), Rig.integer(samples.below(2)));
+    }
+    for (int count = function == Builtin.MAKE_TIMESTAMP ? 6 : samples.below(5);
+        count > 0;
+        count--) {
+      DataType type = samples.oneOf(samples.below(3) == 0 ? COMMON : Samples.TYPES);
+      types.add(function == Builtin.MAKE_TIMESTAMP ? DataType.INTEGER : type);
+      args.add(
+          samples.below(4) == 0
+              ? Rig.literal(samples.valueOrNull(type), type)
+              : new Expr.Column(types.size() - 1, types.getLast()));
+    }
+    return args;
+  }
+
+  private static @Nullable Expr callOrNull(Builtin function, List<Expr> args) {
+    try {
+      return Signatures.call(function, args);
+    } catch (IsinglassException refused) {
+      assertThat(refused.code()).isEqualTo(ErrorCode.VALIDATION);
+      return null;
+    }
+  }
+
+  private void check(Expr expr, List<DataType> types) {
+    String sql = SqlText.of(expr, index -> "c" + index) + " on " + types;
+    List<List<@Nullable Object>> columns =
+        types.stream().map(type -> samples.column(type, ROWS)).toList();
+    List<@Nullable Object> alone = rig.rowByRow(expr, rig.batch(types, columns, false));
+    int[] good =
+        IntStream.range(0, ROWS).filter(row -> !(alone.get(row) instanceof ErrorCode)).toArray();
+    List<@Nullable Object> expected =
+        IntStream.of(good).<@Nullable Object>mapToObj(alone::get).toList();
+    assertThat(good.length == ROWS || Traits.canFail(expr)).as("%s may fail", sql).isTrue();
+    for (boolean coded : new boolean[] {false, true}) {
+      Batch all = rig.batch(types, columns, coded);
+      Batch batch = rig.rows(all, good);
+      assertThat(rig.evaluate(expr, batch)).as(sql).isEqualTo(expected);
+      if (good.length < ROWS) {
+        assertThatThrownBy(() -> rig.evaluate(expr, all), "%s", sql)
+            .isInstanceOf(IsinglassException.class);
+      }
+      if (expr.type().kind() == Kind.BOOLEAN) {
+        assertThat(rig.select(expr, batch))
+            .as(sql)
+            .isEqualTo(
+                IntStream.range(0, good.length)
+                    .filter(row -> Boolean.TRUE.equals(expected.get(row)))
+                    .boxed()
+                    .toList());
+      }
+    }
+    rig.clear();
+  }
+}
