@@ -16,6 +16,7 @@ import dev.isinglass.plan.subquery.Decorrelation;
 import dev.isinglass.plan.subquery.Extremes;
 import dev.isinglass.plan.subquery.NullAwareIn;
 import dev.isinglass.plan.translate.Translator;
+import dev.isinglass.sql.Analyzer;
 import dev.isinglass.sql.UserCalls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ public record Planner(List<Phase> phases) {
   public static final Planner STANDARD =
       new Planner(
           List.of(
+              new Phase("analyze", Planner::analyze),
               new Phase("translate", Planner::translate),
               Phase.logical("fold constants", Simplification::apply),
               Phase.logical("decorrelate sub-queries", Decorrelation::apply),
@@ -61,6 +63,13 @@ public record Planner(List<Phase> phases) {
     } catch (RuntimeException | StackOverflowError failure) {
       throw IsinglassException.from(failure);
     }
+  }
+
+  private static void analyze(Draft draft) {
+    PlanningContext context = draft.context();
+    draft.setStatement(
+        Analyzer.analyze(
+            draft.sql(), draft.params(), context.tables(), context.functions(), context.limits()));
   }
 
   private static void translate(Draft draft) {
