@@ -22,8 +22,10 @@ final class FileFinder {
 
   private final List<NamePattern> ignored;
   private final String dataFolder;
+  private final Predicate<String> isFileName;
 
-  FileFinder(Path dataFolder, List<String> ignoredNames) {
+  FileFinder(Path dataFolder, List<String> ignoredNames, Predicate<String> isFileName) {
+    this.isFileName = isFileName;
     this.dataFolder = dataFolder.toAbsolutePath().normalize() + "/";
     this.ignored =
         ignoredNames.stream().map(name -> new NamePattern(name.toLowerCase(Locale.ROOT))).toList();
@@ -64,7 +66,9 @@ final class FileFinder {
     for (int part = 0; part < parts.size(); part++) {
       Map<String, Entry> next = new HashMap<>();
       for (Entry entry : reached) {
-        if (entry instanceof UnreachableFile unreachable) {
+        // It may stand for a folder of data, unless its name is that of a file.
+        if (entry instanceof UnreachableFile unreachable
+            && (!isFileName.test(entry.name()) || !parts.get(part - 1).equals(ANY_FOLDERS))) {
           throw unreachable.failure();
         }
         if (entry instanceof Folder folder) {

@@ -41,7 +41,9 @@ public final class TableCatalog {
     this.dataFolder = dataFolder;
     this.settings = settings;
     this.formats = new Formats(settings);
-    this.finder = new FileFinder(dataFolder, settings.ignoredNames());
+    this.finder =
+        new FileFinder(
+            dataFolder, settings.ignoredNames(), name -> !formats.stem(name).equals(name));
     this.cache = new TableCache(formats, settings.metadataCacheBytes());
   }
 
