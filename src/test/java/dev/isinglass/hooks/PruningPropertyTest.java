@@ -1,0 +1,135 @@
+package dev.isinglass.hooks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.report.HookDecision;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/// Random filters must give the same rows with hooks and pruning as without.
+///
+/// `-Disinglass.filters=200000` runs more of them, and `-Disinglass.seed=N` others.
+class PruningPropertyTest {
+  private static final int FILTERS = Integer.getInteger("isinglass.filters", 2_000);
+  private static final long SEED = Long.getLong("isinglass.seed", 1);
+  private static final int FILTERS_PER_TABLE = 100;
+
+  @TempDir Path data;
+  private int compared;
+  private int pruned;
+  private int derived;
+
+  private Lab lab() {
+    return new Lab(
+        data, TestFunctions.SUM, TestFunctions.CUBE, TestFunctions.TWICE, TestFunctions.NEXT_DAY);
+  }
+
+  @Test
+  void aFilterItsNegationAndItsNullsPartitionTheRowsAsTheyDoUnpruned() {
+    try (Lab lab = lab()) {
+      for (int round = 0; compared < FILTERS; round++) {
+        assertThat(round)
+            .as("tables needed, since failing filters do not count")
+            .isLessThan(2 * FILTERS / FILTERS_PER_TABLE + 2);
+        Random random = new Random(SEED * 1_000_003 + round);
+        String name = "t" + round;
+        AwkwardTable table = new AwkwardTable(data.resolve(name), random);
+        RandomFilters filters = new RandomFilters(random, table);
+        for (int count = 0; count < FILTERS_PER_TABLE && compared < FILTERS; count++) {
+          compare(lab, name, filters.filter(random.nextInt(3)), table.rows().size());
+        }
+      }
+    }
+    System.getLogger(getClass().getName())
+        .log(
+            System.Logger.Level.INFO,
+            "{0} filters compared; {1} pruned; a hook served {2}",
+            compared,
+            pruned,
+            derived);
+    assertThat(pruned).isGreaterThan(compared / 2);
+    assertThat(derived).isGreaterThan(compared / 4);
+  }
+
+  @Test
+  void aTopKGivesTheSameRowsInTheSameOrder() {
+    int queries = FILTERS / 10;
+    try (Lab lab = lab()) {
+      for (int round = 0; round * FILTERS_PER_TABLE < queries; round++) {
+        Random random = new Random(SEED * 1_000_003 - round - 1);
+        RandomFilters filters =
+            new RandomFilters(random, new AwkwardTable(data.resolve("t" + round), random));
+        for (int count = 0; count < FILTERS_PER_TABLE; count++) {
+          String sql =
+              "SELECT id FROM t%d ORDER BY %s %s NULLS %s LIMIT %d"
+                  .formatted(
+                      round,
+                      filters.key(),
+                      random.nextBoolean() ? "ASC" : "DESC",
+                      random.nextBoolean() ? "FIRST" : "LAST",
+                      1 + random.nextInt(5));
+          oracle(lab, sql)
+              .ifPresent(
+                  expected -> {
+                    Lab.Answer answer = lab.run(sql);
+                    assertThat(answer.rows()).as(sql).isEqualTo(expected.rows());
+                    pruned += answer.prunedAny() ? 1 : 0;
+                  });
+        }
+      }
+    }
+    assertThat(pruned).isGreaterThan(queries / 10);
+  }
+
+  private void compare(Lab lab, String table, String filter, int rows) {
+    Lab.Answer truths = oracle(lab, "SELECT id, %s FROM %s".formatted(filter, table)).orElse(null);
+    if (truths == null) {
+      return;
+    }
+    Lab.Answer kept = expect(lab, table, filter, truths, true);
+    Lab.Answer refused = expect(lab, table, "NOT " + filter, truths, false);
+    Lab.Answer unknown = expect(lab, table, filter + " IS NULL", truths, null);
+    assertThat(kept.rows().size() + refused.rows().size() + unknown.rows().size()).isEqualTo(rows);
+    compared++;
+    pruned += kept.prunedAny() ? 1 : 0;
+    derived += kept.hooks().stream().anyMatch(hook -> hook.predicate() != null) ? 1 : 0;
+  }
+
+  private static Lab.Answer expect(
+      Lab lab, String table, String filter, Lab.Answer truths, @Nullable Boolean truth) {
+    String sql = "SELECT id FROM %s WHERE %s".formatted(table, filter);
+    Lab.Answer answer = lab.run(sql);
+    List<Object> ids =
+        truths.rows().stream()
+            .filter(row -> Objects.equals(row.get(1), truth))
+            .map(List::getFirst)
+            .toList();
+    assertThat(answer.column())
+        .as(() -> sql + "\n" + answer.hooks() + "\n" + answer.scans())
+        .isEqualTo(ids);
+    assertThat(answer.outcomes())
+        .as(() -> sql + "\n" + answer.hooks())
+        .doesNotContain(HookDecision.Outcome.FAILED);
+    return answer;
+  }
+
+  /// Empty if the query overflows, since pruning may remove an error. It may never add one.
+  private static Optional<Lab.Answer> oracle(Lab lab, String sql) {
+    try {
+      return Optional.of(lab.plain(sql));
+    } catch (IsinglassException failure) {
+      assertThat(failure.code())
+          .as(() -> sql + "\n" + failure.getMessage())
+          .isEqualTo(ErrorCode.ARITHMETIC);
+      return Optional.empty();
+    }
+  }
+}
