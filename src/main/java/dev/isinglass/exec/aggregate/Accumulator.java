@@ -11,8 +11,7 @@ public interface Accumulator {
   void grow(int groups);
 
   /// Takes `count` rows, row `i` into group `groups[i]`. Unless the function keeps NULLs, the
-  // caller
-  /// has left out the rows that have one.
+  /// caller has left out the rows that have one.
   void add(Vector[] args, int[] groups, int count);
 
   /// As [#add], where `groups` is all zeros.
@@ -35,5 +34,11 @@ public interface Accumulator {
 
     /// Takes exported states, state `i` into group `groups[i]`.
     void merge(Vector[] states, int[] groups, int count);
+
+    /// Takes the state of group `from` into group `into`.
+    void combine(int from, int into);
+
+    /// Makes `count` groups forget their rows.
+    void clear(int from, int count);
   }
 }

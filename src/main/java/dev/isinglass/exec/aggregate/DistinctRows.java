@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /// Remembers which arguments each group has seen, for an aggregate over DISTINCT values.
-final class DistinctRows {
+public final class DistinctRows {
   private final List<Integer> args;
   private final KeyTable seen;
   private final SelectedBatch candidates;
@@ -18,7 +18,7 @@ final class DistinctRows {
   private final int[] ids = new int[Batch.CAPACITY];
   private final int[] fresh = new int[Batch.CAPACITY];
 
-  DistinctRows(List<Integer> args, List<DataType> inputTypes, Memory memory) {
+  public DistinctRows(List<Integer> args, List<DataType> inputTypes, Memory memory) {
     List<DataType> types =
         Stream.concat(Stream.of(DataType.INTEGER), args.stream().map(inputTypes::get)).toList();
     this.args = args;
@@ -29,7 +29,7 @@ final class DistinctRows {
   }
 
   /// Keeps those of `rows[0..count)` whose arguments are new to their group, and counts them.
-  int keepNew(Batch batch, int[] groupOfRow, int[] rows, int count) {
+  public int keepNew(Batch batch, int[] groupOfRow, int[] rows, int count) {
     keys[0].reset(count);
     for (int i = 0; i < count; i++) {
       keys[0].values().setInt(i, groupOfRow[rows[i]]);

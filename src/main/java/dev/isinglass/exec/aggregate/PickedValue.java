@@ -81,6 +81,22 @@ final class PickedValue implements Accumulator.Mergeable {
   }
 
   @Override
+  public void combine(int from, int into) {
+    int offered = rowOfGroup.getInt(from);
+    int held = rowOfGroup.getInt(into);
+    if (offered >= 0
+        && (held < 0
+            || (direction != 0 && Order.compare(picked, offered, picked, held) * direction > 0))) {
+      rowOfGroup.setInt(into, offered);
+    }
+  }
+
+  @Override
+  public void clear(int from, int count) {
+    rowOfGroup.fill(4L * from, 4L * count, -1);
+  }
+
+  @Override
   public void finish(int from, int count, Vector out) {
     int[] rows = rowOfGroup.segment().asSlice(4L * from, 4L * count).toArray(ValueLayout.JAVA_INT);
     Copy.gatherOrNull(picked, rows, count, out, new int[count]);

@@ -12,10 +12,12 @@ import java.util.List;
 abstract class WordStates implements Accumulator.Mergeable {
   final Buffer state;
   private final int width;
+  private final long[] other;
   private int groups;
 
   WordStates(int width, Memory memory) {
     this.width = width;
+    this.other = new long[width];
     this.state = memory.buffer();
   }
 
@@ -52,13 +54,25 @@ abstract class WordStates implements Accumulator.Mergeable {
 
   @Override
   public final void merge(Vector[] states, int[] groups, int count) {
-    long[] other = new long[width];
     for (int i = 0; i < count; i++) {
       for (int word = 0; word < width; word++) {
         other[word] = states[word].values().getLong(i);
       }
       merge((long) groups[i] * width, other);
     }
+  }
+
+  @Override
+  public final void combine(int from, int into) {
+    for (int word = 0; word < width; word++) {
+      other[word] = state.getLong((long) from * width + word);
+    }
+    merge((long) into * width, other);
+  }
+
+  @Override
+  public final void clear(int from, int count) {
+    state.fill(8L * width * from, 8L * width * count, 0);
   }
 
   @Override

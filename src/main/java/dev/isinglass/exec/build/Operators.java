@@ -1,7 +1,5 @@
 package dev.isinglass.exec.build;
 
-import dev.isinglass.error.ErrorCode;
-import dev.isinglass.error.IsinglassException;
 import dev.isinglass.exec.ConcatSource;
 import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.QueryContext;
@@ -14,6 +12,8 @@ import dev.isinglass.exec.stream.FilterOperator;
 import dev.isinglass.exec.stream.LimitOperator;
 import dev.isinglass.exec.stream.ProjectOperator;
 import dev.isinglass.exec.stream.ValuesOperator;
+import dev.isinglass.exec.window.UnnestOperator;
+import dev.isinglass.exec.window.WindowOperator;
 import dev.isinglass.plan.physical.Aggregate;
 import dev.isinglass.plan.physical.Filter;
 import dev.isinglass.plan.physical.Join;
@@ -65,10 +65,8 @@ public final class Operators {
       case Sort sort -> SortOperator.of(inputs.getFirst(), sort, context);
       case Limit limit -> new LimitOperator(inputs.getFirst(), limit, context);
       case Union _ -> () -> new ConcatSource(inputs.stream().map(Operator::open).toList());
-      case Window _ ->
-          throw new IsinglassException(ErrorCode.UNSUPPORTED, "Window functions are not supported");
-      case Unnest _ ->
-          throw new IsinglassException(ErrorCode.UNSUPPORTED, "UNNEST is not supported");
+      case Window window -> new WindowOperator(inputs.getFirst(), window, context);
+      case Unnest unnest -> new UnnestOperator(inputs.getFirst(), unnest);
       case PlanNode.Extension extension when extension instanceof SelfRunning own ->
           own.operator(inputs, others -> over(extension.replaced(), others), context);
       case PlanNode.Extension extension -> over(extension.replaced(), inputs);

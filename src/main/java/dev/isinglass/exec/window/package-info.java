@@ -1,0 +1,5 @@
+/// Window functions over sorted rows, and UNNEST.
+@NullMarked
+package dev.isinglass.exec.window;
+
+import org.jspecify.annotations.NullMarked;
