@@ -191,6 +191,7 @@ final class QueryRun {
         sink.write(batch);
         rows.addAndGet(batch.size());
       }
+      sink.finish();
     } catch (IOException lost) {
       throw new IsinglassException(
           ErrorCode.CANCELLED, "The result could not be delivered: " + lost.getMessage(), lost);

@@ -10,6 +10,9 @@ public interface ResultSink {
   default void start(Schema schema) throws IOException {}
 
   /// Takes some rows, capped by bytes as well as by number. The batch is on loan until this
-  // returns.
+  /// returns.
   void write(Batch batch) throws IOException;
+
+  /// Follows the last batch, while the query can still fail: the place to write rows held back.
+  default void finish() throws IOException {}
 }

@@ -5,15 +5,18 @@ import dev.isinglass.column.Schema;
 import java.io.IOException;
 import java.util.function.Supplier;
 
-/// Writes one result to an [Outlet]: [#start], any number of [#write]s, then [#finish] or [#fail].
-/// Each call hands all its bytes over before it returns, and only [#finish] writes what marks a
-/// result as whole.
+/// Writes one result to an [Outlet]: [#start], any number of [#write]s, [#endRows], then [#finish];
+/// or at any point [#fail]. Each call hands all its bytes over before it returns, and only the last
+/// two steps write what marks a result as whole.
 public interface Encoder {
   String contentType();
 
   void start(Schema schema) throws IOException;
 
   void write(Batch batch) throws IOException;
+
+  /// Writes the rows that were held back, while the query can still be cancelled or fail.
+  default void endRows() throws IOException {}
 
   /// @param report the query's report as JSON, for the formats that carry it
   void finish(Supplier<byte[]> report) throws IOException;

@@ -7,7 +7,8 @@ public enum Format {
   ARROW("application/vnd.apache.arrow.stream"),
   JSON("application/json"),
   MULTIPART("multipart/mixed"),
-  CSV("text/csv");
+  CSV("text/csv"),
+  PARQUET("application/vnd.apache.parquet");
 
   private final String mediaType;
 
@@ -26,6 +27,7 @@ public enum Format {
       case JSON -> new JsonEncoder(outlet);
       case MULTIPART -> new MultipartEncoder(outlet, new ArrowEncoder(outlet, options, memory));
       case CSV -> new CsvEncoder(outlet, options.formulaGuard());
+      case PARQUET -> new ParquetEncoder(outlet, options.compression());
     };
   }
 }

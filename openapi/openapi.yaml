@@ -1,0 +1,651 @@
+openapi: 3.1.0
+info:
+  title: Isinglass
+  version: 0.1.0
+  description: SQL over folders of Parquet, CSV and Arrow files, with planner hooks for your own functions.
+servers:
+  - url: ..
+    description: The server that serves this document
+security:
+  - {}
+  - token: []
+paths:
+  /query:
+    post:
+      operationId: query
+      summary: Run one statement
+      description: >-
+        Headers wait until the query ends or 64 KB of result are ready; an error before that is a problem.
+        After that, a failure breaks the connection, and an Arrow stream ends inside a message that holds the problem.
+      parameters:
+        - $ref: "#/components/parameters/QueryId"
+        - {name: format, in: query, schema: {$ref: "#/components/schemas/Options/properties/format"}}
+        - {name: hooks, in: query, schema: {$ref: "#/components/schemas/Options/properties/hooks"}}
+        - {name: pruning, in: query, schema: {$ref: "#/components/schemas/Options/properties/pruning"}}
+        - {name: offload, in: query, schema: {$ref: "#/components/schemas/Options/properties/offload"}}
+        - {name: device, in: query, schema: {$ref: "#/components/schemas/Options/properties/device"}}
+        - {name: timeoutMs, in: query, schema: {$ref: "#/components/schemas/Options/properties/timeoutMs"}}
+        - {name: compression, in: query, schema: {$ref: "#/components/schemas/Options/properties/compression"}}
+        - {name: dictionary, in: query, schema: {$ref: "#/components/schemas/Options/properties/dictionary"}}
+        - {name: formulaGuard, in: query, schema: {$ref: "#/components/schemas/Options/properties/formulaGuard"}}
+        - {name: skipDamagedFiles, in: query, schema: {$ref: "#/components/schemas/Options/properties/skipDamagedFiles"}}
+      requestBody: {$ref: "#/components/requestBodies/Statement"}
+      responses:
+        "200":
+          description: The result, in the format that `format` or else `Accept` asks for
+          headers:
+            Query-Id: {schema: {type: string}}
+          content:
+            application/vnd.apache.arrow.stream: {}
+            application/json:
+              schema: {$ref: "#/components/schemas/Result"}
+            multipart/mixed: {}
+            text/csv:
+              example: "n,temperature\r\n2712,8.31\r\n"
+            application/vnd.apache.parquet: {}
+        "429": {$ref: "#/components/responses/ComeBack"}
+        "503": {$ref: "#/components/responses/ComeBack"}
+        4XX: {$ref: "#/components/responses/Problem"}
+  /explain:
+    post:
+      operationId: explain
+      summary: Plan a statement without running it
+      description: Takes the body and the options of `/query`.
+      parameters:
+        - $ref: "#/components/parameters/QueryId"
+      requestBody: {$ref: "#/components/requestBodies/Statement"}
+      responses:
+        "200": {$ref: "#/components/responses/Report"}
+        "429": {$ref: "#/components/responses/ComeBack"}
+        "503": {$ref: "#/components/responses/ComeBack"}
+        4XX: {$ref: "#/components/responses/Problem"}
+  /queries:
+    get:
+      operationId: listQueries
+      summary: The caller's queries under way and the last that ended, newest first; for the admin, everyone's
+      responses:
+        "200":
+          description: Reports
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Report"}}
+        4XX: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: clearQueries
+      summary: Forget the queries that have ended
+      security: [{admin: []}]
+      responses:
+        "204": {description: "Cleared"}
+        4XX: {$ref: "#/components/responses/Problem"}
+  /queries/{id}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: showQuery
+      summary: One report, live while the query runs
+      responses:
+        "200": {$ref: "#/components/responses/Report"}
+        4XX: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: cancelQuery
+      summary: Cancel a query
+      responses:
+        "204": {description: "It is being stopped, or had ended"}
+        4XX: {$ref: "#/components/responses/Problem"}
+  /plugins:
+    get:
+      operationId: listPlugins
+      summary: The stored plugins, with any that no longer load
+      responses:
+        "200":
+          description: Plugins
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Plugin"}}
+        4XX: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: installPlugin
+      summary: Install or upgrade a plugin
+      security: [{admin: []}]
+      parameters:
+        - {name: dryRun, in: query, description: Make every check and keep nothing, schema: {type: boolean}}
+      requestBody:
+        required: true
+        content:
+          application/java-archive: {}
+          multipart/form-data:
+            schema:
+              type: object
+              required: [file]
+              properties:
+                file: {type: string, format: binary}
+      responses:
+        "200": {$ref: "#/components/responses/Plugin", description: "Upgraded, or a dry run that passed"}
+        "201": {$ref: "#/components/responses/Plugin", description: "Installed"}
+        4XX: {$ref: "#/components/responses/Problem"}
+  /plugins/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: showPlugin
+      summary: One plugin
+      responses:
+        "200": {$ref: "#/components/responses/Plugin"}
+        4XX: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: removePlugin
+      summary: Remove a plugin; queries that use it run to their end
+      security: [{admin: []}]
+      responses:
+        "204": {description: "Removed"}
+        4XX: {$ref: "#/components/responses/Problem"}
+  /functions:
+    get:
+      operationId: listFunctions
+      summary: The functions of plugins and the SQL-bodied ones, with their hooks
+      responses:
+        "200":
+          description: One entry for each overload
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Function"}}
+        4XX: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: defineFunction
+      summary: Define or replace a SQL-bodied function
+      security: [{admin: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Definition"}
+      responses:
+        "200": {$ref: "#/components/responses/Function", description: "Replaced"}
+        "201": {$ref: "#/components/responses/Function", description: "Defined"}
+        4XX: {$ref: "#/components/responses/Problem"}
+  /functions/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: removeFunction
+      summary: Remove a SQL-bodied function
+      security: [{admin: []}]
+      responses:
+        "204": {description: "Removed"}
+        4XX: {$ref: "#/components/responses/Problem"}
+  /tables:
+    get:
+      operationId: listTables
+      summary: The names of the tables
+      parameters:
+        - {name: details, in: query, description: Describe each table instead, schema: {type: boolean}}
+      responses:
+        "200":
+          description: Names, or with `details` tables
+          content:
+            application/json:
+              schema:
+                type: array
+                items: {oneOf: [{type: string}, {$ref: "#/components/schemas/Table"}]}
+                examples: [[obs, platforms]]
+        4XX: {$ref: "#/components/responses/Problem"}
+  /tables/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: showTable
+      summary: A table's columns, files and rows, or why it cannot be read
+      responses:
+        "200":
+          description: The table
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Table"}
+        4XX: {$ref: "#/components/responses/Problem"}
+  /devices:
+    get:
+      operationId: listDevices
+      summary: Each device, whether it can be used, its self-test and its calibration
+      responses:
+        "200":
+          description: Devices, the best first
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Device"}}
+        4XX: {$ref: "#/components/responses/Problem"}
+  /sdk.jar:
+    get:
+      operationId: getSdk
+      summary: The plugin SDK that this server was built with
+      security: []
+      responses:
+        "200": {description: The jar, content: {application/java-archive: {}}}
+  /maven/{path}:
+    parameters:
+      - {name: path, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: getSdkArtifact
+      summary: The SDK as a Maven repository
+      security: []
+      responses:
+        "200": {description: "A jar, POM, metadata or checksum", content: {"*/*": {}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: Metrics
+      responses:
+        "200":
+          description: Prometheus text
+          content:
+            text/plain:
+              example: isinglass_queries_total{outcome="finished",} 12.0
+        4XX: {$ref: "#/components/responses/Problem"}
+  /q/health/ready:
+    get:
+      operationId: getReadiness
+      summary: Whether the server takes queries
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Health"}
+        "503": {$ref: "#/components/responses/Health"}
+  /q/health/live:
+    get:
+      operationId: getLiveness
+      summary: Whether the process answers
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Health"}
+components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: A query token or the admin token. Optional where the server allows anonymous callers.
+    admin:
+      type: http
+      scheme: bearer
+      description: The admin token.
+  parameters:
+    QueryId:
+      name: Query-Id
+      in: header
+      description: An id of your own, by which to watch or cancel the query; 409 if it is in use
+      schema: {type: string, pattern: "^[A-Za-z0-9_][A-Za-z0-9_.:-]{0,127}$"}
+  requestBodies:
+    Statement:
+      required: true
+      description: JSON, or with any other type the SQL itself, which is never URL-decoded
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Statement"}
+        "*/*":
+          schema: {type: string}
+          example: SELECT count(*) FROM obs
+  responses:
+    Problem:
+      description: The request failed
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    ComeBack:
+      description: The queue is full, or the server is stopping
+      headers:
+        Retry-After: {schema: {type: integer}}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    Report:
+      description: The report
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Report"}
+    Plugin:
+      description: The plugin
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Plugin"}
+    Function:
+      description: The function
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Function"}
+    Health:
+      description: The state
+      content:
+        application/json:
+          schema: {type: object, required: [status], properties: {status: {enum: [UP, DOWN]}}}
+  schemas:
+    Statement:
+      type: object
+      additionalProperties: false
+      required: [sql]
+      properties:
+        sql: {type: string}
+        params: {type: array, items: {type: [number, string, boolean, "null"]}, description: "Values for the ? marks, in order"}
+        options: {$ref: "#/components/schemas/Options"}
+      examples:
+        - sql: SELECT count(*) FROM obs WHERE example_in_box(lon, lat, ?, ?, ?, ?)
+          params: [2, 50, 8, 56]
+          options: {timeoutMs: 5000}
+    Options:
+      type: object
+      additionalProperties: false
+      properties:
+        format: {enum: [arrow, json, multipart, csv, parquet], description: "Overrides Accept"}
+        hooks: {type: boolean, default: true}
+        pruning: {type: boolean, default: true}
+        offload: {enum: [auto, all, "off"], default: auto}
+        device: {enum: [metal, cpu], description: "By default the best available"}
+        timeoutMs: {type: integer, minimum: 1}
+        compression: {enum: [none, zstd, lz4], default: none}
+        dictionary: {type: boolean, default: false, description: "Dictionary-encode the text columns of an Arrow result"}
+        formulaGuard: {type: boolean, default: true, description: "Keep CSV text from running as a spreadsheet formula"}
+        skipDamagedFiles: {type: boolean, default: false, description: "Leave out unreadable files, and list them in the report"}
+    Result:
+      type: object
+      additionalProperties: false
+      required: [columns, rows, report]
+      properties:
+        columns: {type: array, items: {$ref: "#/components/schemas/Column"}}
+        rows: {type: array, items: {type: array}}
+        report: {$ref: "#/components/schemas/Report"}
+    Column:
+      type: object
+      additionalProperties: false
+      required: [name, type]
+      properties:
+        name: {type: string}
+        type: {type: string}
+      examples:
+        - {name: lon, type: DOUBLE}
+    ErrorCode:
+      enum: [SYNTAX, VALIDATION, UNSUPPORTED, ARITHMETIC, BAD_VALUE, BAD_FILE, FORBIDDEN_PATH, LIMIT, TIMEOUT, CANCELLED,
+        PLUGIN_FAILED, BAD_PLUGIN, UNSOUND_HOOK, BAD_REQUEST, UNAUTHORIZED, FORBIDDEN, NOT_FOUND, CONFLICT, BUSY,
+        UNAVAILABLE, INTERNAL]
+    Problem:
+      type: object
+      additionalProperties: false
+      required: [title, status, code, detail]
+      properties:
+        title: {type: string}
+        status: {type: integer}
+        code: {$ref: "#/components/schemas/ErrorCode"}
+        detail: {type: string}
+        queryId: {type: string}
+        line: {type: integer, description: "From 1, in the SQL"}
+        column: {type: integer}
+      examples:
+        - title: Bad Request
+          status: 400
+          code: VALIDATION
+          detail: There is no column lonn. Did you mean lon?
+          queryId: box-1
+          line: 1
+          column: 8
+    Failure:
+      type: object
+      additionalProperties: false
+      required: [code, detail]
+      properties:
+        code: {$ref: "#/components/schemas/ErrorCode"}
+        detail: {type: string}
+        line: {type: [integer, "null"]}
+        column: {type: [integer, "null"]}
+    Report:
+      type: object
+      additionalProperties: false
+      required: [id, state, sql, user, started, rows, error, plan, hooks, scans, offload, plugins, bytesRead, peakMemory, spilledBytes, millis]
+      properties:
+        id: {type: string}
+        state: {enum: [PLANNED, QUEUED, RUNNING, FINISHED, FAILED, CANCELLED]}
+        sql: {type: string}
+        user: {type: string}
+        started: {type: string, format: date-time}
+        rows: {type: integer, description: "Delivered so far"}
+        error: {oneOf: [{$ref: "#/components/schemas/Failure"}, {type: "null"}]}
+        plan: {type: [string, "null"]}
+        hooks: {type: array, items: {$ref: "#/components/schemas/HookDecision"}}
+        scans: {type: array, items: {$ref: "#/components/schemas/Scan"}}
+        offload: {type: array, items: {$ref: "#/components/schemas/OffloadDecision"}}
+        plugins: {type: array, items: {$ref: "#/components/schemas/PluginUse"}}
+        bytesRead: {type: integer}
+        peakMemory: {type: integer}
+        spilledBytes: {type: integer}
+        millis: {$ref: "#/components/schemas/Millis"}
+      examples:
+        - id: box-1
+          state: FINISHED
+          sql: SELECT id FROM obs WHERE example_in_box(lon, lat, 2, 50, 8, 56) ORDER BY id
+          user: anonymous
+          started: "2026-03-01T12:00:00Z"
+          rows: 140
+          error: null
+          plan: …
+          hooks:
+            - {function: example_in_box, hook: implies, outcome: NECESSARY, reason: null,
+              predicate: lon >= 2 AND lon <= 8 AND lat >= 50 AND lat <= 56}
+          scans:
+            - {table: obs, predicate: …, files: {total: 16, read: 2}, rowGroups: {total: 80, read: 6},
+              rows: {total: 3200, read: 240}, bytesRead: 6144, reason: null, skippedFiles: []}
+          offload:
+            - {operator: SORT, outcome: LEFT, device: cpu, reason: "140 rows, under min-rows 250000", groups: null, millis: null}
+          plugins: [{name: example, version: "1.0", hash: …}]
+          bytesRead: 6144
+          peakMemory: 524288
+          spilledBytes: 0
+          millis: {queue: 0.1, plan: 3.1, execute: 1.9}
+    Millis:
+      type: object
+      additionalProperties: false
+      required: [queue, plan, execute]
+      properties:
+        queue: {type: number}
+        plan: {type: number}
+        execute: {type: number}
+    PluginUse:
+      type: object
+      additionalProperties: false
+      required: [name, version, hash]
+      properties:
+        name: {type: string}
+        version: {type: string}
+        hash: {type: string, description: "SHA-256 of the jar"}
+    HookDecision:
+      type: object
+      additionalProperties: false
+      required: [function, hook, outcome, predicate, reason]
+      properties:
+        function: {type: string}
+        hook: {enum: [implies, propagate, bounds]}
+        outcome: {enum: [NECESSARY, EXACT, RANGE, BOUNDS, NONE, FAILED]}
+        predicate: {type: [string, "null"]}
+        reason: {type: [string, "null"]}
+    Scan:
+      type: object
+      additionalProperties: false
+      required: [table, predicate, files, rowGroups, rows, bytesRead, reason, skippedFiles]
+      properties:
+        table: {type: string}
+        predicate: {type: [string, "null"]}
+        files: {$ref: "#/components/schemas/Count"}
+        rowGroups: {$ref: "#/components/schemas/Count"}
+        rows: {$ref: "#/components/schemas/Count"}
+        bytesRead: {type: integer}
+        reason: {type: [string, "null"], description: "Why the filter pruned nothing"}
+        skippedFiles: {type: array, items: {$ref: "#/components/schemas/SkippedFile"}}
+    Count:
+      type: object
+      additionalProperties: false
+      required: [total, read]
+      properties:
+        total: {type: integer}
+        read: {type: integer}
+    SkippedFile:
+      type: object
+      additionalProperties: false
+      required: [path, reason]
+      properties:
+        path: {type: string}
+        reason: {type: string}
+    OffloadDecision:
+      type: object
+      additionalProperties: false
+      required: [operator, outcome, device, reason, groups, millis]
+      properties:
+        operator: {enum: [SORT, TOP_K, AGGREGATE, FILTER, JOIN]}
+        outcome: {enum: [LEFT, TAKEN, HANDBACK, FALLBACK]}
+        device: {type: [string, "null"]}
+        reason: {type: string}
+        groups: {oneOf: [{$ref: "#/components/schemas/Groups"}, {type: "null"}]}
+        millis: {oneOf: [{$ref: "#/components/schemas/DeviceMillis"}, {type: "null"}]}
+    Groups:
+      type: object
+      additionalProperties: false
+      required: [estimate, low, high, sample]
+      properties:
+        estimate: {type: integer}
+        low: {type: integer}
+        high: {type: integer}
+        sample: {type: integer}
+    DeviceMillis:
+      type: object
+      additionalProperties: false
+      required: [input, import, kernel, export]
+      properties:
+        input: {type: number}
+        import: {type: number}
+        kernel: {type: number}
+        export: {type: number}
+    Plugin:
+      type: object
+      additionalProperties: false
+      required: [name, version, sha256, description, installedAt, functions, unverified, error]
+      properties:
+        name: {type: string}
+        version: {type: string}
+        sha256: {type: string}
+        description: {type: string}
+        installedAt: {type: string}
+        functions: {type: array, items: {$ref: "#/components/schemas/Function"}}
+        unverified: {type: array, items: {$ref: "#/components/schemas/UnverifiedHook"}}
+        error: {type: [string, "null"], description: "Why it did not load at the last start"}
+      examples:
+        - {name: mine, version: "1.0", sha256: …, description: "", installedAt: "2026-03-01T12:00:00Z",
+          functions: [], unverified: [], error: null}
+    UnverifiedHook:
+      type: object
+      additionalProperties: false
+      required: [function, hook, reason]
+      properties:
+        function: {type: string}
+        hook: {type: string}
+        reason: {type: string}
+    Function:
+      type: object
+      additionalProperties: false
+      required: [name, aliases, description, arguments, varargs, returnType, volatility, hooks, plugin, body]
+      properties:
+        name: {type: string}
+        aliases: {type: array, items: {type: string}}
+        description: {type: string}
+        arguments: {type: array, items: {$ref: "#/components/schemas/Column"}}
+        varargs: {type: boolean}
+        returnType: {type: string}
+        volatility: {type: [string, "null"]}
+        hooks: {type: array, items: {enum: [implies, bounds, propagate]}}
+        plugin: {type: [string, "null"], description: "Null for a SQL-bodied function"}
+        body: {type: [string, "null"]}
+      examples:
+        - {name: example_add_one, aliases: [], description: x + 1, arguments: [{name: x, type: DOUBLE}], varargs: false,
+          returnType: DOUBLE, volatility: IMMUTABLE, hooks: [bounds, propagate], plugin: example, body: null}
+    Definition:
+      type: object
+      additionalProperties: false
+      required: [name, returnType, body]
+      properties:
+        name: {type: string}
+        arguments: {type: array, items: {$ref: "#/components/schemas/Column"}}
+        returnType: {type: string}
+        body: {type: string, description: "A SQL expression over the arguments"}
+        description: {type: string}
+      examples:
+        - {name: in_tropics, arguments: [{name: lat, type: DOUBLE}], returnType: BOOLEAN, body: abs(lat) <= 23.44}
+    Table:
+      type: object
+      additionalProperties: false
+      required: [name, columns, rows, files, otherFiles, error]
+      properties:
+        name: {type: string}
+        columns: {type: array, items: {$ref: "#/components/schemas/Column"}}
+        rows: {type: integer}
+        files: {type: array, items: {$ref: "#/components/schemas/File"}}
+        otherFiles: {type: array, items: {type: string}, description: "Files of no known format, which are not read"}
+        error: {oneOf: [{$ref: "#/components/schemas/Failure"}, {type: "null"}]}
+      examples:
+        - name: platforms
+          columns: [{name: name, type: VARCHAR}, {name: kind, type: VARCHAR}]
+          rows: 60
+          files: [{path: platforms.parquet, bytes: 1630, rows: 60, rowGroups: 1, error: null}]
+          otherFiles: []
+          error: null
+    File:
+      type: object
+      additionalProperties: false
+      required: [path, bytes, rows, rowGroups, error]
+      properties:
+        path: {type: string}
+        bytes: {type: integer}
+        rows: {type: integer}
+        rowGroups: {type: integer}
+        error: {type: [string, "null"]}
+    Device:
+      type: object
+      additionalProperties: false
+      required: [name, gpu, available, reason, hardware, selfTest, calibration]
+      properties:
+        name: {enum: [metal, cpu]}
+        gpu: {type: boolean, description: "False for the cpu device, which is native code on the processor"}
+        available: {type: boolean}
+        reason: {type: [string, "null"], description: "Why it cannot be used"}
+        hardware: {type: [string, "null"]}
+        selfTest: {type: [string, "null"]}
+        calibration: {oneOf: [{$ref: "#/components/schemas/CalibrationInUse"}, {type: "null"}]}
+      examples:
+        - {name: metal, gpu: true, available: false, reason: Metal needs macOS, hardware: null, selfTest: null,
+          calibration: null}
+    CalibrationInUse:
+      type: object
+      additionalProperties: false
+      required: [source, table, problem]
+      properties:
+        source: {type: string}
+        table: {oneOf: [{$ref: "#/components/schemas/Calibration"}, {type: "null"}]}
+        problem: {type: [string, "null"], description: "Why a stored table was not used"}
+    Calibration:
+      type: object
+      additionalProperties: false
+      required: [version, device, hardware, measured, measurements]
+      properties:
+        version: {type: integer}
+        device: {type: string}
+        hardware: {type: string}
+        measured: {type: string}
+        measurements: {type: array, items: {$ref: "#/components/schemas/Measurement"}}
+    Measurement:
+      type: object
+      additionalProperties: false
+      required: [shape, engineMillis, deviceMillis]
+      properties:
+        shape: {$ref: "#/components/schemas/Shape"}
+        engineMillis: {type: number}
+        deviceMillis: {type: number}
+    Shape:
+      type: object
+      additionalProperties: false
+      required: [operator, keys, rows, groups]
+      properties:
+        operator: {enum: [SORT, TOP_K, AGGREGATE, FILTER, JOIN]}
+        keys: {enum: [INTEGER, FLOAT, STRING]}
+        rows: {type: integer}
+        groups: {type: integer}

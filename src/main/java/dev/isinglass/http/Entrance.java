@@ -1,0 +1,93 @@
+package dev.isinglass.http;
+
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.http.access.BrowserGuard;
+import dev.isinglass.http.problem.Problem;
+import dev.isinglass.http.query.QueryIds;
+import dev.isinglass.http.query.QueryRoutes;
+import dev.isinglass.http.settings.Settings;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.quarkus.vertx.http.HttpServerOptionsCustomizer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.util.Set;
+
+/// What every request passes before authentication.
+@Singleton
+class Entrance implements HttpServerOptionsCustomizer {
+  /// Quarkus handles CORS at -300, then authentication and authorization.
+  private static final int ORDER = -400;
+
+  private static final String REROUTED = Entrance.class.getName();
+  private static final Set<String> QUERY_PATHS = Set.of(QueryRoutes.QUERY, QueryRoutes.EXPLAIN);
+
+  private final BrowserGuard guard;
+  private final String basePath;
+
+  Entrance(BrowserGuard guard, Settings settings) {
+    this.guard = guard;
+    this.basePath = settings.basePath().orElse("").replaceAll("/+$", "");
+    if (!basePath.matches("(/[\\w~-][\\w.~-]*)*")) {
+      throw new ConfigurationException(
+          "isinglass.base-path is a path such as /sql, not " + basePath);
+    }
+  }
+
+  /// A failed result is shown by closing its connection, which under HTTP/2 others would share.
+  @Override
+  public void customizeHttpServer(HttpServerOptions options) {
+    options.setHttp2ClearTextEnabled(false);
+  }
+
+  void install(@Observes Router router) {
+    router.route().order(ORDER).handler(this::admit);
+  }
+
+  private void admit(RoutingContext context) {
+    HttpServerRequest request = context.request();
+    String path;
+    try {
+      path = context.normalizedPath();
+      context.queryParams();
+    } catch (RuntimeException malformed) {
+      Problem.of(ErrorCode.BAD_REQUEST, "The URL has a malformed % escape").sendTo(request);
+      return;
+    }
+    if (leavesBasePath(context, path)) {
+      return;
+    }
+    request.response().putHeader("X-Content-Type-Options", "nosniff");
+    request.response().putHeader("X-Frame-Options", "DENY");
+    if (QUERY_PATHS.contains(path)) {
+      QueryIds.assign(request);
+    } else if (path.equals("/metrics")) {
+      // Otherwise a client that accepts anything gets OpenMetrics.
+      request.headers().set(HttpHeaders.ACCEPT, "text/plain");
+    }
+    guard.refusal(context).ifPresentOrElse(problem -> problem.sendTo(request), context::next);
+  }
+
+  /// Routes answer with the base path and without it, so a proxy may strip it or not.
+  private boolean leavesBasePath(RoutingContext context, String path) {
+    if (basePath.isEmpty() || context.get(REROUTED) != null) {
+      return false;
+    }
+    if (path.equals(basePath)) {
+      // The console's relative links need the slash.
+      context.response().setStatusCode(308).putHeader(HttpHeaders.LOCATION, basePath + "/").end();
+      return true;
+    }
+    if (path.startsWith(basePath + "/")) {
+      String query = context.request().query();
+      context.put(REROUTED, true);
+      context.reroute(path.substring(basePath.length()) + (query == null ? "" : "?" + query));
+      return true;
+    }
+    return false;
+  }
+}

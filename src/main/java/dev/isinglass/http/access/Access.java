@@ -1,0 +1,47 @@
+package dev.isinglass.http.access;
+
+import dev.isinglass.http.settings.Settings;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+
+/// The access settings, checked. Making it fails if they would expose the data by accident.
+@Singleton
+public class Access {
+  private final Exposure exposure;
+  private final boolean anonymous;
+  private final Tokens tokens;
+
+  /// @param host what Quarkus binds, whichever setting chose it
+  Access(Settings settings, @ConfigProperty(name = "quarkus.http.host") String host) {
+    exposure = Exposure.of(host, settings.allowedHosts().orElse(List.of()));
+    anonymous = exposure.allowsAnonymous(settings.anonymous(), !settings.tokens().isEmpty());
+    tokens =
+        new Tokens(
+            settings.adminToken().orElseGet(() -> storedToken(settings.state())),
+            settings.tokens());
+  }
+
+  public boolean allowsAnonymous() {
+    return anonymous;
+  }
+
+  Exposure exposure() {
+    return exposure;
+  }
+
+  Tokens tokens() {
+    return tokens;
+  }
+
+  private static String storedToken(Path state) {
+    try {
+      return AdminTokenFile.readOrCreate(state);
+    } catch (IOException e) {
+      throw new ConfigurationException("Cannot keep the admin token in " + state + ": " + e);
+    }
+  }
+}

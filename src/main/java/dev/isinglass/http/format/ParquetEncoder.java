@@ -1,0 +1,54 @@
+package dev.isinglass.http.format;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.Schema;
+import dev.isinglass.storage.parquet.write.ParquetWriter;
+import dev.isinglass.storage.parquet.write.WriterOptions;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// A Parquet file, sent a row group at a time: Zstandard when asked for, and otherwise Snappy.
+final class ParquetEncoder implements Encoder {
+  private final Outlet outlet;
+  private final WriterOptions options;
+  private @Nullable ParquetWriter writer;
+
+  ParquetEncoder(Outlet outlet, Compression compression) {
+    this.outlet = outlet;
+    this.options =
+        compression == Compression.ZSTD
+            ? WriterOptions.DEFAULT.withCompression(WriterOptions.Compression.ZSTD)
+            : WriterOptions.DEFAULT;
+  }
+
+  @Override
+  public String contentType() {
+    return Format.PARQUET.mediaType();
+  }
+
+  @Override
+  public void start(Schema schema) {
+    writer = new ParquetWriter(schema, outlet, options);
+  }
+
+  @Override
+  public void write(Batch batch) throws IOException {
+    Objects.requireNonNull(writer).write(batch);
+  }
+
+  @Override
+  public void endRows() throws IOException {
+    Objects.requireNonNull(writer).finish();
+  }
+
+  @Override
+  public void finish(Supplier<byte[]> report) {}
+
+  /// No reader opens a file without a footer; the error stands in its place for people.
+  @Override
+  public void fail(byte[] problem) {
+    outlet.write(problem);
+  }
+}

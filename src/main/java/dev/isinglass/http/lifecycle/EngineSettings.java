@@ -1,0 +1,77 @@
+package dev.isinglass.http.lifecycle;
+
+import dev.isinglass.engine.Engine;
+import dev.isinglass.engine.EngineBuilder;
+import dev.isinglass.engine.QueryLimits;
+import dev.isinglass.http.settings.Settings;
+import dev.isinglass.offload.OffloadSettings;
+import dev.isinglass.plugin.PluginOptions;
+import dev.isinglass.sql.SqlLimits;
+import dev.isinglass.storage.catalog.CatalogSettings;
+import io.quarkus.runtime.configuration.MemorySize;
+import java.nio.file.Path;
+
+/// Lays the configuration over the engine's defaults.
+final class EngineSettings {
+  private EngineSettings() {}
+
+  static EngineBuilder builder(Settings settings, Path data) {
+    EngineBuilder builder =
+        Engine.builder(data, settings.state())
+            .limits(limits(settings))
+            .catalog(catalog(settings))
+            .plugins(plugins(settings))
+            .offload(offload(settings.offload()));
+    settings.memory().map(MemorySize::asLongValue).ifPresent(builder::memoryLimit);
+    settings.threads().ifPresent(builder::threads);
+    return builder;
+  }
+
+  private static QueryLimits limits(Settings settings) {
+    Settings.Limits set = settings.limits();
+    QueryLimits usual = QueryLimits.DEFAULT;
+    return new QueryLimits(
+        set.running().orElse(usual.running()),
+        set.queued().orElse(usual.queued()),
+        set.timeout().orElse(usual.timeout()),
+        set.planning().orElse(usual.planning()),
+        settings.history().orElse(usual.history()),
+        new SqlLimits(
+            set.sqlLength().orElse(usual.sql().length()),
+            set.nesting().orElse(usual.sql().nesting()),
+            set.joins().orElse(usual.sql().joins())));
+  }
+
+  private static CatalogSettings catalog(Settings settings) {
+    CatalogSettings usual = CatalogSettings.DEFAULT;
+    long affordable = Math.min(usual.metadataCacheBytes(), Runtime.getRuntime().maxMemory() / 4);
+    return new CatalogSettings(
+        settings.ignoredNames().orElse(usual.ignoredNames()),
+        settings.metadataCache().map(MemorySize::asLongValue).orElse(affordable),
+        settings.state());
+  }
+
+  private static PluginOptions plugins(Settings settings) {
+    PluginOptions usual = PluginOptions.DEFAULTS;
+    return new PluginOptions(
+        settings.plugins(),
+        settings
+            .limits()
+            .unpackedJar()
+            .map(MemorySize::asLongValue)
+            .orElse(usual.maxUnpackedBytes()),
+        settings.limits().pluginLoad().orElse(usual.loadTimeout()));
+  }
+
+  private static OffloadSettings offload(Settings.Offload set) {
+    OffloadSettings usual = OffloadSettings.DEFAULT;
+    return new OffloadSettings(
+        set.minRows().orElse(usual.minRows()),
+        set.operators().orElse(usual.operators()),
+        set.estimatedRows().orElse(usual.estimatedRows()),
+        set.unknownRows().orElse(usual.unknownRows()),
+        set.aggregate().orElse(usual.aggregate()),
+        set.join().orElse(usual.join()),
+        set.all().orElse(usual.all()));
+  }
+}

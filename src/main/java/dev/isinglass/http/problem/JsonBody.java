@@ -1,0 +1,73 @@
+package dev.isinglass.http.problem;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/// A JSON object from a request, read strictly: each mistake is a `BAD_REQUEST` that names it.
+public record JsonBody(JsonNode node) {
+  private static final ObjectMapper STRICT =
+      JsonMapper.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .build();
+
+  /// @param members the only ones that the object may have
+  public static JsonBody parse(byte[] body, List<String> members) {
+    try {
+      return of(STRICT.readTree(body), "The body", members);
+    } catch (IOException e) {
+      String where =
+          e instanceof JsonProcessingException syntax
+                  && syntax.getLocation() instanceof JsonLocation at
+              ? " at line " + at.getLineNr() + ", column " + at.getColumnNr()
+              : "";
+      String why = String.valueOf(e.getMessage()).split(" \\(|\n", 2)[0];
+      throw bad("The body is not JSON" + where + ": " + why);
+    }
+  }
+
+  public static JsonBody of(JsonNode node, String what, List<String> members) {
+    if (!node.isObject()) {
+      throw bad(what + " must be a JSON object with the members " + members);
+    }
+    for (Map.Entry<String, JsonNode> member : node.properties()) {
+      if (!members.contains(member.getKey())) {
+        throw bad("%s has no member \"%s\"; it takes %s".formatted(what, member.getKey(), members));
+      }
+    }
+    return new JsonBody(node);
+  }
+
+  public String text(String member) {
+    if (!node.path(member).isTextual()) {
+      throw bad("\"" + member + "\" must be a string");
+    }
+    return node.path(member).textValue();
+  }
+
+  public String text(String member, String otherwise) {
+    return node.hasNonNull(member) ? text(member) : otherwise;
+  }
+
+  /// Empty if the member is absent or null.
+  public List<JsonNode> array(String member) {
+    if (node.hasNonNull(member) && !node.path(member).isArray()) {
+      throw bad("\"" + member + "\" must be an array");
+    }
+    return node.path(member).valueStream().toList();
+  }
+
+  public static IsinglassException bad(String detail) {
+    return new IsinglassException(ErrorCode.BAD_REQUEST, detail);
+  }
+}
