@@ -6,8 +6,7 @@ import java.util.function.Supplier;
 /// and whoever keeps rows copies them. A batch may be empty.
 ///
 /// Columns may be decoded, gathered or computed when first asked for, so ask only for those you
-// need.
-/// Between operators a batch has at most [#CAPACITY] rows; those of a result may have more.
+/// need. Between operators a batch has at most [#CAPACITY] rows; those of a result may have more.
 public interface Batch {
   int CAPACITY = 4096;
 

@@ -12,8 +12,7 @@ import java.lang.foreign.MemorySegment;
 ///
 /// `getInt` and its kin take an element index; the methods that end in `At` take a byte offset.
 /// [#PADDING] bytes past the size asked for may be read and overwritten, so a loop may work in
-// whole
-/// words. Growing moves the contents: a [#segment] taken earlier must not be used again.
+/// whole words. Growing moves the contents: a [#segment] taken earlier must not be used again.
 public final class Buffer {
   public static final int PADDING = 32;
 

@@ -9,9 +9,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /// A scope that owns buffers and accounts them to one query. Closing it frees them all, and those
-// of
-/// its children, so nothing is reference-counted: whoever needs memory for a shorter time than its
-/// caller opens a [#child]. Safe to share between threads; its buffers are not.
+/// of its children, so nothing is reference-counted: whoever needs memory for a shorter time than
+/// its caller opens a [#child]. Safe to share between threads; its buffers are not.
 public final class Memory implements AutoCloseable {
   private final MemoryPool pool;
   private final @Nullable Memory parent;
@@ -66,8 +65,7 @@ public final class Memory implements AutoCloseable {
   }
 
   /// Makes this scope close a resource, such as a spill file, that an operator's failure would
-  // leak.
-  /// Closing the resource twice must be harmless.
+  /// leak. Closing the resource twice must be harmless.
   public synchronized void onClose(Runnable cleanup) {
     checkOpen();
     cleanups.add(cleanup);

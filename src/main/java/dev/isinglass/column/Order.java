@@ -43,8 +43,7 @@ public final class Order {
 
   /// Writes one word of each row's value to `words[0..count)`. Values order as their words do, read
   /// as unsigned and from `level` 0 on: a 128-bit decimal has two, and a string as many as it
-  // needs.
-  /// A value of 32 bits or fewer leaves the upper half of its word zero.
+  /// needs. A value of 32 bits or fewer leaves the upper half of its word zero.
   public static void words(Vector vector, int level, int from, int count, long[] words) {
     Buffer values = vector.values();
     switch (vector.layout()) {

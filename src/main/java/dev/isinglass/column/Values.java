@@ -15,8 +15,7 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /// Converts between stored and boxed values, as [Kind] lists them. For constants, statistics,
-// nested
-/// values and tests; never for a hot path.
+/// nested values and tests; never for a hot path.
 public final class Values {
   private static final long NANOS_PER_SECOND = 1_000_000_000L;
 

@@ -202,8 +202,7 @@ public final class Vector {
   }
 
   /// A number that no other vector has, and that changes when this one is reset or extended: the
-  // key
-  /// under which to cache work on a dictionary.
+  /// key under which to cache work on a dictionary.
   public synchronized long identity() {
     if (identity == 0) {
       identity = IDENTITIES.incrementAndGet();

@@ -5,7 +5,6 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.exec.Scheduler;
 import dev.isinglass.exec.spill.SpillFile;
-import dev.isinglass.expr.Signatures;
 import dev.isinglass.offload.DeviceReport;
 import dev.isinglass.offload.Offloader;
 import dev.isinglass.offload.device.Devices;
@@ -14,6 +13,7 @@ import dev.isinglass.plan.Planner;
 import dev.isinglass.plugin.PluginRegistry;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.report.QueryReport;
+import dev.isinglass.sql.Analyzer;
 import dev.isinglass.storage.catalog.TableCatalog;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -81,8 +81,8 @@ public final class Engine implements AutoCloseable {
     plugins =
         new PluginRegistry(
             settings.stateFolder.resolve("plugins"),
-            name -> Signatures.builtin(name).isPresent() || Signatures.aggregate(name).isPresent(),
-            (_, _) -> {},
+            Analyzer::isBuiltIn,
+            Analyzer::checkBody,
             settings.plugins);
     timers =
         new ScheduledThreadPoolExecutor(

@@ -13,8 +13,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// One admitted query. Its submitter must call [#run], [#explain] or [#close]; any thread may
-// cancel
-/// it or read its report.
+/// cancel it or read its report.
 public final class Query implements AutoCloseable {
   private final Engine engine;
   private final String id;

@@ -10,8 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// The policy of `offload=auto`. A full sort goes to the device unless the engine was measured to
-// be
-/// clearly faster; everything else only where the device was.
+/// be clearly faster; everything else only where the device was.
 record MeasuredPolicy(OffloadSettings settings, @Nullable Calibration table) implements Policy {
   @Override
   public Verdict plan(Shape shape, List<RowCount> inputs, long mostRows) {

@@ -18,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -40,6 +41,11 @@ public final class TestEngine implements AutoCloseable {
   }
 
   public TestEngine(UnaryOperator<EngineBuilder> settings) {
+    this((builder, _) -> settings.apply(builder));
+  }
+
+  /// The settings also get the state folder, to put something there before the engine starts.
+  public TestEngine(BiFunction<EngineBuilder, Path, EngineBuilder> settings) {
     try {
       root = Files.createTempDirectory("isinglass-test");
       Files.createDirectory(data());
@@ -52,7 +58,8 @@ public final class TestEngine implements AutoCloseable {
                 Engine.builder(data(), state())
                     .memoryLimit(2L << 30)
                     .threads(3)
-                    .devices(List.of(TestDevices.cpu())))
+                    .devices(List.of(TestDevices.cpu())),
+                state())
             .build();
   }
 

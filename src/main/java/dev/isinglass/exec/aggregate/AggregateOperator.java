@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 /// Hash aggregation in two steps.
 ///
 /// Each worker first groups its own rows. While all their tables stay small, they are simply
-// merged.
-/// A table that outgrows the cache is emptied into partitions by key, which spill if they must; a
-/// worker whose table did not shrink its input sends further rows there ungrouped, as it does from
-/// the start for calls whose states cannot be merged. Each partition is then grouped on its own.
+/// merged. A table that outgrows the cache is emptied into partitions by key, which spill if they
+/// must; a worker whose table did not shrink its input sends further rows there ungrouped, as it
+/// does from the start for calls whose states cannot be merged. Each partition is then grouped on
+/// its own.
 public final class AggregateOperator implements Operator {
   private static final int LOCAL_GROUPS = 1 << 18;
   private static final long LOCAL_BYTES = 40L << 20;

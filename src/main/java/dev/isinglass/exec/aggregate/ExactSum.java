@@ -12,8 +12,7 @@ import java.math.BigInteger;
 /// overflow and the order of the rows never matters.
 ///
 /// Rows are added to one word. Only when that overflows, or a value is wider, does the 128-bit
-// count
-/// of 2^64s above it change.
+/// count of 2^64s above it change.
 final class ExactSum extends WordStates {
   private static final int COUNT = 0;
   private static final int LOW = 1;

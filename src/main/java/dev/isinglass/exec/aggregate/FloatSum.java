@@ -6,8 +6,7 @@ import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
 
 /// SUM and AVG of floats. What each addition rounds away is kept beside the sum: a plain loop
-// drifts
-/// past 1e-9 within a hundred million rows.
+/// drifts past 1e-9 within a hundred million rows.
 final class FloatSum extends WordStates {
   private static final int COUNT = 0;
   private static final int SUM = 1;

@@ -6,8 +6,7 @@ import dev.isinglass.column.Vector;
 import dev.isinglass.expr.AggregateFunction;
 
 /// Variance, covariance and correlation, from running means and centred sums, which do not cancel
-// as
-/// sums of squares do. A function of one argument uses it as both.
+/// as sums of squares do. A function of one argument uses it as both.
 final class Moments extends WordStates {
   private static final int COUNT = 0;
   private static final int MEAN_X = 1;

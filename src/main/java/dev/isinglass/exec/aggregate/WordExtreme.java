@@ -6,8 +6,7 @@ import dev.isinglass.column.Order;
 import dev.isinglass.column.Vector;
 
 /// MIN and MAX of values that fit in a word. The state is the best [Order#words] so far,
-// complemented
-/// for MIN so that a greater word always wins and zero is a fair start.
+/// complemented for MIN so that a greater word always wins and zero is a fair start.
 final class WordExtreme extends WordStates {
   private static final int SEEN = 0;
   private static final int BEST = 1;

@@ -22,8 +22,7 @@ public final class StringIds {
   }
 
   /// Writes the ids of `count` rows to the start of `ids`. A NULL row gets the id of whatever
-  // string
-  /// lies under it.
+  /// string lies under it.
   public void map(Vector strings, int from, int count, int[] ids) {
     Vector dictionary = strings.dictionary();
     if (dictionary == null || !remember(dictionary)) {

@@ -5,8 +5,7 @@ import dev.isinglass.column.Memory;
 import java.util.function.BiConsumer;
 
 /// Lists, a batch at a time, the pairs of a left batch and a [JoinTable] whose keys are equal: by
-// left
-/// row, then by right row. For one worker.
+/// left row, then by right row. For one worker.
 final class Candidates {
   final int[] leftRows = new int[Batch.CAPACITY];
   final int[] rightRows = new int[Batch.CAPACITY];

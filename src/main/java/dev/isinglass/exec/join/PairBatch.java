@@ -10,8 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// A reusable view of pairs of rows: the left columns, then the right ones, gathered when first
-// asked
-/// for. A negative row stands for NULLs.
+/// asked for. A negative row stands for NULLs.
 public final class PairBatch extends LazyBatch {
   private final List<DataType> leftTypes;
   private final int[] scratch = new int[Batch.CAPACITY];

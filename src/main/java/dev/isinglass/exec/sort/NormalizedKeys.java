@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /// Key columns as unsigned words, most significant first, that order as the rows do and are equal
 /// where the rows group together. Direction, NULLs, float order and strings are folded in, and each
 /// part takes only the bits that its range needs. The engine's sort and the devices share this
-// form.
+/// form.
 public final class NormalizedKeys {
   /// A longer string is ranked rather than spelt out.
   private static final int MOST_STRING_WORDS = 4;

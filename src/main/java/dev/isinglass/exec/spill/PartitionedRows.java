@@ -42,7 +42,7 @@ public final class PartitionedRows implements Source {
 
   /// The rows that an exchange has not delivered yet, after `collected`, which it has. Takes over
   /// both and the exchange's source, for an operator that changes its plan halfway through its
-  // input.
+  /// input.
   public static Source resume(
       RowBuffer collected, Exchange input, List<DataType> types, QueryContext context) {
     input.stopEarly();

@@ -13,7 +13,7 @@ import dev.isinglass.exec.RowBuffer;
 import java.util.List;
 
 /// Writes batches to a spill file and reads pieces back, through buffers of its own. For one
-// worker.
+/// worker.
 ///
 /// Each column is a flag and, if that is set, its validity; then its values or offsets; then its
 /// text. The file never outlives the process, so the format has no version.

@@ -14,8 +14,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /// Computes expressions, each only for the batches in which a later operator asks for it. One that
-// can
-/// fail is always computed, or errors would depend on how the rows fall into batches.
+/// can fail is always computed, or errors would depend on how the rows fall into batches.
 public record ProjectOperator(Operator input, List<Expr> exprs, ExpressionCompiler compiler)
     implements Operator {
   @Override

@@ -34,8 +34,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// A hash aggregate, its partial and final steps as one: keys to group ids, then a reduction by
-// group
-/// for each call.
+/// group for each call.
 final class DeviceAggregate extends DeviceAlgorithm {
   /// Appends one group's result.
   @FunctionalInterface

@@ -104,8 +104,7 @@ final class DeviceFilter extends DeviceAlgorithm {
   }
 
   /// The column that an operand reads, if it is stored as a number of at most 64 bits. Devices
-  // widen
-  /// anyway, so a cast that only widens is looked through.
+  /// widen anyway, so a cast that only widens is looked through.
   private static Optional<Expr.Column> number(Expr operand) {
     if (Exprs.isCall(operand, Builtin.CAST)) {
       Kind from = operand.args().getFirst().type().kind();

@@ -27,9 +27,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// Collects a node's input and runs it on the device. Input that turns out too small or too large
-// is
-/// handed back, and a device that fails is fallen back from: either way the engine's own operator
-/// then runs over the rows already collected and those still to come.
+/// is handed back, and a device that fails is fallen back from: either way the engine's own
+/// operator then runs over the rows already collected and those still to come.
 public final class DeviceOperator implements Operator {
   static final String TOO_LARGE =
       "the input would exceed the query's memory, and the device does not spill";
@@ -127,8 +126,7 @@ public final class DeviceOperator implements Operator {
   }
 
   /// Judges an aggregate once by its first rows, so that one that the engine runs better is not
-  // first
-  /// copied whole.
+  /// first copied whole.
   private final class EarlyLook implements Predicate<RowBuffer> {
     private static final int AFTER_ROWS = 100_000;
 
