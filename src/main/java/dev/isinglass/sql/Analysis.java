@@ -86,6 +86,13 @@ final class Analysis {
     return new Usage(joins, size, volatileCalls);
   }
 
+  /// Takes back what was counted since `before`, to be counted at each use instead.
+  Usage takeBack(Usage before) {
+    Usage taken = usage().since(before);
+    count(before.since(usage()));
+    return taken;
+  }
+
   void countJoin() {
     count(new Usage(1, 0, 0));
   }

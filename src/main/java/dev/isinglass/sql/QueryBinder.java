@@ -79,7 +79,7 @@ final class QueryBinder {
         query = query.renamed(outside, item.columnList);
       }
       environment =
-          environment.with(new WithQuery(name, query, outside.analysis().usage().since(before)));
+          environment.with(new WithQuery(name, query, outside.analysis().takeBack(before)));
     }
     return environment;
   }

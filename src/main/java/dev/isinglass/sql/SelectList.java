@@ -151,7 +151,7 @@ final class SelectList {
         && ((SqlCall) inner).operand(1) instanceof SqlIdentifier field) {
       return field.getSimple();
     }
-    String text = sql.text().of(node).replaceAll("\\s+", " ");
+    String text = sql.itemText(node).replaceAll("\\s+", " ");
     return text.codePointCount(0, text.length()) <= LONGEST_DERIVED_NAME
         ? text
         : text.substring(0, text.offsetByCodePoints(0, LONGEST_DERIVED_NAME - 1)) + "…";

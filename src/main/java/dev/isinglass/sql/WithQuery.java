@@ -25,16 +25,11 @@ final class WithQuery {
     if (query == null) {
       throw environment.unsupported(at, "A recursive WITH query");
     }
-    if (usage.volatileCalls() > 0) {
-      // Each use is evaluated anew, so two uses would see different rows.
-      if (used) {
-        throw environment.unsupported(at, "Using twice a WITH query that has a volatile function");
-      }
-      environment.analysis().countVolatileCall();
+    // Each use is evaluated anew, so two uses would see different rows.
+    if (used && usage.volatileCalls() > 0) {
+      throw environment.unsupported(at, "Using twice a WITH query that has a volatile function");
     }
-    if (used) {
-      environment.analysis().count(usage);
-    }
+    environment.analysis().count(usage);
     used = true;
     return query;
   }

@@ -12,6 +12,9 @@ final class Bracket {
   /// The keyword that began the current clause of a query; empty outside a query.
   String clause = "";
 
+  /// In a select list, the offset of the current item.
+  int itemStart;
+
   boolean isWindow;
   boolean inFrameClause;
 

@@ -58,6 +58,21 @@ public final class ParsedSql {
     return tokens.respelt().get(SourceText.start(keyword));
   }
 
+  /// The text of an item of a select list.
+  public String itemText(SqlNode item) {
+    int end = item.getParserPosition().getEndColumnNum();
+    return tokens
+        .selectItems()
+        .headMap(SourceText.start(item), true)
+        .descendingMap()
+        .entrySet()
+        .stream()
+        .filter(span -> span.getValue() >= end)
+        .findFirst()
+        .map(span -> text.text().substring(span.getKey(), span.getValue()))
+        .orElseGet(() -> text.of(item));
+  }
+
   /// How many values the statement needs bound.
   public int parameterCount() {
     return tokens.parameters().stream().mapToInt(number -> number + 1).max().orElse(0);

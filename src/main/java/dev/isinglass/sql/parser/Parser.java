@@ -48,6 +48,10 @@ public final class Parser {
         }
       };
 
+  static {
+    ParserLog.quieten();
+  }
+
   private Parser() {}
 
   /// @param nestingLimit how many parentheses, brackets and CASEs may be open at once
@@ -73,7 +77,7 @@ public final class Parser {
     return new ParsedSql(in.source(), Verb.RUN, parse(in, tokens, false), tokens);
   }
 
-  /// Whether a function of this name could be called without quoting it.
+  /// Whether the word is a keyword wherever it stands.
   public static boolean isKeyword(String name) {
     String key = name.toUpperCase(Locale.ROOT);
     return Keywords.isReserved(new Lexeme(Lexeme.Type.WORD, name, key, 0, 0));

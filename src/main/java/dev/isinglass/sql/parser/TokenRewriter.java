@@ -55,6 +55,7 @@ final class TokenRewriter {
         case SYMBOL, END -> symbol(next);
       }
     }
+    endItem(in.peek(-1));
     while (in.next().is(";")) {
       in.take();
     }
@@ -87,7 +88,7 @@ final class TokenRewriter {
       }
       case ")", "]" -> close(symbol);
       case "," -> {
-        bracket.operators = 0;
+        endItem(in.peek(-2));
         out.add(symbol, ",");
       }
       case "::" -> {
@@ -140,9 +141,22 @@ final class TokenRewriter {
     if (!bracket.opener.is(closer.is(")") ? "(" : closer.is("]") ? "[" : "CASE")) {
       throw neverClosed();
     }
+    endItem(in.peek(-2));
     out.add(closer, closer.key());
     out.add(closer, bracket.suffix);
     bracket = enclosing.pop();
+    if (out.after(",")) {
+      bracket.itemStart = in.next().start();
+    }
+  }
+
+  /// Calcite's positions leave out parts of some expressions, so select items are measured here.
+  private void endItem(Lexeme last) {
+    if (bracket.clause.equals("SELECT")) {
+      out.selectItem(bracket.itemStart, last.end());
+    }
+    bracket.itemStart = (in.next().isAny("DISTINCT", "ALL") ? in.peek(1) : in.next()).start();
+    bracket.operators = 0;
   }
 
   private void word(Lexeme word) {
@@ -214,8 +228,8 @@ final class TokenRewriter {
     if (word.isAny("UNION", "INTERSECT", "EXCEPT")) {
       spend(++setOperations);
     }
+    endItem(in.peek(-2));
     bracket.clause = word.key();
-    bracket.operators = 0;
   }
 
   /// `DATE '2020-01-03'` becomes a cast of the string.

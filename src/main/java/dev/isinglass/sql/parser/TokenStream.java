@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.apache.calcite.sql.parser.impl.SqlParserImplConstants;
 import org.apache.calcite.sql.parser.impl.SqlParserImplTokenManager;
 import org.apache.calcite.sql.parser.impl.Token;
@@ -27,6 +29,7 @@ final class TokenStream extends SqlParserImplTokenManager {
   private final List<Mark> marks = new ArrayList<>();
   private final Map<Integer, Mark.Respelt> respelt = new HashMap<>();
   private final List<Integer> parameters = new ArrayList<>();
+  private final NavigableMap<Integer, Integer> selectItems = new TreeMap<>();
   private int read;
 
   TokenStream() {
@@ -77,6 +80,10 @@ final class TokenStream extends SqlParserImplTokenManager {
     add(parameter, "?");
   }
 
+  void selectItem(int start, int end) {
+    selectItems.put(start, end);
+  }
+
   void end(Lexeme end) {
     add(end, SqlParserImplConstants.EOF, "");
   }
@@ -115,6 +122,11 @@ final class TokenStream extends SqlParserImplTokenManager {
   /// The furthest token that the parser looked at: where the text stopped making sense.
   Lexeme furthest() {
     return origins.get(Math.clamp(read - 1, 0, origins.size() - 1));
+  }
+
+  /// From the offset at which each item of a select list starts to the one at which it ends.
+  NavigableMap<Integer, Integer> selectItems() {
+    return selectItems;
   }
 
   List<Mark> marks() {
