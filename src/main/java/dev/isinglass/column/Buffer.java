@@ -1,23 +1,27 @@
 package dev.isinglass.column;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.apache.arrow.memory.util.MemoryUtil;
 
 /// Growable, bounds-checked, little-endian off-heap memory, owned by a [Memory] scope.
 ///
 /// `getInt` and its kin take an element index; the methods that end in `At` take a byte offset.
 /// [#PADDING] bytes past the size asked for may be read and overwritten, so a loop may work in
 /// whole words. Growing moves the contents: a [#segment] taken earlier must not be used again.
+///
+/// Single values go through Arrow's raw accessors after a bounds check of our own. The segment's
+/// accessors are as fast once the optimizing compiler has reached a loop, but six times slower
+/// until then, and on few cores that takes many queries.
 public final class Buffer {
   public static final int PADDING = 32;
 
   private final Memory memory;
   private MemorySegment segment = MemorySegment.NULL;
+  private long address;
+  private long size;
 
   Buffer(Memory memory) {
     this.memory = memory;
@@ -25,7 +29,7 @@ public final class Buffer {
 
   /// Makes room for `bytes`, keeping the contents. Repeated growth is geometric.
   public Buffer ensure(long bytes) {
-    if (bytes + PADDING > segment.byteSize()) {
+    if (bytes + PADDING > size) {
       grow(bytes + PADDING);
     }
     return this;
@@ -33,7 +37,7 @@ public final class Buffer {
 
   /// Makes room for `bytes`; the contents may be lost.
   public Buffer reset(long bytes) {
-    if (bytes + PADDING > segment.byteSize()) {
+    if (bytes + PADDING > size) {
       free();
       grow(bytes + PADDING);
     }
@@ -42,18 +46,24 @@ public final class Buffer {
 
   /// Gives the memory back early. The buffer can be grown again.
   public void free() {
-    if (segment.byteSize() > 0) {
-      memory.returnBlock(segment.address(), segment.byteSize());
-      segment = MemorySegment.NULL;
+    if (size > 0) {
+      memory.returnBlock(address, size);
+      hold(MemorySegment.NULL);
     }
   }
 
   private void grow(long bytes) {
-    long size = MemoryPool.blockSize(Math.max(bytes, segment.byteSize() * 3 / 2));
-    MemorySegment grown = MemorySegment.ofAddress(memory.takeBlock(size)).reinterpret(size);
+    long wanted = MemoryPool.blockSize(Math.max(bytes, size * 3 / 2));
+    MemorySegment grown = MemorySegment.ofAddress(memory.takeBlock(wanted)).reinterpret(wanted);
     grown.copyFrom(segment);
     free();
-    segment = grown;
+    hold(grown);
+  }
+
+  private void hold(MemorySegment block) {
+    segment = block;
+    address = block.address();
+    size = block.byteSize();
   }
 
   public MemorySegment segment() {
@@ -62,7 +72,7 @@ public final class Buffer {
 
   /// Bytes held, padding included.
   public long capacity() {
-    return segment.byteSize();
+    return size;
   }
 
   public void fill(long offset, long length, int value) {
@@ -84,59 +94,59 @@ public final class Buffer {
   }
 
   public byte getByte(long index) {
-    return segment.get(JAVA_BYTE, index);
+    return MemoryUtil.getByte(address + Objects.checkIndex(index, size));
   }
 
   public void setByte(long index, int value) {
-    segment.set(JAVA_BYTE, index, (byte) value);
+    MemoryUtil.putByte(address + Objects.checkIndex(index, size), (byte) value);
   }
 
   public int getInt(long index) {
-    return segment.get(JAVA_INT_UNALIGNED, index << 2);
+    return MemoryUtil.getInt(address + (Objects.checkIndex(index, size >> 2) << 2));
   }
 
   public void setInt(long index, int value) {
-    segment.set(JAVA_INT_UNALIGNED, index << 2, value);
+    MemoryUtil.putInt(address + (Objects.checkIndex(index, size >> 2) << 2), value);
   }
 
   public long getLong(long index) {
-    return segment.get(JAVA_LONG_UNALIGNED, index << 3);
+    return MemoryUtil.getLong(address + (Objects.checkIndex(index, size >> 3) << 3));
   }
 
   public void setLong(long index, long value) {
-    segment.set(JAVA_LONG_UNALIGNED, index << 3, value);
+    MemoryUtil.putLong(address + (Objects.checkIndex(index, size >> 3) << 3), value);
   }
 
   public float getFloat(long index) {
-    return segment.get(JAVA_FLOAT_UNALIGNED, index << 2);
+    return Float.intBitsToFloat(getInt(index));
   }
 
   public void setFloat(long index, float value) {
-    segment.set(JAVA_FLOAT_UNALIGNED, index << 2, value);
+    setInt(index, Float.floatToRawIntBits(value));
   }
 
   public double getDouble(long index) {
-    return segment.get(JAVA_DOUBLE_UNALIGNED, index << 3);
+    return Double.longBitsToDouble(getLong(index));
   }
 
   public void setDouble(long index, double value) {
-    segment.set(JAVA_DOUBLE_UNALIGNED, index << 3, value);
+    setLong(index, Double.doubleToRawLongBits(value));
   }
 
   public int getIntAt(long offset) {
-    return segment.get(JAVA_INT_UNALIGNED, offset);
+    return MemoryUtil.getInt(address + Objects.checkIndex(offset, size - 3));
   }
 
   public void setIntAt(long offset, int value) {
-    segment.set(JAVA_INT_UNALIGNED, offset, value);
+    MemoryUtil.putInt(address + Objects.checkIndex(offset, size - 3), value);
   }
 
   public long getLongAt(long offset) {
-    return segment.get(JAVA_LONG_UNALIGNED, offset);
+    return MemoryUtil.getLong(address + Objects.checkIndex(offset, size - 7));
   }
 
   public void setLongAt(long offset, long value) {
-    segment.set(JAVA_LONG_UNALIGNED, offset, value);
+    MemoryUtil.putLong(address + Objects.checkIndex(offset, size - 7), value);
   }
 
   public boolean getBit(int index) {
