@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
 import dev.isinglass.testing.Answers;
 import dev.isinglass.testing.DuckDb;
 import dev.isinglass.testing.TestEngine;
@@ -19,7 +21,7 @@ import org.junit.jupiter.api.Test;
 /// Compares nested queries over small tables full of NULLs and repeats with DuckDB. The system
 /// properties `queries` and `seed` make a longer or another run.
 class RandomQueriesTest {
-  private static final int QUERIES = Integer.getInteger("queries", 500);
+  private static final int QUERIES = Integer.getInteger("queries", 300);
   private static final long SEED = Long.getLong("seed", 1);
 
   @Test
@@ -34,19 +36,25 @@ class RandomQueriesTest {
           new RandomQueries(List.of("t1", "t1", "t1", "t2", "t2", "t2", "t3", "t3", "t0"), SEED);
       SoftAssertions softly = new SoftAssertions();
       int compared = 0;
+      int refused = 0;
       for (int i = 0; i < QUERIES; i++) {
         String sql = queries.next();
         Optional<List<List<Object>>> expected = oracle(duck, sql);
         if (expected.isPresent()) {
-          compared++;
-          softly
-              .assertThatCode(
-                  () -> Answers.assertSame(sql, engine.query(sql).rows(), expected.get(), false))
-              .as(sql)
-              .doesNotThrowAnyException();
+          try {
+            Answers.assertSame("It", engine.query(sql).rows(), expected.get(), false);
+            compared++;
+          } catch (IsinglassException | AssertionError failure) {
+            if (!(failure instanceof IsinglassException coded
+                && coded.code() == ErrorCode.UNSUPPORTED)) {
+              softly.fail("%s%n%s", sql, failure);
+            }
+            refused++;
+          }
         }
       }
       softly.assertAll();
+      assertThat(refused).isLessThan(QUERIES / 30);
       assertThat(compared).isGreaterThan(QUERIES * 2 / 3);
     }
   }

@@ -7,7 +7,18 @@ import dev.isinglass.expr.Exprs;
 import dev.isinglass.plan.logical.Predicates;
 import dev.isinglass.plan.logical.Properties;
 import dev.isinglass.plan.logical.Relation;
-import dev.isinglass.plan.logical.Relation.*;
+import dev.isinglass.plan.logical.Relation.Compute;
+import dev.isinglass.plan.logical.Relation.Concat;
+import dev.isinglass.plan.logical.Relation.Flatten;
+import dev.isinglass.plan.logical.Relation.Group;
+import dev.isinglass.plan.logical.Relation.JoinKind;
+import dev.isinglass.plan.logical.Relation.Keep;
+import dev.isinglass.plan.logical.Relation.Order;
+import dev.isinglass.plan.logical.Relation.Over;
+import dev.isinglass.plan.logical.Relation.Pair;
+import dev.isinglass.plan.logical.Relation.Read;
+import dev.isinglass.plan.logical.Relation.Rows;
+import dev.isinglass.plan.logical.Relation.Where;
 import dev.isinglass.plan.logical.Relations;
 import dev.isinglass.storage.prune.Selectivity;
 import java.util.BitSet;
@@ -61,10 +72,11 @@ public final class Estimator {
   double joinRows(double left, double right, List<Predicates.Equality> keys, List<Expr> others) {
     // The parts of a composite key are not independent: two tables share no more combinations than
     // the smaller has rows.
-    Map<Set<Origin>, Double> combinations = new HashMap<>();
+    Map<Set<Relation>, Double> combinations = new HashMap<>();
     for (Predicates.Equality key : keys) {
-      Set<Origin> tables = Collections.newSetFromMap(new IdentityHashMap<>());
-      tables.addAll(List.of(origin(key.left()), origin(key.right())));
+      Set<Relation> tables = Collections.newSetFromMap(new IdentityHashMap<>());
+      tables.add(origin(key.left()).node);
+      tables.add(origin(key.right()).node);
       double most = Math.min(tableRows(key.left()), tableRows(key.right()));
       combinations.merge(tables, domain(key), (a, b) -> Math.min(a * b, most));
     }

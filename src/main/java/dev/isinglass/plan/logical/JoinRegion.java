@@ -2,7 +2,9 @@ package dev.isinglass.plan.logical;
 
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.plan.logical.Relation.*;
+import dev.isinglass.plan.logical.Relation.JoinKind;
+import dev.isinglass.plan.logical.Relation.Pair;
+import dev.isinglass.plan.logical.Relation.Where;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,9 +1,24 @@
 package dev.isinglass.plan.logical;
 
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Layout;
 import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Expr.Column;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.plan.logical.Relation.*;
+import dev.isinglass.plan.logical.Relation.Analytic;
+import dev.isinglass.plan.logical.Relation.Assignment;
+import dev.isinglass.plan.logical.Relation.Compute;
+import dev.isinglass.plan.logical.Relation.Concat;
+import dev.isinglass.plan.logical.Relation.Flatten;
+import dev.isinglass.plan.logical.Relation.Group;
+import dev.isinglass.plan.logical.Relation.Keep;
+import dev.isinglass.plan.logical.Relation.Measure;
+import dev.isinglass.plan.logical.Relation.Order;
+import dev.isinglass.plan.logical.Relation.Over;
+import dev.isinglass.plan.logical.Relation.Pair;
+import dev.isinglass.plan.logical.Relation.Read;
+import dev.isinglass.plan.logical.Relation.Rows;
+import dev.isinglass.plan.logical.Relation.Where;
 import dev.isinglass.plan.physical.AggregateCall;
 import java.util.BitSet;
 import java.util.List;
@@ -41,7 +56,7 @@ public final class Properties {
   /// Whether this node alone could raise an error on rows that it would not otherwise meet.
   public static boolean canFailItself(Relation relation) {
     if (relation instanceof Group group) {
-      return group.measures().stream().anyMatch(measure -> canFail(measure.call()));
+      return group.measures().stream().anyMatch(measure -> canFail(measure.call(), group.input()));
     }
     return !Predicates.allSafe(relation.exprs());
   }
@@ -64,37 +79,15 @@ public final class Properties {
     };
   }
 
-  /// Whether two runs give the same rows, so that a copy can stand for it. A float sum may differ
-  // in
-  /// its last digits, and a LIMIT over a join or a grouping may keep other rows.
-  public static boolean isRepeatable(Relation relation) {
-    return !isVolatile(relation) && !Relations.contains(relation, Properties::mayVary);
-  }
-
-  private static boolean mayVary(Relation relation) {
-    return switch (relation) {
-      case Order order -> order.limits() && hasNoFixedOrder(order.input());
-      case Over over -> hasNoFixedOrder(over.input());
-      case Group group -> group.measures().stream().anyMatch(measure -> mayVary(measure.call()));
-      default -> false;
-    };
-  }
-
-  private static boolean hasNoFixedOrder(Relation relation) {
-    return Relations.contains(relation, node -> node instanceof Group || node instanceof Pair);
-  }
-
-  private static boolean mayVary(AggregateCall call) {
-    return switch (call.function()) {
-      case COUNT, MIN, MAX, BOOL_AND, BOOL_OR, SINGLE_VALUE -> false;
-      case SUM -> call.result().type().kind().isFloat();
-      default -> true;
-    };
-  }
-
-  private static boolean canFail(AggregateCall call) {
-    return call.function() == AggregateFunction.SINGLE_VALUE
-        || (call.function() == AggregateFunction.SUM && call.result().type().kind().isInteger());
+  /// A sum overflows only if its values have nearly the width of its result.
+  private static boolean canFail(AggregateCall call, Relation input) {
+    if (call.function() != AggregateFunction.SUM) {
+      return call.function() == AggregateFunction.SINGLE_VALUE;
+    }
+    return input.outputs().stream()
+        .filter(column -> call.args().contains(column.index()))
+        .map(Column::type)
+        .anyMatch(type -> type.equals(DataType.BIGINT) || type.layout() == Layout.INT128);
   }
 
   private static void collect(Relation relation, BitSet read, BitSet defined) {

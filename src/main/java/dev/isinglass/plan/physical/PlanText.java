@@ -6,8 +6,10 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.SqlText;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -31,17 +33,18 @@ public final class PlanText {
     return switch (node) {
       case Scan scan -> scan(scan);
       case ValuesNode values -> "Values " + RowCount.of(values);
-      case Filter(var input, var predicate) -> "Filter " + sql(predicate, input.schema());
+      case Filter filter -> "Filter " + sql(filter.predicate(), input(filter));
       case Project project -> "Project " + projection(project);
       case Aggregate aggregate -> aggregate(aggregate);
       case Sort(var input, var keys, long fetch, var _) ->
-          (fetch == Sort.ALL ? "Sort" : "TopK " + fetch) + " by " + order(keys, input.schema());
+          (fetch == Sort.ALL ? "Sort" : "TopK " + fetch)
+              + " by "
+              + order(keys, distinct(input.schema()));
       case Limit(var _, long offset, long fetch) ->
           "Limit " + (fetch == Sort.ALL ? "all" : fetch) + (offset == 0 ? "" : " offset " + offset);
       case Window window -> window(window);
       case Unnest unnest ->
-          (unnest.outer() ? "Unnest outer " : "Unnest ")
-              + names(unnest.columns(), unnest.input().schema());
+          (unnest.outer() ? "Unnest outer " : "Unnest ") + names(unnest.columns(), input(unnest));
       case Join join -> join(join);
       case Union _ -> "Union";
       case PlanNode.Extension extension ->
@@ -68,7 +71,7 @@ public final class PlanText {
   }
 
   private static String projection(Project project) {
-    Schema input = project.input().schema();
+    Schema input = input(project);
     StringJoiner columns = new StringJoiner(", ");
     for (int i = 0; i < project.exprs().size(); i++) {
       String value = sql(project.exprs().get(i), input);
@@ -79,7 +82,7 @@ public final class PlanText {
   }
 
   private static String aggregate(Aggregate aggregate) {
-    Schema input = aggregate.input().schema();
+    Schema input = input(aggregate);
     return "Aggregate"
         + clause(" ", list(aggregate.calls(), call -> named(call(call, input), call.result())))
         + clause(" by ", names(aggregate.keys(), input));
@@ -94,7 +97,7 @@ public final class PlanText {
   }
 
   private static String window(Window window) {
-    Schema input = window.input().schema();
+    Schema input = input(window);
     return "Window "
         + list(window.calls(), call -> named(windowCall(call, input), call.result()))
         + clause(" partition by ", names(window.partition(), input))
@@ -110,19 +113,19 @@ public final class PlanText {
   }
 
   private static String join(Join join) {
-    Schema left = join.left().schema();
-    Schema right = join.right().schema();
+    int width = join.left().schema().size();
+    Schema both = distinct(join.left().schema().concat(join.right().schema().fields()));
     String keys =
         list(
             join.keys(),
             key ->
-                left.name(key.left())
+                both.name(key.left())
                     + (key.nullsEqual() ? " IS NOT DISTINCT FROM " : " = ")
-                    + right.name(key.right()));
+                    + both.name(width + key.right()));
     return (keys.isEmpty() ? "NestedLoopJoin " : "HashJoin ")
         + lower(join.type())
         + clause(" on ", keys)
-        + condition(" where ", join.condition(), left.concat(right.fields()));
+        + condition(" where ", join.condition(), both);
   }
 
   private static String order(List<SortKey> keys, Schema input) {
@@ -134,6 +137,21 @@ public final class PlanText {
               + (key.descending() ? " DESC" : "")
               + (key.nullsFirst() == key.descending() ? "" : nulls);
         });
+  }
+
+  /// Tells columns of one name apart, as `name`, `name#2` and so on.
+  private static Schema distinct(Schema schema) {
+    Map<String, Integer> counts = new HashMap<>();
+    List<Field> fields = new ArrayList<>();
+    for (Field field : schema.fields()) {
+      int count = counts.merge(field.name(), 1, Integer::sum);
+      fields.add(count == 1 ? field : new Field(field.name() + "#" + count, field.type()));
+    }
+    return new Schema(fields);
+  }
+
+  private static Schema input(UnaryNode node) {
+    return distinct(node.input().schema());
   }
 
   private static String named(String value, Field result) {

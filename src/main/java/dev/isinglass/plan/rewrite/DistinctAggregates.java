@@ -2,7 +2,8 @@ package dev.isinglass.plan.rewrite;
 
 import dev.isinglass.expr.Expr.Column;
 import dev.isinglass.plan.logical.Relation;
-import dev.isinglass.plan.logical.Relation.*;
+import dev.isinglass.plan.logical.Relation.Group;
+import dev.isinglass.plan.logical.Relation.Measure;
 import dev.isinglass.plan.logical.Relations;
 import dev.isinglass.plan.logical.Workspace;
 import dev.isinglass.plan.physical.AggregateCall;

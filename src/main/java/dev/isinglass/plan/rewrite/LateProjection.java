@@ -2,7 +2,9 @@ package dev.isinglass.plan.rewrite;
 
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.plan.logical.Relation;
-import dev.isinglass.plan.logical.Relation.*;
+import dev.isinglass.plan.logical.Relation.Assignment;
+import dev.isinglass.plan.logical.Relation.Compute;
+import dev.isinglass.plan.logical.Relation.Order;
 import dev.isinglass.plan.logical.Relations;
 import dev.isinglass.plan.physical.Sort;
 import dev.isinglass.plan.physical.SortKey;

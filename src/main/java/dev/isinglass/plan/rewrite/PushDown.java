@@ -7,7 +7,20 @@ import dev.isinglass.expr.Exprs;
 import dev.isinglass.plan.logical.JoinRegion;
 import dev.isinglass.plan.logical.Predicates;
 import dev.isinglass.plan.logical.Relation;
-import dev.isinglass.plan.logical.Relation.*;
+import dev.isinglass.plan.logical.Relation.Assignment;
+import dev.isinglass.plan.logical.Relation.Compute;
+import dev.isinglass.plan.logical.Relation.Concat;
+import dev.isinglass.plan.logical.Relation.Flatten;
+import dev.isinglass.plan.logical.Relation.Group;
+import dev.isinglass.plan.logical.Relation.JoinKind;
+import dev.isinglass.plan.logical.Relation.Keep;
+import dev.isinglass.plan.logical.Relation.Mark;
+import dev.isinglass.plan.logical.Relation.Order;
+import dev.isinglass.plan.logical.Relation.Over;
+import dev.isinglass.plan.logical.Relation.Pair;
+import dev.isinglass.plan.logical.Relation.Read;
+import dev.isinglass.plan.logical.Relation.Rows;
+import dev.isinglass.plan.logical.Relation.Where;
 import dev.isinglass.plan.logical.Relations;
 import dev.isinglass.plan.logical.Workspace;
 import java.util.ArrayList;
@@ -45,8 +58,7 @@ public final class PushDown {
   }
 
   /// Lets hooks see through aliases and unions. A plugin call that cannot go further keeps copies
-  // of
-  /// the other conditions on its columns next to it, for its hooks to read.
+  /// of the other conditions on its columns next to it, for its hooks to read.
   public static Relation beforeHooks(Relation plan, Workspace workspace) {
     return new PushDown(workspace, true).run(plan);
   }

@@ -6,7 +6,21 @@ import dev.isinglass.plan.logical.Calls;
 import dev.isinglass.plan.logical.Predicates;
 import dev.isinglass.plan.logical.Properties;
 import dev.isinglass.plan.logical.Relation;
-import dev.isinglass.plan.logical.Relation.*;
+import dev.isinglass.plan.logical.Relation.Analytic;
+import dev.isinglass.plan.logical.Relation.Assignment;
+import dev.isinglass.plan.logical.Relation.Compute;
+import dev.isinglass.plan.logical.Relation.Concat;
+import dev.isinglass.plan.logical.Relation.Flatten;
+import dev.isinglass.plan.logical.Relation.Group;
+import dev.isinglass.plan.logical.Relation.JoinKind;
+import dev.isinglass.plan.logical.Relation.Keep;
+import dev.isinglass.plan.logical.Relation.Measure;
+import dev.isinglass.plan.logical.Relation.Order;
+import dev.isinglass.plan.logical.Relation.Over;
+import dev.isinglass.plan.logical.Relation.Pair;
+import dev.isinglass.plan.logical.Relation.Read;
+import dev.isinglass.plan.logical.Relation.Rows;
+import dev.isinglass.plan.logical.Relation.Where;
 import dev.isinglass.plan.logical.Relations;
 import java.util.BitSet;
 import java.util.List;
@@ -23,7 +37,7 @@ public final class Trimming {
   }
 
   /// A relation with the same rows, that gives at least those of its columns that are `needed`.
-  private static Relation trim(Relation node, BitSet needed) {
+  public static Relation trim(Relation node, BitSet needed) {
     return switch (node) {
       case Read read ->
           new Read(

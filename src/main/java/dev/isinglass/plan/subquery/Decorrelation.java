@@ -11,7 +11,14 @@ import dev.isinglass.plan.logical.Measures;
 import dev.isinglass.plan.logical.Predicates;
 import dev.isinglass.plan.logical.Properties;
 import dev.isinglass.plan.logical.Relation;
-import dev.isinglass.plan.logical.Relation.*;
+import dev.isinglass.plan.logical.Relation.Compute;
+import dev.isinglass.plan.logical.Relation.Flatten;
+import dev.isinglass.plan.logical.Relation.Group;
+import dev.isinglass.plan.logical.Relation.JoinKind;
+import dev.isinglass.plan.logical.Relation.Measure;
+import dev.isinglass.plan.logical.Relation.Pair;
+import dev.isinglass.plan.logical.Relation.Rows;
+import dev.isinglass.plan.logical.Relation.Where;
 import dev.isinglass.plan.logical.Relations;
 import dev.isinglass.plan.logical.Workspace;
 import dev.isinglass.plan.physical.AggregateCall;
@@ -150,7 +157,7 @@ public final class Decorrelation {
     if (keyed.isPresent()) {
       return joinGroups(left, total, keyed.get());
     }
-    if (!Properties.isRepeatable(left) || Properties.isVolatile(total)) {
+    if (!Repeatability.holds(left, outer) || Properties.isVolatile(total)) {
       return groupByLeftRow(left, total);
     }
     DomainJoin domain = new DomainJoin(left, outer, workspace);

@@ -10,7 +10,12 @@ import dev.isinglass.plan.logical.Measures;
 import dev.isinglass.plan.logical.Predicates;
 import dev.isinglass.plan.logical.Properties;
 import dev.isinglass.plan.logical.Relation;
-import dev.isinglass.plan.logical.Relation.*;
+import dev.isinglass.plan.logical.Relation.Concat;
+import dev.isinglass.plan.logical.Relation.Group;
+import dev.isinglass.plan.logical.Relation.JoinKind;
+import dev.isinglass.plan.logical.Relation.Order;
+import dev.isinglass.plan.logical.Relation.Over;
+import dev.isinglass.plan.logical.Relation.Pair;
 import dev.isinglass.plan.logical.Relations;
 import dev.isinglass.plan.logical.Workspace;
 import java.util.ArrayList;
@@ -56,7 +61,7 @@ final class DomainJoin {
   /// The domain comes from a second run of the outer query, which must miss no value of the first.
   /// Where runs may differ, a part of it that gives more rows serves as well.
   private Relation repeatableSource(Relation rows) {
-    if (Properties.isRepeatable(rows)) {
+    if (Repeatability.holds(rows, outer)) {
       return rows;
     }
     List<Relation> parts = rows.inputs();

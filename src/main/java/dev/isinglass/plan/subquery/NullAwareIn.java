@@ -7,9 +7,13 @@ import dev.isinglass.expr.Expr.Column;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.plan.logical.Builder;
 import dev.isinglass.plan.logical.Predicates;
-import dev.isinglass.plan.logical.Properties;
 import dev.isinglass.plan.logical.Relation;
-import dev.isinglass.plan.logical.Relation.*;
+import dev.isinglass.plan.logical.Relation.Assignment;
+import dev.isinglass.plan.logical.Relation.Compute;
+import dev.isinglass.plan.logical.Relation.Group;
+import dev.isinglass.plan.logical.Relation.JoinKind;
+import dev.isinglass.plan.logical.Relation.Mark;
+import dev.isinglass.plan.logical.Relation.Pair;
 import dev.isinglass.plan.logical.Relations;
 import dev.isinglass.plan.logical.Workspace;
 import java.util.ArrayList;
@@ -23,8 +27,7 @@ import java.util.List;
 /// -- becomes
 /// EXISTS (SELECT FROM b WHERE x = y)
 ///   OR (EXISTS (SELECT FROM (SELECT DISTINCT y IS NULL AS missing FROM b) WHERE x IS NULL OR
-// missing)
-///       AND NULL)
+///   missing) AND NULL)
 /// ```
 ///
 /// That reads the sub-query twice, so one whose runs may differ keeps its nested loop.
@@ -46,7 +49,7 @@ public final class NullAwareIn {
     boolean hashable = !tests.isEmpty() && tests.stream().allMatch(test -> isEquality(test, right));
     if (!hashable
         || pair.exprs().stream().anyMatch(Exprs::isVolatile)
-        || !Properties.isRepeatable(pair.right())) {
+        || !Repeatability.holds(pair.right(), Relations.reads(pair.exprs()))) {
       return pair;
     }
     Column found = workspace.newColumn(mark.column());

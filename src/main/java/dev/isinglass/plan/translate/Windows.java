@@ -10,7 +10,8 @@ import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Signatures;
 import dev.isinglass.plan.logical.Builder;
 import dev.isinglass.plan.logical.Relation;
-import dev.isinglass.plan.logical.Relation.*;
+import dev.isinglass.plan.logical.Relation.Analytic;
+import dev.isinglass.plan.logical.Relation.Over;
 import dev.isinglass.plan.logical.Workspace;
 import dev.isinglass.plan.physical.AggregateCall;
 import dev.isinglass.plan.physical.SortKey;
@@ -29,7 +30,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.apache.calcite.rex.*;
+import org.apache.calcite.rex.RexFieldCollation;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexVisitorImpl;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
 
 /// Translates the window calls of one projection: one [Over] for each partitioning and order.
 final class Windows {
