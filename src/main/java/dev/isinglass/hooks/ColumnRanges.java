@@ -1,5 +1,6 @@
 package dev.isinglass.hooks;
 
+import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.sdk.Interval;
@@ -9,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /// Backward interval analysis: what the columns must hold in a row for which some conditions are
 /// true. It goes from a comparison down through casts, negation, arithmetic with a constant and the
@@ -153,35 +155,37 @@ public final class ColumnRanges implements Bounds.Columns {
         impossible = range.isEmpty();
         ranges.put(column, range);
       }
-      case Expr.Call call -> {
+      case Expr.Call _, Expr.PluginCall _ -> {
         try {
-          Inverses.of(call, wanted)
-              .ifPresent(inverse -> narrow(inverse.argument(), inverse.values()));
+          inverses(expr, wanted).forEach(inverse -> narrow(inverse.argument(), inverse.values()));
         } catch (ArithmeticException | DateTimeException beyondTheType) {
-          // The argument stays as wide as it was.
+          // The arguments stay as wide as they were.
         }
       }
-      case Expr.PluginCall call -> narrowArguments(call, wanted);
     }
   }
 
-  private void narrowArguments(Expr.PluginCall call, Interval wanted) {
-    List<Interval> known = call.args().stream().map(this::valuesOf).toList();
+  private List<Inverses.Inverse> inverses(Expr expr, Interval wanted) {
+    if (!(expr instanceof Expr.PluginCall call)) {
+      return Inverses.of((Expr.Call) expr, wanted).stream().toList();
+    }
+    List<Expr> args = call.args();
+    DataType type = call.type();
     // The engine rounds a body's timestamp to its column's unit, which the hook cannot know.
-    boolean rounded = call.type().kind().isTimestamp();
-    Interval output;
-    try {
-      output =
-          rounded
-              ? TemporalRanges.convert(
-                  TemporalRanges.beforeRounding(wanted, call.type()), call.type())
-              : wanted;
-    } catch (DateTimeException beyondTheType) {
-      return;
-    }
-    List<Interval> narrowed = inverter.propagate(call, output, known).orElse(List.of());
-    for (int index = 0; index < narrowed.size(); index++) {
-      narrow(call.args().get(index), narrowed.get(index));
-    }
+    Interval output =
+        type.kind().isTimestamp()
+            ? TemporalRanges.convert(TemporalRanges.beforeRounding(wanted, type), type)
+            : wanted;
+    List<Interval> narrowed =
+        inverter
+            .propagate(call, output, args.stream().map(this::valuesOf).toList())
+            .orElse(List.of());
+    return IntStream.range(0, narrowed.size())
+        .mapToObj(
+            index ->
+                new Inverses.Inverse(
+                    args.get(index),
+                    Intervals.roundOutward(narrowed.get(index), args.get(index).type())))
+        .toList();
   }
 }

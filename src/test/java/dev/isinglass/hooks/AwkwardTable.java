@@ -92,7 +92,15 @@ final class AwkwardTable {
       for (int group = 0; group < GROUPS_PER_FILE; group++) {
         addRowGroup(groupRows);
       }
-      WriterOptions options = WriterOptions.DEFAULT.withRowGroupRows(groupRows);
+      WriterOptions options =
+          WriterOptions.DEFAULT
+              .withRowGroupRows(groupRows)
+              .withPageRows(1 + random.nextInt(3))
+              .withStatistics(random.nextInt(20) > 0)
+              .withBloomColumns(
+                  file == 0
+                      ? new String[] {"x", "r", "i", "b", "m", "d", "n", "s"}
+                      : new String[0]);
       ParquetFixtures.write(
           folder.resolve(file + ".parquet"), SCHEMA, options, rows.subList(first, rows.size()));
     }

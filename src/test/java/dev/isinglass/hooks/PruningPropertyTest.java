@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,11 +41,10 @@ class PruningPropertyTest {
             .as("tables needed, since failing filters do not count")
             .isLessThan(2 * FILTERS / FILTERS_PER_TABLE + 2);
         Random random = new Random(SEED * 1_000_003 + round);
-        String name = "t" + round;
-        AwkwardTable table = new AwkwardTable(data.resolve(name), random);
+        AwkwardTable table = new AwkwardTable(data.resolve("t"), random);
         RandomFilters filters = new RandomFilters(random, table);
         for (int count = 0; count < FILTERS_PER_TABLE && compared < FILTERS; count++) {
-          compare(lab, name, filters.filter(random.nextInt(3)), table.rows().size());
+          compare(lab, filters.filter(random.nextInt(3)), table.rows().size());
         }
       }
     }
@@ -61,42 +61,54 @@ class PruningPropertyTest {
 
   @Test
   void aTopKGivesTheSameRowsInTheSameOrder() {
-    int queries = FILTERS / 10;
+    compareQueries(
+        (key, random) ->
+            "SELECT id FROM t ORDER BY %s %s NULLS %s LIMIT %d"
+                .formatted(
+                    key,
+                    random.nextBoolean() ? "ASC" : "DESC",
+                    random.nextBoolean() ? "FIRST" : "LAST",
+                    1 + random.nextInt(5)));
+  }
+
+  @Test
+  void aJoinsKeysDropNoPartner() {
+    compareQueries(
+        (key, random) ->
+            "SELECT id FROM t WHERE %1$s IN (SELECT %1$s FROM t WHERE id %% 13 = %2$d) ORDER BY id"
+                .formatted(key, random.nextInt(13)));
+  }
+
+  /// @param query writes a query of `t` around a random expression
+  private void compareQueries(BiFunction<String, Random, String> query) {
+    int queries = Math.max(FILTERS_PER_TABLE, FILTERS / 20);
     try (Lab lab = lab()) {
       for (int round = 0; round * FILTERS_PER_TABLE < queries; round++) {
         Random random = new Random(SEED * 1_000_003 - round - 1);
         RandomFilters filters =
-            new RandomFilters(random, new AwkwardTable(data.resolve("t" + round), random));
+            new RandomFilters(random, new AwkwardTable(data.resolve("t"), random));
         for (int count = 0; count < FILTERS_PER_TABLE; count++) {
-          String sql =
-              "SELECT id FROM t%d ORDER BY %s %s NULLS %s LIMIT %d"
-                  .formatted(
-                      round,
-                      filters.key(),
-                      random.nextBoolean() ? "ASC" : "DESC",
-                      random.nextBoolean() ? "FIRST" : "LAST",
-                      1 + random.nextInt(5));
-          oracle(lab, sql)
-              .ifPresent(
-                  expected -> {
-                    Lab.Answer answer = lab.run(sql);
-                    assertThat(answer.rows()).as(sql).isEqualTo(expected.rows());
-                    pruned += answer.prunedAny() ? 1 : 0;
-                  });
+          String sql = query.apply(filters.key(), random);
+          Lab.Answer expected = oracle(lab, sql).orElse(null);
+          if (expected != null) {
+            Lab.Answer answer = lab.run(sql);
+            assertThat(answer.rows()).as(sql).isEqualTo(expected.rows());
+            pruned += answer.prunedAny() ? 1 : 0;
+          }
         }
       }
     }
     assertThat(pruned).isGreaterThan(queries / 10);
   }
 
-  private void compare(Lab lab, String table, String filter, int rows) {
-    Lab.Answer truths = oracle(lab, "SELECT id, %s FROM %s".formatted(filter, table)).orElse(null);
+  private void compare(Lab lab, String filter, int rows) {
+    Lab.Answer truths = oracle(lab, "SELECT id, %s FROM t".formatted(filter)).orElse(null);
     if (truths == null) {
       return;
     }
-    Lab.Answer kept = expect(lab, table, filter, truths, true);
-    Lab.Answer refused = expect(lab, table, "NOT " + filter, truths, false);
-    Lab.Answer unknown = expect(lab, table, filter + " IS NULL", truths, null);
+    Lab.Answer kept = expect(lab, filter, truths, true);
+    Lab.Answer refused = expect(lab, "NOT " + filter, truths, false);
+    Lab.Answer unknown = expect(lab, filter + " IS NULL", truths, null);
     assertThat(kept.rows().size() + refused.rows().size() + unknown.rows().size()).isEqualTo(rows);
     compared++;
     pruned += kept.prunedAny() ? 1 : 0;
@@ -104,8 +116,8 @@ class PruningPropertyTest {
   }
 
   private static Lab.Answer expect(
-      Lab lab, String table, String filter, Lab.Answer truths, @Nullable Boolean truth) {
-    String sql = "SELECT id FROM %s WHERE %s".formatted(table, filter);
+      Lab lab, String filter, Lab.Answer truths, @Nullable Boolean truth) {
+    String sql = "SELECT id FROM t WHERE " + filter;
     Lab.Answer answer = lab.run(sql);
     List<Object> ids =
         truths.rows().stream()

@@ -12,6 +12,10 @@ import java.util.stream.IntStream;
 
 /// The splits of a scan.
 final class ScanSource implements Source {
+  /// With fewer splits than this, reading one of them alone would cost too large a share of the
+  /// time.
+  private static final int FEWEST_FOR_HEAD_START = 16;
+
   private final PrunedScan pruned;
   private final ScanProgress progress;
   private final ExpressionCompiler compiler;
@@ -45,6 +49,15 @@ final class ScanSource implements Source {
   @Override
   public int splitToVisit(int turn) {
     return visitingOrder[turn];
+  }
+
+  /// Under a top-k, the most promising split is read alone. Otherwise every worker would start on a
+  /// row group before there is a cut-off to spare it.
+  @Override
+  public boolean followsEarlierSplits(int split) {
+    return !pruned.rankings().isEmpty()
+        && splits.size() >= FEWEST_FOR_HEAD_START
+        && split == visitingOrder[1];
   }
 
   @Override

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
+import dev.isinglass.engine.Engine;
+import dev.isinglass.engine.QueryResult;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.hooks.Lab;
@@ -246,6 +248,18 @@ class ScanPruningTest {
           """)
   void aTopKPlacesNullsNansAndTies(String order, String ids) {
     assertThat(lab.checked("SELECT id FROM odd ORDER BY " + order).column()).hasToString(ids);
+  }
+
+  @Test
+  void manyWorkersWaitForTheFirstCutoff() {
+    List<List<Object>> rows = LongStream.range(0, 20_000).mapToObj(id -> row(id, 0.0)).toList();
+    ParquetFixtures.write(data.resolve("tall.parquet"), VALUES, 1_000, rows);
+    try (Engine engine =
+        Engine.builder(data, data.resolve(".state")).threads(8).devices(List.of()).build()) {
+      QueryResult result = engine.query("SELECT id FROM tall ORDER BY id DESC LIMIT 1");
+      assertThat(result.rows()).containsExactly(List.of(19_999L));
+      assertThat(result.report().scans().getFirst().rowGroups().read()).isEqualTo(1);
+    }
   }
 
   @Test
