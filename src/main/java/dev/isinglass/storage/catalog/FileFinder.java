@@ -68,7 +68,8 @@ final class FileFinder {
       for (Entry entry : reached) {
         // It may stand for a folder of data, unless its name is that of a file.
         if (entry instanceof UnreachableFile unreachable
-            && (!isFileName.test(entry.name()) || !parts.get(part - 1).equals(ANY_FOLDERS))) {
+            && (!isFileName.test(entry.name())
+                || new NamePattern(parts.get(part - 1)).isLiteral())) {
           throw unreachable.failure();
         }
         if (entry instanceof Folder folder) {

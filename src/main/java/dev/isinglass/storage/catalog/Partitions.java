@@ -13,12 +13,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /// Hive partition folders: `day=06/site=a%3Ab/part.parquet`.
 final class Partitions {
   private static final String NULL_MARKER = "__HIVE_DEFAULT_PARTITION__";
+
+  /// Other writers' spellings of NULL. Among words they are words.
+  private static final Set<String> BLANKS = Set.of("", "NULL", "null");
+
   private static final Pattern INTEGER = Pattern.compile("-?\\d+");
   private static final Pattern FRACTION = Pattern.compile("-?\\d{1,15}(\\.\\d+([eE]-?\\d{1,2})?)?");
   private static final List<DataType> CANDIDATES =
@@ -46,13 +51,14 @@ final class Partitions {
 
   /// The first type that all the values are spelled in.
   static DataType typeOf(Collection<String> values) {
+    List<String> spelled = values.stream().filter(value -> !BLANKS.contains(value)).toList();
     return CANDIDATES.stream()
-        .filter(type -> !values.isEmpty() && fits(values, type))
+        .filter(type -> !spelled.isEmpty() && fits(spelled, type))
         .findFirst()
         .orElse(DataType.VARCHAR);
   }
 
-  /// The boxed value, for a type that [#typeOf] chose; empty if the text is not of the type.
+  /// The boxed value; empty if the text is not of the type, which after [#typeOf] means NULL.
   static Optional<Object> parse(String text, DataType type) {
     try {
       return Optional.ofNullable(

@@ -108,12 +108,10 @@ final class SchemaMerge {
     forEachPartition(
         file,
         (column, text) -> {
-          if (text != null) {
-            Object value = Partitions.parse(text, column.partitionType).orElseThrow();
-            constants.put(
-                column.index,
-                Widening.value(value, column.partitionType, schema.type(column.index)));
-          }
+          Optional.ofNullable(text)
+              .flatMap(spelled -> Partitions.parse(spelled, column.partitionType))
+              .map(value -> Widening.value(value, column.partitionType, schema.type(column.index)))
+              .ifPresent(value -> constants.put(column.index, value));
         });
     return new TableFile(file, schema, variant(file).fileColumns, Map.copyOf(constants));
   }

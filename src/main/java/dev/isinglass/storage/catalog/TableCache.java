@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /// A table that has changed, or a glob over the same files, finds that metadata through weak
 /// references and reads only what is new.
 final class TableCache {
-  private static final int BYTES_PER_FILE = 512;
+  private static final int BYTES_PER_FILE = 1_024;
 
   private final Formats formats;
   private final Cache<Source, Loaded> tables;

@@ -27,12 +27,18 @@ final class TableFile implements DataFile {
   /// In place of a file's column: the value comes from the file's path.
   static final int FROM_PATH = -2;
 
+  private static final int REMEMBERED = 8;
+
   private final SourceFile source;
   private final Schema schema;
   private final int[] fileColumns;
   private final Map<Integer, Object> constants;
   private final List<RowGroup> rowGroups;
   private final long rows;
+  // Every query asks every file about the same few columns. Threads race harmlessly for the slots.
+  private final @Nullable Remembered[] remembered = new Remembered[REMEMBERED];
+
+  private record Remembered(int column, int revision, Interval interval) {}
 
   /// @param fileColumns for each column of the table
   /// @param constants the values, other than NULL, that come from the path, by column
@@ -80,9 +86,20 @@ final class TableFile implements DataFile {
     if (fileColumns[column] < 0) {
       return Intervals.point(type, constant(column));
     }
-    if (rowGroups.isEmpty()) {
+    FileContents contents = source.contents();
+    if (contents == null || rowGroups.isEmpty()) {
       return Intervals.empty(type);
     }
+    int revision = contents.revision();
+    Remembered known = remembered[column % REMEMBERED];
+    if (known == null || known.column() != column || known.revision() != revision || revision < 0) {
+      known = new Remembered(column, revision, hull(column));
+      remembered[column % REMEMBERED] = known;
+    }
+    return known.interval();
+  }
+
+  private Interval hull(int column) {
     Interval hull = rowGroups.getFirst().interval(column);
     for (int block = 1; block < rowGroups.size(); block++) {
       hull = hull.hull(rowGroups.get(block).interval(column));

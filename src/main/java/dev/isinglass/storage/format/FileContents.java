@@ -21,6 +21,12 @@ public interface FileContents {
   /// As [Statistics#interval]. It is asked afresh by each query, so it may narrow as scans learn.
   Interval interval(int block, int column);
 
+  /// A number that changes whenever an [#interval] does, so that the catalog can keep the file's
+  /// intervals in between. Negative if no count is kept.
+  default int revision() {
+    return -1;
+  }
+
   /// Roughly the heap that this object keeps alive.
   long heapBytes();
 

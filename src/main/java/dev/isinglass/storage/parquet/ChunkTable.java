@@ -4,6 +4,7 @@ import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.parquet.Chunk.Span;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -21,6 +22,7 @@ final class ChunkTable {
   private static final AtomicLong IDENTITIES = new AtomicLong();
 
   private final long identity = IDENTITIES.incrementAndGet();
+  private final AtomicInteger revision = new AtomicInteger();
   private final int leaves;
   private final long[] rows;
   private final int[] starts;
@@ -98,6 +100,12 @@ final class ChunkTable {
   void markFreeOfNaN(int group, Leaf leaf) {
     int start = start(group, leaf);
     packed[start] = (byte) (packed[start] | FREE_OF_NAN);
+    revision.incrementAndGet();
+  }
+
+  /// Counts what scans have learned.
+  int revision() {
+    return revision.get();
   }
 
   private int start(int group, Leaf leaf) {

@@ -1,6 +1,7 @@
 package dev.isinglass.storage.parquet;
 
 import com.github.luben.zstd.Zstd;
+import dev.isinglass.column.Buffer;
 import io.airlift.compress.v3.Decompressor;
 import io.airlift.compress.v3.lz4.Lz4Decompressor;
 import io.airlift.compress.v3.lzo.LzoDecompressor;
@@ -37,32 +38,42 @@ final class Codecs {
         };
   }
 
-  /// False unless the input is sound and fills the output exactly.
-  static boolean decompress(CompressionCodec codec, MemorySegment input, MemorySegment output) {
-    long size = output.byteSize();
+  /// Decompresses the rest of `input` into `size` bytes of `output` from `at` on. False unless the
+  /// input is sound and fills them exactly.
+  ///
+  /// @param numbers whether the values have a fixed width
+  static boolean decompress(
+      CompressionCodec codec, boolean numbers, Input input, Buffer output, long at, long size) {
+    int slack = codec == CompressionCodec.SNAPPY && numbers ? NumberSnappy.SLACK : 0;
+    MemorySegment from = input.bytes.segment().asSlice(input.position, input.remaining() + slack);
+    MemorySegment to = output.segment().asSlice(at, size + slack);
     try {
-      return switch (codec) {
-        // The native call writes as many bytes as the input claims, whatever room there is.
-        case SNAPPY ->
-            Snappy.uncompressedLength(input.address(), input.byteSize()) == size
-                && Snappy.rawUncompress(input.address(), input.byteSize(), output.address())
-                    == size;
-        case ZSTD ->
-            Zstd.decompressUnsafe(output.address(), size, input.address(), input.byteSize())
-                == size;
-        case LZ4_RAW -> Lz4Decompressor.create().decompress(input, output) == size;
-        // Some writers framed this codec as Hadoop does, and some did not.
-        case LZ4 ->
-            hadoopFrames(Lz4Decompressor.create(), input, output)
-                || decompress(CompressionCodec.LZ4_RAW, input, output);
-        case LZO -> hadoopFrames(new LzoDecompressor(), input, output);
-        case GZIP -> drain(new GZIPInputStream(stream(input), STREAM_BLOCK), output);
-        case BROTLI -> drain(new BrotliInputStream(stream(input)), output);
-        case UNCOMPRESSED -> throw new IllegalArgumentException("Nothing to decompress");
-      };
+      return slack > 0 ? NumberSnappy.decompress(from, to) : decompress(codec, from, to);
     } catch (IOException | RuntimeException _) {
       return false;
     }
+  }
+
+  private static boolean decompress(
+      CompressionCodec codec, MemorySegment input, MemorySegment output) throws IOException {
+    long size = output.byteSize();
+    return switch (codec) {
+      // The native call writes as many bytes as the input claims, whatever room there is.
+      case SNAPPY ->
+          Snappy.uncompressedLength(input.address(), input.byteSize()) == size
+              && Snappy.rawUncompress(input.address(), input.byteSize(), output.address()) == size;
+      case ZSTD ->
+          Zstd.decompressUnsafe(output.address(), size, input.address(), input.byteSize()) == size;
+      case LZ4_RAW -> Lz4Decompressor.create().decompress(input, output) == size;
+      // Some writers framed this codec as Hadoop does, and some did not.
+      case LZ4 ->
+          hadoopFrames(Lz4Decompressor.create(), input, output)
+              || decompress(CompressionCodec.LZ4_RAW, input, output);
+      case LZO -> hadoopFrames(new LzoDecompressor(), input, output);
+      case GZIP -> drain(new GZIPInputStream(stream(input), STREAM_BLOCK), output);
+      case BROTLI -> drain(new BrotliInputStream(stream(input)), output);
+      case UNCOMPRESSED -> throw new IllegalArgumentException("Nothing to decompress");
+    };
   }
 
   /// Each frame states its decompressed size, then holds one or more length-prefixed blocks.

@@ -41,6 +41,11 @@ record ParquetFile(StoredFile stored, FileSchema columns, ChunkTable chunks, Ind
   }
 
   @Override
+  public int revision() {
+    return chunks.revision();
+  }
+
+  @Override
   public long heapBytes() {
     return chunks.heapBytes() + (long) BYTES_PER_ROW_GROUP * blocks();
   }

@@ -1,7 +1,6 @@
 package dev.isinglass.storage.parquet;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Kind;
@@ -14,8 +13,7 @@ import java.lang.foreign.MemorySegment;
 /// Text that is not UTF-8 is an error. Replacing the bad bytes would move values out of the bounds
 /// that the file states for them, and pruning would then change answers.
 final class Strings {
-  private static final int BLOCK = Buffer.PADDING;
-  private static final int BULK_FROM = 128;
+  private static final int BLOCK = 64;
 
   private Strings() {}
 
@@ -61,30 +59,16 @@ final class Strings {
         throw input.damaged();
       }
       if (end + length + BLOCK > out.byteSize()) {
-        out = target.ensureBytes(end + length).segment();
+        out = target.ensureBytes(end + length + BLOCK).segment();
       }
-      if (length >= BULK_FROM) {
-        MemorySegment.copy(in, position, out, end, length);
-      } else {
-        // Whole blocks, into the padding if need be: a loop over the length would mispredict.
-        int done = 0;
-        do {
-          copyBlock(in, position + done, out, end + done);
-          done += BLOCK;
-        } while (done < length);
-      }
+      // A copy of a fixed size, beyond the string's end, spares a branch on its length.
+      boolean block = length <= BLOCK && position + BLOCK <= in.byteSize();
+      MemorySegment.copy(in, position, out, end, block ? BLOCK : length);
       position += length;
       end += length;
       offsets.set(JAVA_INT_UNALIGNED, ((long) at + i) * 4, (int) end);
     }
     target.ensureBytes(end);
     input.position = position;
-  }
-
-  private static void copyBlock(MemorySegment in, long from, MemorySegment out, long to) {
-    out.set(JAVA_LONG_UNALIGNED, to, in.get(JAVA_LONG_UNALIGNED, from));
-    out.set(JAVA_LONG_UNALIGNED, to + 8, in.get(JAVA_LONG_UNALIGNED, from + 8));
-    out.set(JAVA_LONG_UNALIGNED, to + 16, in.get(JAVA_LONG_UNALIGNED, from + 16));
-    out.set(JAVA_LONG_UNALIGNED, to + 24, in.get(JAVA_LONG_UNALIGNED, from + 24));
   }
 }

@@ -10,7 +10,7 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 
 /// Rewrites a page in one of the rarer encodings as PLAIN, so that types are converted in one
-// place.
+/// place.
 ///
 /// parquet-java has readers for these, but they size heap arrays by counts in the page, outside any
 /// budget: a few damaged bytes ask for gigabytes.
@@ -140,7 +140,9 @@ final class Transcoder {
       }
       int length = Math.addExact(prefix, suffix);
       plain.ensure(end + header + length).setIntAt(end, length);
-      plain.copyFrom(plain, end - previous, end + header, prefix);
+      if (prefix > 0) {
+        plain.copyFrom(plain, end - previous, end + header, prefix);
+      }
       Bytes.copy(input.bytes, from, plain, end + header + prefix, suffix);
       end += (long) header + length;
       previous = length;

@@ -178,6 +178,14 @@ class FolderTest {
   }
 
   @Test
+  void theWordNullIsNullOnlyAmongValuesThatAreNotWords() {
+    id("t/n=1/s=a/p.parquet", 1);
+    id("t/n=NULL/s=NULL/p.parquet", 2);
+
+    assertThat(Folders.rows(table())).containsExactly(row(1L, 1L, "a"), row(2L, null, "NULL"));
+  }
+
+  @Test
   void aPartitionThatFilesStoreAsTextStaysText() {
     write("t/code=007/p.parquet", List.of(new Field("code", DataType.VARCHAR)), "007");
 

@@ -115,7 +115,7 @@ class PathsTest {
       assertFails(() -> Folders.rows(read(glob)), ErrorCode.FORBIDDEN_PATH);
     }
     assertThat(read("t/**/a1.parquet").rows()).isEqualTo(1);
-    assertThat(read("t*/a1.parquet").rows()).isEqualTo(1);
+    assertThat(read("t/x/*/c3.parquet").rows()).isEqualTo(1);
   }
 
   @Test
