@@ -1,5 +1,7 @@
 package dev.isinglass.sql;
 
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Field;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.plugin.Functions;
@@ -20,6 +22,9 @@ final class Analysis {
   /// What a SELECT counts as, in expression nodes.
   private static final int QUERY_SIZE = 100;
 
+  /// What a column that a join or a `*` passes on counts as.
+  private static final int COLUMN_SIZE = 4;
+
   private final Tables tables;
   private final Functions functions;
   private final SqlLimits limits;
@@ -30,6 +35,9 @@ final class Analysis {
   private long joins;
   private long size;
   private long volatileCalls;
+
+  /// As `size`, but never taken back: a WITH query that is not used has been built all the same.
+  private long built;
 
   /// The counts at one moment, or between two.
   record Usage(long joins, long size, long volatileCalls) {
@@ -102,7 +110,20 @@ final class Analysis {
   }
 
   void countNodes(long nodes) {
+    built += nodes;
     count(new Usage(0, nodes, 0));
+  }
+
+  void countColumns(int columns) {
+    countNodes((long) COLUMN_SIZE * columns);
+  }
+
+  /// `ROW(a, a)` doubles a type, and a chain of sub-queries can do so again and again.
+  void countType(DataType type) {
+    for (Field child : type.children()) {
+      countNodes(1);
+      countType(child.type());
+    }
   }
 
   void countVolatileCall() {
@@ -117,10 +138,10 @@ final class Analysis {
       throw new IsinglassException(
           ErrorCode.LIMIT, "The statement has more than " + limits.joins() + " joins");
     }
-    if (size > LARGEST_EXPANSION) {
+    if (Math.max(size, built) > LARGEST_EXPANSION) {
       throw new IsinglassException(
           ErrorCode.LIMIT,
-          "The statement is too large once its WITH queries and functions are written out");
+          "The statement is too large once each *, WITH query and function is written out");
     }
   }
 }

@@ -87,7 +87,13 @@ final class Block {
   }
 
   Expr bind(SqlNode node) {
-    return environment.at(node, () -> ExpressionBinder.bind(this, node));
+    return environment.at(
+        node,
+        () -> {
+          Expr bound = ExpressionBinder.bind(this, node);
+          environment.analysis().countType(bound.type());
+          return bound;
+        });
   }
 
   List<Expr> bindAll(List<SqlNode> nodes) {

@@ -44,7 +44,8 @@ record Environment(
     } catch (IsinglassException failure) {
       throw failure.position().isPresent()
           ? failure
-          : sql.text().error(failure.code(), node, failure.detail());
+          : new IsinglassException(
+              failure.code(), failure.detail(), sql.text().position(node), failure.getCause());
     }
   }
 }

@@ -7,7 +7,6 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.Signatures;
 import dev.isinglass.sql.parser.Mark;
 import dev.isinglass.sql.parser.OperatorChain;
 import dev.isinglass.sql.parser.TypeName;
@@ -84,11 +83,7 @@ final class ExpressionBinder {
       case EXISTS -> SubqueryBinder.exists(block, call.operand(0));
       case LIKE, SIMILAR -> like(block, call);
       case MINUS_PREFIX -> apply(block, Builtin.NEGATE, call);
-      // Whatever can be negated can take a plus.
-      case PLUS_PREFIX -> {
-        Expr value = block.bind(call.operand(0));
-        yield Calls.cast(value, Signatures.resolve(Builtin.NEGATE, List.of(value)).result());
-      }
+      case PLUS_PREFIX -> block.bind(call.operand(0));
       case ITEM -> subscript(block, call);
       case DOT -> {
         if (!(call.operand(1) instanceof SqlIdentifier field)) {

@@ -135,6 +135,7 @@ final class JoinBinder {
 
   /// @param lateral the left row, if `right` reads it
   private Source combine(Source left, Source right, @Nullable OuterRow lateral) {
+    environment.analysis().countColumns(left.width() + right.width());
     Scope both = left.scope().join(right.scope(), left.width());
     RelDataType row =
         SqlValidatorUtil.createJoinType(

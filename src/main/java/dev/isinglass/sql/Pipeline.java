@@ -84,22 +84,20 @@ final class Pipeline {
   void group(Grouping grouping) {
     Map<Expr.Column, Slot.Measure> measures = block.slots(Slot.Measure.class);
     List<Expr> inputs = new ArrayList<>(grouping.keys());
+    // A grouping set blanks its keys, so aggregates read copies of them.
+    Map<Expr, Integer> copies = new HashMap<>();
+    Function<Expr, Integer> copy =
+        value ->
+            copies.computeIfAbsent(
+                value,
+                _ -> {
+                  inputs.add(value);
+                  return inputs.size() - 1;
+                });
     List<AggregateCall> calls = new ArrayList<>();
     for (Slot.Measure measure : measures.values()) {
-      // A grouping set blanks its keys, so aggregates read copies of them.
-      int from = measure.function() == SqlStdOperatorTable.GROUPING ? 0 : grouping.keys().size();
-      List<Integer> args = place(measure.args(), inputs, from);
-      List<Integer> order = place(Ordered.values(measure.order()), inputs, from);
-      int filter = -1;
-      if (!measure.filter().equals(Expr.TRUE)) {
-        filter =
-            place(List.of(Exprs.predicate(Builtin.IS_TRUE, measure.filter())), inputs, from)
-                .getFirst();
-      }
-      RelCollation collation = Ordered.collation(measure.order(), order);
-      String name = measure.function().getName().toLowerCase(Locale.ROOT);
-      calls.add(
-          Aggregates.call(measure.function(), measure.distinct(), args, filter, collation, name));
+      boolean ofKeys = measure.function() == SqlStdOperatorTable.GROUPING;
+      calls.add(call(measure, ofKeys ? grouping.keys()::indexOf : copy));
     }
     if (!inputs.isEmpty()) {
       Translation translation = translation(inputs);
@@ -173,17 +171,17 @@ final class Pipeline {
         .toList();
   }
 
-  /// Finds each value in `inputs`, at `from` or later, or adds it.
-  private static List<Integer> place(List<Expr> values, List<Expr> inputs, int from) {
-    List<Integer> positions = new ArrayList<>();
-    for (Expr value : values) {
-      int found = inputs.subList(from, inputs.size()).indexOf(value);
-      positions.add(found >= 0 ? from + found : inputs.size());
-      if (found < 0) {
-        inputs.add(value);
-      }
-    }
-    return positions;
+  /// @param column gives the position of a value in the aggregate's input
+  private static AggregateCall call(Slot.Measure measure, Function<Expr, Integer> column) {
+    List<Integer> args = measure.args().stream().map(column).toList();
+    List<Integer> keys = Ordered.values(measure.order()).stream().map(column).toList();
+    int filter =
+        measure.filter().equals(Expr.TRUE)
+            ? -1
+            : column.apply(Exprs.predicate(Builtin.IS_TRUE, measure.filter()));
+    RelCollation order = Ordered.collation(measure.order(), keys);
+    String name = measure.function().getName().toLowerCase(Locale.ROOT);
+    return Aggregates.call(measure.function(), measure.distinct(), args, filter, order, name);
   }
 
   /// Makes a column of each value that is not one yet.

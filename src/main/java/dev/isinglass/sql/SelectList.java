@@ -41,7 +41,9 @@ final class SelectList {
     this.block = block;
     for (SqlNode node : nodes) {
       if (node instanceof SqlIdentifier identifier && identifier.isStar()) {
-        star(identifier).forEach(entry -> items.add(new Item(entry.name(), node, entry.value())));
+        List<Scope.Entry> columns = star(identifier);
+        block.environment.analysis().countColumns(columns.size());
+        columns.forEach(entry -> items.add(new Item(entry.name(), node, entry.value())));
       } else if (node.getKind() == SqlKind.AS) {
         SqlCall aliased = (SqlCall) node;
         items.add(new Item(Names.of(aliased.operand(1)), aliased.operand(0), null));

@@ -25,7 +25,7 @@ public sealed interface Statement {
   /// filter, a project or a join condition. Both sides of IN and SOME have the same types, and
   /// floats compare as IEEE 754 says. A sub-query reads the outer row through a field of a
   /// `RexCorrelVariable` that is listed in `getVariablesSet()` of the node that holds it, and that
-  /// stands for that node's input (in a join, the left columns and then the right ones).
+  /// stands for the first columns of that node's input (in a join, the left and then the right).
   ///
   /// A node may occur twice, where a WITH query is used twice.
   ///

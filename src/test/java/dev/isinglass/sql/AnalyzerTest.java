@@ -168,6 +168,9 @@ class AnalyzerTest {
                 "SELECT 1 FROM obs" + ", obs".repeat(SqlLimits.DEFAULT.joins() + 1),
                 "SELECT " + "(".repeat(40) + "true" + " BETWEEN false AND true)".repeat(40),
                 "SELECT 1 FROM obs GROUP BY CUBE (id" + ", id".repeat(40) + ")",
+                "SELECT 1" + ", 1".repeat(20_000),
+                "SELECT ROW(a, a) a FROM (".repeat(60) + "SELECT 1 a" + ")".repeat(60),
+                "SELECT *, *, * FROM (".repeat(60) + "SELECT 1" + ")".repeat(60),
                 doubling + " SELECT * FROM t59"))
         .allSatisfy(sql -> assertThat(failure(sql).code()).isEqualTo(ErrorCode.LIMIT));
   }

@@ -43,10 +43,6 @@ public final class RelBuilders {
     return cluster;
   }
 
-  public static RelBuilder create(RelOptCluster cluster) {
-    return FACTORY.create(cluster, null);
-  }
-
   /// Reflective handlers, made once; Calcite's default would compile them with Janino.
   private static final class SharedHandlers implements MetadataHandlerProvider {
     private final MetadataHandlerProvider source =

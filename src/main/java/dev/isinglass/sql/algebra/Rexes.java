@@ -104,15 +104,6 @@ public final class Rexes {
     return exact != null ? exact : opaque(literal, List.of());
   }
 
-  /// A call in the normal form, on operands that already have the types that it takes.
-  public static RexNode call(Builtin function, DataType type, List<? extends RexNode> operands) {
-    List<Expr> args = new ArrayList<>();
-    for (RexNode operand : operands) {
-      args.add(new Expr.Column(args.size(), RelTypes.toData(operand.getType())));
-    }
-    return toRex(new Expr.Call(function, args, type), operands::get);
-  }
-
   private static RexNode opaque(Expr expr, List<RexNode> operands) {
     OpaqueOperator operator = new OpaqueOperator(expr);
     return RelBuilders.REX.makeCall(operator.type(), operator, operands);

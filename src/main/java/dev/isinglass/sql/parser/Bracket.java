@@ -21,6 +21,9 @@ final class Bracket {
   /// Operators since the last comma or clause.
   int operators;
 
+  /// Commas in the clauses of its query.
+  int items;
+
   /// Keywords and symbols to add once it is closed.
   String[] suffix = {};
 

@@ -20,12 +20,19 @@ public record SourceText(String text) {
     return text.substring(Math.min(start(node), end), end);
   }
 
+  public IsinglassException.Position position(SqlNode node) {
+    return position(start(node));
+  }
+
   IsinglassException error(ErrorCode code, int offset, String detail) {
+    return new IsinglassException(code, detail, position(offset), null);
+  }
+
+  private IsinglassException.Position position(int offset) {
     int end = Math.clamp(offset, 0, text.length());
     int lineStart = text.lastIndexOf('\n', end - 1) + 1;
     int line = 1 + (int) text.chars().limit(lineStart).filter(c -> c == '\n').count();
-    var position = new IsinglassException.Position(line, text.codePointCount(lineStart, end) + 1);
-    return new IsinglassException(code, detail, position, null);
+    return new IsinglassException.Position(line, text.codePointCount(lineStart, end) + 1);
   }
 
   static int start(SqlNode node) {

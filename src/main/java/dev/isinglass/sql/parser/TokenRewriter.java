@@ -89,6 +89,8 @@ final class TokenRewriter {
       case ")", "]" -> close(symbol);
       case "," -> {
         endItem(in.peek(-2));
+        // Each item of a clause is compared with the others while it is bound.
+        spend(bracket.clause.isEmpty() || bracket.clause.equals("VALUES") ? 0 : ++bracket.items);
         out.add(symbol, ",");
       }
       case "::" -> {
@@ -423,7 +425,8 @@ final class TokenRewriter {
       throw in.error(
           ErrorCode.LIMIT,
           in.peek(-1),
-          "The statement has too many operators in a row; an IN list or VALUES may be any length");
+          "The statement has too many operators or items in a row; an IN list or VALUES may be any"
+              + " length");
     }
   }
 

@@ -42,6 +42,8 @@ final class LogicAnswer {
       case Number number when type == 'I' -> Long.toString(number.longValue());
       case Number number when type == 'R' ->
           new BigDecimal(number.doubleValue()).setScale(3, RoundingMode.HALF_EVEN).toPlainString();
+      // SQLite's runner reads a column as the record's type says, and text with no digits as 0.
+      case String word when type == 'I' && word.matches("[a-z]*") -> "0";
       default -> value.toString().isEmpty() ? "(empty)" : value.toString();
     };
   }
