@@ -2,6 +2,7 @@ package dev.isinglass.exec.scalar;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
+import dev.isinglass.column.Layout;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import java.math.BigDecimal;
@@ -49,9 +50,23 @@ final class Arithmetic {
             && (args.size() == 1
                 || (args.get(1) instanceof Expr.Literal(Long digits, DataType _)
                     && digits == call.type().scale()));
-    return rescales
-        ? Decimals.rescale(args.getFirst().type(), call.type())
-        : Decimals.arithmetic(call);
+    if (rescales) {
+      return Decimals.rescale(args.getFirst().type(), call.type());
+    }
+    boolean inLongs =
+        args.size() == 1
+            && args.getFirst().type().layout() == Layout.INT64
+            && call.type().layout() == Layout.INT64;
+    if (!inLongs) {
+      return Decimals.arithmetic(call);
+    }
+    long unit = Int128.powerOfTen(args.getFirst().type().scale());
+    return switch (call.function()) {
+      case FLOOR -> Integers.map(unscaled -> Math.floorDiv(unscaled, unit));
+      case CEIL -> Integers.map(unscaled -> Math.ceilDiv(unscaled, unit));
+      case TRUNC -> Integers.map(unscaled -> unscaled / unit);
+      default -> integers(call);
+    };
   }
 
   private static Kernel floats(Expr.Call call) {

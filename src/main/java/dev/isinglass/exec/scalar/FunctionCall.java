@@ -23,6 +23,7 @@ final class FunctionCall implements Evaluator {
   private final Vector out;
   private final int strict;
   private final Rows standIns = new Rows();
+  private final @Nullable HeapUse heap;
   private Vector @Nullable [] cleaned;
 
   FunctionCall(Expr.Call call, Implementation implementation, Evaluators compiler) {
@@ -33,6 +34,7 @@ final class FunctionCall implements Evaluator {
     this.checkCancelled = compiler.query().cancellationCheck();
     this.args = new Vector[evaluators.length];
     this.out = new Vector(call.type(), memory);
+    this.heap = HeapUse.grows(call) ? new HeapUse(memory) : null;
     this.strict = Math.min(implementation.strictArguments(), evaluators.length);
   }
 
@@ -53,7 +55,11 @@ final class FunctionCall implements Evaluator {
     Arguments boxed = new Arguments(args.length);
     for (int row = 0; row < size; row++) {
       checkCancelled.run();
-      Values.append(out, isNull(row) ? null : apply(boxed, row));
+      Object value = isNull(row) ? null : apply(boxed, row);
+      if (heap != null) {
+        heap.add(row, value);
+      }
+      Values.append(out, value);
     }
     return out;
   }

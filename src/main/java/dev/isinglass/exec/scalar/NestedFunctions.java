@@ -76,7 +76,7 @@ final class NestedFunctions {
     for (int i = 0; i < args.count(); i++) {
       if (args.orNull(i) instanceof List<?> items) {
         all = all == null ? new ArrayList<>() : all;
-        TextFunctions.checkSize((double) all.size() + items.size());
+        HeapUse.checkElements((long) all.size() + items.size());
         all.addAll(items);
       }
     }

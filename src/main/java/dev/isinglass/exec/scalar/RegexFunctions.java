@@ -88,7 +88,7 @@ final class RegexFunctions {
         result.append(Objects.requireNonNullElse(matcher.group(group), ""));
       }
       at += group < 0 ? 0 : 1;
-      TextFunctions.checkSize(result.length());
+      HeapUse.checkCharacters(result.length());
     }
   }
 
@@ -138,6 +138,7 @@ final class RegexFunctions {
     while (next(matcher, text)) {
       if (matcher.end() > start && matcher.start() < text.length()) {
         pieces.add(text.substring(start, matcher.start()));
+        HeapUse.checkElements(pieces.size());
         start = matcher.end();
       }
     }

@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /// The text functions. Positions and lengths count code points.
 final class TextFunctions {
-  /// Text is built on the heap before it reaches accounted memory, so one value has a limit.
-  private static final int LONGEST = 1 << 24;
 
   private TextFunctions() {}
 
@@ -49,10 +47,10 @@ final class TextFunctions {
                       args.integer(1),
                       args.text(2, " "),
                       call.function() == Builtin.LPAD));
-      case REPLACE -> boxed(args -> join(args.text(2), split(args.text(0), args.text(1))));
+      case REPLACE -> boxed(args -> replace(args.text(0), args.text(1), args.text(2)));
       case OVERLAY -> boxed(TextFunctions::overlay);
       case TRANSLATE -> boxed(args -> translate(args.text(0), args.text(1), args.text(2)));
-      case SPLIT_PART -> boxed(args -> part(split(args.text(0), args.text(1)), args.integer(2)));
+      case SPLIT_PART -> boxed(args -> part(args.text(0), args.text(1), args.integer(2)));
       case REVERSE -> boxed(args -> new StringBuilder(args.text(0)).reverse().toString());
       case REPEAT -> boxed(args -> repeat(args.text(0), args.integer(1)));
       case INITCAP -> boxed(args -> capitalise(args.text(0)));
@@ -75,21 +73,12 @@ final class TextFunctions {
     };
   }
 
-  /// Refuses to build text of this many characters.
-  static void checkSize(double characters) {
-    if (characters > LONGEST) {
-      throw new IsinglassException(
-          ErrorCode.LIMIT,
-          "A text function cannot build a value of more than " + LONGEST + " characters");
-    }
-  }
-
   static String join(String separator, List<String> pieces) {
     double size = (double) separator.length() * (pieces.size() - 1);
     for (String piece : pieces) {
       size += piece.length();
     }
-    checkSize(size);
+    HeapUse.checkCharacters(size);
     return String.join(separator, pieces);
   }
 
@@ -148,8 +137,8 @@ final class TextFunctions {
   }
 
   private static String repeat(String text, long times) {
-    checkSize((double) times * text.length());
-    return text.repeat(Math.clamp(times, 0, LONGEST));
+    HeapUse.checkCharacters((double) times * text.length());
+    return text.repeat(Math.clamp(times, 0, Integer.MAX_VALUE));
   }
 
   private static String overlay(Arguments args) {
@@ -182,36 +171,60 @@ final class TextFunctions {
     return result.toString();
   }
 
-  private static List<String> split(String text, String delimiter) {
-    List<String> pieces = new ArrayList<>();
-    int start = 0;
-    int found = delimiter.isEmpty() ? -1 : text.indexOf(delimiter);
-    while (found >= 0) {
-      pieces.add(text.substring(start, found));
-      start = found + delimiter.length();
-      found = text.indexOf(delimiter, start);
-    }
-    pieces.add(text.substring(start));
-    return pieces;
+  /// Where the piece that begins at `start` ends.
+  private static int endOfPiece(String text, String delimiter, int start) {
+    int found = delimiter.isEmpty() ? -1 : text.indexOf(delimiter, start);
+    return found < 0 ? text.length() : found;
   }
 
-  private static String part(List<String> pieces, long position) {
+  private static int countPieces(String text, String delimiter) {
+    int count = 1;
+    for (int end = endOfPiece(text, delimiter, 0); end < text.length(); count++) {
+      end = endOfPiece(text, delimiter, end + delimiter.length());
+    }
+    return count;
+  }
+
+  private static String replace(String text, String from, String to) {
+    if (to.length() > from.length()) {
+      HeapUse.checkCharacters(
+          text.length() + (countPieces(text, from) - 1.0) * (to.length() - from.length()));
+    }
+    return from.isEmpty() ? text : text.replace(from, to);
+  }
+
+  private static String part(String text, String delimiter, long position) {
     if (position == 0) {
       throw Errors.badValue("The position in split_part must not be 0");
     }
-    long index = position > 0 ? position - 1 : pieces.size() + position;
-    return index >= 0 && index < pieces.size() ? pieces.get((int) index) : "";
+    long index = position > 0 ? position - 1 : countPieces(text, delimiter) + position;
+    int start = 0;
+    int end = endOfPiece(text, delimiter, 0);
+    for (; index > 0 && end < text.length(); index--) {
+      start = end + delimiter.length();
+      end = endOfPiece(text, delimiter, start);
+    }
+    return index == 0 ? text.substring(start, end) : "";
   }
 
+  /// A NULL delimiter splits between all characters.
   private static List<@Nullable String> toList(Arguments args) {
     String text = args.text(0);
-    List<String> pieces =
-        args.orNull(1) instanceof String delimiter && !text.isEmpty()
-            ? split(text, delimiter)
-            : text.codePoints().mapToObj(Character::toString).toList();
-    return pieces.stream()
-        .<@Nullable String>map(piece -> piece.equals(args.orNull(2)) ? null : piece)
-        .toList();
+    String delimiter = (String) args.orNull(1);
+    List<@Nullable String> pieces = new ArrayList<>();
+    int start = 0;
+    int end = 0;
+    while (end < text.length()) {
+      end =
+          delimiter == null
+              ? text.offsetByCodePoints(start, 1)
+              : endOfPiece(text, delimiter, start);
+      String piece = text.substring(start, end);
+      pieces.add(piece.equals(args.orNull(2)) ? null : piece);
+      HeapUse.checkElements(pieces.size());
+      start = end + (delimiter == null ? 0 : delimiter.length());
+    }
+    return pieces;
   }
 
   private static String capitalise(String text) {

@@ -80,6 +80,40 @@ class ReferenceTest {
   }
 
   @Test
+  void decimalsRoundAsBigDecimalDoes() {
+    Map<Builtin, RoundingMode> modes =
+        Map.of(
+            Builtin.FLOOR,
+            RoundingMode.FLOOR,
+            Builtin.CEIL,
+            RoundingMode.CEILING,
+            Builtin.TRUNC,
+            RoundingMode.DOWN,
+            Builtin.ROUND,
+            RoundingMode.HALF_UP);
+    for (DataType type : Samples.NUMBERS.stream().filter(type -> type.scale() > 0).toList()) {
+      Expr column = new Expr.Column(0, type);
+      for (Builtin function : List.of(Builtin.FLOOR, Builtin.CEIL, Builtin.TRUNC, Builtin.ROUND)) {
+        check(
+            Signatures.call(function, column),
+            List.of(type),
+            100,
+            row -> ((BigDecimal) row.getFirst()).setScale(0, modes.get(function)));
+      }
+      check(
+          Signatures.call(Builtin.ABS, column),
+          List.of(type),
+          100,
+          row -> ((BigDecimal) row.getFirst()).abs());
+      check(
+          Signatures.call(Builtin.NEGATE, column),
+          List.of(type),
+          100,
+          row -> ((BigDecimal) row.getFirst()).negate());
+    }
+  }
+
+  @Test
   void castKernelsMatchTheBoxedCasts() {
     for (DataType from : Samples.TYPES) {
       for (DataType to : Samples.TYPES) {

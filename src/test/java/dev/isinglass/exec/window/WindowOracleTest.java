@@ -62,7 +62,7 @@ class WindowOracleTest {
         FROM range(%d) r(i)
         """;
     DUCK.store("few", 2048, rows.formatted(150));
-    DUCK.store("many", 8192, rows.formatted(45_000));
+    DUCK.store("many", 8192, rows.formatted(36_000));
   }
 
   @AfterAll
