@@ -17,7 +17,7 @@
     <arrow.version>19.0.0</arrow.version>
     <parquet.version>1.18.2</parquet.version>
     <native.options/>
-    <jvm.flags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</jvm.flags>
+    <jvm.flags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED</jvm.flags>
   </properties>
 
   <dependencyManagement>

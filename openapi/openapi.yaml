@@ -322,7 +322,7 @@ components:
       required: [sql]
       properties:
         sql: {type: string}
-        params: {type: array, items: {type: [number, string, boolean, "null"]}, description: "Values for the ? marks, in order"}
+        params: {type: array, items: {type: [number, string, boolean, array, "null"]}, description: "Values for the ? marks, in order"}
         options: {$ref: "#/components/schemas/Options"}
       examples:
         - sql: SELECT count(*) FROM obs WHERE example_in_box(lon, lat, ?, ?, ?, ?)

@@ -1,8 +1,6 @@
 package dev.isinglass.http;
 
-import dev.isinglass.error.ErrorCode;
 import dev.isinglass.http.access.BrowserGuard;
-import dev.isinglass.http.problem.Problem;
 import dev.isinglass.http.query.QueryIds;
 import dev.isinglass.http.query.QueryRoutes;
 import dev.isinglass.http.settings.Settings;
@@ -50,14 +48,7 @@ class Entrance implements HttpServerOptionsCustomizer {
 
   private void admit(RoutingContext context) {
     HttpServerRequest request = context.request();
-    String path;
-    try {
-      path = context.normalizedPath();
-      context.queryParams();
-    } catch (RuntimeException malformed) {
-      Problem.of(ErrorCode.BAD_REQUEST, "The URL has a malformed % escape").sendTo(request);
-      return;
-    }
+    String path = context.normalizedPath();
     if (leavesBasePath(context, path)) {
       return;
     }

@@ -71,11 +71,8 @@ class AccessTest {
       assertProblem(
           sql("SELECT 1").header("Origin", origin).post("/query"), 403, ErrorCode.FORBIDDEN);
     }
-    sql("SELECT 1")
-        .header("Origin", "http://localhost:" + RestAssured.port)
-        .post("/query")
-        .then()
-        .statusCode(200);
+    assertThat(Wire.call("POST /query HTTP/1.1", "SELECT 1", "Origin: http://localhost").status())
+        .isEqualTo(200);
   }
 
   @Test

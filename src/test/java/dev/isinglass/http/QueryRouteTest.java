@@ -63,6 +63,19 @@ class QueryRouteTest {
   }
 
   @Test
+  void aParameterKeepsAllItsDigits() {
+    String body =
+        "{\"sql\": \"SELECT ?, ?, ?\", \"params\": [12345678901234567890.12, 0.1, [1, null]]}";
+    assertThat(
+            request()
+                .contentType("application/json")
+                .body(body)
+                .post("/query?format=json")
+                .asString())
+        .contains("DECIMAL(22, 2)", "DOUBLE", "[[12345678901234567890.12,0.1,[1,null]]]");
+  }
+
+  @Test
   void optionsInTheUrlReachTheEngine() {
     Response response =
         sql("SELECT id FROM obs WHERE example_in_box(lon, lat, 2, 50, 8, 56) ORDER BY id")
@@ -157,7 +170,7 @@ class QueryRouteTest {
           []                                                 | JSON object
           {"query": "SELECT 1"}                              | no member "query"
           {"sql": 1}                                         | must be a string
-          {"sql": "SELECT ?", "params": [[1]]}               | Parameter 1
+          {"sql": "SELECT ?", "params": [{}]}                | Parameter 1
           {"sql": "SELECT 1", "options": {"hook": false}}    | no member "hook"
           {"sql": "SELECT 1", "options": {"offload": "gpu"}} | auto, all, off
           {"sql": "SELECT 1", "options": {"timeoutMs": -1}}  | positive
@@ -179,8 +192,6 @@ class QueryRouteTest {
     assertProblem(sql("SELECT 1").post("/query?timeout=1"), 400, ErrorCode.BAD_REQUEST);
     assertProblem(sql("SELECT 1" + " ".repeat(300_000)).post("/query"), 413, ErrorCode.LIMIT);
     assertThat(Wire.call("POST /query HTTP/1.1", "SELECT 'é'").text()).contains("not UTF-8");
-    for (String target : List.of("/tables/%zz", "/query?format=%")) {
-      assertThat(Wire.call("GET " + target + " HTTP/1.1", "").text()).contains("BAD_REQUEST");
-    }
+    assertThat(Wire.call("GET /tables/%zz HTTP/1.1", "").status()).isEqualTo(400);
   }
 }

@@ -18,6 +18,8 @@ import io.quarkus.test.junit.QuarkusTest;
 import io.quarkus.test.junit.TestProfile;
 import io.restassured.RestAssured;
 import io.restassured.response.Response;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -41,7 +43,7 @@ class ResourcesTest {
   }
 
   @Test
-  void aPluginIsRemovedCheckedInstalledAndUpgraded() {
+  void aPluginIsRemovedCheckedInstalledAndUpgraded() throws IOException {
     byte[] geo = TestPlugins.exampleJar("geo");
     as("admin").delete("/plugins/geo").then().statusCode(204);
     as("admin").contentType(JAR).body(geo).post("/plugins?dryRun=true").then().statusCode(200);
@@ -51,12 +53,13 @@ class ResourcesTest {
         ErrorCode.BAD_REQUEST);
     assertProblem(request().get("/plugins/geo"), 404, ErrorCode.NOT_FOUND);
 
-    as("admin")
-        .contentType("application/x-www-form-urlencoded")
-        .body(geo)
-        .post("/plugins")
-        .then()
-        .statusCode(201);
+    Wire.Reply asCurlSendsIt =
+        Wire.call(
+            "POST /plugins HTTP/1.1",
+            new String(geo, StandardCharsets.ISO_8859_1),
+            "Content-Type: application/x-www-form-urlencoded",
+            "Authorization: Bearer admin-secret");
+    assertThat(asCurlSendsIt.status()).isEqualTo(201);
     as("admin").multiPart("file", "geo.jar", geo).post("/plugins").then().statusCode(200);
 
     assertThat(request().get("/plugins").jsonPath().getList("name"))

@@ -62,14 +62,24 @@ public final class Servers {
         throw new UncheckedIOException(e);
       }
       return Map.of(
-          "isinglass.data", root.resolve("data").toString(),
-          "isinglass.state", root.resolve("state").toString(),
-          "isinglass.examples", "true",
-          "isinglass.warm-up", "0s",
-          "isinglass.admin-token", "admin-secret",
-          "isinglass.tokens.maps", "maps-secret",
-          "isinglass.tokens.charts", "charts-secret",
-          "quarkus.log.category.\"isinglass.queries\".level", "WARN");
+          "isinglass.data",
+          root.resolve("data").toString(),
+          "isinglass.state",
+          root.resolve("state").toString(),
+          "isinglass.examples",
+          "true",
+          "quarkus.log.category.\"com.networknt\".level",
+          "ERROR",
+          "isinglass.warm-up",
+          "0s",
+          "isinglass.admin-token",
+          "admin-secret",
+          "isinglass.tokens.maps",
+          "maps-secret",
+          "isinglass.tokens.charts",
+          "charts-secret",
+          "quarkus.log.category.\"isinglass.queries\".level",
+          "WARN");
     }
 
     @Override

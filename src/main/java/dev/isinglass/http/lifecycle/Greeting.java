@@ -4,9 +4,9 @@ import dev.isinglass.demo.DemoArchive;
 import dev.isinglass.http.access.Access;
 import dev.isinglass.http.access.AdminTokenFile;
 import dev.isinglass.http.settings.Settings;
+import io.quarkus.vertx.http.HttpServer;
 import io.quarkus.vertx.http.HttpServerStart;
 import io.quarkus.vertx.http.HttpsServerStart;
-import io.vertx.core.http.HttpServerOptions;
 import jakarta.enterprise.event.ObservesAsync;
 import jakarta.inject.Singleton;
 import java.lang.System.Logger.Level;
@@ -25,18 +25,16 @@ class Greeting {
     this.access = access;
   }
 
-  void plain(@ObservesAsync HttpServerStart event) {
-    greet("http", event.options());
+  void plain(@ObservesAsync HttpServerStart event, HttpServer server) {
+    greet("http", event.options().getHost(), server.getPort());
   }
 
-  void secure(@ObservesAsync HttpsServerStart event) {
-    greet("https", event.options());
+  void secure(@ObservesAsync HttpsServerStart event, HttpServer server) {
+    greet("https", event.options().getHost(), server.getSecurePort());
   }
 
-  private void greet(String scheme, HttpServerOptions options) {
-    String host =
-        options.getHost().contains(":") ? "[" + options.getHost() + "]" : options.getHost();
-    String url = scheme + "://" + host + ":" + options.getPort();
+  private void greet(String scheme, String host, int port) {
+    String url = scheme + "://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
     StringBuilder text = new StringBuilder("Isinglass is ready at " + url + " with the tables of ");
     text.append(settings.data().map(Path::toString).orElse("the demo archive"));
     if (settings.adminToken().isEmpty()) {

@@ -5,6 +5,7 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.http.access.Access;
 import dev.isinglass.http.monitor.QueryLog;
 import dev.isinglass.http.monitor.QueryMetrics;
+import dev.isinglass.http.monitor.ReadinessCheck;
 import dev.isinglass.http.query.QueryThreads;
 import dev.isinglass.http.settings.Settings;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.CompletableFuture;
+import org.eclipse.microprofile.health.Readiness;
 
 /// The port opens only once all of the start is done, so a server that answers is warm.
 @Singleton
@@ -64,7 +66,11 @@ class Lifecycle {
   }
 
   /// Runs on SIGTERM with the port still open, so that clients can be told to come back.
-  void drain(@Observes ShutdownDelayInitiatedEvent event, Engine engine) {
+  void drain(
+      @Observes ShutdownDelayInitiatedEvent event,
+      Engine engine,
+      @Readiness ReadinessCheck readiness) {
+    readiness.beginDraining();
     int underWay = engine.runningQueries() + engine.queuedQueries();
     if (underWay > 0) {
       LOG.log(

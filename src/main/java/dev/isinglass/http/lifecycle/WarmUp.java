@@ -5,6 +5,8 @@ import dev.isinglass.engine.Engine;
 import dev.isinglass.http.format.Format;
 import dev.isinglass.http.query.Rehearsal;
 import dev.isinglass.offload.OffloadMode;
+import dev.isinglass.offload.device.Device;
+import dev.isinglass.offload.device.Devices;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
@@ -52,8 +54,14 @@ record WarmUp(Path folder, Duration budget) implements Runnable {
   int rehearse() throws IOException {
     Path data = folder.resolve("data");
     ARCHIVE.write(data, _ -> {});
+    // All devices share their Java side, and this engine has no calibration for the others.
+    List<Device> cpu =
+        Devices.discover().stream().filter(device -> device.name().equals(Devices.CPU)).toList();
     try (Engine engine =
-        Engine.builder(data, folder.resolve("state")).memoryLimit(MEMORY_BYTES).build()) {
+        Engine.builder(data, folder.resolve("state"))
+            .memoryLimit(MEMORY_BYTES)
+            .devices(cpu)
+            .build()) {
       engine.plugins().installExamples();
       long deadline = System.nanoTime() + budget.toNanos();
       int done = 0;

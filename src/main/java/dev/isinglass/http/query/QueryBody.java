@@ -19,6 +19,7 @@ record QueryBody(String sql, List<@Nullable Object> params, JsonNode options) {
       Pattern.compile("\\s*application/json\\s*(;.*)?", Pattern.CASE_INSENSITIVE);
   private static final Pattern CHARSET =
       Pattern.compile(";\\s*charset=\"?([\\w.:-]+)", Pattern.CASE_INSENSITIVE);
+  private static final int DOUBLE_DIGITS = 17;
   private static final String BYTE_ORDER_MARK = "\ufeff";
 
   static QueryBody parse(@Nullable String contentType, byte[] bytes) {
@@ -39,11 +40,20 @@ record QueryBody(String sql, List<@Nullable Object> params, JsonNode options) {
       case NULL -> null;
       case BOOLEAN -> value.booleanValue();
       case STRING -> value.textValue();
-      case NUMBER -> value.numberValue();
+      case NUMBER -> number(value);
+      case ARRAY -> value.valueStream().map(item -> param(item, position)).toList();
       default ->
           throw JsonBody.bad(
-              "Parameter " + position + " must be a number, string, boolean or null");
+              "Parameter " + position + " must be a number, string, boolean, null or array");
     };
+  }
+
+  /// A fraction is a DOUBLE, unless it has more digits than one holds.
+  private static Object number(JsonNode value) {
+    if (value.isFloatingPointNumber() && value.decimalValue().precision() <= DOUBLE_DIGITS) {
+      return value.doubleValue();
+    }
+    return value.numberValue();
   }
 
   /// Strictly, since a replaced character would silently change a string literal.
