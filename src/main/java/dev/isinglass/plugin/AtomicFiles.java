@@ -12,14 +12,25 @@ import java.util.UUID;
 public final class AtomicFiles {
   private AtomicFiles() {}
 
-  public static void write(Path file, byte[] contents) throws IOException {
+  /// For checksummed caches, which must not wait for the disk: readers see the old contents or the
+  /// new, but a power cut may leave neither.
+  public static void writeUnsynced(Path file, byte[] contents) throws IOException {
+    replace(file, contents, StandardOpenOption.CREATE_NEW);
+  }
+
+  private static void replace(Path file, byte[] contents, StandardOpenOption... options)
+      throws IOException {
     Path temporary = file.resolveSibling(UUID.randomUUID() + ".tmp");
     try {
-      Files.write(temporary, contents, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
+      Files.write(temporary, contents, options);
       Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(temporary);
     }
+  }
+
+  public static void write(Path file, byte[] contents) throws IOException {
+    replace(file, contents, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
     try (FileChannel folder = FileChannel.open(file.toAbsolutePath().resolveSibling("."))) {
       folder.force(true);
     } catch (IOException unsupported) {

@@ -3,9 +3,13 @@ package dev.isinglass.storage.catalog;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.storage.FileFormat;
+import dev.isinglass.storage.arrow.ArrowFormat;
+import dev.isinglass.storage.csv.CsvFormat;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.file.UnreachableFile;
 import dev.isinglass.storage.format.Format;
+import dev.isinglass.storage.learned.LearnedStore;
+import dev.isinglass.storage.learned.LearningFormat;
 import dev.isinglass.storage.parquet.ParquetFormat;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +19,12 @@ final class Formats {
   private final List<Format> formats;
 
   Formats(CatalogSettings settings) {
-    this.formats = List.of(new ParquetFormat());
+    LearnedStore store = new LearnedStore(settings.stateFolder());
+    this.formats =
+        List.of(
+            new LearningFormat(new ParquetFormat(), store),
+            new CsvFormat(store),
+            new LearningFormat(new ArrowFormat(), store));
   }
 
   Format of(FileFormat kind) {

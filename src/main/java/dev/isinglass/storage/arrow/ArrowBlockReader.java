@@ -1,0 +1,161 @@
+package dev.isinglass.storage.arrow;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.Copy;
+import dev.isinglass.column.Memory;
+import dev.isinglass.column.Vector;
+import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.file.HeldFile;
+import dev.isinglass.storage.file.MalformedFileException;
+import dev.isinglass.storage.file.OpenFile;
+import dev.isinglass.storage.format.BlockReader;
+import dev.isinglass.storage.format.FileContents;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.arrow.flatbuf.DictionaryBatch;
+import org.apache.arrow.flatbuf.RecordBatch;
+import org.jspecify.annotations.Nullable;
+
+/// Reads record batches. A column's buffers are read only when a batch is asked for it.
+final class ArrowBlockReader implements BlockReader, Batch {
+  private final Memory memory;
+  private final HeldFile held = new HeldFile();
+  private final Map<Long, Entries> dictionaries = new HashMap<>();
+  private Memory blockMemory;
+  private List<Column> columns = List.of();
+  private @Nullable Vector[] decoded = new Vector[0];
+  private Iterator<RowRange> ranges = Collections.emptyIterator();
+  private long blockStart;
+  private long rangeEnd;
+  private long firstRow;
+  private int size;
+
+  /// A decoded dictionary, kept for as long as batches use it.
+  private record Entries(ArrowFile.Dictionary source, Vector values, Memory memory) {}
+
+  ArrowBlockReader(Memory memory) {
+    this.memory = memory.child();
+    this.blockMemory = this.memory.child();
+  }
+
+  @Override
+  public void open(FileContents contents, int index, List<Request> requests, List<RowRange> rows) {
+    ArrowFile file = (ArrowFile) contents;
+    ArrowFile.Block block = file.block(index);
+    blockMemory.close();
+    blockMemory = memory.child();
+    OpenFile open = held.open(file.stored());
+    Messages.Framed framed = Objects.requireNonNull(Messages.read(open, block.position()));
+    BatchLayout layout =
+        new BatchLayout(
+            (RecordBatch) framed.message().header(new RecordBatch()), framed, file.fields());
+    Column.Context context = context(open, block, blockMemory);
+    columns =
+        requests.stream()
+            .map(Request::column)
+            .map(column -> Column.of(file.fields().get(column), layout.column(column), context))
+            .toList();
+    decoded = new Vector[columns.size()];
+    ranges = rows.iterator();
+    blockStart = block.firstRow();
+    rangeEnd = 0;
+    firstRow = 0;
+    size = 0;
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    firstRow += size;
+    size = 0;
+    while (firstRow == rangeEnd) {
+      if (!ranges.hasNext()) {
+        return null;
+      }
+      RowRange range = ranges.next();
+      firstRow = blockStart + range.from();
+      rangeEnd = blockStart + range.to();
+    }
+    size = (int) Math.min(CAPACITY, rangeEnd - firstRow);
+    columns.forEach(column -> size = column.affordableRows(firstRow, size));
+    Arrays.fill(decoded, null);
+    return this;
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public Vector column(int index) {
+    Vector vector = decoded[index];
+    if (vector == null) {
+      vector = columns.get(index).read(firstRow, size);
+      decoded[index] = vector;
+    }
+    return vector;
+  }
+
+  @Override
+  public long bytesRead() {
+    return held.bytesRead();
+  }
+
+  @Override
+  public void close() {
+    try (memory) {
+      held.close();
+    }
+  }
+
+  private Column.Context context(OpenFile file, ArrowFile.Block block, Memory scope) {
+    return new Column.Context(file, scope, field -> entries(file, block, field));
+  }
+
+  private Vector entries(OpenFile file, ArrowFile.Block block, ArrowField field) {
+    long id = Objects.requireNonNull(field.dictionary()).id();
+    ArrowFile.Dictionary source = block.dictionaries().get(id);
+    if (source == null) {
+      throw new MalformedFileException("column " + field.name() + " has no dictionary");
+    }
+    Entries known = dictionaries.get(id);
+    if (known != null && known.source.equals(source)) {
+      if (!known.values.type().equals(field.type())) {
+        throw new MalformedFileException("columns of different types share a dictionary");
+      }
+      return known.values;
+    }
+    if (known != null) {
+      dictionaries.remove(id);
+      known.memory.close();
+    }
+    Deque<ArrowFile.Dictionary> parts = new ArrayDeque<>();
+    for (ArrowFile.Dictionary part = source; part != null; part = part.earlier) {
+      parts.addFirst(part);
+    }
+    Memory scope = memory.child();
+    Vector values = new Vector(field.type(), scope);
+    parts.forEach(part -> append(file, block, field.entries(), part.position, values));
+    dictionaries.put(id, new Entries(source, values, scope));
+    return values;
+  }
+
+  private void append(
+      OpenFile file, ArrowFile.Block block, ArrowField field, long position, Vector values) {
+    Messages.Framed framed = Objects.requireNonNull(Messages.read(file, position));
+    RecordBatch batch = ((DictionaryBatch) framed.message().header(new DictionaryBatch())).data();
+    BatchLayout layout = new BatchLayout(batch, framed, List.of(field));
+    try (Memory scope = memory.child()) {
+      Vector part =
+          Column.of(field, layout.column(0), context(file, block, scope)).read(0, layout.rows());
+      Copy.append(part, 0, part.size(), values);
+    }
+  }
+}

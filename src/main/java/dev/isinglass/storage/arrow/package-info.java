@@ -1,0 +1,5 @@
+/// Arrow IPC files and streams.
+@NullMarked
+package dev.isinglass.storage.arrow;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,108 @@
+package dev.isinglass.storage.csv;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Schema;
+import dev.isinglass.sdk.Interval;
+import dev.isinglass.storage.file.StoredFile;
+import dev.isinglass.storage.format.FileContents;
+import dev.isinglass.storage.learned.Summary;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+
+/// A CSV file after its first pass: how to read it, where its blocks are and what they hold.
+///
+/// @param width the cells in its header or first row, which may be more than its columns
+record CsvFile(
+    StoredFile stored,
+    TextSource source,
+    Dialect dialect,
+    int width,
+    List<Block> parts,
+    List<CsvColumn> columns,
+    Schema schema)
+    implements FileContents {
+
+  /// Whole rows, from one offset in the text up to another.
+  record Block(long start, long end, long line, long rows) {}
+
+  CsvFile(
+      StoredFile stored,
+      TextSource source,
+      Dialect dialect,
+      int width,
+      List<Block> parts,
+      List<CsvColumn> columns) {
+    this(
+        stored,
+        source,
+        dialect,
+        width,
+        parts,
+        columns,
+        new Schema(columns.stream().map(CsvColumn::field).toList()));
+  }
+
+  @Override
+  public int blocks() {
+    return parts.size();
+  }
+
+  @Override
+  public long rows(int block) {
+    return parts.get(block).rows();
+  }
+
+  @Override
+  public Interval interval(int block, int column) {
+    return columns.get(column).interval(block);
+  }
+
+  public Interval textInterval(int block, int column) {
+    return columns.get(column).texts().get(block).interval(DataType.VARCHAR);
+  }
+
+  @Override
+  public long heapBytes() {
+    return 2L * Summary.HEAP_BYTES * (parts.size() + 1) * (columns.size() + 1);
+  }
+
+  void write(DataOutput out) throws IOException {
+    out.writeBoolean(source.gzipped());
+    out.writeUTF(source.charset().name());
+    out.writeInt(source.markLength());
+    out.writeUTF(dialect.delimiter());
+    out.writeBoolean(dialect.padded());
+    out.writeInt(width);
+    out.writeInt(parts.size());
+    for (Block block : parts) {
+      out.writeLong(block.start());
+      out.writeLong(block.end());
+      out.writeLong(block.line());
+      out.writeLong(block.rows());
+    }
+    out.writeInt(columns.size());
+    for (CsvColumn column : columns) {
+      column.write(out);
+    }
+  }
+
+  static CsvFile read(DataInput in, StoredFile stored, CsvOptions options) throws IOException {
+    TextSource source =
+        new TextSource(in.readBoolean(), Charset.forName(in.readUTF()), in.readInt());
+    Dialect dialect = new Dialect(in.readUTF(), in.readBoolean(), options);
+    int width = in.readInt();
+    List<Block> parts = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      parts.add(new Block(in.readLong(), in.readLong(), in.readLong(), in.readLong()));
+    }
+    List<CsvColumn> columns = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      columns.add(CsvColumn.read(in, parts.size()));
+    }
+    return new CsvFile(stored, source, dialect, width, parts, columns);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.isinglass.storage.csv;
+
+import dev.isinglass.column.Memory;
+import dev.isinglass.storage.FileFormat;
+import dev.isinglass.storage.file.StoredFile;
+import dev.isinglass.storage.format.BlockReader;
+import dev.isinglass.storage.format.FileContents;
+import dev.isinglass.storage.format.Format;
+import dev.isinglass.storage.learned.LearnedStore;
+import java.util.List;
+import java.util.Map;
+
+/// CSV and TSV, as a format of tables.
+public final class CsvFormat implements Format {
+  private final LearnedStore store;
+
+  /// @param store keeps the outcome of each file's first pass
+  public CsvFormat(LearnedStore store) {
+    this.store = store;
+  }
+
+  @Override
+  public FileFormat kind() {
+    return FileFormat.CSV;
+  }
+
+  @Override
+  public List<String> extensions() {
+    return List.of(".csv", ".tsv", ".tab", ".csv.gz", ".tsv.gz", ".tab.gz");
+  }
+
+  @Override
+  public void checkOptions(Map<String, String> options) {
+    CsvOptions.parse(options);
+  }
+
+  @Override
+  public FileContents describe(StoredFile file, Map<String, String> written) {
+    CsvOptions options = CsvOptions.parse(written);
+    if (!file.isSettled()) {
+      return FirstPass.describe(file, options);
+    }
+    LearnedStore.Key key = new LearnedStore.Key(file, kind(), written);
+    return store
+        .load(key, in -> CsvFile.read(in, file, options))
+        .orElseGet(
+            () -> {
+              CsvFile described = FirstPass.describe(file, options);
+              store.save(key, described::write);
+              return described;
+            });
+  }
+
+  @Override
+  public BlockReader reader(Memory memory) {
+    return new CsvBlockReader(memory);
+  }
+
+  @Override
+  public boolean canReadAsText() {
+    return true;
+  }
+}

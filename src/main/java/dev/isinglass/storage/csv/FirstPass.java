@@ -1,0 +1,180 @@
+package dev.isinglass.storage.csv;
+
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.DataType;
+import dev.isinglass.storage.file.MalformedFileException;
+import dev.isinglass.storage.file.OpenFile;
+import dev.isinglass.storage.file.StoredFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/// Reads all of a file once: checks every row, and finds the types, the blocks and their bounds.
+final class FirstPass {
+  private static final int BLOCK_ROWS = 8 * Batch.CAPACITY;
+  private static final int BLOCK_BYTES = 8 << 20;
+
+  private final TextSource source;
+  private final Preamble preamble;
+  private final CsvOptions options;
+  private final Rows rows;
+  private final List<ColumnProfile> columns = new ArrayList<>();
+  private final List<CsvFile.Block> blocks = new ArrayList<>();
+  /// The columns up to the last that has a name; any after it may be trailing separators.
+  private int named;
+  private int fewestCells;
+  private long blockStart;
+  private long blockLine;
+  private long blockRows;
+
+  private FirstPass(InputStream text, long length, TextSource source, Preamble preamble) {
+    this.source = source;
+    this.preamble = preamble;
+    this.options = preamble.dialect().options();
+    this.rows = new Rows(text, length, preamble.line(), preamble.dialect());
+  }
+
+  static CsvFile describe(StoredFile file, CsvOptions options) {
+    try (OpenFile open = file.open()) {
+      TextSource source = TextSource.detect(open, options.encoding());
+      Preamble preamble;
+      try (InputStream text = source.open(open, 0)) {
+        boolean tabs = file.name().toLowerCase(Locale.ROOT).matches(".*\\.(tsv|tab)(\\.gz)?");
+        preamble = Preamble.read(text, options, tabs);
+      }
+      long length = source.isSeekable() ? open.size() : Long.MAX_VALUE;
+      for (; ; preamble = preamble.withPadding()) {
+        try (InputStream text = source.open(open, preamble.offset())) {
+          FirstPass pass = new FirstPass(text, length, source, preamble);
+          if (pass.read()) {
+            return pass.finish(file);
+          }
+        }
+      }
+    } catch (IOException failure) {
+      throw TextSource.failure(failure);
+    }
+  }
+
+  /// False if the file must be read again with padding.
+  private boolean read() {
+    try {
+      boolean more = rows.nextOf(0);
+      if (more) {
+        addColumns();
+        more = !preamble.hasHeader() || rows.nextOf(columns.size());
+      }
+      for (long left = options.maxRows(); more && left > 0 && !rows.needsPadding(); ) {
+        addRow();
+        more = --left > 0 && rows.nextOf(columns.size());
+      }
+      endBlock(rows.offset());
+    } catch (MalformedFileException failure) {
+      if (!rows.needsPadding()) {
+        throw failure;
+      }
+    }
+    return !rows.needsPadding();
+  }
+
+  private void addColumns() {
+    List<String> given = options.names();
+    if (given.size() > rows.width()) {
+      throw new MalformedFileException(
+          "it has %d columns, but the option names has %d".formatted(rows.width(), given.size()));
+    }
+    named = Math.max(given.size(), preamble.hasHeader() ? rows.extent() : 0);
+    fewestCells = preamble.hasHeader() ? rows.extent() : rows.width();
+    CellReader reader = new CellReader(options);
+    for (int index = 0; index < rows.width(); index++) {
+      String written = preamble.hasHeader() ? rows.cell(index).strip().toString() : "";
+      String name = index < given.size() ? given.get(index) : written.replace("\uFEFF", "");
+      name = name.isEmpty() ? "column" + index : name;
+      DataType declared = options.types().get(name.toLowerCase(Locale.ROOT));
+      columns.add(new ColumnProfile(name, declared, options, reader));
+    }
+    List<String> names = columns.stream().map(ColumnProfile::name).toList();
+    for (String typed : options.types().keySet()) {
+      if (names.stream().noneMatch(name -> name.toLowerCase(Locale.ROOT).equals(typed))) {
+        throw new MalformedFileException(
+            "the option types names a column %s, but its columns are %s".formatted(typed, names));
+      }
+    }
+  }
+
+  private void addRow() {
+    int width = rows.width();
+    if (width != columns.size()) {
+      checkWidth(width);
+    }
+    if (blockRows == 0 || isBlockFull()) {
+      startBlock();
+    }
+    blockRows++;
+    for (int index = 0; index < columns.size(); index++) {
+      columns.get(index).add(rows.cell(index), rows.line());
+    }
+  }
+
+  private void checkWidth(int width) {
+    boolean few = width < fewestCells;
+    if (few ? !options.nullPadding() : rows.extent() > columns.size()) {
+      throw new MalformedFileException(
+          "line %d has %d %s, but line %d has %d; mend it, or use read_csv's option %s"
+              .formatted(
+                  rows.line(),
+                  width,
+                  width == 1 ? "cell" : "cells",
+                  preamble.line(),
+                  columns.size(),
+                  few
+                      ? "null_padding => true for short rows, max_rows for a footer, or comment"
+                      : "skip for a title, or delimiter (now '%s')"
+                          .formatted(preamble.dialect().delimiter().replace("\t", "\\t"))));
+    }
+  }
+
+  /// Where a block can be reached only by reading up to it, blocks grow, so that they are few.
+  private boolean isBlockFull() {
+    long bytes = rows.offset() - blockStart;
+    return (blockRows >= BLOCK_ROWS || bytes >= BLOCK_BYTES)
+        && (source.isSeekable() || bytes >= blockStart / 8);
+  }
+
+  private void startBlock() {
+    long start = rows.start();
+    if (start >= 0) {
+      endBlock(start);
+      blockStart = start;
+      blockLine = rows.line();
+    } else if (blockRows == 0) {
+      throw new MalformedFileException("the row at line " + rows.line() + " has too many lines");
+    }
+  }
+
+  private void endBlock(long end) {
+    if (blockRows > 0) {
+      long base = preamble.offset();
+      blocks.add(new CsvFile.Block(base + blockStart, base + end, blockLine, blockRows));
+      columns.forEach(ColumnProfile::endBlock);
+      blockRows = 0;
+    }
+  }
+
+  private CsvFile finish(StoredFile file) {
+    int width = columns.size();
+    while (columns.size() > Math.max(named, 1) && !columns.getLast().hasText()) {
+      columns.removeLast();
+    }
+    Conventions conventions = new Conventions(columns, preamble.dialect());
+    return new CsvFile(
+        file,
+        source,
+        preamble.dialect(),
+        width,
+        blocks,
+        columns.stream().map(column -> column.finish(conventions.choose(column))).toList());
+  }
+}

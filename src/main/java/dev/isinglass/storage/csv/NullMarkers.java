@@ -1,0 +1,66 @@
+package dev.isinglass.storage.csv;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Which cells stand for a missing value.
+///
+/// `NA` is also Namibia and `-` a sign, so such markers count only among numbers, dates and truth
+/// values.
+final class NullMarkers {
+  private static final List<String> ALWAYS =
+      List.of("\\N", "#N/A", "N/A", "n/a", "NULL", "null", "<NA>");
+  private static final List<String> AMONG_VALUES =
+      List.of(
+          "NA", "na", "N.A.", "n.a.", "#NA", "#NV", "Null", "(null)", "None", "none", "nil", "NaT",
+          "-", "--", "\u2013", "\u2014", ".", "..", "?");
+
+  private final byte[][] inText;
+  private final byte[][] amongValues;
+  private final boolean given;
+  private final boolean quotedToo;
+
+  /// @param markers in place of the usual ones
+  /// @param quotedToo whether `""`, and a given marker in quotes, are missing in a text column
+  NullMarkers(@Nullable List<String> markers, boolean quotedToo) {
+    this.given = markers != null;
+    this.quotedToo = quotedToo;
+    this.inText = encode(markers == null ? ALWAYS.stream() : markers.stream());
+    this.amongValues =
+        markers == null ? encode(Stream.concat(ALWAYS.stream(), AMONG_VALUES.stream())) : inText;
+  }
+
+  boolean isMissingText(Cell cell) {
+    if (cell.quoted) {
+      return quotedToo && (cell.isEmpty() || (given && matches(inText, cell)));
+    }
+    return cell.isEmpty() || matches(inText, cell);
+  }
+
+  /// @param cell without its padding
+  boolean isMissingValue(Cell cell) {
+    return cell.isEmpty() || matches(amongValues, cell);
+  }
+
+  private boolean matches(byte[][] markers, Cell cell) {
+    byte first = cell.bytes[cell.from];
+    if (!given && (cell.length() > 6 || (first >= '0' && first <= '9'))) {
+      return false;
+    }
+    for (byte[] marker : markers) {
+      if (marker.length == cell.length()
+          && marker[0] == first
+          && Arrays.equals(marker, 0, marker.length, cell.bytes, cell.from, cell.to)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static byte[][] encode(Stream<String> markers) {
+    return markers.map(marker -> marker.getBytes(StandardCharsets.UTF_8)).toArray(byte[][]::new);
+  }
+}

@@ -1,0 +1,260 @@
+package dev.isinglass.storage.csv;
+
+import dev.isinglass.storage.file.MalformedFileException;
+import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/// The first rows of a file as one delimiter cuts them, and where a table starts among them.
+///
+/// It only chooses the layout. The whole file is then held to that, and decides the types.
+final class Sample {
+  private static final int MOST_ROWS = 200;
+  private static final int MOST_TITLE_ROWS = 30;
+  private static final int ROWS_COMPARED = 20;
+
+  private final List<Row> rows = new ArrayList<>();
+  private final NumberParser numbers = new NumberParser();
+  private final DateParser dates = new DateParser(false);
+  private final Dialect dialect;
+  private final int width;
+  private final int extent;
+  private final int first;
+
+  private enum Shape {
+    MISSING,
+    WORD,
+    NUMBER,
+    YEAR,
+    MOMENT,
+    TRUTH
+  }
+
+  private enum Verdict {
+    HEADER,
+    DATA,
+    UNCLEAR
+  }
+
+  /// @param cells up to the last that is not blank
+  private record Row(long line, int width, List<String> cells, boolean afterBlank) {
+    int extent() {
+      return cells.size();
+    }
+
+    boolean isRemark() {
+      return extent() == 1 || cells.getFirst().startsWith("#");
+    }
+  }
+
+  /// @param text whole lines from `firstLine` on
+  Sample(byte[] text, long firstLine, Dialect dialect) {
+    this.dialect = dialect;
+    if (cut(text, firstLine, dialect)) {
+      rows.clear();
+      cut(text, firstLine, dialect.withPadding());
+    }
+    this.width = commonWidth();
+    this.extent =
+        rows.stream().filter(row -> row.width == width).mapToInt(Row::extent).max().orElse(0);
+    this.first = dialect.options().skip() == null ? firstRowOfTable() : 0;
+  }
+
+  Dialect dialect() {
+    return dialect;
+  }
+
+  /// How many rows agree on a width of two or more; 0 if this does not look like a table at all.
+  long score() {
+    if (rows.isEmpty() || rows.get(first).width == 1) {
+      return 0;
+    }
+    int columns = rows.get(first).width;
+    long agreeing =
+        rows.stream().skip(first).filter(row -> row.width == columns || fits(row)).count();
+    return first == 0 || agreeing * 2 > rows.size() - first ? agreeing : 0;
+  }
+
+  /// Whether this is one named column of numbers such as 1,5, cut at their commas.
+  boolean splitsDecimalCommas() {
+    return width > 1
+        && rows.getFirst().width == 1
+        && rows.stream()
+            .skip(1)
+            .map(row -> Cell.of(String.join(",", row.cells)))
+            .allMatch(
+                cell ->
+                    dialect.options().nulls().isMissingValue(cell)
+                        || numbers.parse(cell, Notation.DECIMAL_COMMA));
+  }
+
+  /// The line of the header, or else of the first row; 0 if there are only blank ones.
+  long firstLine() {
+    return rows.isEmpty() ? 0 : rows.get(first).line;
+  }
+
+  boolean hasHeader() {
+    Boolean given = dialect.options().header();
+    return given == null ? rows.isEmpty() || verdict(first) != Verdict.DATA : given;
+  }
+
+  /// Returns whether it takes padding to do this right.
+  private boolean cut(byte[] text, long firstLine, Dialect way) {
+    Rows cursor = new Rows(new ByteArrayInputStream(text), text.length, firstLine, way);
+    try {
+      for (boolean afterBlank = false; rows.size() < MOST_ROWS && cursor.next(); ) {
+        List<String> cells =
+            IntStream.range(0, cursor.extent())
+                .mapToObj(column -> cursor.cell(column).strip().toString())
+                .toList();
+        if (!cells.isEmpty()) {
+          rows.add(new Row(cursor.line(), cursor.width(), cells, afterBlank));
+        }
+        afterBlank = cells.isEmpty();
+      }
+    } catch (MalformedFileException _) {
+      // A wrong delimiter, or a sample that ends in quotes. Real damage stops the full read too.
+    }
+    return cursor.needsPadding();
+  }
+
+  /// The most frequent above 1; of equals, the last to get there.
+  private int commonWidth() {
+    Map<Integer, Integer> counts = new HashMap<>();
+    int common = 1;
+    int best = 0;
+    for (Row row : rows) {
+      int count = row.width > 1 ? counts.merge(row.width, 1, Integer::sum) : -1;
+      if (count >= best) {
+        best = count;
+        common = row.width;
+      }
+    }
+    return common;
+  }
+
+  /// Trailing separators aside, whether a row is as wide as most.
+  private boolean fits(Row row) {
+    return row.extent() <= width && row.width >= extent && (row.width > 1 || width == 1);
+  }
+
+  /// Rows are passed over only for a header, so that short rows of data fail rather than vanish.
+  private int firstRowOfTable() {
+    int start = 0;
+    for (int index = 1; index < Math.min(rows.size(), MOST_ROWS / 2); index++) {
+      Row row = rows.get(index);
+      boolean found = fits(rows.get(start));
+      if (found && index - start > MOST_TITLE_ROWS) {
+        break;
+      }
+      if (fits(row) && (found ? supersedes(index, start) : follows(index))) {
+        start = index;
+      } else if (!found && fits(row) && !row.isRemark()) {
+        break;
+      }
+    }
+    return start;
+  }
+
+  /// Whether a row starts the table, given that those above it are not as wide as the table.
+  private boolean follows(int index) {
+    Verdict verdict = verdict(index);
+    boolean remarks = rows.subList(0, index).stream().allMatch(Row::isRemark);
+    boolean apart = rows.get(index).afterBlank;
+    return switch (verdict) {
+      case HEADER -> true;
+      case UNCLEAR -> remarks || apart;
+      case DATA ->
+          remarks
+              && (apart || rows.getFirst().cells.getFirst().startsWith("#"))
+              && verdict(0) != Verdict.DATA
+              && rows.getFirst().cells.getFirst().contains(" ");
+    };
+  }
+
+  /// Whether the rows from `start` are titles, though as wide as the table: spreadsheets pad them.
+  private boolean supersedes(int index, int start) {
+    Row row = rows.get(index);
+    List<Row> above = rows.subList(start, index);
+    Verdict verdict = verdict(index);
+    if (verdict == Verdict.DATA
+        || row.cells.stream().filter(c -> !c.isEmpty()).count() < extent - 1
+        || row.extent() < extent) {
+      return false;
+    }
+    if (extent == 1) {
+      return index == start + 1 && row.afterBlank && verdict == Verdict.HEADER;
+    }
+    if (above.stream().allMatch(title -> title.extent() == 1)) {
+      return verdict == Verdict.HEADER || row.afterBlank || extent > 2;
+    }
+    boolean narrower =
+        above.stream().allMatch(title -> title.extent() < extent || title.isRemark());
+    boolean words =
+        row.cells.stream().allMatch(cell -> shape(cell) == Shape.WORD || cell.isEmpty());
+    return verdict == Verdict.HEADER
+        && words
+        && ((row.afterBlank && (narrower || above.size() == 1))
+            || above.stream().allMatch(Row::isRemark));
+  }
+
+  /// Compares each cell of a row with the cells under it.
+  private Verdict verdict(int index) {
+    List<Row> below = rows.subList(index + 1, Math.min(rows.size(), index + 1 + ROWS_COMPARED));
+    List<String> cells = rows.get(index).cells;
+    int alike = 0;
+    int labels = 0;
+    for (int column = 0; column < cells.size(); column++) {
+      Shape own = shape(cells.get(column));
+      EnumSet<Shape> others = shapes(below, column);
+      if (own == Shape.MISSING || others.contains(Shape.WORD)) {
+        continue;
+      }
+      if (own == Shape.WORD) {
+        if (!others.isEmpty()) {
+          return Verdict.HEADER;
+        }
+        labels += below.isEmpty() ? cells.size() : 0;
+      } else if (others.contains(Shape.NUMBER) && (own == Shape.MOMENT || own == Shape.YEAR)) {
+        labels++; // Years or dates over columns of figures.
+      } else {
+        alike++;
+      }
+    }
+    if (alike > 0 && alike >= labels) {
+      return Verdict.DATA;
+    }
+    return Verdict.UNCLEAR;
+  }
+
+  private EnumSet<Shape> shapes(List<Row> below, int column) {
+    EnumSet<Shape> shapes = EnumSet.noneOf(Shape.class);
+    below.stream()
+        .filter(row -> column < row.extent())
+        .forEach(row -> shapes.add(shape(row.cells.get(column))));
+    shapes.remove(Shape.MISSING);
+    return shapes;
+  }
+
+  private Shape shape(String text) {
+    Cell cell = Cell.of(text);
+    if (dialect.options().nulls().isMissingValue(cell)) {
+      return Shape.MISSING;
+    }
+    if (numbers.parse(cell, Notation.DECIMAL_POINT)
+        || numbers.parse(cell, Notation.DECIMAL_COMMA)) {
+      boolean year = numbers.fitsLong() && numbers.toLong() >= 1900 && numbers.toLong() <= 2100;
+      return year ? Shape.YEAR : Shape.NUMBER;
+    }
+    if (Stream.of(Notation.DAY_FIRST, Notation.MONTH_FIRST, Notation.CLOCK)
+        .anyMatch(notation -> dates.parse(cell, notation))) {
+      return Shape.MOMENT;
+    }
+    return cell.truth(false) >= 0 ? Shape.TRUTH : Shape.WORD;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.isinglass.storage.learned;
+
+import dev.isinglass.column.Memory;
+import dev.isinglass.storage.FileFormat;
+import dev.isinglass.storage.file.StoredFile;
+import dev.isinglass.storage.format.BlockReader;
+import dev.isinglass.storage.format.FileContents;
+import dev.isinglass.storage.format.Format;
+import java.util.List;
+import java.util.Map;
+
+/// A format whose scans fill in the statistics that its files lack.
+public final class LearningFormat implements Format {
+  private final Format format;
+  private final LearnedStore store;
+
+  public LearningFormat(Format format, LearnedStore store) {
+    this.format = format;
+    this.store = store;
+  }
+
+  @Override
+  public FileFormat kind() {
+    return format.kind();
+  }
+
+  @Override
+  public List<String> extensions() {
+    return format.extensions();
+  }
+
+  @Override
+  public boolean recognises(StoredFile file) {
+    return format.recognises(file);
+  }
+
+  @Override
+  public void checkOptions(Map<String, String> options) {
+    format.checkOptions(options);
+  }
+
+  @Override
+  public FileContents describe(StoredFile file, Map<String, String> options) {
+    boolean settled = file.isSettled();
+    return new LearnedContents(
+        format.describe(file, options),
+        new LearnedStore.Key(file, kind(), options),
+        store,
+        settled);
+  }
+
+  @Override
+  public BlockReader reader(Memory memory) {
+    return new LearningReader(format.reader(memory));
+  }
+}
