@@ -131,6 +131,21 @@ class PlannerTest {
   }
 
   @Test
+  void eachFurtherSubQueryAddsOnlyItsOwnScans() {
+    List<String> counts =
+        IntStream.range(0, 12)
+            .mapToObj(
+                i -> "(SELECT count(*) FROM small s WHERE s.k < m.k AND s.g > %d)".formatted(i))
+            .toList();
+    for (String sql :
+        List.of(
+            "SELECT " + String.join(", ", counts) + " FROM middle m",
+            "SELECT k FROM middle m WHERE " + String.join(" > 0 AND ", counts) + " > 0")) {
+      assertThat(plan(sql).lines().filter(line -> line.contains("Scan "))).hasSize(1 + 2 * 12);
+    }
+  }
+
+  @Test
   void aRepeatedExpressionIsComputedOnce() {
     assertThat(plan("SELECT exp(x) + 1, exp(x) * 2 FROM big")).containsOnlyOnce("exp(x) AS");
   }

@@ -9,8 +9,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /// Makes seeded queries that nest joins, sub-queries, set operations, groupings, windows and
-// limits,
-/// over tables with the integer columns `a`, `b` and `c`. Each has one right answer, as a bag.
+/// limits, over tables with the integer columns `a`, `b` and `c`. Each has one right answer, as a
+/// bag.
 final class RandomQueries {
   private static final List<String> COLUMNS = List.of("a", "b", "c");
   private static final List<String> COMPARISONS =
@@ -74,15 +74,13 @@ final class RandomQueries {
     }
     String first = pick(names.own);
     String second = pick(names.own.stream().filter(name -> !name.equals(first)).toList());
-    String keys =
-        pick(List.of(
-                "%s, %s",
-                "%s, %s",
-                "%s, %s",
-                "ROLLUP (%s, %s)",
-                "CUBE (%s, %s)",
-                "GROUPING SETS ((%s), (%s), ())"))
-            .formatted(first, second);
+    // DuckDB loses the grand total of a correlated sub-query that finds no rows.
+    List<String> sets =
+        names.outer.isEmpty()
+            ? List.of("ROLLUP (%s, %s)", "CUBE (%s, %s)", "GROUPING SETS ((%s), (%s), ())")
+            : List.of("GROUPING SETS ((%s), (%s))", "%s, ROLLUP (%s)");
+    String keys = (chance(50) ? "%s, %s" : pick(sets)).formatted(first, second);
+
     List<String> plain = List.of(first, first, second, "GROUPING(%s, %s)".formatted(first, second));
     return "SELECT "
         + outputs(width, () -> chance(50) ? pick(plain) : aggregate(names))

@@ -3,6 +3,8 @@ package dev.isinglass.plan.logical;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.ConstantFolder;
 import dev.isinglass.expr.Expr;
 import java.util.ArrayList;
@@ -10,6 +12,9 @@ import java.util.List;
 
 /// What the rewrites of one query share: its columns, the constant folder, and the clock.
 public final class Workspace {
+  /// Decorrelation copies parts of a query, so nested sub-queries can multiply.
+  private static final int MAX_COLUMNS = 500_000;
+
   private final List<Field> columns = new ArrayList<>();
   private final ConstantFolder folder;
   private final Runnable checkpoint;
@@ -20,6 +25,11 @@ public final class Workspace {
   }
 
   public Expr.Column newColumn(String name, DataType type) {
+    if (columns.size() == MAX_COLUMNS) {
+      throw new IsinglassException(
+          ErrorCode.LIMIT,
+          "The query is too complex: its plan needs more than " + MAX_COLUMNS + " columns");
+    }
     columns.add(new Field(name, type));
     return column(columns.size() - 1);
   }

@@ -142,28 +142,24 @@ public final class Decorrelation {
   }
 
   private Relation joinDomain(Pair pair, BitSet outer) {
-    DomainJoin domain = new DomainJoin(pair.left(), outer, workspace);
-    DomainJoin.Bound right = domain.bind(pair.right());
+    Hoisting.Keyed right = DomainJoin.bind(pair.left(), pair.right(), outer, false, workspace);
     return pair.with(
-        pair.left(), right.relation(), Relations.concat(domain.matches(right), pair.conditions()));
+        pair.left(), right.relation(), Relations.concat(right.conditions(), pair.conditions()));
   }
 
   /// Gives each left row its own result of an aggregate without keys.
   private Relation joinTotal(Relation left, Group total, BitSet outer) {
+    boolean fallible = Properties.canFailItself(total);
     Optional<Hoisting.Keyed> keyed =
-        Properties.canFailItself(total)
-            ? Optional.empty()
-            : new Hoisting(outer, workspace).hoistEqualities(total.input());
+        fallible ? Optional.empty() : new Hoisting(outer, workspace).hoistEqualities(total.input());
     if (keyed.isPresent()) {
       return joinGroups(left, total, keyed.get());
     }
     if (!Repeatability.holds(left, outer) || Properties.isVolatile(total)) {
       return groupByLeftRow(left, total);
     }
-    DomainJoin domain = new DomainJoin(left, outer, workspace);
-    DomainJoin.Bound rows = domain.bind(total.input());
     return joinGroups(
-        left, total, new Hoisting.Keyed(rows.relation(), rows.keys(), domain.matches(rows)));
+        left, total, DomainJoin.bind(left, total.input(), outer, fallible, workspace));
   }
 
   private Relation joinGroups(Relation left, Group total, Hoisting.Keyed rows) {

@@ -1,7 +1,5 @@
 package dev.isinglass.plan.subquery;
 
-import dev.isinglass.error.ErrorCode;
-import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Column;
@@ -31,56 +29,35 @@ import java.util.function.UnaryOperator;
 /// That set, the domain, is joined in where the correlation ends, and carried up from there.
 final class DomainJoin {
   /// A relation that gives, in `keys`, the outer values for which each of its rows holds.
-  record Bound(Relation relation, List<Column> keys) {}
+  private record Bound(Relation relation, List<Column> keys) {}
 
   private final Workspace workspace;
   private final BitSet outer;
   private final List<Column> columns;
   private final Relation source;
 
-  /// @param outer the columns of `left` that the sub-query reads
-  DomainJoin(Relation left, BitSet outer, Workspace workspace) {
+  /// @param source rows that hold every combination of the values that the sub-query reads
+  /// @param outer the columns of those values
+  private DomainJoin(Relation source, BitSet outer, Workspace workspace) {
     this.workspace = workspace;
     this.outer = outer;
     this.columns = outer.stream().mapToObj(workspace::column).toList();
-    this.source = repeatableSource(left);
+    this.source = source;
   }
 
-  /// The conditions that pair each outer row with its rows of `bound`.
-  List<Expr> matches(Bound bound) {
-    return Predicates.notDistinct(columns, bound.keys);
-  }
-
-  Bound bind(Relation node) {
-    if (Properties.isVolatile(node)) {
-      throw unsupported("calls a volatile function");
+  /// The rows of `subQuery` for all rows of `left`, and the conditions that pair them up.
+  ///
+  /// @param fallible whether the caller puts something that can fail on top of these rows
+  static Hoisting.Keyed bind(
+      Relation left, Relation subQuery, BitSet outer, boolean fallible, Workspace workspace) {
+    if (Properties.isVolatile(subQuery)) {
+      throw DomainSource.unsupported("calls a volatile function");
     }
-    return push(node);
-  }
-
-  /// The domain comes from a second run of the outer query, which must miss no value of the first.
-  /// Where runs may differ, a part of it that gives more rows serves as well.
-  private Relation repeatableSource(Relation rows) {
-    if (Repeatability.holds(rows, outer)) {
-      return rows;
-    }
-    List<Relation> parts = rows.inputs();
-    if (rows instanceof Pair pair && pair.kind() != JoinKind.INNER) {
-      parts = pair.kind() == JoinKind.FULL ? List.of() : List.of(pair.left());
-    }
-    return parts.stream()
-        .filter(part -> part.outputs().containsAll(columns))
-        .findFirst()
-        .map(this::repeatableSource)
-        .orElseThrow(() -> unsupported("reads outer values that may differ when computed twice"));
-  }
-
-  private static IsinglassException unsupported(String reason) {
-    return new IsinglassException(
-        ErrorCode.UNSUPPORTED,
-        "This correlated sub-query is not supported, because it "
-            + reason
-            + "; write it as a join");
+    boolean exact = fallible || Relations.contains(subQuery, Properties::canFailItself);
+    DomainJoin join = new DomainJoin(DomainSource.of(left, outer, exact), outer, workspace);
+    Bound bound = join.push(subQuery);
+    return new Hoisting.Keyed(
+        bound.relation, bound.keys, Predicates.notDistinct(join.columns, bound.keys));
   }
 
   private Bound domain() {

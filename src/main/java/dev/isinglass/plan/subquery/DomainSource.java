@@ -1,0 +1,88 @@
+package dev.isinglass.plan.subquery;
+
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.plan.logical.Properties;
+import dev.isinglass.plan.logical.Relation;
+import dev.isinglass.plan.logical.Relation.Compute;
+import dev.isinglass.plan.logical.Relation.JoinKind;
+import dev.isinglass.plan.logical.Relation.Keep;
+import dev.isinglass.plan.logical.Relation.Over;
+import dev.isinglass.plan.logical.Relation.Pair;
+import dev.isinglass.plan.logical.Relation.Where;
+import dev.isinglass.plan.logical.Relations;
+import dev.isinglass.plan.rewrite.Trimming;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/// Chooses the part of an outer query that is run a second time, to list the values that a
+/// sub-query is asked about. It must miss none, and should hold no earlier sub-query: else each
+/// further one would double the plan.
+final class DomainSource {
+  private DomainSource() {}
+
+  /// @param exact whether a value that no outer row has could raise an error in the sub-query
+  static Relation of(Relation outerRows, BitSet columns, boolean exact) {
+    Relation source = smallest(outerRows, columns, exact);
+    // Where two runs may differ, only a part below the cause is sure to hold all the values.
+    while (!Repeatability.holds(source, columns)) {
+      source =
+          partWith(source, columns)
+              .orElseThrow(
+                  () -> unsupported("reads outer values that may differ when computed twice"));
+    }
+    return Relations.rewrite(
+        Trimming.trim(source, columns), node -> node instanceof Keep keep ? keep.input() : node);
+  }
+
+  static IsinglassException unsupported(String reason) {
+    return new IsinglassException(
+        ErrorCode.UNSUPPORTED,
+        "This correlated sub-query is not supported, because it "
+            + reason
+            + "; write it as a join");
+  }
+
+  private static Relation smallest(Relation node, BitSet columns, boolean exact) {
+    return partWith(node, columns)
+        .filter(_ -> keepsAllRows(node) || (!exact && filtersBySubQuery(node)))
+        .map(part -> smallest(part, columns, exact))
+        .orElse(node);
+  }
+
+  private static boolean keepsAllRows(Relation node) {
+    return switch (node) {
+      case Compute _, Over _ -> true;
+      case Pair pair when pair.kind() == JoinKind.INNER ->
+          pair.conditions().isEmpty() && Properties.hasExactlyOneRow(pair.right());
+      case Pair pair -> pair.kind() == JoinKind.LEFT || pair.kind() == JoinKind.MARK;
+      default -> false;
+    };
+  }
+
+  private static boolean filtersBySubQuery(Relation node) {
+    return switch (node) {
+      case Pair pair -> !pair.kind().givesRight();
+      case Where(var input, var _) -> endsInSubQuery(input) || filtersBySubQuery(input);
+      default -> false;
+    };
+  }
+
+  private static boolean endsInSubQuery(Relation node) {
+    return node instanceof Compute compute
+        ? endsInSubQuery(compute.input())
+        : node instanceof Pair && keepsAllRows(node);
+  }
+
+  /// An input that has all the columns, and every combination of them that the node gives.
+  private static Optional<Relation> partWith(Relation node, BitSet columns) {
+    List<Relation> parts = node.inputs();
+    if (node instanceof Pair pair && pair.kind() != JoinKind.INNER) {
+      parts = pair.kind() == JoinKind.FULL ? List.of() : List.of(pair.left());
+    }
+    return parts.stream()
+        .filter(part -> columns.stream().allMatch(Relations.gives(part)::get))
+        .findFirst();
+  }
+}
