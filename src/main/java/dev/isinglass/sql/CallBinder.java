@@ -76,6 +76,12 @@ final class CallBinder {
 
   private static Expr named(Block block, String name, List<Expr> args) {
     Optional<Builtin> builtin = Signatures.builtin(name);
+    if (name.equals("substring")
+        && args.size() == 2
+        && args.getLast().type().kind() == Kind.VARCHAR) {
+      // `substring(text FROM pattern)`: the pattern's first group, or else its whole match.
+      return Calls.of(Builtin.ITEM, Calls.of(Builtin.REGEXP_MATCH, args), Literals.integer(1));
+    }
     if (builtin.isPresent()) {
       return Calls.of(builtin.get(), args);
     }

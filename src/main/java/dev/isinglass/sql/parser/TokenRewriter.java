@@ -5,8 +5,6 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.sql.parser.Mark.Placeholder;
 import dev.isinglass.sql.parser.Mark.Respelt;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Set;
@@ -23,22 +21,14 @@ final class TokenRewriter {
   private static final Set<String> OPERATOR_WORDS =
       Keywords.words("AND OR NOT IS IN LIKE ILIKE BETWEEN SIMILAR");
 
-  /// Calcite sorts out a run of operators in quadratic time. This allows one run of 10,000.
-  private static final long OPERATOR_BUDGET = 50_000_000;
-
   private final Lexemes in;
   private final TokenStream out;
-  private final int nestingLimit;
-  private final Deque<Bracket> enclosing = new ArrayDeque<>();
-  private Bracket bracket;
-  private long operatorCost;
-  private int setOperations;
+  private final Nesting nesting;
 
   TokenRewriter(Lexemes in, TokenStream out, int nestingLimit) {
     this.in = in;
     this.out = out;
-    this.nestingLimit = nestingLimit;
-    this.bracket = new Bracket(in.next());
+    this.nesting = new Nesting(in, nestingLimit);
   }
 
   /// Rewrites all that is left of the statement.
@@ -62,9 +52,7 @@ final class TokenRewriter {
     if (in.next().type() != Lexeme.Type.END) {
       throw in.error(ErrorCode.SYNTAX, in.next(), "Send one statement at a time");
     }
-    if (!enclosing.isEmpty()) {
-      throw neverClosed();
-    }
+    nesting.checkAllClosed();
     out.end(in.next());
   }
 
@@ -82,15 +70,14 @@ final class TokenRewriter {
         if (!out.afterOperand() && !out.after("ARRAY")) {
           out.add(symbol, "ARRAY");
         }
-        countOperators(1);
-        open(symbol);
+        nesting.countOperators(1);
+        nesting.open(symbol);
         out.add(symbol, "[");
       }
       case ")", "]" -> close(symbol);
       case "," -> {
         endItem(in.peek(-2));
-        // Each item of a clause is compared with the others while it is bound.
-        spend(bracket.clause.isEmpty() || bracket.clause.equals("VALUES") ? 0 : ++bracket.items);
+        nesting.countComma();
         out.add(symbol, ",");
       }
       case "::" -> {
@@ -101,7 +88,7 @@ final class TokenRewriter {
       case "->", "->>", "@>", "<@", "&&" ->
           throw unsupported(symbol, "The operator " + symbol.key());
       default -> {
-        countOperators(1);
+        nesting.countOperators(1);
         out.add(
             symbol,
             switch (symbol.key()) {
@@ -115,11 +102,11 @@ final class TokenRewriter {
   }
 
   private void openParenthesis(Lexeme symbol) {
-    boolean window = out.after("OVER") || (out.after("AS") && bracket.clause.equals("WINDOW"));
+    boolean window = out.after("OVER") || (out.after("AS") && bracket().clause.equals("WINDOW"));
     String function = out.afterName() ? in.peek(-2).text().toUpperCase(Locale.ROOT) : "";
-    open(symbol);
-    bracket.isWindow = window;
-    bracket.function = function;
+    nesting.open(symbol);
+    bracket().isWindow = window;
+    bracket().function = function;
     out.add(symbol, "(");
     if (function.equals("EXTRACT") && in.next().isName() && in.peek(1).is("FROM")) {
       Lexeme field = in.take();
@@ -127,38 +114,22 @@ final class TokenRewriter {
     }
   }
 
-  private void open(Lexeme opener) {
-    if (enclosing.size() >= nestingLimit) {
-      throw in.error(
-          ErrorCode.LIMIT, opener, "The statement is nested more than " + nestingLimit + " deep");
-    }
-    enclosing.push(bracket);
-    bracket = new Bracket(opener);
-  }
-
   private void close(Lexeme closer) {
-    if (enclosing.isEmpty() || (closer.is("END") && !bracket.opener.is("CASE"))) {
-      throw in.error(ErrorCode.SYNTAX, closer, "Unexpected " + closer.text());
-    }
-    if (!bracket.opener.is(closer.is(")") ? "(" : closer.is("]") ? "[" : "CASE")) {
-      throw neverClosed();
-    }
     endItem(in.peek(-2));
     out.add(closer, closer.key());
-    out.add(closer, bracket.suffix);
-    bracket = enclosing.pop();
+    out.add(closer, nesting.close(closer).suffix);
     if (out.after(",")) {
-      bracket.itemStart = in.next().start();
+      bracket().itemStart = in.next().start();
     }
   }
 
   /// Calcite's positions leave out parts of some expressions, so select items are measured here.
   private void endItem(Lexeme last) {
-    if (bracket.clause.equals("SELECT")) {
-      out.selectItem(bracket.itemStart, last.end());
+    if (bracket().clause.equals("SELECT")) {
+      out.selectItem(bracket().itemStart, last.end());
     }
-    bracket.itemStart = (in.next().isAny("DISTINCT", "ALL") ? in.peek(1) : in.next()).start();
-    bracket.operators = 0;
+    bracket().itemStart = (in.next().isAny("DISTINCT", "ALL") ? in.peek(1) : in.next()).start();
+    bracket().operators = 0;
   }
 
   private void word(Lexeme word) {
@@ -168,7 +139,7 @@ final class TokenRewriter {
     if (out.after(".", "AS") || in.next().isAny("=>", ":=")) {
       out.name(word, word.text());
     } else if (!typedLiteral(word) && !inArguments(word) && !respell(word)) {
-      if (Keywords.isKeyword(in, out, bracket)) {
+      if (Keywords.isKeyword(in, out, bracket())) {
         keyword(word);
       } else {
         out.name(word, word.text());
@@ -178,7 +149,7 @@ final class TokenRewriter {
 
   /// A hint about WITH queries that changes no result.
   private boolean skipMaterialized(Lexeme word) {
-    return bracket.clause.equals("WITH")
+    return bracket().clause.equals("WITH")
         && (word.is("MATERIALIZED") || (word.is("NOT") && in.skip("MATERIALIZED")));
   }
 
@@ -189,17 +160,17 @@ final class TokenRewriter {
       return;
     }
     if (OPERATOR_WORDS.contains(key)) {
-      countOperators(1);
+      nesting.countOperators(1);
     } else if (word.is("JOIN")) {
-      bracket.clause = "FROM";
+      bracket().clause = "FROM";
     } else if (word.isAny("WHEN", "THEN")) {
-      bracket.operators = 0;
+      bracket().operators = 0;
     } else if (CLAUSES.contains(key) && beginsClause(word)) {
       beginClause(word);
     }
     out.add(word, key);
     if (word.is("CASE")) {
-      open(word);
+      nesting.open(word);
       if (!in.next().is("WHEN")) {
         out.add(word, "WHEN");
         out.mark(word, Placeholder.CASE_SUBJECT);
@@ -216,22 +187,22 @@ final class TokenRewriter {
     return switch (word.key()) {
       case "FROM" -> !out.after("DISTINCT");
       case "GROUP" -> in.next().is("BY");
-      case "WITH" -> !bracket.clause.equals("FROM");
+      case "WITH" -> !bracket().clause.equals("FROM");
       default -> true;
     };
   }
 
   private void beginClause(Lexeme word) {
-    if (bracket.clause.equals("SELECT")
+    if (bracket().clause.equals("SELECT")
         && word.isAny("WHERE", "GROUP", "HAVING", "WINDOW", "QUALIFY")) {
       out.add(word, "FROM");
       out.mark(word, Placeholder.NO_TABLE);
     }
     if (word.isAny("UNION", "INTERSECT", "EXCEPT")) {
-      spend(++setOperations);
+      nesting.countSetOperation();
     }
     endItem(in.peek(-2));
-    bracket.clause = word.key();
+    bracket().clause = word.key();
   }
 
   /// `DATE '2020-01-03'` becomes a cast of the string.
@@ -260,14 +231,14 @@ final class TokenRewriter {
 
   /// A subscript binds as tightly as `::` does.
   private void cast(Lexeme origin, TypeName type) {
-    countOperators(1);
+    nesting.countOperators(1);
     out.add(origin, "[");
     out.mark(origin, new Mark.Cast(type));
     out.add(origin, "]");
   }
 
   private void infix(Lexeme origin, String symbol) {
-    countOperators(2);
+    nesting.countOperators(2);
     out.add(origin, "||");
     out.mark(origin, new Mark.Infix(symbol));
     out.add(origin, "||");
@@ -275,25 +246,25 @@ final class TokenRewriter {
 
   /// The words that some functions take in place of commas, and what follows their arguments.
   private boolean inArguments(Lexeme word) {
-    if (!bracket.isCall()) {
+    if (!bracket().isCall()) {
       return false;
     }
-    if (word.is("AS") && bracket.isCallOf("CAST", "TRY_CAST")) {
+    if (word.is("AS") && bracket().isCallOf("CAST", "TRY_CAST")) {
       out.add(word, ",");
       out.mark(in.next(), new Mark.Cast(TypeParser.parse(in)));
-    } else if (word.is("FOR") && bracket.isCallOf("SUBSTRING")) {
+    } else if (word.is("FOR") && bracket().isCallOf("SUBSTRING")) {
       out.add(word, ",");
       out.number(word, "1");
       out.add(word, ",");
     } else if (separatesArguments(word)) {
       // After FROM, a FOR needs no default start.
-      bracket.function = "OVERLAY";
+      bracket().function = "OVERLAY";
       out.add(word, ",");
     } else if (word.is("ORDER")) {
       out.add(word, ")", "WITHIN", "GROUP", "(", "ORDER");
     } else if (word.isAny("IGNORE", "RESPECT") && in.next().is("NULLS")) {
       in.take();
-      bracket.suffix = new String[] {word.key(), "NULLS"};
+      bracket().suffix = new String[] {word.key(), "NULLS"};
     } else {
       return false;
     }
@@ -303,9 +274,9 @@ final class TokenRewriter {
   private boolean separatesArguments(Lexeme word) {
     return out.afterOperand()
         && switch (word.key()) {
-          case "FROM" -> bracket.isCallOf("EXTRACT", "SUBSTRING", "OVERLAY");
-          case "FOR", "PLACING" -> bracket.isCallOf("OVERLAY");
-          case "IN" -> bracket.isCallOf("POSITION");
+          case "FROM" -> bracket().isCallOf("EXTRACT", "SUBSTRING", "OVERLAY");
+          case "FOR", "PLACING" -> bracket().isCallOf("OVERLAY");
+          case "IN" -> bracket().isCallOf("POSITION");
           default -> false;
         };
   }
@@ -324,7 +295,7 @@ final class TokenRewriter {
         return next.is("JOIN") && halfJoin(word);
       }
       case "ROWS", "RANGE", "GROUPS" -> {
-        return bracket.isWindow && frameUnit(word);
+        return bracket().isWindow && frameUnit(word);
       }
       case "AT" -> {
         if (!in.skip("TIME", "ZONE")) {
@@ -353,8 +324,8 @@ final class TokenRewriter {
     in.take();
     in.expect("(");
     out.mark(word, Placeholder.DISTINCT_ON);
-    open(in.peek(-1));
-    bracket.suffix = new String[] {","};
+    nesting.open(in.peek(-1));
+    bracket().suffix = new String[] {","};
     out.add(in.peek(-1), "(");
     return true;
   }
@@ -369,8 +340,8 @@ final class TokenRewriter {
     } else {
       out.name(word, function);
     }
-    open(parenthesis);
-    bracket.function = "OVERLAY";
+    nesting.open(parenthesis);
+    bracket().function = "OVERLAY";
     out.add(parenthesis, "(");
     return true;
   }
@@ -395,7 +366,7 @@ final class TokenRewriter {
       out.add(word, "LEFT");
     }
     out.respelt(in.take(), word.is("SEMI") ? Respelt.SEMI_JOIN : Respelt.ANTI_JOIN, "JOIN");
-    bracket.clause = "FROM";
+    bracket().clause = "FROM";
     return true;
   }
 
@@ -405,7 +376,7 @@ final class TokenRewriter {
     if (!boundFollows || out.after("BY", ",")) {
       return false;
     }
-    bracket.inFrameClause = true;
+    bracket().inFrameClause = true;
     if (word.is("GROUPS")) {
       out.respelt(word, Respelt.GROUPS, "ROWS");
     } else {
@@ -414,32 +385,13 @@ final class TokenRewriter {
     return true;
   }
 
-  private void countOperators(int count) {
-    bracket.operators += count;
-    spend((long) count * bracket.operators);
-  }
-
-  private void spend(long cost) {
-    operatorCost += cost;
-    if (operatorCost > OPERATOR_BUDGET) {
-      throw in.error(
-          ErrorCode.LIMIT,
-          in.peek(-1),
-          "The statement has too many operators or items in a row; an IN list or VALUES may be any"
-              + " length");
-    }
+  private Bracket bracket() {
+    return nesting.current();
   }
 
   /// From `first` to the token last taken.
   private Lexeme spanFrom(Lexeme first) {
     return new Lexeme(first.type(), first.text(), first.key(), first.start(), in.peek(-1).end());
-  }
-
-  private IsinglassException neverClosed() {
-    return in.error(
-        ErrorCode.SYNTAX,
-        bracket.opener,
-        bracket.opener.is("CASE") ? "This CASE has no END" : "This bracket is never closed");
   }
 
   private IsinglassException unsupported(Lexeme at, String what) {
