@@ -263,6 +263,42 @@ class ScanPruningTest {
   }
 
   @Test
+  void aLargeRowGroupThatIsCutCountsOnceAndKeepsItsOrder() {
+    int size = 300_000;
+    ParquetFixtures.write(
+        data.resolve("huge.parquet"),
+        VALUES,
+        size,
+        LongStream.range(0, size).mapToObj(id -> row(id, 0.0)).toList());
+    try (Engine engine =
+        Engine.builder(data, data.resolve(".state")).threads(4).devices(List.of()).build()) {
+      QueryResult result = engine.query("SELECT id FROM huge WHERE id % 50000 = 1");
+      assertThat(result.rows())
+          .hasToString("[[1], [50001], [100001], [150001], [200001], [250001]]");
+      ScanReport report = result.report().scans().getFirst();
+      assertThat(report.rowGroups()).isEqualTo(new ScanReport.Count(1, 1));
+      assertThat(report.rows().read()).isEqualTo(size);
+    }
+  }
+
+  @Test
+  void aJoinsKeysSpareACostlyFilterTheRowsWithoutAPartner() {
+    AtomicInteger calls = new AtomicInteger();
+    ScalarFunction costly =
+        ScalarFunction.named("costly")
+            .args(SqlType.BIGINT)
+            .returns(SqlType.BOOLEAN)
+            .ofLongPredicate(id -> calls.incrementAndGet() > 0 && id != 900);
+    String sql =
+        "SELECT id FROM (SELECT id FROM line WHERE costly(id)) t JOIN (VALUES (5), (900), (995)) v"
+            + " (k) ON id = k ORDER BY 1";
+    try (Lab counting = new Lab(data, costly)) {
+      assertThat(counting.run(sql).column()).containsExactly(5L, 995L);
+      assertThat(calls.get()).isLessThan(100);
+    }
+  }
+
+  @Test
   void aJoinsKeysPruneItsOtherSide() {
     String join = "SELECT name FROM line JOIN (VALUES %s) v (k) ON %s = k ORDER BY 1";
     assertThat(scan(join.formatted("(120), (230), (NULL)", "id")).rowGroups().read()).isEqualTo(2);
