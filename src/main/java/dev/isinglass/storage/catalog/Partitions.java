@@ -69,7 +69,7 @@ final class Partitions {
                 storable(DataType.TIMESTAMP, LocalDate.parse(text).atStartOfDay()).toLocalDate();
             case TIMESTAMP -> storable(type, LocalDateTime.parse(text.replace(' ', 'T')));
             case BOOLEAN ->
-                text.equals("true") || text.equals("false") ? Boolean.valueOf(text) : null;
+                (text.equals("true") || text.equals("false")) ? Boolean.valueOf(text) : null;
             default -> text;
           });
     } catch (NumberFormatException | DateTimeException | ArithmeticException _) {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /// Makes one schema of many files: their columns by name, in the order of first appearance, then
 /// the partition columns, then the hidden one.
 final class SchemaMerge {
-  private final Map<SourceFile, Variant> variants = new IdentityHashMap<>();
+  private final IdentityHashMap<SourceFile, Variant> variants = new IdentityHashMap<>();
   private final Map<String, Column> columns = new LinkedHashMap<>();
   private final ColumnNames names;
   private final Schema schema;
@@ -68,7 +68,7 @@ final class SchemaMerge {
   /// @throws IsinglassException `BAD_FILE`, naming two files that cannot share a column
   SchemaMerge(List<SourceFile> files) {
     Map<Schema, Integer> schemas = new HashMap<>();
-    Map<Schema, Integer> sharedSchemas = new IdentityHashMap<>();
+    IdentityHashMap<Schema, Integer> sharedSchemas = new IdentityHashMap<>();
     Map<List<?>, Variant> distinct = new LinkedHashMap<>();
     for (SourceFile file : files) {
       int schemaId =

@@ -19,6 +19,8 @@ public record TableInfo(
     @Nullable IsinglassException error,
     List<String> otherFiles) {
 
+  /// One file of the table.
+  ///
   /// @param error why the file's metadata cannot be read
   public record FileInfo(
       String path, long bytes, long rows, int rowGroups, @Nullable String error) {}

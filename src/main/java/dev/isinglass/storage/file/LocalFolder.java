@@ -39,6 +39,8 @@ public final class LocalFolder implements Folder {
     this.location = location;
   }
 
+  /// The data folder itself.
+  ///
   /// @param excluded a folder that stays out of reach even if it lies inside the data folder
   /// @throws IsinglassException `BAD_FILE`, if the data folder is not there
   public static Folder root(Path dataFolder, @Nullable Path excluded) {
@@ -95,7 +97,8 @@ public final class LocalFolder implements Folder {
       Path real = child;
       if (attributes.isSymbolicLink()) {
         // A dangling link gets the same answer, so that nothing is learned about the outside.
-        if (!Files.exists(child) || !fence.allows(real = child.toRealPath())) {
+        real = Files.exists(child) ? child.toRealPath() : null;
+        if (real == null || !fence.allows(real)) {
           return Optional.of(
               new UnreachableFile(
                   childPath,

@@ -7,7 +7,7 @@ import dev.isinglass.error.IsinglassException;
 public final class MalformedFileException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  /// @param reason completes "Cannot read FILE: "
+  /// The reason completes "Cannot read FILE: "
   public MalformedFileException(String reason) {
     super(reason);
   }

@@ -11,6 +11,8 @@ public non-sealed interface StoredFile extends Entry {
   /// because clocks tick coarsely. Until then, nothing learned from it may be kept.
   boolean isSettled();
 
+  /// Opens this version of the file.
+  ///
   /// @throws IsinglassException `BAD_FILE` or `FORBIDDEN_PATH`
   OpenFile open();
 }

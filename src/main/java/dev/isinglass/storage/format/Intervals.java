@@ -46,21 +46,6 @@ public final class Intervals {
   }
 
   private static SqlType sqlType(DataType type) {
-    return switch (type.kind()) {
-      case BOOLEAN -> SqlType.BOOLEAN;
-      case TINYINT -> SqlType.TINYINT;
-      case SMALLINT -> SqlType.SMALLINT;
-      case INTEGER -> SqlType.INTEGER;
-      case BIGINT -> SqlType.BIGINT;
-      case REAL -> SqlType.REAL;
-      case DOUBLE -> SqlType.DOUBLE;
-      case DECIMAL -> SqlType.DECIMAL;
-      case DATE -> SqlType.DATE;
-      case TIME -> SqlType.TIME;
-      case TIMESTAMP -> SqlType.TIMESTAMP;
-      case TIMESTAMP_TZ -> SqlType.TIMESTAMP_TZ;
-      case VARCHAR -> SqlType.VARCHAR;
-      case VARBINARY, NULL, INTERVAL, INTERVAL_MONTHS, LIST, MAP, STRUCT -> SqlType.VARBINARY;
-    };
+    return dev.isinglass.hooks.Intervals.sqlType(type).orElse(SqlType.VARBINARY);
   }
 }

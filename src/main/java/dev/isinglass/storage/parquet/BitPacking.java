@@ -44,7 +44,7 @@ final class BitPacking {
     for (int group = 0; group < groups; group++) {
       long word = bytes.get(JAVA_LONG_UNALIGNED, offset + (long) group * width);
       four(word, width, mask, target, at + group * 8);
-      four(word >>> 4 * width, width, mask, target, at + group * 8 + 4);
+      four(word >>> (4 * width), width, mask, target, at + group * 8 + 4);
     }
   }
 
@@ -71,7 +71,7 @@ final class BitPacking {
   private static void four(long word, int width, int mask, int[] target, int at) {
     target[at] = (int) word & mask;
     target[at + 1] = (int) (word >>> width) & mask;
-    target[at + 2] = (int) (word >>> 2 * width) & mask;
-    target[at + 3] = (int) (word >>> 3 * width) & mask;
+    target[at + 2] = (int) (word >>> (2 * width)) & mask;
+    target[at + 3] = (int) (word >>> (3 * width)) & mask;
   }
 }

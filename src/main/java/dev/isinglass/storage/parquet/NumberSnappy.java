@@ -46,8 +46,8 @@ final class NumberSnappy {
     long word = in.get(JAVA_LONG_UNALIGNED, 0);
     long length = 0;
     do {
-      length |= (word >>> 8 * read & 0x7F) << 7 * read;
-    } while ((word >>> 8 * read++ & 0x80) != 0 && read < 5);
+      length |= (word >>> (8 * read) & 0x7F) << (7 * read);
+    } while ((word >>> (8 * read++) & 0x80) != 0 && read < 5);
     return length;
   }
 
@@ -64,7 +64,7 @@ final class NumberSnappy {
           copy(input, ++from, output, to, length);
         } else {
           long lengthBytes = length - LONGEST_SHORT_LITERAL;
-          length = (word >>> 8 & ~(-1L << 8 * lengthBytes)) + 1;
+          length = (word >>> 8 & ~(-1L << (8 * lengthBytes))) + 1;
           from += 1 + lengthBytes;
           MemorySegment.copy(input, from, output, to, length);
         }

@@ -1,5 +1,7 @@
 package dev.isinglass.storage.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
@@ -9,6 +11,7 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /// Splits a data page into levels and values, and decodes the values whatever their encoding.
 final class PageDecoder {
@@ -61,9 +64,7 @@ final class PageDecoder {
   /// Starts on the data page that the page reader is at.
   void load() {
     PageHeader header = pages.header();
-    boolean version2 = header.type == PageType.DATA_PAGE_V2;
-    Encoding encoding =
-        version2 ? header.data_page_header_v2.encoding : header.data_page_header.encoding;
+    Encoding encoding = encoding(header);
     boolean coded = encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
     if (coded && !hasDictionary) {
       int entries = pages.loadDictionary(input);
@@ -71,12 +72,12 @@ final class PageDecoder {
       hasDictionary = true;
     }
     pages.loadData(input);
-    if (version2) {
-      DataPageHeaderV2 page = header.data_page_header_v2;
+    if (header.type == PageType.DATA_PAGE_V2) {
+      DataPageHeaderV2 page = requireNonNull(header.data_page_header_v2);
       repetitions.start(input, page.repetition_levels_byte_length, bits(leaf.repetition()));
       definitions.start(input, page.definition_levels_byte_length, bits(leaf.definition()));
     } else {
-      DataPageHeader page = header.data_page_header;
+      DataPageHeader page = requireNonNull(header.data_page_header);
       startLevels(repetitions, leaf.repetition(), page.repetition_level_encoding, page.num_values);
       startLevels(definitions, leaf.definition(), page.definition_level_encoding, page.num_values);
     }
@@ -130,7 +131,7 @@ final class PageDecoder {
     }
   }
 
-  private void startLevels(Runs levels, int highest, Encoding encoding, int count) {
+  private void startLevels(Runs levels, int highest, @Nullable Encoding encoding, int count) {
     if (highest == 0) {
       return;
     }
@@ -142,6 +143,14 @@ final class PageDecoder {
     } else {
       throw input.damaged();
     }
+  }
+
+  /// The page reader has checked that the header has the part for its version.
+  private static Encoding encoding(PageHeader header) {
+    return requireNonNull(
+        header.type == PageType.DATA_PAGE_V2
+            ? requireNonNull(header.data_page_header_v2).encoding
+            : requireNonNull(header.data_page_header).encoding);
   }
 
   private static int bits(int highest) {

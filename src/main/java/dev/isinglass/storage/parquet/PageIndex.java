@@ -8,6 +8,7 @@ import dev.isinglass.storage.format.Intervals;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.parquet.format.BoundaryOrder;
 import org.apache.parquet.format.ColumnIndex;
@@ -27,8 +28,9 @@ final class PageIndex {
     ColumnIndex index =
         Thrift.read(new ColumnIndex(), bytes(file, chunk.columnIndex()), "its page index");
     List<PageLocation> locations =
-        Thrift.read(new OffsetIndex(), bytes(file, chunk.offsetIndex()), "its page index")
-            .page_locations;
+        Objects.requireNonNull(
+            Thrift.read(new OffsetIndex(), bytes(file, chunk.offsetIndex()), "its page index")
+                .page_locations);
     int count = locations.size();
     require(count > 0 && locations.getFirst().first_row_index == 0);
     Stream.of(

@@ -110,7 +110,7 @@ final class Runs {
       count = length == count * width ? count * 8 : length * 8 / width;
     } else {
       int length = (width + 7) / 8;
-      long value = input.bytes.getLongAt(input.take(length)) & ~(-1L << length * 8);
+      long value = input.bytes.getLongAt(input.take(length)) & ~(-1L << (length * 8));
       if (value >>> width != 0) {
         throw input.damaged();
       }

@@ -96,7 +96,7 @@ final class SchemaReader {
       throw damaged();
     }
     SchemaElement element = input.elements().get(nextElement++);
-    String path = depth <= 1 ? element.name : parent + "." + element.name;
+    String path = (depth <= 1 ? "" : parent + ".") + element.name;
     if (depth > 0 && element.num_children == 0 && element.isSetType()) {
       return new Node(element, path, nextLeaf++, List.of());
     }

@@ -66,9 +66,9 @@ final class Transcoder {
     Buffer runs = levels.size() < 2 ? memory.buffer() : levels.removeFirst();
     levels.add(runs.reset(2L * count));
     for (long i = 0; i < count; i++) {
-      long word = Long.reverseBytes(input.bytes.getLongAt(start + (i * bits >>> 3)));
+      long word = Long.reverseBytes(input.bytes.getLongAt(start + ((i * bits) >>> 3)));
       runs.setByte(2 * i, 1 << 1);
-      runs.setByte(2 * i + 1, (int) (word << (i * bits & 7) >>> (Long.SIZE - bits)));
+      runs.setByte(2 * i + 1, (int) (word << ((i * bits) & 7) >>> (Long.SIZE - bits)));
     }
     Input result = new Input(leaf, runs);
     result.point(runs, 0, 2L * count);

@@ -26,7 +26,7 @@ final class FloatBounds {
   /// A bound of zero covers both zeros, as the format asks.
   Statistics<?> toStatistics(PrimitiveType type, long nulls) {
     Statistics<?> statistics = Statistics.createStats(type);
-    statistics.setNumNulls(nulls);
+    statistics.incrementNumNulls(nulls);
     if (min <= max) {
       for (double bound : new double[] {min == 0 ? -0.0 : min, max == 0 ? 0.0 : max}) {
         if (type.getPrimitiveTypeName() == PrimitiveTypeName.FLOAT) {

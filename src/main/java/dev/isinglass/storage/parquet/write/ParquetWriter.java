@@ -38,6 +38,8 @@ public final class ParquetWriter {
   private final List<ChunkPages.Written> chunks = new ArrayList<>();
   private int bufferedRows;
 
+  /// Writes nothing yet.
+  ///
   /// @throws IsinglassException `UNSUPPORTED`, for a struct without members
   public ParquetWriter(Schema schema, OutputStream out, WriterOptions options) {
     this.out = new Sink(out);

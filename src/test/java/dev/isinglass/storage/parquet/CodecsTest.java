@@ -6,7 +6,9 @@ import dev.isinglass.column.Buffer;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.MemoryPool;
+import io.airlift.compress.v3.lzo.LzoCompressor;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Random;
@@ -16,7 +18,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.xerial.snappy.Snappy;
 
-class NumberSnappyTest {
+class CodecsTest {
   private static final Leaf LEAF =
       new Leaf(
           0, "x", Type.INT32, 4, new Leaf.Reading(DataType.INTEGER, Leaf.Conversion.COPY), 0, 0);
@@ -33,7 +35,7 @@ class NumberSnappyTest {
   }
 
   @Test
-  void undoesWhatTheLibraryDoes() throws IOException {
+  void numberSnappyUndoesWhatTheLibraryDoes() throws IOException {
     Random random = new Random(7);
     for (int round = 0; round < 300; round++) {
       byte[] plain = repetitive(random, 1 + random.nextInt(round % 30 == 0 ? 200_000 : 3_000));
@@ -43,7 +45,7 @@ class NumberSnappyTest {
   }
 
   @Test
-  void readsFourByteOffsetsWhichTheLibraryNeverWrites() {
+  void numberSnappyReadsFourByteOffsetsWhichTheLibraryNeverWrites() {
     byte[] compressed = {7, 1 << 2, 'a', 'b', 4 << 2 | 3, 2, 0, 0, 0};
 
     assertThat(decompress(compressed, 7, true))
@@ -52,7 +54,7 @@ class NumberSnappyTest {
   }
 
   @Test
-  void agreesWithTheLibraryOnDamagedInput() throws IOException {
+  void numberSnappyAgreesWithTheLibraryOnDamagedInput() throws IOException {
     Random random = new Random(8);
     for (int round = 0; round < 5_000; round++) {
       byte[] plain = repetitive(random, 20 + random.nextInt(400));
@@ -66,6 +68,20 @@ class NumberSnappyTest {
           .as("round %d", round)
           .isEqualTo(decompress(compressed, plain.length, false));
     }
+  }
+
+  @Test
+  void lzoComesInHadoopFrames() {
+    byte[] plain = repetitive(new Random(9), 2_000);
+    ByteBuffer frame = ByteBuffer.allocate(5_000).putInt(plain.length);
+    for (int from = 0; from < plain.length; from += 1_000) {
+      byte[] block = new byte[2_000];
+      int length = new LzoCompressor().compress(plain, from, 1_000, block, 0, block.length);
+      frame.putInt(length).put(block, 0, length);
+    }
+    byte[] compressed = Arrays.copyOf(frame.array(), frame.position());
+
+    assertThat(decompress(CompressionCodec.LZO, compressed, plain.length, false)).isEqualTo(plain);
   }
 
   /// Noise, and repeats from near and far.
@@ -83,12 +99,14 @@ class NumberSnappyTest {
 
   /// Null if the input is refused.
   private byte[] decompress(byte[] compressed, int size, boolean numbers) {
+    return decompress(CompressionCodec.SNAPPY, compressed, size, numbers);
+  }
+
+  private byte[] decompress(CompressionCodec codec, byte[] compressed, int size, boolean numbers) {
     in.reset(compressed.length).copyFrom(compressed, 0, 0, compressed.length);
     out.reset(size + 3L).fill(0, size + 3L, 0x55);
     Input input = new Input(LEAF, in);
     input.point(in, 0, compressed.length);
-    return Codecs.decompress(CompressionCodec.SNAPPY, numbers, input, out, 3, size)
-        ? out.toArray(3, size)
-        : null;
+    return Codecs.decompress(codec, numbers, input, out, 3, size) ? out.toArray(3, size) : null;
   }
 }
