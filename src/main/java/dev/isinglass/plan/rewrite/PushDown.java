@@ -170,7 +170,7 @@ public final class PushDown {
     List<Relation> leaves = new ArrayList<>();
     for (Relation leaf : region.leaves()) {
       Split split = splitFor(leaf, conditions, Passage.DROPS_SOME);
-      remaining.retainAll(split.stay);
+      split.down.stream().filter(term -> !split.stay.contains(term)).forEach(remaining::remove);
       leaves.add(push(leaf, withWeakened(split, leaf)));
     }
     Relation left =
