@@ -45,6 +45,8 @@ public record DemoArchive(int tilesAcross, int tilesDown, int rowsPerTile) {
     return Files.isDirectory(folder.resolve("obs"));
   }
 
+  /// Writes the archive, with all processors.
+  ///
   /// @param progress is told the number of tiles written so far, from any thread
   public void write(Path folder, IntConsumer progress) throws IOException {
     // Hidden from the catalog, and renamed last: an interrupted run leaves no partial table.

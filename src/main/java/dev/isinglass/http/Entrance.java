@@ -1,6 +1,8 @@
 package dev.isinglass.http;
 
+import dev.isinglass.error.ErrorCode;
 import dev.isinglass.http.access.BrowserGuard;
+import dev.isinglass.http.problem.Problem;
 import dev.isinglass.http.query.QueryIds;
 import dev.isinglass.http.query.QueryRoutes;
 import dev.isinglass.http.settings.Settings;
@@ -13,6 +15,8 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import jakarta.ws.rs.core.MediaType;
+import java.util.Optional;
 import java.util.Set;
 
 /// What every request passes before authentication.
@@ -60,7 +64,24 @@ class Entrance implements HttpServerOptionsCustomizer {
       // Otherwise a client that accepts anything gets OpenMetrics.
       request.headers().set(HttpHeaders.ACCEPT, "text/plain");
     }
-    guard.refusal(context).ifPresentOrElse(problem -> problem.sendTo(request), context::next);
+    guard
+        .refusal(context)
+        .or(() -> malformedType(request))
+        .ifPresentOrElse(problem -> problem.sendTo(request), context::next);
+  }
+
+  /// Jakarta REST would take this for a fault of the server.
+  private static Optional<Problem> malformedType(HttpServerRequest request) {
+    String type = request.getHeader(HttpHeaders.CONTENT_TYPE);
+    try {
+      if (type != null && !type.isBlank()) {
+        MediaType.valueOf(type);
+      }
+      return Optional.empty();
+    } catch (IllegalArgumentException _) {
+      return Optional.of(
+          Problem.of(415, ErrorCode.BAD_REQUEST, "Content-Type is no media type: " + type));
+    }
   }
 
   /// Routes answer with the base path and without it, so a proxy may strip it or not.

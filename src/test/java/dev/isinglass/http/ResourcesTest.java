@@ -69,7 +69,17 @@ class ResourcesTest {
   }
 
   @Test
-  void badUploadsAreRefused() {
+  void badUploadsAreRefused() throws IOException {
+    for (String type : List.of(";;;", "multipart/form-data; boundary=a")) {
+      assertThat(
+              Wire.call(
+                      "POST /plugins HTTP/1.1",
+                      "junk",
+                      "Content-Type: " + type,
+                      "Authorization: Bearer admin-secret")
+                  .text())
+          .contains("BAD_REQUEST");
+    }
     byte[] large = new byte[3 << 20];
     assertProblem(
         as("admin").contentType(JAR).body(new byte[9]).post("/plugins"), 422, ErrorCode.BAD_PLUGIN);

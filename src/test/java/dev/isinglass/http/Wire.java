@@ -15,6 +15,7 @@ import java.util.Locale;
 /// the last chunk.
 final class Wire implements AutoCloseable {
   /// @param whole whether the framing said that the body had ended
+  @SuppressWarnings("ArrayRecordComponent") // Replies are never compared.
   record Reply(int status, String head, byte[] body, boolean whole) {
     String text() {
       return new String(body, StandardCharsets.ISO_8859_1);

@@ -56,12 +56,14 @@ final class ArrowEncoder implements Encoder {
   @Override
   public void write(Batch batch) {
     for (int column = 0; column < columns.size(); column++) {
-      if (dictionaries[column] instanceof ResultDictionary dictionary) {
+      ResultDictionary dictionary = dictionaries[column];
+      if (dictionary != null) {
         dictionary.encode(batch.column(column), message);
       }
     }
     for (int column = 0; column < columns.size(); column++) {
-      if (dictionaries[column] instanceof ResultDictionary dictionary) {
+      ResultDictionary dictionary = dictionaries[column];
+      if (dictionary != null) {
         dictionary.addCodes(batch.column(column), message);
       } else {
         columns.get(column).add(batch.column(column), message);

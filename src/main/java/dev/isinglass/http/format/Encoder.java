@@ -18,6 +18,8 @@ public interface Encoder {
   /// Writes the rows that were held back, while the query can still be cancelled or fail.
   default void endRows() throws IOException {}
 
+  /// Ends the result as a whole one.
+  ///
   /// @param report the query's report as JSON, for the formats that carry it
   void finish(Supplier<byte[]> report) throws IOException;
 

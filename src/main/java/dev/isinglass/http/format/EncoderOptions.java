@@ -1,5 +1,7 @@
 package dev.isinglass.http.format;
 
+/// What a client may choose about the encoding of its result.
+///
 /// @param dictionary whether an Arrow result's text columns are dictionary-encoded
 /// @param formulaGuard whether CSV text that a spreadsheet would run gets a leading apostrophe
 public record EncoderOptions(Compression compression, boolean dictionary, boolean formulaGuard) {

@@ -20,6 +20,8 @@ public enum Format {
     return mediaType;
   }
 
+  /// An encoder for one result.
+  ///
   /// @param memory holds the encoder's scratch space, and must outlive it
   public Encoder encoder(Outlet outlet, EncoderOptions options, Memory memory) {
     return switch (this) {

@@ -16,6 +16,7 @@ import java.util.Arrays;
 final class ResultDictionary {
   private static final int KEPT_BYTES = 256 << 10;
   private static final int ABSENT = -1;
+  private static final long MIXER = 0x9E3779B97F4A7C15L;
 
   private final long id;
   private final Vector entries;
@@ -105,11 +106,11 @@ final class ResultDictionary {
     int length = strings.end(row) - start;
     long hash = length;
     for (int done = 0; done < length; done += 8) {
-      hash = (hash ^ Bytes.head(text, (long) start + done, length - done)) * 0x9E3779B97F4A7C15L;
+      hash = (hash ^ Bytes.head(text, (long) start + done, length - done)) * MIXER;
       hash ^= hash >>> 32;
     }
     int mask = slots.length - 1;
-    for (int slot = (int) (hash * 0x9E3779B97F4A7C15L >>> 32) & mask; ; slot = (slot + 1) & mask) {
+    for (int slot = (int) ((hash * MIXER) >>> 32) & mask; ; slot = (slot + 1) & mask) {
       int code = slots[slot];
       if (code == ABSENT
           || (entries.end(code) - entries.start(code) == length

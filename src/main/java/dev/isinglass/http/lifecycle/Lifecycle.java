@@ -18,8 +18,10 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.microprofile.health.Readiness;
+import org.jspecify.annotations.Nullable;
 
 /// The port opens only once all of the start is done, so a server that answers is warm.
 @Singleton
@@ -27,6 +29,7 @@ class Lifecycle {
   private static final System.Logger LOG = System.getLogger(Lifecycle.class.getName());
 
   private final Settings settings;
+  private @Nullable StateLock lock;
 
   Lifecycle(Settings settings) {
     this.settings = settings;
@@ -37,6 +40,7 @@ class Lifecycle {
   @Singleton
   Engine engine(Access access) {
     try {
+      lock = StateLock.take(settings.state());
       Folders.deleteTree(settings.transfers());
       Engine engine = EngineSettings.builder(settings, Folders.data(settings)).build();
       if (settings.examples() || settings.data().isEmpty()) {
@@ -51,8 +55,9 @@ class Lifecycle {
     }
   }
 
-  void close(@Disposes Engine engine) {
+  void close(@Disposes Engine engine) throws IOException {
     engine.close();
+    Objects.requireNonNull(lock).close();
   }
 
   void start(

@@ -22,16 +22,16 @@ public record JsonBody(JsonNode node) {
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .build();
 
+  /// Reads a whole body.
+  ///
   /// @param members the only ones that the object may have
   public static JsonBody parse(byte[] body, List<String> members) {
     try {
       return of(STRICT.readTree(body), "The body", members);
     } catch (IOException e) {
+      JsonLocation at = e instanceof JsonProcessingException syntax ? syntax.getLocation() : null;
       String where =
-          e instanceof JsonProcessingException syntax
-                  && syntax.getLocation() instanceof JsonLocation at
-              ? " at line " + at.getLineNr() + ", column " + at.getColumnNr()
-              : "";
+          at != null ? " at line " + at.getLineNr() + ", column " + at.getColumnNr() : "";
       String why = String.valueOf(e.getMessage()).split(" \\(|\n", 2)[0];
       throw bad("The body is not JSON" + where + ": " + why);
     }

@@ -45,6 +45,8 @@ public record Problem(
         failure.position().map(IsinglassException.Position::column).orElse(null));
   }
 
+  /// A body over its limit.
+  ///
   /// @param setting the setting that raises the limit
   public static Problem tooLarge(String what, long limit, String setting) {
     return of(

@@ -64,7 +64,9 @@ public class Problems {
       case ForbiddenException _ -> ofStatus(403, request);
       case WebApplicationException refusal -> ofStatus(refusal.getResponse().getStatus(), request);
       case IsinglassException coded -> Problem.of(coded);
-      case IOException _ when request.response().closed() -> ofStatus(400, request);
+      // The only files and sockets that resources touch themselves are those of the request.
+      case IOException _ ->
+          Problem.of(ErrorCode.BAD_REQUEST, "Cannot read the body: " + failure.getMessage());
       default -> {
         IsinglassException coded = IsinglassException.from(failure);
         if (coded.code() == ErrorCode.INTERNAL) {

@@ -4,6 +4,7 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.http.problem.Problem;
 import io.vertx.core.http.HttpServerRequest;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
@@ -26,7 +27,7 @@ public final class QueryIds {
     if (!request.response().headers().contains(Problem.QUERY_ID)) {
       assign(request);
     }
-    String id = request.response().headers().get(Problem.QUERY_ID);
+    String id = Objects.requireNonNull(request.response().headers().get(Problem.QUERY_ID));
     String chosen = request.getHeader(Problem.QUERY_ID);
     if (chosen != null && !chosen.equals(id)) {
       throw new IsinglassException(

@@ -24,6 +24,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /// `POST /query` and `POST /explain`. They are Vert.x routes, because a Jakarta REST resource can
@@ -120,7 +121,8 @@ public class QueryRoutes {
 
   private void start(
       RoutingContext context, QueryBody body, Options options, Consumer<Query> work) {
-    Caller caller = Caller.of(((QuarkusHttpUser) context.user()).getSecurityIdentity());
+    QuarkusHttpUser user = (QuarkusHttpUser) Objects.requireNonNull(context.user());
+    Caller caller = Caller.of(user.getSecurityIdentity());
     Query query =
         submit(
             new QueryRequest(

@@ -17,7 +17,7 @@ import java.util.Map;
 public final class Rehearsal extends Delivery {
   private Rehearsal() {}
 
-  /// @throws IsinglassException if the query fails
+  /// Runs the query, and throws if it fails.
   public static void run(Engine engine, String sql, OffloadMode offload, Format format) {
     Map<String, Object> json = Map.of("sql", sql, "options", Map.of("offload", offload));
     QueryBody body = QueryBody.parse(Format.JSON.mediaType(), Json.encodeToBuffer(json).getBytes());

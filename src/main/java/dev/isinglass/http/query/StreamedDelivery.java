@@ -97,7 +97,12 @@ final class StreamedDelivery extends Delivery {
     }
     ConnectionBase connection = (ConnectionBase) request.connection();
     // HttpConnection.close would wait for a client that may never read.
-    long timer = vertx.setTimer(ABORT_MILLIS, _ -> connection.channelHandlerContext().close());
+    long timer =
+        vertx.setTimer(
+            ABORT_MILLIS,
+            _ -> {
+              var _ = connection.channelHandlerContext().close();
+            });
     handOver(response::write)
         .onComplete(
             _ -> {
