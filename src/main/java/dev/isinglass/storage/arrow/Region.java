@@ -5,11 +5,9 @@ import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Memory;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.OpenFile;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.arrow.flatbuf.CompressionType;
-import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -80,9 +78,30 @@ final class Region {
   }
 
   private long decompress(Buffer target, long stated) {
+    return switch (codec) {
+      case CompressionType.LZ4_FRAME -> lz4(target, stated);
+      case CompressionType.ZSTD -> zstd(target, stated);
+      default -> throw new MalformedFileException("it is compressed in an unknown way");
+    };
+  }
+
+  private long lz4(Buffer target, long stated) {
+    Buffer frames = memory.buffer(length);
+    file.read(position, frames.segment().asSlice(0, length));
+    long size = Lz4Frames.expand(frames, length, target, stated);
+    frames.free();
+    return size;
+  }
+
+  private long zstd(Buffer target, long stated) {
     byte[] step = new byte[Math.clamp(stated, 1, STEP)];
     long size = 0;
-    try (InputStream in = decoder()) {
+    try (InputStream frames =
+            BoundedInputStream.builder()
+                .setInputStream(file.stream(position))
+                .setMaxCount(length)
+                .get();
+        InputStream in = new ZstdInputStreamNoFinalizer(frames)) {
       for (int read; size <= stated && (read = in.read(step)) >= 0; size += read) {
         target.ensure(size + read).copyFrom(step, 0, size, read);
       }
@@ -90,21 +109,5 @@ final class Region {
       throw new MalformedFileException("a compressed buffer is damaged", failure);
     }
     return size;
-  }
-
-  private InputStream decoder() throws IOException {
-    InputStream in =
-        new BufferedInputStream(
-            BoundedInputStream.builder()
-                .setInputStream(file.stream(position))
-                .setMaxCount(length)
-                .get(),
-            Math.clamp(length, 1, STEP));
-    return switch (codec) {
-      // Arrow C++ links a frame's blocks, which the faster LZ4 libraries cannot follow.
-      case CompressionType.LZ4_FRAME -> new FramedLZ4CompressorInputStream(in);
-      case CompressionType.ZSTD -> new ZstdInputStreamNoFinalizer(in);
-      default -> throw new MalformedFileException("it is compressed in an unknown way");
-    };
   }
 }

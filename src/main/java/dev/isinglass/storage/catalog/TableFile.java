@@ -152,6 +152,9 @@ final class TableFile implements DataFile {
       if (fileColumns[column] < 0) {
         return Intervals.point(schema.type(column), constant(column));
       }
+      if (isStored(column) && schema.type(column).kind() == Kind.VARCHAR) {
+        return contents.textInterval(index, fileColumns[column]);
+      }
       return isStored(column)
           ? widen(contents.interval(index, fileColumns[column]), column)
           : Intervals.unknown(schema.type(column));

@@ -34,17 +34,13 @@ final class Widening {
     Interval values;
     if (!stored.hasValues()) {
       values = Intervals.empty(to);
-    } else if (to.kind() == Kind.VARCHAR) {
-      // Read as the file's own text: numbers that are in order need not be so as words.
-      values = Intervals.unknown(to);
+
     } else {
       values =
           Intervals.between(to, value(stored.low(), from, to), value(stored.high(), from, to))
               .orElseThrow();
     }
-    return to.kind() == Kind.VARCHAR && stored.mayBeNaN()
-        ? Intervals.unknown(to)
-        : values.withNull(stored.mayBeNull()).withNaN(stored.mayBeNaN());
+    return values.withNull(stored.mayBeNull()).withNaN(stored.mayBeNaN());
   }
 
   /// Whether a value of the wider type is boxed as the narrower type's equal value is.

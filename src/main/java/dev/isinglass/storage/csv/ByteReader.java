@@ -96,9 +96,9 @@ final class ByteReader extends Reader {
         } else if (value == '\n' || (value == '\r' && next != '\n')) {
           value = '\n';
           lineStarts[(int) ++line & (lineStarts.length - 1)] = bufferOffset + position;
-        } else if (value == 0) {
+        } else if (value == 0 && (next == 0 || line == 1)) {
           throw new MalformedFileException(
-              "line %d has a zero byte, so it is not text in a known encoding".formatted(line));
+              "line %d has zero bytes; the file is damaged, or is not text".formatted(line));
         }
       }
       target[written++] = (char) value;

@@ -26,6 +26,8 @@ final class Candidate {
   /// Whether a number had a point or a comma, or a date depended on the order.
   boolean mattered;
   boolean sawUndottedDate;
+  /// Whether a number was written otherwise than (5) or 5-, which may be labels.
+  boolean sawPlainSign;
 
   private final List<Range> blocks = new ArrayList<>();
   private Range range = new Range();
@@ -71,6 +73,7 @@ final class Candidate {
       range.highFloat = Math.max(range.highFloat, value);
     }
     scientific |= number.isScientific;
+    sawPlainSign |= !number.hasLedgerSign;
     sawDecimalMark |= number.hasDecimalMark;
     sawDoubtfulGroups |= number.grouping == '.' || number.grouping == ' ';
     mattered |= !number.isUnmarked();

@@ -23,6 +23,7 @@ final class ColumnProfile {
   private long textNulls;
   private boolean hasValues;
   private boolean hasText;
+  private boolean hasEmptyString;
   private @Nullable String firstDoubt;
 
   /// @param declared the type that the user gave it
@@ -51,6 +52,10 @@ final class ColumnProfile {
     return hasText;
   }
 
+  boolean hasNumbers() {
+    return candidates().stream().anyMatch(candidate -> candidate.notation.isNumber());
+  }
+
   /// The notations that fit every cell, in their declared order.
   List<Candidate> candidates() {
     return hasValues || declared != null ? List.of(candidates) : List.of();
@@ -67,6 +72,7 @@ final class ColumnProfile {
       return;
     }
     hasText = true;
+    hasEmptyString |= cell.isEmpty();
     text.add(cell.bytes, cell.from, cell.to);
     if (candidates.length == 0 || nulls.isMissingValue(cell.strip())) {
       return;
@@ -114,7 +120,8 @@ final class ColumnProfile {
   /// @param chosen one of the [#candidates]; null for none
   CsvColumn finish(@Nullable Candidate chosen) {
     DataType found = chosen == null ? DataType.VARCHAR : chosen.type();
-    DataType type = declared != null ? declared : hasValues ? found : DataType.NULL;
+    DataType type =
+        declared != null ? declared : hasValues || hasEmptyString ? found : DataType.NULL;
     if (chosen == null || type.kind() == Kind.VARCHAR) {
       return new CsvColumn(new Field(name, type), Notation.TEXT, List.of(), textBlocks);
     }

@@ -70,8 +70,8 @@ final class Conventions {
   }
 
   private boolean isNumber(Candidate candidate) {
-    if (options.decimal() != null) {
-      return true;
+    if (options.decimal() != null || !candidate.sawPlainSign) {
+      return options.decimal() != null;
     }
     boolean commas = candidate.notation == Notation.DECIMAL_COMMA;
     if (looksLikeCodes(candidate)) {

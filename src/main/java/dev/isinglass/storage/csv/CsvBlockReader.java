@@ -160,11 +160,7 @@ final class CsvBlockReader implements BlockReader {
       Cell cell = cursor.cell(columns[position]);
       Vector vector = vectors[position];
       if (vector.layout() == Layout.BYTES) {
-        if (nulls.isMissingText(cell)
-            || (notations[position] != Notation.TEXT
-                    || Objects.requireNonNull(file).schema().type(columns[position]).kind()
-                        == Kind.NULL)
-                && nulls.isMissingValue(cell)) {
+        if (nulls.isMissingText(cell)) {
           vector.appendNull();
         } else {
           int start = vector.appendUninitialised(cell.length());

@@ -61,6 +61,7 @@ record CsvFile(
     return columns.get(column).interval(block);
   }
 
+  @Override
   public Interval textInterval(int block, int column) {
     return columns.get(column).texts().get(block).interval(DataType.VARCHAR);
   }

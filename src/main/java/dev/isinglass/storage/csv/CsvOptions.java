@@ -25,6 +25,8 @@ record CsvOptions(
     String comment,
     @Nullable Boolean header,
     @Nullable Long skip,
+    long skipAfterHeader,
+    @Nullable Long skipFooter,
     long maxRows,
     @Nullable Charset encoding,
     @Nullable Notation decimal,
@@ -56,6 +58,8 @@ record CsvOptions(
           "quote",
           "quoted_nulls",
           "skip",
+          "skip_after_header",
+          "skip_footer",
           "trim",
           "types");
 
@@ -74,6 +78,7 @@ record CsvOptions(
           Map.entry("nrows", "max_rows"),
           Map.entry("nullstr", "nulls"),
           Map.entry("sep", "delimiter"),
+          Map.entry("skipfooter", "skip_footer"),
           Map.entry("skiprows", "skip"),
           Map.entry("timestampformat", "date_format"));
 
@@ -92,6 +97,8 @@ record CsvOptions(
             character(given, "comment", ""),
             given.containsKey("header") ? flag(given, "header", true) : null,
             given.containsKey("skip") ? count(given, "skip") : null,
+            given.containsKey("skip_after_header") ? count(given, "skip_after_header") : 0,
+            given.containsKey("skip_footer") ? count(given, "skip_footer") : null,
             given.containsKey("max_rows") ? count(given, "max_rows") : Long.MAX_VALUE,
             encoding(given.get("encoding")),
             decimal(given.get("decimal")),
@@ -105,7 +112,6 @@ record CsvOptions(
             flag(given, "null_padding", false),
             flag(given, "keep_blank_rows", false));
     if (options.isSpecial(options.delimiter)
-        || options.comment.equals("\"")
         || (!options.comment.isEmpty() && options.comment.equals(options.quote))) {
       throw invalid("The delimiter, quote and comment characters must differ");
     }

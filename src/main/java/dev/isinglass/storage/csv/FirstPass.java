@@ -15,6 +15,7 @@ import java.util.Locale;
 final class FirstPass {
   private static final int BLOCK_ROWS = 8 * Batch.CAPACITY;
   private static final int BLOCK_BYTES = 8 << 20;
+  private static final List<String> TOTALS = List.of("total", "totals", "total:", "grand total");
 
   private final TextSource source;
   private final Preamble preamble;
@@ -28,6 +29,10 @@ final class FirstPass {
   private long blockStart;
   private long blockLine;
   private long blockRows;
+  private long rowsRead;
+  /// The number, from 1, of the first row that is labelled as a total.
+  private long firstTotal;
+  private long totalLine;
 
   private FirstPass(InputStream text, long length, TextSource source, Preamble preamble) {
     this.source = source;
@@ -48,7 +53,7 @@ final class FirstPass {
       for (; ; preamble = preamble.withPadding()) {
         try (InputStream text = source.open(open, preamble.offset())) {
           FirstPass pass = new FirstPass(text, length, source, preamble);
-          if (pass.read()) {
+          if (pass.read(rowsWanted(open, source, preamble))) {
             return pass.finish(file);
           }
         }
@@ -58,18 +63,40 @@ final class FirstPass {
     }
   }
 
+  /// How many rows to read, the header included. A footer takes a pass of its own to find.
+  private static long rowsWanted(OpenFile file, TextSource source, Preamble preamble)
+      throws IOException {
+    CsvOptions options = preamble.dialect().options();
+    if (options.skipFooter() == null || options.skipFooter() == 0) {
+      return Long.MAX_VALUE;
+    }
+    try (InputStream text = source.open(file, preamble.offset())) {
+      Rows rows = new Rows(text, Long.MAX_VALUE, preamble.line(), preamble.dialect().withPadding());
+      long count = rows.nextOf(0) ? 1 : 0;
+      for (int width = rows.width(); rows.nextOf(width); ) {
+        count++;
+      }
+      return count - options.skipFooter();
+    }
+  }
+
   /// False if the file must be read again with padding.
-  private boolean read() {
+  private boolean read(long wanted) {
     try {
       boolean more = rows.nextOf(0);
       if (more) {
         addColumns();
-        more = !preamble.hasHeader() || rows.nextOf(columns.size());
       }
-      for (long left = options.maxRows(); more && left > 0 && !rows.needsPadding(); ) {
+      long above = (preamble.hasHeader() ? 1 : 0) + options.skipAfterHeader();
+      for (long skipped = 0; more && skipped < above; skipped++) {
+        more = rows.nextOf(columns.size());
+      }
+      for (long left = Math.min(options.maxRows(), wanted - above);
+          more && left > 0 && !rows.needsPadding(); ) {
         addRow();
         more = --left > 0 && rows.nextOf(columns.size());
       }
+      checkForTotal();
       endBlock(rows.offset());
     } catch (MalformedFileException failure) {
       if (!rows.needsPadding()) {
@@ -113,8 +140,38 @@ final class FirstPass {
       startBlock();
     }
     blockRows++;
+    rowsRead++;
+    if (firstTotal == 0 && isTotal(rows.cell(0).strip())) {
+      firstTotal = rowsRead;
+      totalLine = rows.line();
+    }
     for (int index = 0; index < columns.size(); index++) {
       columns.get(index).add(rows.cell(index), rows.line());
+    }
+  }
+
+  private static boolean isTotal(Cell label) {
+    for (int index = 0;
+        !label.isEmpty() && label.bytes[label.from] > '9' && index < TOTALS.size();
+        index++) {
+      if (label.endsAs(label.from, TOTALS.get(index))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Kept, a row of totals doubles every sum; dropped, a row of data might be lost.
+  private void checkForTotal() {
+    if (firstTotal == rowsRead
+        && rowsRead > 2
+        && options.skipFooter() == null
+        && options.maxRows() == Long.MAX_VALUE
+        && columns.stream().anyMatch(ColumnProfile::hasNumbers)) {
+      throw new MalformedFileException(
+          ("its last row, on line %d, could be data or the total of the others; leave it out with"
+                  + " read_csv's option skip_footer => 1, or keep it with skip_footer => 0")
+              .formatted(totalLine));
     }
   }
 
@@ -130,7 +187,7 @@ final class FirstPass {
                   preamble.line(),
                   columns.size(),
                   few
-                      ? "null_padding => true for short rows, max_rows for a footer, or comment"
+                      ? "null_padding => true for short rows, skip_footer, or comment"
                       : "skip for a title, or delimiter (now '%s')"
                           .formatted(preamble.dialect().delimiter().replace("\t", "\\t"))));
     }

@@ -1,9 +1,11 @@
 package dev.isinglass.storage.csv;
 
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.util.stream.IntStream;
 
-/// Reads numbers as spreadsheets write them, without allocating. Its fields describe the last one.
+/// Reads numbers as spreadsheets write them, and as a rule without allocating. Its fields describe
+/// the last one.
 final class NumberParser {
   private static final int LONGEST = 400;
   private static final int LONG_DIGITS = 18;
@@ -21,6 +23,9 @@ final class NumberParser {
   /// Has leading zeros or looks like a telephone number: as a number it would lose something.
   boolean isCode;
 
+  /// Is negative as ledgers write it: (5) or 5-.
+  boolean hasLedgerSign;
+
   private final char[] digits = new char[LONGEST];
   private byte[] bytes = new byte[0];
   private int at;
@@ -36,6 +41,12 @@ final class NumberParser {
     bytes = cell.bytes;
     at = cell.from;
     end = cell.to;
+    if (bytes[at] < 0 || bytes[end - 1] < 0) {
+      // Full-width digits, which are rare enough to be worth an allocation.
+      bytes = narrow(cell);
+      at = 0;
+      end = bytes.length;
+    }
     wholeDigits = 0;
     fractionDigits = 0;
     hasDecimalMark = false;
@@ -47,11 +58,13 @@ final class NumberParser {
     special = false;
     boolean plus = skip('+');
     negative = !plus && (skip('-') || skip(0xE2, 0x88, 0x92));
+    hasLedgerSign = !plus && !negative && skipLedgerSign();
+    negative |= hasLedgerSign;
     if (at == end || cell.length() > LONGEST) {
       return false;
     }
     if (bytes[at] > '9') {
-      return parseSpecial(cell);
+      return bytes == cell.bytes && parseSpecial(cell);
     }
     boolean point = notation == Notation.DECIMAL_POINT;
     wholeDigits = readDigits(0);
@@ -114,6 +127,22 @@ final class NumberParser {
         new BigDecimal(digits, 0, wholeDigits + fractionDigits)
             .scaleByPowerOfTen(exponent - fractionDigits);
     return negative ? value.negate() : value;
+  }
+
+  private static byte[] narrow(Cell cell) {
+    char[] text = cell.toString().toCharArray();
+    for (int i = 0; i < text.length; i++) {
+      if (text[i] >= '\uFF01' && text[i] <= '\uFF5E') {
+        text[i] = (char) (text[i] - '\uFF01' + '!');
+      }
+    }
+    return new String(text).getBytes(StandardCharsets.UTF_8);
+  }
+
+  private boolean skipLedgerSign() {
+    boolean found = bytes[end - 1] == '-' || (bytes[end - 1] == ')' && skip('('));
+    end -= found ? 1 : 0;
+    return found;
   }
 
   private boolean parseSpecial(Cell cell) {

@@ -7,6 +7,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -47,6 +48,10 @@ final class Sample {
       return cells.size();
     }
 
+    long filled() {
+      return cells.stream().filter(cell -> !cell.isEmpty()).count();
+    }
+
     boolean isRemark() {
       return extent() == 1 || cells.getFirst().startsWith("#");
     }
@@ -62,7 +67,9 @@ final class Sample {
     this.width = commonWidth();
     this.extent =
         rows.stream().filter(row -> row.width == width).mapToInt(Row::extent).max().orElse(0);
-    this.first = dialect.options().skip() == null ? firstRowOfTable() : 0;
+    CsvOptions options = dialect.options();
+    this.first =
+        options.skip() == null && !Objects.equals(options.header(), false) ? firstRowOfTable() : 0;
   }
 
   Dialect dialect() {
@@ -182,16 +189,16 @@ final class Sample {
     Row row = rows.get(index);
     List<Row> above = rows.subList(start, index);
     Verdict verdict = verdict(index);
-    if (verdict == Verdict.DATA
-        || row.cells.stream().filter(c -> !c.isEmpty()).count() < extent - 1
-        || row.extent() < extent) {
+    if (verdict == Verdict.DATA || row.filled() < extent - 1 || row.extent() < extent) {
       return false;
     }
+    // One line of prose, which may have as many separators as the table by chance.
+    boolean prose = above.size() == 1 && above.getFirst().cells.getFirst().contains(" ");
     if (extent == 1) {
-      return index == start + 1 && row.afterBlank && verdict == Verdict.HEADER;
+      return prose && row.afterBlank && verdict == Verdict.HEADER;
     }
     if (above.stream().allMatch(title -> title.extent() == 1)) {
-      return verdict == Verdict.HEADER || row.afterBlank || extent > 2;
+      return true;
     }
     boolean narrower =
         above.stream().allMatch(title -> title.extent() < extent || title.isRemark());
@@ -199,8 +206,8 @@ final class Sample {
         row.cells.stream().allMatch(cell -> shape(cell) == Shape.WORD || cell.isEmpty());
     return verdict == Verdict.HEADER
         && words
-        && ((row.afterBlank && (narrower || above.size() == 1))
-            || above.stream().allMatch(Row::isRemark));
+        && ((row.afterBlank && (narrower || prose))
+            || above.stream().allMatch(title -> title.isRemark() || title.filled() * 2 <= extent));
   }
 
   /// Compares each cell of a row with the cells under it.
@@ -226,10 +233,7 @@ final class Sample {
         alike++;
       }
     }
-    if (alike > 0 && alike >= labels) {
-      return Verdict.DATA;
-    }
-    return Verdict.UNCLEAR;
+    return alike > 0 && alike >= labels ? Verdict.DATA : Verdict.UNCLEAR;
   }
 
   private EnumSet<Shape> shapes(List<Row> below, int column) {

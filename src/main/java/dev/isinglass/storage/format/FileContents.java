@@ -1,5 +1,7 @@
 package dev.isinglass.storage.format;
 
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Kind;
 import dev.isinglass.column.Schema;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.RowGroup;
@@ -25,6 +27,14 @@ public interface FileContents {
   /// intervals in between. Negative if no count is kept.
   default int revision() {
     return -1;
+  }
+
+  /// As [#interval], for a column that is delivered as VARCHAR whatever its type: see
+  /// [Format#canReadAsText]. Text such as `NA` is NULL only among numbers.
+  default Interval textInterval(int block, int column) {
+    return schema().type(column).kind() == Kind.NULL
+        ? Intervals.onlyNull(DataType.VARCHAR)
+        : interval(block, column);
   }
 
   /// Roughly the heap that this object keeps alive.
