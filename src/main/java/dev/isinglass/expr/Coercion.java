@@ -69,9 +69,8 @@ public final class Coercion {
   }
 
   /// Takes an exact cast off the column in a comparison with literals, where these have exact
-  /// values in the column's type: `CAST(day AS TIMESTAMP) < TIMESTAMP '2020-01-03 00:00:00'`
-  // becomes
-  /// `day < DATE '2020-01-03'`. Any other expression comes back as it is.
+  /// values in the column's type: a date compared with a timestamp at midnight is then compared
+  /// with a date. Any other expression comes back as it is.
   public static Expr unwrapCast(Expr expr) {
     if (!(expr instanceof Expr.Call call)
         || !(call.function().isComparison()

@@ -1,6 +1,7 @@
 package dev.isinglass.expr;
 
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Kind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -64,10 +65,26 @@ public final class Signatures {
   }
 
   /// The coerced call, for any function but the casts, which [Coercion#cast] builds. A negated
-  /// number becomes a literal, and an `IN` with items that are not literals becomes an `OR`.
+  /// number becomes a literal, an `IN` with items that are not literals becomes an `OR`, and
+  /// `substring` with a pattern becomes `regexp_substr`.
   public static Expr call(Builtin function, List<Expr> args) {
-    Signature signature = resolve(function, args);
-    List<Expr> coerced = new ArrayList<>(signature.coerce(args));
+    if (function == Builtin.SUBSTRING
+        && args.size() == 2
+        && args.get(1).type().kind() == Kind.VARCHAR) {
+      Expr first = new Expr.Literal(1L, DataType.BIGINT);
+      return call(
+          Builtin.REGEXP_SUBSTR,
+          args.get(0),
+          args.get(1),
+          first,
+          first,
+          new Expr.Literal("", DataType.VARCHAR),
+          first);
+    }
+    List<Expr> given =
+        function == Builtin.IN || function == Builtin.BETWEEN ? eachAgainstFirst(args) : args;
+    Signature signature = resolve(function, given);
+    List<Expr> coerced = new ArrayList<>(signature.coerce(given));
     if (function == Builtin.EXTRACT || function == Builtin.DATE_TRUNC) {
       coerced.set(
           0, new Expr.Literal(GenericRules.field(args.getFirst()).sqlName(), DataType.VARCHAR));
@@ -90,6 +107,20 @@ public final class Signatures {
 
   public static Expr call(Builtin function, Expr... args) {
     return call(function, List.of(args));
+  }
+
+  /// Reads each literal as its own comparison would, so that 35.1 is rounded for a REAL even if
+  /// another item is too large to be.
+  private static List<Expr> eachAgainstFirst(List<Expr> args) {
+    return args.stream()
+        .map(
+            arg ->
+                arg instanceof Expr.Literal && !(args.getFirst() instanceof Expr.Literal)
+                    ? Coercion.comparing(List.of(args.getFirst(), arg))
+                        .map(type -> Coercion.cast(arg, type))
+                        .orElse(arg)
+                    : arg)
+        .toList();
   }
 
   private static @Nullable Object negate(Number number, DataType type) {

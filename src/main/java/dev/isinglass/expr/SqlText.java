@@ -31,12 +31,12 @@ public final class SqlText {
     this.columns = columns;
   }
 
-  /// @param columns the input's column names
+  /// The text of an expression over columns with these names.
   public static String of(Expr expr, List<String> columns) {
     return of(expr, index -> identifier(columns.get(index)));
   }
 
-  /// @param columns the text for each input column, used as it is
+  /// The text of an expression, where `columns` gives each column's text, to be used as it is.
   public static String of(Expr expr, IntFunction<String> columns) {
     return new SqlText(columns).write(expr);
   }

@@ -85,7 +85,7 @@ final class Conditionals {
       merger.start(left);
       for (int i = 0; i < values.length && left > 0; i++) {
         Vector found = values[i].evaluate(batch, open, left);
-        if (i == 0 && values[0].positions() == open && !found.mayHaveNulls()) {
+        if (i == 0 && values[0].isByRow(open) && !found.mayHaveNulls()) {
           return found;
         }
         merger.put(found, values[i].positions(), open, left);

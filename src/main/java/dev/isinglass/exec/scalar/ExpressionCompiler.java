@@ -24,12 +24,12 @@ public final class ExpressionCompiler {
     this(() -> {});
   }
 
-  /// @param checkCancelled throws once the query is stopped; slow functions call it between rows
+  /// Slow functions call `checkCancelled` between rows; it throws once the query is stopped.
   public ExpressionCompiler(Runnable checkCancelled) {
     this.checkCancelled = checkCancelled;
   }
 
-  /// @param memory the worker's scope, which owns the evaluator's buffers
+  /// An evaluator for one worker, whose scope `memory` owns the buffers.
   public Evaluator compile(Expr expr, Memory memory) {
     return new Evaluators(this, memory).compile(expr);
   }

@@ -120,7 +120,7 @@ final class InList {
 
     private int slot(long key, long multiplier) {
       long mixed = key * multiplier;
-      return (int) ((mixed ^ mixed >>> 32) * multiplier >>> shift);
+      return (int) (((mixed ^ mixed >>> 32) * multiplier) >>> shift);
     }
 
     /// The filler's own slots are never given away, so that it is found like any key.

@@ -93,7 +93,7 @@ final class Integers {
     for (int row = 0; row < size; row++) {
       long x = a.getLong(row);
       long y = b.getLong(row);
-      excess |= Math.multiplyHigh(x, y) ^ x * y >> 63;
+      excess |= Math.multiplyHigh(x, y) ^ ((x * y) >> 63);
       out.setLong(row, x * y);
     }
     return excess == 0;

@@ -19,7 +19,7 @@ public final class KernelFolder implements ConstantFolder {
   private final ExpressionCompiler compiler;
   private final Memory memory;
 
-  /// @param memory lends the buffers, each for no longer than one fold
+  /// A folder that borrows buffers from `memory`, each for no longer than one fold.
   public KernelFolder(ExpressionCompiler compiler, Memory memory) {
     this.compiler = compiler;
     this.memory = memory;

@@ -12,4 +12,10 @@ interface PartialEvaluator {
 
   /// For the last call. It may be that call's `rows` itself.
   int[] positions();
+
+  /// Whether the last call, which took `rows`, left each value at its own row's number.
+  @SuppressWarnings("ReferenceEquality")
+  default boolean isByRow(int[] rows) {
+    return positions() == rows;
+  }
 }

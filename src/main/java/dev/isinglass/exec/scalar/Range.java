@@ -107,7 +107,7 @@ record Range(Expr value, long low, long high, boolean outside) {
       if (values.mayHaveNulls()) {
         return test.nullable(keys, narrow, values.validity(), positions, rows, count);
       }
-      if (positions == rows && count == batch.size()) {
+      if (evaluator.isByRow(rows) && count == batch.size()) {
         return narrow ? test.dense32(keys, rows, count) : test.dense64(keys, rows, count);
       }
       return narrow

@@ -46,8 +46,7 @@ final class Rows {
     return kept + count - i;
   }
 
-  /// Keeps each `rows[i]` for which `values` is NULL at `positions[i]`, or each for which it is
-  // not.
+  /// Keeps each `rows[i]` for which `values` is NULL at `positions[i]`, or else the others.
   static int keepNulls(boolean nulls, Vector values, int[] positions, int[] rows, int count) {
     if (!values.mayHaveNulls()) {
       return nulls ? 0 : count;

@@ -92,10 +92,16 @@ final class TimeFields {
     return switch (type.kind()) {
       case DATE -> days -> (double) days * TimeArithmetic.SECONDS_PER_DAY;
       case INTERVAL_MONTHS ->
-          months ->
-              ((double) (months / 12) * 365.25 + (double) (months % 12) * 30)
-                  * TimeArithmetic.SECONDS_PER_DAY;
-      default -> time -> (double) (time / units) + (double) (time % units) / (double) units;
+          months -> {
+            long years = months / 12;
+            return ((double) years * 365.25 + (double) (months % 12) * 30)
+                * TimeArithmetic.SECONDS_PER_DAY;
+          };
+      default ->
+          time -> {
+            long seconds = time / units;
+            return (double) seconds + (double) (time % units) / (double) units;
+          };
     };
   }
 

@@ -43,8 +43,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/// A format of `to_char`, `to_date` and `to_timestamp`, translated for `java.time`. Names are
-// English.
+/// A format of `to_char`, `to_date` and `to_timestamp`, in terms of `java.time`, in English.
 final class TimeFormat {
   /// Longer patterns come before their prefixes.
   private static final List<String> PATTERNS =

@@ -50,7 +50,7 @@ public record WindowOperator(Operator input, Window node, QueryContext context)
   private final class Windowing extends LazyBatch implements Cursor {
     private final Source source;
     private final Cursor cursor;
-    private final Memory memory;
+
     private final SlicedBatch slice;
     private final int width = node.input().schema().size();
     private final Vector[] results = new Vector[node.calls().size()];
@@ -64,7 +64,7 @@ public record WindowOperator(Operator input, Window node, QueryContext context)
       super(memory);
       this.source = source;
       this.cursor = source.cursor(memory);
-      this.memory = memory;
+
       this.slice = new SlicedBatch(memory);
       this.held = new Partitions(node, memory);
     }

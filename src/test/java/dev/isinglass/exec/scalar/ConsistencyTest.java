@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -29,6 +30,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /// row arrives: alone or in a batch, plain or as a code, as a value or in a filter.
 class ConsistencyTest {
   private static final int ROWS = 24;
+  private static final List<Builtin> COMPARISONS =
+      Stream.of(Builtin.values()).filter(Builtin::isComparison).toList();
   private static final List<DataType> COMMON =
       List.of(
           DataType.VARCHAR, DataType.VARCHAR, DataType.BIGINT, DataType.INTEGER, DataType.BOOLEAN);
@@ -78,12 +81,7 @@ class ConsistencyTest {
     Expr column = samples.oneOf(Signatures.ofTypes(types));
     Supplier<Expr> literal = () -> Rig.literal(samples.valueOrNull(column.type()), column.type());
     Supplier<Expr> inner = () -> predicate(types, depth - 1);
-    Supplier<Expr> bound =
-        () ->
-            Signatures.call(
-                Builtin.values()[Builtin.EQUAL.ordinal() + samples.below(6)],
-                column,
-                literal.get());
+    Supplier<Expr> bound = () -> Signatures.call(samples.oneOf(COMPARISONS), column, literal.get());
     return switch (samples.below(depth == 0 ? 5 : 11)) {
       case 0, 1 -> bound.get();
       case 2 -> Signatures.call(Builtin.AND, bound.get(), bound.get());
