@@ -1,0 +1,17 @@
+// Quantities, for people. A result's own values never pass through here.
+
+export const count = (value) => value.toLocaleString('en');
+
+export const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+
+export function bytes(value) {
+  const units = ['B', 'kB', 'MB', 'GB', 'TB'];
+  const power = Math.min(Math.floor(Math.log10(Math.max(value, 1)) / 3), units.length - 1);
+  return `${Number((value / 1000 ** power).toPrecision(3))} ${units[power]}`;
+}
+
+export function duration(millis) {
+  return millis < 1000 ? `${millis.toFixed(millis < 10 ? 1 : 0)} ms` : `${(millis / 1000).toFixed(1)} s`;
+}
+
+export const sum = (items, measure) => items.reduce((total, item) => total + measure(item), 0);
