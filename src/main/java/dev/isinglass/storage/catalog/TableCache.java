@@ -93,11 +93,15 @@ final class TableCache {
 
   /// @param listing in any order, and perhaps with repeats. An unchanged folder lists in the same
   ///     order each time, which spares sorting it for the comparison.
-  Loaded load(Source source, List<StoredFile> listing) {
+  Loaded load(Source source, List<StoredFile> listing, Waiting waiting) {
     Loaded known = tables.getIfPresent(source);
     if (known != null && known.reusable && known.listing.equals(listing)) {
       return known;
     }
+    return waiting.await(() -> read(source, listing));
+  }
+
+  private Loaded read(Source source, List<StoredFile> listing) {
     boolean settled = listing.stream().allMatch(StoredFile::isSettled);
     Map<String, StoredFile> byPath = new TreeMap<>();
     listing.forEach(file -> byPath.put(file.path(), file));

@@ -52,7 +52,12 @@ public final class TableCatalog {
   /// @param skipDamaged leaves out the files whose metadata cannot be read, and lists them in
   ///     [Table#skipped]
   public Tables snapshot(boolean skipDamaged) {
-    return new Snapshot(skipDamaged);
+    return snapshot(skipDamaged, _ -> {});
+  }
+
+  /// As [#snapshot(boolean)], for a query that may be stopped while files are first read.
+  public Tables snapshot(boolean skipDamaged, Waiting waiting) {
+    return new Snapshot(skipDamaged, waiting);
   }
 
   /// The names of the tables, sorted, without opening any.
@@ -71,7 +76,7 @@ public final class TableCatalog {
     List<String> others = List.of();
     IsinglassException error;
     try {
-      Loaded loaded = load(name, entries);
+      Loaded loaded = load(name, entries, _ -> {});
       files = loaded.files().stream().map(TableCatalog::describe).toList();
       others = loaded.otherFiles();
       Table table = loaded.table(false);
@@ -124,7 +129,7 @@ public final class TableCatalog {
     return exact.isEmpty() ? similar : exact;
   }
 
-  private Loaded load(String name, List<Entry> entries) {
+  private Loaded load(String name, List<Entry> entries, Waiting waiting) {
     if (entries.size() > 1) {
       throw new IsinglassException(
           ErrorCode.VALIDATION,
@@ -132,17 +137,19 @@ public final class TableCatalog {
               .formatted(name, entries.get(0).path(), entries.get(1).path()));
     }
     Entry entry = entries.getFirst();
-    return cache.load(new Source(tableName(entry), null, Map.of()), finder.filesOf(entry));
+    return cache.load(new Source(tableName(entry), null, Map.of()), finder.filesOf(entry), waiting);
   }
 
   private final class Snapshot implements Tables {
     private final boolean skipDamaged;
+    private final Waiting waiting;
     private final Map<String, Optional<Table>> byName = new HashMap<>();
     private final Map<Object, Table> bySource = new HashMap<>();
     private @Nullable List<String> names;
 
-    Snapshot(boolean skipDamaged) {
+    Snapshot(boolean skipDamaged, Waiting waiting) {
       this.skipDamaged = skipDamaged;
+      this.waiting = waiting;
     }
 
     @Override
@@ -171,7 +178,7 @@ public final class TableCatalog {
           : Optional.of(
               bySource.computeIfAbsent(
                   entries.stream().map(Entry::path).toList(),
-                  _ -> load(name, entries).table(skipDamaged)));
+                  _ -> load(name, entries, waiting).table(skipDamaged)));
     }
 
     @Override
@@ -188,7 +195,7 @@ public final class TableCatalog {
             for (String glob : globs) {
               listing.addAll(finder.glob(root, glob, file -> isOf(format, file)));
             }
-            return cache.load(source, listing).table(skipDamaged);
+            return cache.load(source, listing, waiting).table(skipDamaged);
           });
     }
 
