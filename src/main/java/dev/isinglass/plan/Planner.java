@@ -50,6 +50,8 @@ public record Planner(List<Phase> phases) {
     phases = List.copyOf(phases);
   }
 
+  /// Runs every phase on one statement.
+  ///
   /// @param params the values for the statement's `?` marks
   /// @throws IsinglassException for every failure, a stack overflow included
   public Plan plan(String sql, List<? extends @Nullable Object> params, PlanningContext context) {

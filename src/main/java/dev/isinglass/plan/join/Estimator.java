@@ -47,10 +47,12 @@ public final class Estimator {
   private record Origin(Relation node, double rows, DoubleSupplier distinct) {}
 
   private final boolean hooks;
-  private final Map<Relation, Double> known = new IdentityHashMap<>();
+  private final IdentityHashMap<Relation, Double> known = new IdentityHashMap<>();
   private final Map<Integer, Origin> origins = new HashMap<>();
   private final Map<Expr, Double> distinctValues = new HashMap<>();
 
+  /// Makes an estimator for one query.
+  ///
   /// @param hooks whether plugins' bounds hooks may be asked
   public Estimator(boolean hooks) {
     this.hooks = hooks;

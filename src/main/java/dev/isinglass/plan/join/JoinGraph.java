@@ -163,7 +163,7 @@ final class JoinGraph {
     }
     classes.add(
         byLeaf.values().stream()
-            .sorted(Comparator.comparing(member -> -member.tableRows))
+            .sorted(Comparator.comparingDouble(member -> -member.tableRows))
             .toList());
     connect(leaves);
   }

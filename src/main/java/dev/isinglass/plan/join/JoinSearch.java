@@ -15,8 +15,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// Joins the leaves that equalities connect, into bushy trees with no cross product: by trying
-// every
-/// tree where there are few leaves, and else by always making the smallest join next.
+/// every tree where there are few leaves, and else by always making the smallest join next.
 final class JoinSearch {
   /// A set of n leaves has up to 3^n ways to be split.
   private static final int MOST_LEAVES_TO_TRY_ALL = 8;

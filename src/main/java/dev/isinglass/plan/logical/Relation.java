@@ -70,8 +70,7 @@ public sealed interface Relation {
   }
 
   /// The three-valued OR of `test` over a left row's partners: TRUE as a test makes it EXISTS, and
-  // a
-  /// comparison makes it ANY.
+  /// a comparison makes it ANY.
   record Mark(Column column, Expr test) {}
 
   /// Gives the keys, under their own numbers, and the measures. Without keys it gives one row.

@@ -57,6 +57,8 @@ public final class Lowering {
     this.pruning = pruning;
   }
 
+  /// The physical plan, with no offload and no dynamic filter yet.
+  ///
   /// @param names for the outputs of `plan`
   /// @param pruning whether scans may skip what their conditions rule out
   public static PlanNode apply(

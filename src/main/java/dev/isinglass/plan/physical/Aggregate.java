@@ -4,8 +4,7 @@ import dev.isinglass.column.Schema;
 import java.util.List;
 
 /// Gives the keys, then the calls, for each group, in no order. Without keys there is always
-// exactly
-/// one row. The operator runs its own partial and final steps.
+/// exactly one row. The operator runs its own partial and final steps.
 public record Aggregate(PlanNode input, List<Integer> keys, List<AggregateCall> calls)
     implements UnaryNode {
   public Aggregate {

@@ -18,6 +18,8 @@ public final class PlanCheck {
 
   private PlanCheck() {}
 
+  /// Checks every node of the plan.
+  ///
   /// @throws IsinglassException `INTERNAL`, naming the fault
   public static void verify(PlanNode root) {
     new PlanCheck().visit(root, Set.of());

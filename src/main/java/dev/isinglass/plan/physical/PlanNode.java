@@ -6,9 +6,9 @@ import java.util.List;
 /// A node of the physical plan: an immutable tree in which no node stands twice.
 ///
 /// Scans keep file order, and filters, projections, limits, unions and the left side of a join that
-// does not spill keep
-/// the order they are given. Columns are computed lazily, so one that is merely passed along and
-/// never read costs nothing, except where rows are stored: in a sort, and on a join's right side.
+/// does not spill keep the order they are given. Columns are computed lazily, so one that is merely
+/// passed along and never read costs nothing, except where rows are stored: in a sort, and on a
+/// join's right side.
 public sealed interface PlanNode
     permits Scan, ValuesNode, UnaryNode, Join, Union, PlanNode.Extension {
   Schema schema();

@@ -61,7 +61,7 @@ public sealed interface WindowCall {
 
     /// In a RANGE frame: where the one order key reaches the value that `column` holds for the
     /// current row. The planner computes that column, as key plus or minus offset, in the key's
-    // type.
+    /// type.
     record Reaching(int column) implements Bound {}
   }
 }

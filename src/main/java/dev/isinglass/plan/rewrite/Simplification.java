@@ -46,7 +46,7 @@ public final class Simplification {
   }
 
   /// A predicate that is true for the same rows, though it may be FALSE where the given one is
-  // NULL.
+  /// NULL.
   static Expr condition(Expr predicate) {
     if (isNull(predicate)) {
       return Expr.FALSE;

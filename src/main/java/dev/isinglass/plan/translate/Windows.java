@@ -58,7 +58,7 @@ final class Windows {
 
   /// Adds the windows to the rows, and returns each call's column.
   Map<RexOver, Column> translate(List<RexNode> projections) {
-    Map<RexOver, Column> results = new IdentityHashMap<>();
+    IdentityHashMap<RexOver, Column> results = new IdentityHashMap<>();
     new RexVisitorImpl<Void>(true) {
       @Override
       public Void visitOver(RexOver over) {
@@ -68,7 +68,8 @@ final class Windows {
     }.visitEach(projections);
     // The longest order comes first, so that its sort can serve the shorter ones.
     layouts.entrySet().stream()
-        .sorted(Comparator.comparing(e -> -e.getKey().partition.size() - e.getKey().order.size()))
+        .sorted(
+            Comparator.comparingInt(e -> -e.getKey().partition.size() - e.getKey().order.size()))
         .forEach(entry -> rows.add(input -> over(input, entry.getKey(), entry.getValue())));
     return results;
   }
