@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class Analyzer {
   private Analyzer() {}
 
+  /// Parses one statement, and resolves its names and types.
+  ///
   /// @param parameters one for each `?`: null, a `Boolean`, a `Number`, a `String`, which takes the
   ///     type that it meets as a literal does, or a `List` of these
   /// @throws IsinglassException `SYNTAX`, `VALIDATION`, `UNSUPPORTED`, `LIMIT`, `BAD_VALUE` for a

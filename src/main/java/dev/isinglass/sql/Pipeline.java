@@ -23,7 +23,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /// Stacks the nodes that evaluate a [Block]'s expressions. Except in [#group] they only add
@@ -96,7 +96,7 @@ final class Pipeline {
                 });
     List<AggregateCall> calls = new ArrayList<>();
     for (Slot.Measure measure : measures.values()) {
-      boolean ofKeys = measure.function() == SqlStdOperatorTable.GROUPING;
+      boolean ofKeys = measure.function().getKind() == SqlKind.GROUPING;
       calls.add(call(measure, ofKeys ? grouping.keys()::indexOf : copy));
     }
     if (!inputs.isEmpty()) {

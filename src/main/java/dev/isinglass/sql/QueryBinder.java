@@ -92,7 +92,7 @@ final class QueryBinder {
       operands.push(((SqlCall) left).operand(1));
       left = ((SqlCall) left).operand(0);
     } while (left.getKind() == SqlKind.UNION
-        && ((SqlCall) left).getOperator() == operation.getOperator());
+        && ((SqlCall) left).getOperator().equals(operation.getOperator()));
     operands.push(left);
 
     List<BoundQuery> branches = new ArrayList<>();

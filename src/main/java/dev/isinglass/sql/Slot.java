@@ -15,6 +15,8 @@ sealed interface Slot {
   /// A column of an enclosing query.
   record Outer(RexNode reference) implements Slot {}
 
+  /// A scalar, EXISTS or SOME sub-query.
+  ///
   /// @param comparison for `SOME`, how `operands` compare with the query's columns
   /// @param variable through which it reads the enclosing row, if it does
   /// @param size roughly, in expression nodes

@@ -12,6 +12,8 @@ import java.util.function.Supplier;
 
 /// Types calls of the users' functions that come from no SQL text, by the rules of those that do.
 public final class UserCalls {
+  /// A SQL-bodied function, typed.
+  ///
   /// @param value the result, over one [Expr.Column] for each parameter
   public record Body(List<DataType> parameters, Expr value) {}
 
@@ -29,6 +31,8 @@ public final class UserCalls {
         : Optional.empty();
   }
 
+  /// The call of the overload that fits best.
+  ///
   /// @throws IsinglassException `VALIDATION`, if no overload takes such arguments
   public static Expr call(List<InstalledFunction> overloads, List<Expr> args) {
     return PluginCalls.resolve(overloads, args);

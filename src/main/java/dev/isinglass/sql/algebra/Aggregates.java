@@ -3,6 +3,7 @@ package dev.isinglass.sql.algebra;
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.AggregateFunction;
 import java.util.List;
+import java.util.Objects;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
@@ -43,6 +44,8 @@ public final class Aggregates {
         : new Opaque(function, result);
   }
 
+  /// A call of `operator` on columns of the aggregate's input.
+  ///
   /// @param filter a BOOLEAN column of the input that is never NULL, or -1
   public static AggregateCall call(
       SqlAggFunction operator,
@@ -102,7 +105,7 @@ public final class Aggregates {
 
     @Override
     public int hashCode() {
-      return 31 * function.ordinal() + result.hashCode();
+      return Objects.hash(function, result);
     }
   }
 }

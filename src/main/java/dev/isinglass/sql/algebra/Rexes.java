@@ -69,11 +69,15 @@ public final class Rexes {
     };
   }
 
+  /// The normal form of an expression over input columns.
+  ///
   /// @param input the row that the expression's columns refer to
   public static RexNode toRex(Expr expr, RelDataType input) {
     return toRex(expr, column -> RexInputRef.of(column, input));
   }
 
+  /// The normal form of an expression whose columns may stand for anything.
+  ///
   /// @param columns what each [Expr.Column] stands for, by its index
   public static RexNode toRex(Expr expr, IntFunction<RexNode> columns) {
     if (expr instanceof Expr.Column column) {
@@ -131,7 +135,7 @@ public final class Rexes {
   }
 
   private static Expr call(RexCall call, Function<RexNode, Expr> foreign) {
-    if (call.getOperator() == SqlStdOperatorTable.SEARCH) {
+    if (call.getOperator().equals(SqlStdOperatorTable.SEARCH)) {
       return toExpr(RexUtil.expandSearch(RelBuilders.REX, null, call), foreign);
     }
     List<Expr> args = new ArrayList<>();

@@ -47,6 +47,6 @@ public final class WindowFrames {
   }
 
   private static boolean isMarked(@Nullable RexNode offset) {
-    return offset instanceof RexCall call && call.getOperator() == GROUPS;
+    return offset instanceof RexCall call && call.getOperator().equals(GROUPS);
   }
 }

@@ -2,7 +2,6 @@ package dev.isinglass.sql.parser;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.sql.parser.Lexeme.Type;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,20 +42,20 @@ final class Lexer {
       read();
     }
     start = lexemes.isEmpty() ? 0 : lexemes.getLast().end();
-    add(Type.END, "");
+    add(Lexeme.Type.END, "");
     return lexemes;
   }
 
   private void read() {
     char first = text.charAt(at);
     if (first == '\'') {
-      add(Type.STRING, quoted(false));
+      add(Lexeme.Type.STRING, quoted(false));
     } else if (first == '"' || first == '`') {
       String name = quoted(false);
       if (name.isEmpty() || name.indexOf(Mark.PREFIX) >= 0) {
         throw error("A quoted name can neither be empty nor hold a zero character");
       }
-      add(Type.QUOTED_NAME, name);
+      add(Lexeme.Type.QUOTED_NAME, name);
     } else if (isWordStart(text.codePointAt(at))) {
       word();
     } else if (first == '?') {
@@ -78,11 +77,11 @@ final class Lexer {
     String word = text.substring(start, at);
     boolean quoteFollows = text.startsWith("'", at);
     if (quoteFollows && word.equalsIgnoreCase("E")) {
-      add(Type.STRING, quoted(true));
+      add(Lexeme.Type.STRING, quoted(true));
     } else if (quoteFollows && word.equalsIgnoreCase("X")) {
-      add(Type.BINARY, quoted(false));
+      add(Lexeme.Type.BINARY, quoted(false));
     } else {
-      add(Type.WORD, word);
+      add(Lexeme.Type.WORD, word);
     }
   }
 
@@ -92,7 +91,7 @@ final class Lexer {
     if (at - start > LONGEST_NUMBER || (at < text.length() && isWordPart(text.codePointAt(at)))) {
       throw error("Malformed number");
     }
-    add(Type.NUMBER, text.substring(start, at));
+    add(Lexeme.Type.NUMBER, text.substring(start, at));
   }
 
   private void dollar() {
@@ -111,21 +110,21 @@ final class Lexer {
       throw error("This " + dollar.group() + " string is never closed");
     }
     at = close + dollar.group().length();
-    add(Type.STRING, text.substring(dollar.end(), close));
+    add(Lexeme.Type.STRING, text.substring(dollar.end(), close));
   }
 
   private void parameter(int number) {
     if (numberedParameters && questionMarks > 0) {
       throw error("Use either ? or $1 for parameters, not both");
     }
-    add(Type.PARAMETER, Integer.toString(number));
+    add(Lexeme.Type.PARAMETER, Integer.toString(number));
   }
 
   private void symbol() {
     for (String symbol : SYMBOLS) {
       if (text.startsWith(symbol, at)) {
         at += symbol.length();
-        add(Type.SYMBOL, symbol);
+        add(Lexeme.Type.SYMBOL, symbol);
         return;
       }
     }
@@ -200,12 +199,14 @@ final class Lexer {
     } while (depth > 0);
   }
 
-  private void add(Type type, String value) {
-    if (type == Type.STRING && !StandardCharsets.UTF_8.newEncoder().canEncode(value)) {
+  private void add(Lexeme.Type type, String value) {
+    if (type == Lexeme.Type.STRING && !StandardCharsets.UTF_8.newEncoder().canEncode(value)) {
       throw error("This string is not valid Unicode");
     }
     String key =
-        type == Type.WORD ? value.toUpperCase(Locale.ROOT) : type == Type.SYMBOL ? value : "";
+        type == Lexeme.Type.WORD
+            ? value.toUpperCase(Locale.ROOT)
+            : type == Lexeme.Type.SYMBOL ? value : "";
     lexemes.add(new Lexeme(type, value, key, start, at));
   }
 

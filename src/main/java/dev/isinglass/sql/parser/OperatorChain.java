@@ -32,6 +32,8 @@ public final class OperatorChain<T> {
   /// Applies one operator.
   @FunctionalInterface
   public interface Combiner<T> {
+    /// The value of `left symbol right`.
+    ///
     /// @param at the right side's first operand, as the place to show in an error
     T combine(T left, String symbol, T right, SqlNode at);
   }
@@ -67,7 +69,7 @@ public final class OperatorChain<T> {
     Deque<SqlCall> pending = new ArrayDeque<>();
     SqlNode node = chain;
     while (true) {
-      while (isChain(node) && (node == chain || !isParenthesized((SqlCall) node))) {
+      while (isChain(node) && (node.equals(chain) || !isParenthesized((SqlCall) node))) {
         pending.push((SqlCall) node);
         node = ((SqlCall) node).operand(0);
       }

@@ -54,6 +54,8 @@ public final class Parser {
 
   private Parser() {}
 
+  /// A query, perhaps after EXPLAIN or DESCRIBE.
+  ///
   /// @param nestingLimit how many parentheses, brackets and CASEs may be open at once
   public static ParsedSql statement(String sql, int nestingLimit) {
     Lexemes in = new Lexemes(new SourceText(sql));

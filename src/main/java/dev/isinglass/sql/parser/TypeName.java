@@ -14,6 +14,8 @@ public record TypeName(DataType type, int length, boolean sized) {
     this(type, UNLIMITED, true);
   }
 
+  /// Reads a name such as `DECIMAL(10, 2)`.
+  ///
   /// @throws IsinglassException if the text is not one type
   public static TypeName parse(String text) {
     Lexemes lexemes = new Lexemes(new SourceText(text));
