@@ -181,7 +181,7 @@ final class RandomFilters {
       case 0 -> x.map("(%s + (" + constant + "))", a -> a + (double) constant);
       case 1 -> x.map("((" + constant + ") - %s)", a -> (double) constant - a);
       case 2 -> x.map("(%s * (" + constant + "))", a -> a * (double) constant);
-      case 3, 4 -> x.map("(%s / (" + constant + "))", a -> (double) ((long) a / constant));
+      case 3, 4 -> x.map("(%s / (" + constant + "))", a -> (double) (long) (a / (double) constant));
       case 5 -> x.map("(%s %% (" + constant + "))", a -> (double) ((long) a % constant));
       case 6 -> x.map(pick("abs", "-") + "(%s)", Math::abs);
       case 7 -> decimal(depth - 1).map("CAST(%s AS INTEGER)", a -> (double) (long) a);
