@@ -15,8 +15,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /// The example plugins, and jars made from source text, for tests. Jars are kept under `target`.
 public final class TestPlugins {
-  private static final Path CACHE = Path.of("target", "test-plugins");
-  private static final Bundler BUNDLER = new Bundler(Path.of(""), CACHE);
+  private static final Path ROOT = Path.of(System.getProperty("launcher.root", ""));
+  private static final Path CACHE = ROOT.resolve("target/test-plugins");
+  private static final Bundler BUNDLER = new Bundler(ROOT, CACHE);
   private static final Map<String, Plugin> LOADED = new ConcurrentHashMap<>();
 
   private TestPlugins() {}
