@@ -427,7 +427,7 @@ components:
               predicate: lon >= 2 AND lon <= 8 AND lat >= 50 AND lat <= 56}
           scans:
             - {table: obs, predicate: …, files: {total: 16, read: 2}, rowGroups: {total: 80, read: 6},
-              rows: {total: 3200, read: 240}, bytesRead: 6144, reason: null, skippedFiles: []}
+              rows: {total: 3200, read: 240}, bytesTotal: 180224, bytesRead: 6144, reason: null, skippedFiles: []}
           offload:
             - {operator: SORT, outcome: LEFT, device: cpu, reason: "140 rows, under min-rows 250000", groups: null, millis: null}
           plugins: [{name: example, version: "1.0", hash: …}]
@@ -464,13 +464,14 @@ components:
     Scan:
       type: object
       additionalProperties: false
-      required: [table, predicate, files, rowGroups, rows, bytesRead, reason, skippedFiles]
+      required: [table, predicate, files, rowGroups, rows, bytesTotal, bytesRead, reason, skippedFiles]
       properties:
         table: {type: string}
         predicate: {type: [string, "null"]}
         files: {$ref: "#/components/schemas/Count"}
         rowGroups: {$ref: "#/components/schemas/Count"}
         rows: {$ref: "#/components/schemas/Count"}
+        bytesTotal: {type: integer, description: "The size of the table's files"}
         bytesRead: {type: integer}
         reason: {type: [string, "null"], description: "Why the filter pruned nothing"}
         skippedFiles: {type: array, items: {$ref: "#/components/schemas/SkippedFile"}}

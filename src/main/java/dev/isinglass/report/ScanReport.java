@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /// What one scan read, out of what there was.
 ///
+/// @param bytesTotal the size of the table's files, all columns included
 /// @param reason why the filter pruned nothing
 public record ScanReport(
     String table,
@@ -12,6 +13,7 @@ public record ScanReport(
     Count files,
     Count rowGroups,
     Count rows,
+    long bytesTotal,
     long bytesRead,
     @Nullable String reason,
     List<SkippedFile> skippedFiles) {

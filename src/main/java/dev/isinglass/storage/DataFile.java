@@ -10,6 +10,9 @@ public interface DataFile extends Statistics {
   /// Within the data folder.
   String path();
 
+  /// The size of the whole file.
+  long bytes();
+
   /// Why the file's metadata could not be read. A scan that does not prune the file throws this.
   Optional<IsinglassException> damage();
 

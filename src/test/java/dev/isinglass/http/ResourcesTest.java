@@ -149,6 +149,7 @@ class ResourcesTest {
     assertThat(
             IntStream.range(0, series.size()).mapToObj(i -> metric(series.get(i)) - before.get(i)))
         .containsExactly(1.0, 1.0, 1.0, 1.0, 31.0);
+    assertThat(metric("scan_bytes_total{result=\"skipped\"}")).isPositive();
   }
 
   @Test

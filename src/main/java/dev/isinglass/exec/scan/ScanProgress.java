@@ -5,6 +5,7 @@ import dev.isinglass.expr.SqlText;
 import dev.isinglass.plan.physical.Scan;
 import dev.isinglass.report.ScanReport;
 import dev.isinglass.report.ScanReport.Count;
+import dev.isinglass.storage.DataFile;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.prune.Pruner;
 import java.util.BitSet;
@@ -20,6 +21,7 @@ final class ScanProgress {
   private final @Nullable String predicate;
   private final long totalRowGroups;
   private final long totalRows;
+  private final long totalBytes;
   private final BitSet filesRead = new BitSet();
   private final Set<Pruner.Survivor> rowGroupsRead =
       Collections.newSetFromMap(new IdentityHashMap<>());
@@ -33,6 +35,7 @@ final class ScanProgress {
     this.predicate = shown.equals(Expr.TRUE) ? null : SqlText.of(shown, scan.schema().names());
     this.totalRowGroups = table.files().stream().mapToLong(file -> file.rowGroups().size()).sum();
     this.totalRows = table.rows();
+    this.totalBytes = table.files().stream().mapToLong(DataFile::bytes).sum();
   }
 
   void planned(PrunedScan pruned) {
@@ -62,6 +65,7 @@ final class ScanProgress {
         new Count(table.files().size(), filesRead.cardinality()),
         new Count(totalRowGroups, rowGroupsRead.size()),
         new Count(totalRows, rowsRead.sum()),
+        totalBytes,
         bytesRead.sum(),
         reason,
         table.skipped());

@@ -48,7 +48,7 @@ public class QueryMetrics {
   private final Scanned files;
   private final Scanned rowGroups;
   private final Scanned rows;
-  private final Counter bytes;
+  private final Scanned bytes;
   private final Counter resultRows;
   private final Counter spilled;
 
@@ -61,7 +61,7 @@ public class QueryMetrics {
     files = scanned("files");
     rowGroups = scanned("row_groups");
     rows = scanned("rows");
-    bytes = counter("scan_bytes", "Bytes that scans read", "result", "read");
+    bytes = scanned("bytes");
     resultRows = counter("result_rows", "Rows sent to clients");
     spilled = counter("spilled_bytes", "Bytes written to spill files");
     gauge("queries_running", "Queries that are planning or running", engine::runningQueries);
@@ -95,7 +95,7 @@ public class QueryMetrics {
       files.add(scan.files(), whole);
       rowGroups.add(scan.rowGroups(), whole);
       rows.add(scan.rows(), whole);
-      bytes.increment((double) scan.bytesRead());
+      bytes.add(new ScanReport.Count(scan.bytesTotal(), scan.bytesRead()), whole);
     }
     resultRows.increment((double) report.rows());
     spilled.increment((double) report.spilledBytes());

@@ -58,6 +58,11 @@ final class TableFile implements DataFile {
   }
 
   @Override
+  public long bytes() {
+    return source.stored().size();
+  }
+
+  @Override
   public String path() {
     return source.path();
   }
