@@ -5,6 +5,7 @@ import dev.isinglass.error.IsinglassException;
 import java.util.ArrayDeque;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /// The one budget that all queries share. Freed blocks are kept for reuse, within the same budget.
 public final class MemoryPool implements AutoCloseable {
@@ -13,6 +14,11 @@ public final class MemoryPool implements AutoCloseable {
   /// Operators that can spill stop at this share, which leaves room for those that cannot.
   private static final double SPILL_AT = 0.75;
 
+  /// The Java heap that boxed values may take; operators that hold any spill at half of it.
+  private static final long BOXED_LIMIT = Runtime.getRuntime().maxMemory() / 2;
+
+  private final AtomicLong announced = new AtomicLong();
+  private final AtomicLong boxed = new AtomicLong();
   private final long limit;
   private final TreeMap<Long, ArrayDeque<Long>> idleBySize = new TreeMap<>();
   private long idle;
@@ -41,7 +47,7 @@ public final class MemoryPool implements AutoCloseable {
 
   /// Bytes that may still be taken before operators should spill.
   public long headroom() {
-    return (long) (limit * SPILL_AT) - used;
+    return (long) (limit * SPILL_AT) - used - announced.get();
   }
 
   /// Returns the blocks kept for reuse to the system.
@@ -96,6 +102,24 @@ public final class MemoryPool implements AutoCloseable {
 
   synchronized void release(long bytes) {
     used -= bytes;
+  }
+
+  void addAnnounced(long bytes) {
+    announced.addAndGet(bytes);
+  }
+
+  /// Throws `LIMIT`, and counts the bytes all the same, when the heap has too many boxed values.
+  void addBoxed(long bytes) {
+    if (boxed.addAndGet(bytes) > BOXED_LIMIT && bytes > 0) {
+      throw new IsinglassException(
+          ErrorCode.LIMIT,
+          "Lists, maps and structs need more than the %d MiB of Java heap that they may take; raise --memory or select fewer of them"
+              .formatted(BOXED_LIMIT >> 20));
+    }
+  }
+
+  boolean isHeapCrowded() {
+    return boxed.get() > BOXED_LIMIT / 2;
   }
 
   private void evictDownTo(long bytes) {

@@ -12,6 +12,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Period;
 import java.time.ZoneOffset;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Converts between stored and boxed values, as [Kind] lists them. For constants, statistics,
@@ -109,6 +110,24 @@ public final class Values {
       case Duration duration -> units(type, duration.toSeconds(), duration.toNanosPart());
       case Period period -> period.toTotalMonths();
       default -> throw new IllegalArgumentException(value.getClass() + " is no boxed " + type);
+    };
+  }
+
+  /// Roughly the Java heap that a boxed value takes, with the reference to it.
+  public static long heapBytes(@Nullable Object value) {
+    return switch (value) {
+      case null -> 4;
+      case String text -> 48L + text.length();
+      case byte[] bytes -> 24L + bytes.length;
+      case BigDecimal _, LocalDateTime _ -> 76;
+      case List<?> items -> {
+        long bytes = 48;
+        for (int i = 0; i < items.size(); i++) {
+          bytes += heapBytes(items.get(i));
+        }
+        yield bytes;
+      }
+      default -> 28;
     };
   }
 

@@ -111,6 +111,7 @@ public final class Query implements AutoCloseable {
     QueryReport last = own.report();
     report = () -> last;
     run = null;
+    cancelled.cancel(false); // Lets go of the listeners, which the history would keep alive.
     if (timer != null) {
       timer.cancel(false);
     }

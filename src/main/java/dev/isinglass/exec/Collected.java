@@ -43,6 +43,7 @@ public record Collected(RowBuffer rows, boolean complete) {
       rows.append(batch);
       long largest = rows.largestColumnBytes();
       long extra = rows.size() * extraPerRow;
+      context.memory().announce(extra);
       boolean full =
           rows.byteSize() + extra > SMALLEST_BYTES
               && context.shouldSpillBefore(Math.max(extra, largest * 3 / 2));

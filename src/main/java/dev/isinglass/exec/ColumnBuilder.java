@@ -3,7 +3,9 @@ package dev.isinglass.exec;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Copy;
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
+import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.exec.hash.StringIds;
 import dev.isinglass.exec.hash.StringTable;
@@ -15,11 +17,15 @@ import org.jspecify.annotations.Nullable;
 /// codes, into one dictionary of its own.
 final class ColumnBuilder {
   private static final int LARGEST_DICTIONARY = 1 << 15;
+  private static final long ALWAYS_SPELT_BYTES = 1L << 20;
+  private static final long MOST_SPELT_BYTES = 1L << 29;
 
   private final Memory memory;
   private final boolean keepCodes;
   private Vector vector;
   private @Nullable StringIds codes;
+  private boolean tooLargeToSpellOut;
+  private long boxedBytes;
   private int[] scratch = new int[0];
 
   ColumnBuilder(DataType type, boolean keepCodes, Memory memory) {
@@ -32,6 +38,18 @@ final class ColumnBuilder {
     return vector;
   }
 
+  /// Roughly the bytes that the rows take, their dictionary and boxed values included.
+  long byteSize() {
+    Vector own = vector.dictionary();
+    return vector.byteSize() + boxedBytes + (own == null ? 0 : own.byteSize());
+  }
+
+  /// Appends the rows `rows[from..from + count)`, to a column that keeps no codes.
+  void append(Vector source, int[] rows, int from, int count) {
+    Copy.append(source, rows, from, count, vector);
+    accountForLast(count);
+  }
+
   void append(Vector source, int from, int count) {
     Vector dictionary = source.dictionary();
     boolean coded = keepCodes && dictionary != null && dictionary.size() <= LARGEST_DICTIONARY;
@@ -42,11 +60,12 @@ final class ColumnBuilder {
       vector.resetCodes(0, table.entries());
     }
     Vector own = vector.dictionary();
-    if (own != null && (!coded || own.size() > 2 * LARGEST_DICTIONARY)) {
+    if (own != null && !tooLargeToSpellOut && (!coded || own.size() > 2 * LARGEST_DICTIONARY)) {
       dropCodes();
     }
     if (codes == null) {
       Copy.append(source, from, count, vector);
+      accountForLast(count);
     } else {
       appendCodes(codes, source, from, count);
     }
@@ -63,7 +82,33 @@ final class ColumnBuilder {
     Copy.nulls(source, from, count, vector, at);
   }
 
+  /// Charges the query for the boxed values that the last rows keep alive.
+  private void accountForLast(int count) {
+    if (vector.layout() != Layout.OBJECT) {
+      return;
+    }
+    @Nullable Object[] values = vector.objects();
+    long bytes = 0;
+    for (int row = vector.size() - count; row < vector.size(); row++) {
+      // UNNEST and joins repeat one value, which takes its room once.
+      boolean repeated = row > 0 && values[row] == values[row - 1];
+      bytes += Values.heapBytes(repeated || vector.isNull(row) ? null : values[row]);
+    }
+    boxedBytes += bytes;
+    memory.reserveBoxed(bytes);
+  }
+
+  /// Spells the strings out, unless that one step would take memory that the query does not have.
   private void dropCodes() {
+    long bytes = 0;
+    for (int row = 0; row < vector.size(); row++) {
+      bytes += Integer.BYTES + vector.end(row) - vector.start(row);
+    }
+    tooLargeToSpellOut =
+        bytes > Math.clamp(memory.headroom() / 4, ALWAYS_SPELT_BYTES, MOST_SPELT_BYTES);
+    if (tooLargeToSpellOut) {
+      return;
+    }
     Vector plain = new Vector(vector.type(), memory);
     Copy.append(vector, 0, vector.size(), plain);
     vector.release();

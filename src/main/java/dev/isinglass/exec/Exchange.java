@@ -123,7 +123,7 @@ public final class Exchange implements AutoCloseable {
         job.wake();
       } else {
         job.check();
-        context.cancellation().await(this);
+        job.pause(this);
       }
     }
     return null;

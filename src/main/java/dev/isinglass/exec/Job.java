@@ -1,9 +1,11 @@
 package dev.isinglass.exec;
 
 import dev.isinglass.error.IsinglassException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -17,6 +19,7 @@ public final class Job implements AutoCloseable {
   private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(700);
 
   private final QueryContext context;
+  private final Queue<Task> ready = new ArrayDeque<>();
   private final List<Task> blocked = new ArrayList<>();
   private final Set<Thread> running = new HashSet<>();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
@@ -32,8 +35,8 @@ public final class Job implements AutoCloseable {
 
   public synchronized void start(List<? extends Task> tasks) {
     for (Task task : tasks) {
-      enqueue(task);
       unfinished++;
+      enqueue(task);
     }
   }
 
@@ -47,9 +50,15 @@ public final class Job implements AutoCloseable {
   /// Waits for every task, and throws the first failure or the query's cancellation.
   public synchronized void await() {
     while (unfinished > 0 && failure == null) {
-      context.cancellation().await(this);
+      pause(this);
     }
     check();
+  }
+
+  /// Waits briefly for the tasks, on a monitor that the caller holds.
+  void pause(Object monitor) {
+    context.cancellation().await(monitor);
+    context.scheduler().relieveIfStalled();
   }
 
   /// Throws the first failure so far, or the query's cancellation.
@@ -72,7 +81,11 @@ public final class Job implements AutoCloseable {
     boolean interrupted = false;
     long patientSince = System.nanoTime();
     while (unfinished > 0) {
-      if (!context.cancellation().isCancelled() || running.isEmpty()) {
+      if (!ready.isEmpty()) {
+        runSlice(); // This only closes the task, which need not wait for a turn on a busy pool.
+        continue;
+      }
+      if (!context.cancellation().isCancelled()) {
         patientSince = System.nanoTime();
       } else if (System.nanoTime() - patientSince > PATIENCE_NANOS) {
         abandon();
@@ -97,12 +110,18 @@ public final class Job implements AutoCloseable {
   }
 
   private void enqueue(Task task) {
-    context.scheduler().execute(() -> runSlice(task));
+    ready.add(task);
+    context.scheduler().execute(this::runSlice);
   }
 
-  private void runSlice(Task task) {
+  private void runSlice() {
+    Task task;
     long wakeupsBefore;
     synchronized (this) {
+      task = ready.poll();
+      if (task == null) {
+        return;
+      }
       running.add(Thread.currentThread());
       wakeupsBefore = wakeups;
     }
@@ -144,6 +163,9 @@ public final class Job implements AutoCloseable {
       blocked.add(task);
     } else {
       enqueue(task);
+      if (closed) {
+        notifyAll();
+      }
     }
   }
 

@@ -26,7 +26,7 @@ public record QueryContext(
 
   /// Whether an operator that can spill should do so rather than take `bytes` more.
   public boolean shouldSpillBefore(long bytes) {
-    return bytes > memory.pool().headroom();
+    return bytes > memory.headroom();
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.isinglass.exec;
 
 import dev.isinglass.column.Batch;
-import dev.isinglass.column.Copy;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
@@ -56,7 +55,7 @@ public final class RowBuffer implements Batch, AutoCloseable {
   /// Appends the rows `rows[from..from + count)` of a batch, to a buffer that keeps no codes.
   public void append(Batch batch, int[] rows, int from, int count) {
     for (int index = 0; index < columns.length; index++) {
-      Copy.append(batch.column(index), rows, from, count, column(index));
+      columns[index].append(batch.column(index), rows, from, count);
     }
     size += count;
   }
@@ -79,14 +78,14 @@ public final class RowBuffer implements Batch, AutoCloseable {
   public long byteSize() {
     long bytes = 0;
     for (ColumnBuilder column : columns) {
-      bytes += column.vector().byteSize();
+      bytes += column.byteSize();
     }
     return bytes;
   }
 
   /// The most bytes that any one column takes: what growing may copy.
   public long largestColumnBytes() {
-    return Arrays.stream(columns).mapToLong(column -> column.vector().byteSize()).max().orElse(0);
+    return Arrays.stream(columns).mapToLong(ColumnBuilder::byteSize).max().orElse(0);
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.isinglass.exec;
 
 import dev.isinglass.column.Batch;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -16,7 +18,8 @@ public interface Sink {
   default void finish() {}
 
   /// Reads all of `source` on the pool, with one sink for each of at most `workers` workers, and
-  /// returns the sinks; there is at least one.
+  /// returns the sinks; there is at least one. Of several errors in the rows it throws the earliest
+  /// split's, as an [Exchange] does, so that the error depends on neither threads nor devices.
   static <S extends Sink> List<S> drain(
       Source source, QueryContext context, int workers, Supplier<S> newSink) {
     List<S> sinks =
@@ -25,6 +28,10 @@ public interface Sink {
       SplitQueue queue = new SplitQueue(source, source::splitToVisit, job);
       job.start(sinks.stream().map(sink -> feed(sink, source, queue, context)).toList());
       job.await();
+      IsinglassException failure = queue.failure();
+      if (failure != null) {
+        throw failure;
+      }
     }
     return sinks;
   }
@@ -43,7 +50,19 @@ public interface Sink {
 
       @Override
       void finish() {
-        sink.finish();
+        if (queue.failure() == null) {
+          sink.finish();
+        }
+      }
+
+      @Override
+      void fail(int split, IsinglassException failure) {
+        if (split < 0
+            || failure.code() == ErrorCode.LIMIT
+            || failure.code() == ErrorCode.INTERNAL) {
+          throw failure;
+        }
+        queue.fail(split, failure);
       }
     };
   }

@@ -1,6 +1,8 @@
 package dev.isinglass.exec;
 
+import dev.isinglass.error.IsinglassException;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /// Hands a source's splits to workers, and holds back those that must follow all earlier ones.
 final class SplitQueue {
@@ -13,6 +15,8 @@ final class SplitQueue {
   private int turns;
   private int started;
   private int finished;
+  private volatile int failedSplit = Integer.MAX_VALUE;
+  private @Nullable IsinglassException failure;
 
   SplitQueue(Source source, IntUnaryOperator splitOfTurn, Job job) {
     this.source = source;
@@ -48,5 +52,26 @@ final class SplitQueue {
   synchronized int stop() {
     turns = started;
     return turns;
+  }
+
+  /// Hands out no more splits, and keeps the failure unless an earlier split has one.
+  void fail(int split, IsinglassException cause) {
+    synchronized (this) {
+      turns = started;
+      if (split < failedSplit) {
+        failedSplit = split;
+        failure = cause;
+      }
+    }
+    job.wake();
+  }
+
+  boolean hasFailedBefore(int split) {
+    return failedSplit < split;
+  }
+
+  /// That of the earliest split that has failed.
+  synchronized @Nullable IsinglassException failure() {
+    return failure;
   }
 }

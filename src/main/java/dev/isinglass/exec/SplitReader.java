@@ -17,6 +17,8 @@ abstract class SplitReader implements Task {
     this.source = source;
     this.queue = queue;
     this.memory = context.memory().child();
+    // Whoever announced a need has built what it wanted by the time its rows are read.
+    memory.announce(0);
   }
 
   abstract void accept(int split, Batch batch);
@@ -32,9 +34,7 @@ abstract class SplitReader implements Task {
   void finish() {}
 
   /// Called when the split has failed. Returning, rather than throwing, ends this reader quietly.
-  void fail(int split, IsinglassException failure) {
-    throw failure;
-  }
+  abstract void fail(int split, IsinglassException failure);
 
   @Override
   public final Progress step() {
@@ -60,6 +60,9 @@ abstract class SplitReader implements Task {
   }
 
   private Progress readBatch() {
+    if (queue.hasFailedBefore(split)) {
+      return Progress.DONE;
+    }
     if (mustPause(split)) {
       return Progress.BLOCKED;
     }

@@ -22,6 +22,9 @@ public record LimitOperator(Operator input, Limit node, QueryContext context) im
   /// Up to this many rows are searched for by all workers and held; more are streamed by one.
   private static final long MOST_HELD_ROWS = 1 << 20;
 
+  /// Held even when memory is short, because giving up reads the splits under way to their ends.
+  private static final long ALWAYS_HELD_BYTES = 4L << 20;
+
   @Override
   public Source open() {
     long end =
@@ -48,7 +51,9 @@ public record LimitOperator(Operator input, Limit node, QueryContext context) im
           batch != null;
           batch = found.size() < wanted ? rows.next() : null) {
         found.append(batch, 0, (int) Math.min(batch.size(), wanted - found.size()));
-        if (found.size() < wanted && context.shouldSpillBefore(found.byteSize())) {
+        if (found.size() < wanted
+            && found.byteSize() > ALWAYS_HELD_BYTES
+            && context.shouldSpillBefore(found.byteSize())) {
           return PartitionedRows.resume(found, rows, types, context);
         }
       }

@@ -92,7 +92,8 @@ final class DeviceFilter extends DeviceAlgorithm {
           case IS_NULL, IS_NOT_NULL -> args.getFirst() instanceof Expr.Column;
           default ->
               (COMPARISONS.containsKey(function) || (function == Builtin.IN && args.size() <= 64))
-                  && args.stream().anyMatch(arg -> number(arg).isPresent())
+                  && (number(args.getFirst()).isPresent()
+                      || args.stream().skip(1).allMatch(arg -> number(arg).isPresent()))
                   && args.stream()
                       .allMatch(
                           arg ->
