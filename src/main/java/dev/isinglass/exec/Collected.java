@@ -43,10 +43,12 @@ public record Collected(RowBuffer rows, boolean complete) {
       rows.append(batch);
       long largest = rows.largestColumnBytes();
       long extra = rows.size() * extraPerRow;
-      context.memory().announce(extra);
+      // Stopping takes effect a chunk late, and blocks are up to a quarter larger than asked for.
+      long needed = (extra + batch.size() * extraPerRow) * 5 / 4;
+      context.memory().announce(needed);
       boolean full =
           rows.byteSize() + extra > SMALLEST_BYTES
-              && context.shouldSpillBefore(Math.max(extra, largest * 3 / 2));
+              && context.shouldSpillBefore(Math.max(needed, largest * 3 / 2));
       if (rows.size() != expected
           && (full
               || largest > LARGEST_COLUMN_BYTES

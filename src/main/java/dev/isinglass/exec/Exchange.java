@@ -112,7 +112,7 @@ public final class Exchange implements AutoCloseable {
       Lane lane = lane(head);
       RowBuffer chunk = lane.chunks.poll();
       if (chunk != null) {
-        aheadBytes -= chunk.byteSize();
+        aheadBytes -= chunk.heldBytes();
         return chunk;
       }
       if (lane.failure != null) {
@@ -183,7 +183,7 @@ public final class Exchange implements AutoCloseable {
         Lane lane = lane(split);
         if (chunk != null) {
           lane.chunks.add(chunk);
-          aheadBytes += chunk.byteSize();
+          aheadBytes += chunk.heldBytes();
           chunk = null;
         }
         change.accept(lane);

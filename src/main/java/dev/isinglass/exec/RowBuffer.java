@@ -83,6 +83,11 @@ public final class RowBuffer implements Batch, AutoCloseable {
     return bytes;
   }
 
+  /// The memory that this holds, which for a few rows may be far more than they take.
+  long heldBytes() {
+    return memory.used();
+  }
+
   /// The most bytes that any one column takes: what growing may copy.
   public long largestColumnBytes() {
     return Arrays.stream(columns).mapToLong(ColumnBuilder::byteSize).max().orElse(0);

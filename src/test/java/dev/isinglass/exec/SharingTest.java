@@ -18,6 +18,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -73,7 +75,7 @@ class SharingTest {
     try (Job hog = new Job(query())) {
       hog.start(List.of(stuck, stuck));
       try {
-        List<String> events = new java.util.concurrent.CopyOnWriteArrayList<>();
+        List<String> events = new CopyOnWriteArrayList<>();
         Task noting =
             new Task() {
               @Override
@@ -114,7 +116,7 @@ class SharingTest {
         (split, _) -> {
           if (split == 0) {
             laterFailed.join();
-            java.util.concurrent.locks.LockSupport.parkNanos(20_000_000);
+            LockSupport.parkNanos(20_000_000);
           }
           throw new IsinglassException(ErrorCode.BAD_VALUE, "in split " + split);
         };
@@ -125,11 +127,34 @@ class SharingTest {
   @Test
   void twoQueriesDoNotCountOnTheSameRoom() {
     QueryContext first = query();
-    assertThat(collect(300_000, 100, first).complete()).isTrue();
-    assertThat(collect(300_000, 100, query()).complete()).isFalse();
+    assertThat(collect(250_000, 100, first).complete()).isTrue();
+    assertThat(collect(250_000, 100, query()).complete()).isFalse();
     first.memory().close();
     queries.getLast().memory().close();
-    assertThat(collect(300_000, 100, query()).complete()).isTrue();
+    assertThat(collect(250_000, 100, query()).complete()).isTrue();
+  }
+
+  @Test
+  void readingAheadIsBoundedByTheMemoryHeldAndNotByTheFewRowsInIt() {
+    QueryContext context = query();
+    Source sparse =
+        new MappedSource(
+            new ConcatSource(
+                Stream.<Source>generate(() -> zeros(Batch.CAPACITY + 1, context.memory()))
+                    .limit(200)
+                    .toList()),
+            false,
+            _ -> batch -> Batch.of(1, batch.column(0)));
+    int rows = 0;
+    try (sparse;
+        Exchange input = new Exchange(sparse, LONGS, Exchange.LARGE_CHUNKS, true, context)) {
+      LockSupport.parkNanos(300_000_000);
+      for (Batch batch = input.next(); batch != null; batch = input.next()) {
+        rows += batch.size();
+      }
+    }
+    assertThat(rows).isEqualTo(400);
+    assertThat(context.memory().peak()).isLessThan(20L << 20);
   }
 
   @Test
