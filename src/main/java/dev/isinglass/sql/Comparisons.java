@@ -6,6 +6,7 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.sql.algebra.Rexes;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,7 +25,7 @@ final class Comparisons {
     SqlNode right = call.operand(1);
     return left.getKind() == SqlKind.ROW && right.getKind() == SqlKind.ROW
         ? rows(block, call.getKind(), row(block, left), row(block, right))
-        : Calls.of(builtin(call.getKind()), block.bind(left), block.bind(right));
+        : Calls.of(Rexes.comparison(call.getKind()), block.bind(left), block.bind(right));
   }
 
   static Expr between(Block block, SqlCall call) {
@@ -85,18 +86,6 @@ final class Comparisons {
         node.getKind() == SqlKind.ROW ? ((SqlCall) node).getOperandList() : List.of(node));
   }
 
-  static Builtin builtin(SqlKind comparison) {
-    return switch (comparison) {
-      case EQUALS -> Builtin.EQUAL;
-      case NOT_EQUALS -> Builtin.NOT_EQUAL;
-      case LESS_THAN -> Builtin.LESS;
-      case LESS_THAN_OR_EQUAL -> Builtin.LESS_OR_EQUAL;
-      case GREATER_THAN -> Builtin.GREATER;
-      case GREATER_THAN_OR_EQUAL -> Builtin.GREATER_OR_EQUAL;
-      default -> throw new IllegalArgumentException(comparison + " is no comparison");
-    };
-  }
-
   private static Expr range(Block block, Expr value, Expr low, Expr high) {
     if (block.isVolatile(value)
         || Exprs.contains(value, part -> block.slot(part) instanceof Slot.Subquery)) {
@@ -115,7 +104,7 @@ final class Comparisons {
       throw new IsinglassException(
           ErrorCode.VALIDATION, "Cannot compare " + left.size() + " values with " + right.size());
     }
-    Builtin function = builtin(comparison);
+    Builtin function = Rexes.comparison(comparison);
     if (function == Builtin.EQUAL || function == Builtin.NOT_EQUAL) {
       List<Expr> pairs =
           IntStream.range(0, left.size())

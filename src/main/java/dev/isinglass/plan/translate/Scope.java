@@ -220,7 +220,7 @@ final class Scope {
   private static Expr test(RexSubQuery query, List<Expr> operands, Translated inner, Builder rows) {
     Builtin comparison =
         query.getOperator() instanceof SqlQuantifyOperator some
-            ? comparison(some.comparisonKind)
+            ? Rexes.comparison(some.comparisonKind)
             : Builtin.EQUAL;
     List<Expr> terms = new ArrayList<>();
     for (Expr operand : operands) {
@@ -247,17 +247,5 @@ final class Scope {
         }
       }
     }
-  }
-
-  private static Builtin comparison(SqlKind kind) {
-    return switch (kind) {
-      case EQUALS -> Builtin.EQUAL;
-      case NOT_EQUALS -> Builtin.NOT_EQUAL;
-      case LESS_THAN -> Builtin.LESS;
-      case LESS_THAN_OR_EQUAL -> Builtin.LESS_OR_EQUAL;
-      case GREATER_THAN -> Builtin.GREATER;
-      case GREATER_THAN_OR_EQUAL -> Builtin.GREATER_OR_EQUAL;
-      default -> throw new IllegalArgumentException("Not a comparison: " + kind);
-    };
   }
 }

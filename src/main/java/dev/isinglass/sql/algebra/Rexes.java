@@ -19,6 +19,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
@@ -106,6 +107,19 @@ public final class Rexes {
   public static RexNode literal(Expr.Literal literal) {
     RexLiteral exact = RexLiterals.toRex(literal);
     return exact != null ? exact : opaque(literal, List.of());
+  }
+
+  /// The function for one of the six kinds of comparison.
+  public static Builtin comparison(SqlKind comparison) {
+    return switch (comparison) {
+      case EQUALS -> Builtin.EQUAL;
+      case NOT_EQUALS -> Builtin.NOT_EQUAL;
+      case LESS_THAN -> Builtin.LESS;
+      case LESS_THAN_OR_EQUAL -> Builtin.LESS_OR_EQUAL;
+      case GREATER_THAN -> Builtin.GREATER;
+      case GREATER_THAN_OR_EQUAL -> Builtin.GREATER_OR_EQUAL;
+      default -> throw new IllegalArgumentException(comparison + " is no comparison");
+    };
   }
 
   private static RexNode opaque(Expr expr, List<RexNode> operands) {

@@ -25,7 +25,20 @@ public final class LogicTests {
   static final String FAILED = "FAILED";
 
   private static final long SEED = 20_240_229;
-  private static final double DEFAULT_SHARE = 0.0125;
+  private static final double DEFAULT_SHARE = 0.0135;
+
+  private static final String NULLIF_WIDENS =
+      "differs as PostgreSQL does: NULLIF of an integer and a float is a float";
+
+  /// Queries of the default sample that have SQLite's answer on record, where ours must be another.
+  private static final Map<String, String> EXPLAINED =
+      Map.of(
+          "test/random/expr/slt_good_23.test:22298",
+          "differs as PostgreSQL does: division by zero is an error",
+          "test/random/expr/slt_good_33.test:17402",
+          NULLIF_WIDENS,
+          "test/random/expr/slt_good_51.test:30880",
+          NULLIF_WIDENS);
 
   private final TestEngine engine;
   private final Map<String, Integer> counts = new TreeMap<>();
@@ -100,7 +113,11 @@ public final class LogicTests {
     } catch (IsinglassException refusal) {
       problem = refusal.code() + ": " + refusal.detail();
     }
-    failures.add(file + ":" + query.line() + " " + problem + "\n    " + sql.replace('\n', ' '));
+    String place = file + ":" + query.line();
+    if (EXPLAINED.containsKey(place)) {
+      return EXPLAINED.get(place);
+    }
+    failures.add(place + " " + problem + "\n    " + sql.replace('\n', ' '));
     return FAILED;
   }
 
