@@ -97,6 +97,9 @@ public enum Builtin {
   BITWISE_AND,
   BITWISE_OR,
   BITWISE_XOR,
+  /// `(integer, bits)`, like the next: bits that leave the type are lost.
+  SHIFT_LEFT,
+  SHIFT_RIGHT,
   WIDTH_BUCKET,
   IS_NAN,
   IS_FINITE,
@@ -124,6 +127,8 @@ public enum Builtin {
   /// These two skip NULL values.
   CONCAT,
   CONCAT_WS,
+  /// `(format, value…)`: a NULL value is empty.
+  FORMAT,
   LEFT,
   RIGHT,
   LPAD,
@@ -166,6 +171,8 @@ public enum Builtin {
   DATE_BIN,
   /// `(zone, value)`: `value AT TIME ZONE zone`
   AT_TIME_ZONE,
+  /// `(field, later, earlier)`: `EXTRACT(field FROM age(later, earlier))`
+  AGE_PART,
   MAKE_DATE,
   MAKE_TIME,
   MAKE_TIMESTAMP,
@@ -179,6 +186,8 @@ public enum Builtin {
   ITEM,
   MAKE_LIST,
   MAKE_STRUCT,
+  /// `(first, last [, step])`: the list of the rows that SQL makes of it.
+  GENERATE_SERIES,
   CARDINALITY,
   ARRAY_LENGTH,
   ARRAY_POSITION,

@@ -30,6 +30,8 @@ final class BuiltinDefinitions {
   private static final TypeRule WHOLE = arity(1, ArithmeticRules::rounding);
   private static final TypeRule ROUNDING = arity(1, 2, ArithmeticRules::rounding);
   private static final TypeRule INTEGERS = arity(2, ArithmeticRules::integers);
+  private static final TypeRule SHIFT =
+      fixed(INTEGER, INTEGER, BIGINT).or(fixed(BIGINT, BIGINT, BIGINT));
   private static final TypeRule MATH = fixed(DOUBLE, DOUBLE);
   private static final TypeRule MATH_OF_TWO = fixed(DOUBLE, DOUBLE, DOUBLE);
   private static final TypeRule FLOAT_TEST = fixed(BOOLEAN, DOUBLE);
@@ -133,6 +135,8 @@ final class BuiltinDefinitions {
       case BITWISE_AND -> new Definition("bitand(a, b)", "The bits set in both.", INTEGERS);
       case BITWISE_OR -> new Definition("bitor(a, b)", "The bits set in either.", INTEGERS);
       case BITWISE_XOR -> new Definition("bitxor(a, b)", "The bits set in just one.", INTEGERS);
+      case SHIFT_LEFT -> new Definition("shift_left(a, bits)", "a << bits.", SHIFT);
+      case SHIFT_RIGHT -> new Definition("shift_right(a, bits)", "a >> bits.", SHIFT);
       case WIDTH_BUCKET ->
           new Definition(
               "width_bucket(x, low, high, count)",
@@ -181,6 +185,9 @@ final class BuiltinDefinitions {
               "concat_ws(separator, a, …)",
               "As concat, with a separator.",
               atLeast(2, GenericRules::asText));
+      case FORMAT ->
+          new Definition(
+              "format(format, a, …)", "Fills in each %s.", atLeast(1, GenericRules::asText));
       case LEFT ->
           new Definition(
               "left(text, n)", "The first n characters, or all but the last -n.", TEXT_AND_COUNT);
@@ -293,6 +300,11 @@ final class BuiltinDefinitions {
               "timezone(zone, time)",
               "To or from a zone's clock; time AT TIME ZONE zone.",
               arity(2, GenericRules::atTimeZone));
+      case AGE_PART ->
+          new Definition(
+              "age_part(field, later, earlier)",
+              "EXTRACT(field FROM age(later, earlier)).",
+              arity(3, GenericRules::agePart));
       case MAKE_DATE ->
           new Definition(
               "make_date(year, month, day)", "A date.", fixed(DATE, BIGINT, BIGINT, BIGINT));
@@ -308,7 +320,9 @@ final class BuiltinDefinitions {
               fixed(TIMESTAMP, BIGINT, BIGINT, BIGINT, BIGINT, BIGINT, DOUBLE));
       case TO_CHAR ->
           new Definition(
-              "to_char(time, format)", "A time as text.", arity(2, GenericRules::toChar));
+              "to_char(time or number, format)",
+              "A value as text.",
+              arity(2, GenericRules::toChar));
       case TO_DATE ->
           new Definition("to_date(text, format)", "Reads a date.", fixed(DATE, VARCHAR, VARCHAR));
       case TO_TIMESTAMP ->
@@ -326,6 +340,11 @@ final class BuiltinDefinitions {
       case MAKE_LIST -> new Definition("ARRAY[a, …]", "A list.", GenericRules::makeList);
       case MAKE_STRUCT ->
           new Definition("ROW(a, …)", "A struct.", atLeast(1, GenericRules::makeStruct));
+      case GENERATE_SERIES ->
+          new Definition(
+              "generate_series(first, last [, step])",
+              "A row for each step.",
+              arity(2, 3, GenericRules::series));
       case CARDINALITY ->
           new Definition(
               "cardinality(list or map)",

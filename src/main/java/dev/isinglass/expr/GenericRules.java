@@ -13,6 +13,7 @@ import dev.isinglass.column.Kind;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -108,9 +109,46 @@ final class GenericRules {
 
   static @Nullable Signature toChar(List<Expr> args) {
     DataType type = timeType(args.getFirst());
-    return Types.isPointInTime(type.kind()) || type.kind() == Kind.TIME
+    return Types.isPointInTime(type.kind()) || type.kind() == Kind.TIME || type.kind().isNumeric()
         ? accepting(args, VARCHAR, type, VARCHAR)
         : null;
+  }
+
+  static @Nullable Signature agePart(List<Expr> args) {
+    DataType later = timestampType(args.get(1));
+    DataType earlier = timestampType(args.get(2));
+    TimeField field = field(args.getFirst());
+    if (!EnumSet.of(
+            TimeField.YEAR, TimeField.MONTH, TimeField.DAY, TimeField.HOUR, TimeField.MINUTE)
+        .contains(field)) {
+      throw new IsinglassException(
+          ErrorCode.VALIDATION,
+          "An age has the fields year, month, day, hour and minute; for others, subtract the"
+              + " times");
+    }
+    return later.kind().isTimestamp() && earlier.kind().isTimestamp()
+        ? Signature.of(DataType.BIGINT, VARCHAR, later, earlier)
+        : null;
+  }
+
+  /// Integers or decimals, or times with an interval for a step.
+  static @Nullable Signature series(List<Expr> args) {
+    DataType number = Coercion.common(args).orElse(VARCHAR);
+    if (number.kind().isInteger() || number.kind() == Kind.DECIMAL) {
+      return uniform(args, number, DataType.list(number));
+    }
+    DataType time =
+        Coercion.common(args.subList(0, 2))
+            .filter(type -> type.kind().isTimestamp())
+            .orElse(DataType.TIMESTAMP);
+    Expr step = args.getLast();
+    boolean months =
+        step.type().kind() == Kind.INTERVAL_MONTHS
+            || (step instanceof Expr.Literal(String text, DataType from)
+                && Casts.tryConvert(text, from, DataType.INTERVAL_MONTHS) != null);
+    DataType interval =
+        months ? DataType.INTERVAL_MONTHS : Types.timed(Kind.INTERVAL, time.precision());
+    return TypeRule.fixed(DataType.list(time), time, time, interval).match(args);
   }
 
   static @Nullable Signature structField(List<Expr> args) {

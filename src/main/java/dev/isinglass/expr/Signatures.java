@@ -68,6 +68,17 @@ public final class Signatures {
   /// number becomes a literal, an `IN` with items that are not literals becomes an `OR`, and
   /// `substring` with a pattern becomes `regexp_substr`.
   public static Expr call(Builtin function, List<Expr> args) {
+    if (function == Builtin.DATE_TRUNC && args.size() == 3 && !Exprs.isVolatile(args.get(2))) {
+      Expr zone = args.get(2);
+      Expr clock =
+          call(
+              Builtin.AT_TIME_ZONE,
+              zone,
+              args.get(1).type().kind() == Kind.TIMESTAMP_TZ
+                  ? args.get(1)
+                  : Coercion.cast(args.get(1), DataType.TIMESTAMP_TZ));
+      return call(Builtin.AT_TIME_ZONE, zone, call(function, args.getFirst(), clock));
+    }
     if (function == Builtin.SUBSTRING
         && args.size() == 2
         && args.get(1).type().kind() == Kind.VARCHAR) {
@@ -85,7 +96,9 @@ public final class Signatures {
         function == Builtin.IN || function == Builtin.BETWEEN ? eachAgainstFirst(args) : args;
     Signature signature = resolve(function, given);
     List<Expr> coerced = new ArrayList<>(signature.coerce(given));
-    if (function == Builtin.EXTRACT || function == Builtin.DATE_TRUNC) {
+    if (function == Builtin.EXTRACT
+        || function == Builtin.DATE_TRUNC
+        || function == Builtin.AGE_PART) {
       coerced.set(
           0, new Expr.Literal(GenericRules.field(args.getFirst()).sqlName(), DataType.VARCHAR));
     }

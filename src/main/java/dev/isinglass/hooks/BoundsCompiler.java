@@ -53,16 +53,18 @@ final class BoundsCompiler {
       case CASE -> args -> LogicRanges.choice(args, type);
       case COALESCE -> args -> LogicRanges.coalesce(args, type);
       case NULLIF -> args -> args[0].withNull(true);
-      case GREATEST, LEAST -> args -> LogicRanges.anyOf(args, type);
+      case GREATEST, LEAST ->
+          args -> LogicRanges.extreme(args, type, call.function() == Builtin.GREATEST);
       case CAST, TRY_CAST ->
           args -> CastRanges.forward(args[0], call.args().getFirst().type(), type);
       case ADD, SUBTRACT -> allNumeric(call) ? NumberRanges.rule(call) : TemporalRanges.shift(call);
       case MULTIPLY, DIVIDE, MODULO, NEGATE, ABS, SIGN, FLOOR, CEIL, ROUND, TRUNC ->
           allNumeric(call) ? NumberRanges.rule(call) : null;
-      case SQRT, POWER, EXP, LN, LOG10, SIN, COS, ATAN, CBRT, DEGREES, RADIANS ->
+      case SQRT, POWER, EXP, LN, LOG, LOG10, LOG2, SIN, COS, ATAN, CBRT, DEGREES, RADIANS ->
           MathRanges.rule(call);
       case EXTRACT -> TemporalRanges.extract(call);
       case DATE_TRUNC -> TemporalRanges.truncate(call);
+      case AT_TIME_ZONE -> TemporalRanges.atTimeZone(call);
       case DATE_BIN -> TemporalRanges.bin(call);
       case LIKE -> TextRanges.like(call);
       case STARTS_WITH -> TextRanges.startsWith(call);

@@ -81,8 +81,27 @@ final class LogicRanges {
     return result;
   }
 
+  /// `GREATEST` or `LEAST`: one of the arguments, and beyond each that is sure to have a value.
+  static Interval extreme(Interval[] args, DataType type, boolean greatest) {
+    Interval any = anyOf(args, type);
+    Interval result = any;
+    for (Interval arg : args) {
+      // NaN is the largest float, so an argument that may be NaN caps nothing.
+      if (Intervals.isOrdered(type)
+          && arg.hasValues()
+          && !arg.mayBeNull()
+          && (greatest || !arg.mayBeNaN())) {
+        result =
+            Intervals.intersection(
+                result,
+                Interval.of(any.type(), greatest ? arg.low() : null, greatest ? null : arg.high()));
+      }
+    }
+    return Intervals.withFlagsOf(result, any);
+  }
+
   /// One of the arguments, and NULL only if all of them are.
-  static Interval anyOf(Interval[] args, DataType type) {
+  private static Interval anyOf(Interval[] args, DataType type) {
     Interval result = Intervals.empty(type);
     boolean allNull = true;
     for (Interval arg : args) {

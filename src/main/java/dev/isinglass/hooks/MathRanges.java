@@ -39,6 +39,8 @@ final class MathRanges {
       case RADIANS -> args -> increasing(args[0], Math::toRadians);
       case LN -> args -> logarithm(args[0], Math::log);
       case LOG10 -> args -> logarithm(args[0], Math::log10);
+      case LOG -> call.args().size() == 1 ? args -> logarithm(args[0], Math::log10) : null;
+      case LOG2 -> args -> increasing(logarithm(args[0], Math::log), ln -> ln / Math.log(2));
       case SIN -> args -> wave(args[0], Math::sin, 0.25);
       case COS -> args -> wave(args[0], Math::cos, 0);
       case POWER -> args -> power(args[0], args[1]);

@@ -139,12 +139,20 @@ final class NecessaryConditions {
     return answer;
   }
 
-  /// Strips `IS TRUE` and `= TRUE`.
+  /// Strips what is true only if its operand is: `IS TRUE`, `= TRUE`, `<> FALSE`, `IN (TRUE)` and
+  /// `coalesce(…, FALSE)`.
   static Expr mustBeTrue(Expr term) {
     if (Exprs.isCall(term, Builtin.IS_TRUE)) {
       return mustBeTrue(term.args().getFirst());
     }
-    int constant = Exprs.isCall(term, Builtin.EQUAL) ? term.args().indexOf(Expr.TRUE) : -1;
+    int constant =
+        !(term instanceof Expr.Call call) || term.args().size() != 2
+            ? -1
+            : switch (call.function()) {
+              case EQUAL, NOT_DISTINCT, IN -> term.args().indexOf(Expr.TRUE);
+              case NOT_EQUAL, COALESCE -> term.args().indexOf(Expr.FALSE);
+              default -> -1;
+            };
     return constant < 0 ? term : mustBeTrue(term.args().get(1 - constant));
   }
 

@@ -4,6 +4,7 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.TimeZones;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.sdk.SqlType;
 import java.time.DayOfWeek;
@@ -12,6 +13,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Period;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
@@ -40,7 +42,7 @@ final class TemporalRanges {
           "doy", new Cycle(ChronoField.DAY_OF_YEAR, "year", 1, 366),
           "day", new Cycle(ChronoField.DAY_OF_MONTH, "month", 1, 31),
           "isodow", new Cycle(ChronoField.DAY_OF_WEEK, "week", 1, 7),
-          "week", new Cycle(IsoFields.WEEK_OF_WEEK_BASED_YEAR, "week", 1, 53),
+          "week", new Cycle(IsoFields.WEEK_OF_WEEK_BASED_YEAR, "isoyear", 1, 53),
           "hour", new Cycle(ChronoField.HOUR_OF_DAY, "day", 0, 23),
           "minute", new Cycle(ChronoField.MINUTE_OF_HOUR, "hour", 0, 59));
 
@@ -89,8 +91,14 @@ final class TemporalRanges {
             time -> time.plus(1, ChronoUnit.MICROS));
   }
 
-  /// A moment plus or minus a constant.
+  /// A moment plus or minus a constant, or a date minus a date.
   static BoundsCompiler.@Nullable Rule shift(Expr.Call call) {
+    if (call.args().stream().allMatch(arg -> arg.type().kind() == Kind.DATE)) {
+      return args ->
+          args[0].hasValues() && args[1].hasValues()
+              ? daysBetween(args[0], args[1], call.type())
+              : Intervals.onlyNull(call.type());
+    }
     int moment = movedArgument(call);
     if (moment < 0) {
       return null;
@@ -156,6 +164,36 @@ final class TemporalRanges {
             args[args.length - 1].mayBeNull());
   }
 
+  /// No zone's clock is more than 18 hours from UTC.
+  static BoundsCompiler.@Nullable Rule atTimeZone(Expr.Call call) {
+    if (!(call.args().getFirst() instanceof Expr.Literal(String name, _))
+        || !isMoment(call.args().get(1).type())) {
+      return null;
+    }
+    ZoneId zone = TimeZones.find(name);
+    if (zone == null) {
+      return null;
+    }
+    long reach = zone.normalized().equals(ZoneOffset.UTC) ? 0 : ZoneOffset.MAX.getTotalSeconds();
+    return args ->
+        result(
+            map(args[1], time -> time.minusSeconds(reach), time -> time.plusSeconds(reach)),
+            call.type());
+  }
+
+  /// The days from one date to another.
+  private static Interval daysBetween(Interval later, Interval earlier, DataType type) {
+    if (!(later.low() instanceof LocalDate least
+        && later.high() instanceof LocalDate most
+        && earlier.low() instanceof LocalDate first
+        && earlier.high() instanceof LocalDate last)) {
+      return Intervals.open(type);
+    }
+    Interval days =
+        Interval.of(ChronoUnit.DAYS.between(last, least), ChronoUnit.DAYS.between(first, most));
+    return Intervals.result(days.values().withNull(later.mayBeNull() || earlier.mayBeNull()), type);
+  }
+
   static BoundsCompiler.@Nullable Rule extract(Expr.Call call) {
     String field = unitOf(call);
     DataType type = call.type();
@@ -199,7 +237,10 @@ final class TemporalRanges {
         // Equal months at both ends prove nothing about the middle, unless the years are equal too.
         Cycle cycle = Objects.requireNonNull(CYCLES.get(field));
         UnaryOperator<LocalDateTime> period =
-            Objects.requireNonNull(TRUNCATIONS.get(cycle.period()));
+            cycle.period().equals("isoyear")
+                ? time ->
+                    midnight(time).with(IsoFields.WEEK_OF_WEEK_BASED_YEAR, 1).with(DayOfWeek.MONDAY)
+                : Objects.requireNonNull(TRUNCATIONS.get(cycle.period()));
         yield low != null && high != null && period.apply(low).equals(period.apply(high))
             ? Interval.of(low.getLong(cycle.field()), high.getLong(cycle.field()))
             : Interval.of(cycle.least(), cycle.most());

@@ -1,6 +1,7 @@
 package dev.isinglass.exec.scalar;
 
 import dev.isinglass.column.Kind;
+import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 
 /// Finds the implementation of a function whose arguments are all evaluated.
@@ -76,6 +77,10 @@ final class Implementations {
           IS_INFINITE,
           RANDOM ->
           MathFunctions.of(call);
+      case SHIFT_LEFT, SHIFT_RIGHT ->
+          Implementation.boxed(args -> shift(call, args.integer(0), args.integer(1)));
+      case FORMAT -> Implementation.seeingNullsFrom(1, TextFormat::write);
+      case GENERATE_SERIES -> Implementation.boxed(Series::of);
       case LIKE, ILIKE, STRPOS, STARTS_WITH, ENDS_WITH, CONTAINS ->
           Implementation.fast(new Searches(call));
       case CONCATENATE ->
@@ -123,7 +128,14 @@ final class Implementations {
       case EXTRACT -> Implementation.fast(TimeFields.extract(call));
       case DATE_TRUNC -> Implementation.fast(TimeFields.truncate(call));
       case DATE_BIN -> TimeFields.bin(call.type());
-      case AT_TIME_ZONE, MAKE_DATE, MAKE_TIME, MAKE_TIMESTAMP, TO_CHAR, TO_DATE, TO_TIMESTAMP ->
+      case AT_TIME_ZONE,
+          AGE_PART,
+          MAKE_DATE,
+          MAKE_TIME,
+          MAKE_TIMESTAMP,
+          TO_CHAR,
+          TO_DATE,
+          TO_TIMESTAMP ->
           Implementation.boxed(TimeFunctions.of(call));
       case FIELD,
           ITEM,
@@ -138,5 +150,15 @@ final class Implementations {
           MAP_VALUES ->
           NestedFunctions.of(call);
     };
+  }
+
+  private static long shift(Expr.Call call, long value, long bits) {
+    boolean narrow = call.type().kind() == Kind.INTEGER;
+    if (bits < 0 || bits >= (narrow ? Integer.SIZE : Long.SIZE)) {
+      throw Errors.arithmetic(
+          "Cannot shift a value of type " + call.type() + " by " + bits + " bits");
+    }
+    long shifted = call.function() == Builtin.SHIFT_LEFT ? value << bits : value >> bits;
+    return narrow ? (int) shifted : shifted;
   }
 }

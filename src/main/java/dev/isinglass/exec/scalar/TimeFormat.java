@@ -50,7 +50,8 @@ final class TimeFormat {
       List.of(
           "HH24", "HH12", "HH", "MI", "SSSS", "SS", "MS", "US", "FF1", "FF2", "FF3", "FF4", "FF5",
           "FF6", "FF7", "FF8", "FF9", "AM", "PM", "YYYY", "YY", "IYYY", "IW", "ID", "MONTH", "MON",
-          "MM", "DAY", "DY", "DDD", "DD", "D", "WW", "W", "Q", "J", "TZH:TZM", "TZ", "OF", "FM");
+          "MM", "DAY", "DY", "DDD", "DDTH", "DD", "D", "WW", "W", "Q", "J", "TZH:TZM", "TZ", "OF",
+          "FM");
 
   private static final int LONGEST_NAME = 9;
   private static final int LONGEST_FORMAT = 1000;
@@ -163,6 +164,7 @@ final class TimeFormat {
         case "MM" -> number(MONTH_OF_YEAR, 2);
         case "DAY", "DY" -> name(DAY_OF_WEEK, DayOfWeek.values(), pattern.equals("DY"));
         case "DDD" -> number(DAY_OF_YEAR, 3);
+        case "DDTH" -> ordinalDay();
         case "DD" -> number(DAY_OF_MONTH, 2);
         case "D" -> number(WeekFields.SUNDAY_START.dayOfWeek(), 1);
         case "WW" -> number(ALIGNED_WEEK_OF_YEAR, 2);
@@ -179,6 +181,22 @@ final class TimeFormat {
 
     private void number(TemporalField field, int digits) {
       builder.appendValue(field, padded ? digits : 1, digits, SignStyle.NOT_NEGATIVE);
+    }
+
+    private void ordinalDay() {
+      Map<Long, String> days = new HashMap<>();
+      for (long day = 1; day <= 31; day++) {
+        String suffix =
+            day / 10 == 1 || day % 10 > 3
+                ? "th"
+                : List.of("th", "st", "nd", "rd").get((int) day % 10);
+        days.put(
+            day,
+            (padded && day < 10 ? "0" : "")
+                + day
+                + (spelling.endsWith("H") ? suffix.toUpperCase(Locale.ROOT) : suffix));
+      }
+      builder.appendText(DAY_OF_MONTH, days);
     }
 
     private void year(TemporalField field) {

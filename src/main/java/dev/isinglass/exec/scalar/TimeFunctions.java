@@ -18,6 +18,7 @@ final class TimeFunctions {
 
   static RowFunction of(Expr.Call call) {
     LastValue<String, TimeFormat> format = new LastValue<>(TimeFormat::new);
+    LastValue<String, NumberFormat> numberFormat = new LastValue<>(NumberFormat::new);
     LastValue<String, ZoneId> zone = new LastValue<>(TimeFunctions::zone);
     return switch (call.function()) {
       case AT_TIME_ZONE ->
@@ -28,7 +29,14 @@ final class TimeFunctions {
       case MAKE_DATE -> TimeFunctions::date;
       case MAKE_TIME -> args -> time(args, 0);
       case MAKE_TIMESTAMP -> args -> date(args).atTime(time(args, 3));
-      case TO_CHAR -> args -> format.of(args.text(1)).write(local(args.get(0)));
+      case AGE_PART -> {
+        TimeField field = TimeField.of(call);
+        yield args -> Ages.field(field, local(args.get(1)), local(args.get(2)));
+      }
+      case TO_CHAR ->
+          call.args().getFirst().type().kind().isNumeric()
+              ? args -> numberFormat.of(args.text(1)).write(args.get(0))
+              : args -> format.of(args.text(1)).write(local(args.get(0)));
       case TO_DATE -> args -> format.of(args.text(1)).read(args.text(0)).toLocalDate();
       case TO_TIMESTAMP ->
           call.args().size() == 1

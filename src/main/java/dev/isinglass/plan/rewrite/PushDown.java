@@ -163,7 +163,10 @@ public final class PushDown {
 
   /// The result holds its remaining conditions in its top join, for the join order to spread out.
   private Relation pushRegion(JoinRegion region, List<Expr> above) {
-    List<Expr> conditions = tidy(Relations.concat(region.conditions(), above));
+    List<Expr> conditions =
+        tidy(
+            ConstantSides.inline(
+                Relations.concat(region.conditions(), above), region.leaves(), workspace));
     conditions =
         tidy(Relations.concat(conditions, Consequences.acrossEqualities(conditions, conditions)));
     List<Expr> remaining = new ArrayList<>(conditions);

@@ -106,7 +106,9 @@ class ConsistencyTest {
 
   private List<Expr> arguments(Builtin function, List<DataType> types) {
     List<Expr> args = new ArrayList<>();
-    if (function == Builtin.EXTRACT || function == Builtin.DATE_TRUNC) {
+    if (function == Builtin.EXTRACT
+        || function == Builtin.DATE_TRUNC
+        || function == Builtin.AGE_PART) {
       args.add(Rig.text(samples.oneOf(List.of(TimeField.values())).sqlName()));
     }
     if (function == Builtin.FIELD) {
