@@ -72,8 +72,8 @@ final class SoakClient implements AutoCloseable {
   private static final String ENDLESS =
       "SELECT sum(sin(a.lat * b.reading)) FROM points a, points b";
   private static final String FAILS_LATE =
-      "SELECT id, 1 / (id - 39000) FROM (SELECT id FROM points WHERE id < 40000"
-          + " ORDER BY id LIMIT 40000) first_rows";
+      "SELECT id, 1 / (id - 139000) FROM (SELECT id FROM points WHERE id < 140000"
+          + " ORDER BY id LIMIT 140000) first_rows";
 
   /// Long enough for a loaded machine: to wait longer is to hang.
   private static final Duration PATIENCE = Duration.ofMinutes(2);
