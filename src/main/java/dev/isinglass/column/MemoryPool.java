@@ -45,6 +45,11 @@ public final class MemoryPool implements AutoCloseable {
     return used;
   }
 
+  /// Bytes that no query holds, kept for reuse.
+  public synchronized long idle() {
+    return idle;
+  }
+
   /// Bytes that may still be taken before operators should spill.
   public long headroom() {
     return (long) (limit * SPILL_AT) - used - announced.get();

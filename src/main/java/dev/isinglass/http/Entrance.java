@@ -63,6 +63,9 @@ class Entrance implements HttpServerOptionsCustomizer {
     } else if (path.equals("/metrics")) {
       // Otherwise a client that accepts anything gets OpenMetrics.
       request.headers().set(HttpHeaders.ACCEPT, "text/plain");
+    } else if (path.equals("/plugins") && !request.headers().contains(HttpHeaders.CONTENT_TYPE)) {
+      // Otherwise a jar sent with no type is taken for a form.
+      request.headers().set(HttpHeaders.CONTENT_TYPE, "application/octet-stream");
     }
     guard
         .refusal(context)

@@ -269,7 +269,6 @@ final class SoakClient implements AutoCloseable {
   private HttpRequest.Builder request(String path) {
     return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + service.port() + path))
         .header("Authorization", "Bearer " + service.adminToken())
-        .header("Content-Type", "application/octet-stream")
         .timeout(PATIENCE);
   }
 

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 record Vitals(Map<Vitals.Measure, Long> values) {
   enum Measure {
     HEAP("heap MB", 16),
+    /// Less the blocks that the pool keeps for reuse, which its own limit bounds.
     RESIDENT("resident MB", 128),
     /// Shows the class loaders of replaced plugins, and generated code, if they are kept.
     CLASSES("classes", 300),
@@ -64,7 +65,8 @@ record Vitals(Map<Vitals.Measure, Long> values) {
     String metrics = service.get("/metrics");
     Map<Measure, Long> values = new EnumMap<>(Measure.class);
     values.put(Measure.HEAP, metric(metrics, "jvm_gc_live_data_size_bytes") >> 20);
-    values.put(Measure.RESIDENT, Long.parseLong(output("ps", "-o", "rss=", "-p", pid)) >> 10);
+    long resident = 1024 * Long.parseLong(output("ps", "-o", "rss=", "-p", pid));
+    values.put(Measure.RESIDENT, (resident - metric(metrics, "isinglass_memory_idle_bytes")) >> 20);
     values.put(Measure.CLASSES, metric(metrics, "jvm_classes_loaded_classes"));
     values.put(Measure.THREADS, metric(metrics, "jvm_threads_live_threads"));
     values.put(Measure.OPEN_FILES, metric(metrics, "process_files_open_files"));

@@ -80,6 +80,11 @@ class ResourcesTest {
                   .text())
           .contains("BAD_REQUEST");
     }
+    assertThat(
+            Wire.call("POST /plugins HTTP/1.1", "junk", "Authorization: Bearer admin-secret")
+                .status())
+        .as("a body with no type is a jar, not a form")
+        .isEqualTo(422);
     byte[] large = new byte[3 << 20];
     assertProblem(
         as("admin").contentType(JAR).body(new byte[9]).post("/plugins"), 422, ErrorCode.BAD_PLUGIN);

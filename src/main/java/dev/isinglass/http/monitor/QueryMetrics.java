@@ -68,6 +68,7 @@ public class QueryMetrics {
     gauge("queries_queued", "Queries that wait for their turn", engine::queuedQueries);
     gauge("queue_capacity", "Queries that may wait", engine.limits()::queued);
     gauge("memory_used_bytes", "Memory that queries hold", engine.memory()::used);
+    gauge("memory_idle_bytes", "Freed memory that is kept for reuse", engine.memory()::idle);
     gauge("memory_limit_bytes", "Memory that queries may hold", engine.memory()::limit);
     gauge(
         "plugins_broken",
