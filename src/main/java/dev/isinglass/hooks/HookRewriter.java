@@ -23,7 +23,7 @@ import java.util.function.IntFunction;
 /// -- becomes
 /// WHERE IMPLIED(lon >= 1.9999999999999996) AND IMPLIED(lon <= 8.000000000000002)
 ///   AND IMPLIED(lat >= 50) AND IMPLIED(lat <= 56) AND … AND in_box(add_one(lon), lat, 3, 50, 9,
-// 56)
+///   56)
 /// ```
 ///
 /// Make one inside each [HookGuard#run], since the guard may start its analysis again.
@@ -65,8 +65,7 @@ public final class HookRewriter {
   }
 
   /// A predicate that is true for the same rows, though it may be FALSE where the given one is
-  // NULL.
-  /// Each `IMPLIED` conjunct stands before the conjunct that it came from.
+  /// NULL. Each `IMPLIED` conjunct stands before the conjunct that it came from.
   public Expr condition(Expr predicate) {
     if (!Exprs.contains(predicate, Expr.PluginCall.class::isInstance)) {
       return predicate;

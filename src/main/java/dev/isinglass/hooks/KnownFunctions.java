@@ -25,7 +25,7 @@ public record KnownFunctions(Functions functions, UserFunctions users, ConstantF
   /// The coerced call; a SQL-bodied function is inlined.
   ///
   /// @throws IllegalArgumentException or `VALIDATION`, if there is no such function for such
-  // arguments
+  ///     arguments
   Expr call(String name, List<Expr> args) {
     Optional<Builtin> builtin = Signatures.builtin(name);
     if (builtin.isPresent()) {

@@ -56,7 +56,7 @@ final class NumberRanges {
   }
 
   /// Integer intervals stop at the ends of BIGINT, so a result that reaches one may have
-  // overflowed.
+  /// overflowed.
   private static Interval checked(Interval x) {
     boolean saturated =
         x.type() == SqlType.BIGINT

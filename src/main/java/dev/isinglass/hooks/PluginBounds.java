@@ -46,7 +46,7 @@ public final class PluginBounds {
   }
 
   /// For each function that was asked: `FAILED` if it ever failed, else `BOUNDS` if it ever
-  // answered.
+  /// answered.
   ///
   /// @param checked the text of what was checked with a function's bounds
   public List<HookDecision> decisions(Function<InstalledFunction, String> checked) {

@@ -12,6 +12,6 @@ public interface RowGroup extends Statistics {
   List<Page> pages(int column);
 
   /// False only if a bloom filter proves that no row equals the boxed value. This may read the
-  // file.
+  /// file.
   boolean mightContain(int column, Object value);
 }

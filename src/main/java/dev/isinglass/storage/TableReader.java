@@ -5,8 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Decodes row groups, one after another, into reused buffers. Its failures are `BAD_FILE`, with
-// the
-/// file's path, whether they come from [#next] or from a batch's lazily decoded column.
+/// the file's path, whether they come from [#next] or from a batch's lazily decoded column.
 public interface TableReader extends AutoCloseable {
   /// Moves to a row group of this reader's table; the one before need not be finished.
   ///

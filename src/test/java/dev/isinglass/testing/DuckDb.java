@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// DuckDB as the oracle, over the same Parquet files, set to PostgreSQL's habits where it has
-// others.
+/// others.
 public final class DuckDb implements AutoCloseable {
   private final Connection connection;
   private final TestEngine engine;

@@ -31,8 +31,7 @@ public final class ScanOperator implements Operator {
   }
 
   /// Reports what statistics leave of a scan as read, and reads nothing. Page indexes, bloom
-  // filters
-  /// and dynamic filters may spare more when the query runs.
+  /// filters and dynamic filters may spare more when the query runs.
   ///
   /// @param checkpoint throws to stop
   public static void explain(Scan scan, Decisions decisions, boolean hooksOn, Runnable checkpoint) {
