@@ -2,6 +2,7 @@ package dev.isinglass.bench;
 
 import dev.isinglass.plugin.TestPlugins;
 import java.io.IOException;
+import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -21,7 +22,7 @@ final class SoakAnswers {
   record Known(String sql, List<String> rows) {}
 
   /// A version of the plugin `soak`, whose function and hooks add another number than the others'.
-  record Version(byte[] jar, Known answer) {}
+  record Version(HttpRequest.BodyPublisher jar, Known answer) {}
 
   private static final int FILES = 20;
   private static final int ROWS_PER_FILE = 10_000;
@@ -75,7 +76,10 @@ final class SoakAnswers {
       for (int version = 0; version < VERSIONS; version++) {
         int shift = 10 * (version + 1);
         duck.execute("CREATE OR REPLACE MACRO soak_shift(x) AS x + " + shift);
-        versions.add(new Version(plugin(version, shift), ask(duck, SHIFTED)));
+        versions.add(
+            new Version(
+                HttpRequest.BodyPublishers.ofByteArray(plugin(version, shift)),
+                ask(duck, SHIFTED)));
       }
     }
   }

@@ -114,11 +114,9 @@ final class SoakClient implements AutoCloseable {
   }
 
   void installPlugin() throws IOException, InterruptedException {
-    byte[] jar = anyOf(answers.versions()).jar();
+    HttpRequest.BodyPublisher jar = anyOf(answers.versions()).jar();
     HttpResponse<String> response =
-        http.send(
-            request("/plugins").POST(BodyPublishers.ofByteArray(jar)).build(),
-            BodyHandlers.ofString());
+        http.send(request("/plugins").POST(jar).build(), BodyHandlers.ofString());
     assertThat(response.statusCode()).as(response.body()).isIn(200, 201);
   }
 

@@ -31,7 +31,7 @@ final class SoakTally {
     return faults.size() >= ENOUGH_FAULTS;
   }
 
-  /// @return whether nothing went wrong, in a run long enough to have tried everything
+  /// Tells whether nothing went wrong, in a run long enough to have tried everything.
   synchronized boolean print() {
     for (SoakClient.Action action : SoakClient.Action.values()) {
       String name = action.name().toLowerCase(Locale.ROOT).replace('_', ' ');
