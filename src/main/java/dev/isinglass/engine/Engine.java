@@ -92,6 +92,8 @@ public final class Engine implements AutoCloseable {
     var _ = timers.scheduleWithFixedDelay(this::trimIfIdle, idle, idle, TimeUnit.MILLISECONDS);
   }
 
+  /// Starts the settings of an engine.
+  ///
   /// @param dataFolder only ever read
   /// @param stateFolder holds plugins, statistics, calibration and spill files
   public static EngineBuilder builder(Path dataFolder, Path stateFolder) {

@@ -22,6 +22,7 @@ import dev.isinglass.plugin.Functions;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.report.QueryReport;
 import dev.isinglass.report.ScanReport;
+import dev.isinglass.storage.catalog.Waiting;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -138,11 +139,17 @@ final class QueryRun {
     state = QueryReport.State.RUNNING;
     QueryOptions options = request.options();
     Duration allowed = engine.limits().planning();
-    long deadline = System.nanoTime() + allowed.toNanos();
+    AtomicLong deadline = new AtomicLong(System.nanoTime() + allowed.toNanos());
+    // Reading a table's files for the first time can be stopped, but does not count as planning.
+    Waiting forFiles =
+        nanos -> {
+          context.cancellation().check();
+          deadline.addAndGet(nanos);
+        };
     Runnable checkpoint =
         () -> {
           context.cancellation().check();
-          if (System.nanoTime() - deadline > 0) {
+          if (System.nanoTime() - deadline.get() > 0) {
             throw new IsinglassException(
                 ErrorCode.LIMIT,
                 "Planning took longer than the limit of " + allowed.toMillis() + " ms");
@@ -156,7 +163,7 @@ final class QueryRun {
                 request.sql(),
                 request.params(),
                 new PlanningContext(
-                    engine.catalog().snapshot(options.skipDamagedFiles()),
+                    engine.catalog().snapshot(options.skipDamagedFiles(), forFiles),
                     functions,
                     folding,
                     engine.limits().sql(),

@@ -4,17 +4,17 @@ import dev.isinglass.column.Batch;
 import dev.isinglass.column.Vector;
 
 /// Guesses how large a batch's rows are once its dictionary codes are replaced by their strings.
-final class ByteEstimate {
+public final class ByteEstimate {
   private final long[] dictionaries;
   private final int[] longestEntries;
 
-  ByteEstimate(int columns) {
+  public ByteEstimate(int columns) {
     dictionaries = new long[columns];
     longestEntries = new int[columns];
   }
 
   /// At least 1, for a batch that is not empty.
-  long perRow(Batch batch) {
+  public long perRow(Batch batch) {
     long bytes = 1;
     for (int index = 0; index < dictionaries.length; index++) {
       Vector column = batch.column(index);

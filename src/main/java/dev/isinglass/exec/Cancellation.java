@@ -29,6 +29,7 @@ public final class Cancellation {
   }
 
   /// Waits briefly on a monitor that the caller holds, and throws if the query was stopped.
+  @SuppressWarnings("WaitNotInLoop") // The caller loops on its own condition.
   public void await(Object monitor) {
     check();
     try {

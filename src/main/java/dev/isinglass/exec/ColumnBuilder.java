@@ -91,6 +91,7 @@ final class ColumnBuilder {
     long bytes = 0;
     for (int row = vector.size() - count; row < vector.size(); row++) {
       // UNNEST and joins repeat one value, which takes its room once.
+      @SuppressWarnings("ReferenceEquality")
       boolean repeated = row > 0 && values[row] == values[row - 1];
       bytes += Values.heapBytes(repeated || vector.isNull(row) ? null : values[row]);
     }

@@ -86,7 +86,7 @@ public final class ConcatSource implements Source {
         current.start(part.split());
       }
 
-      /// The last cursor to leave a source frees it, for the consumer may need the room.
+      // The last cursor to leave a source frees it, for the consumer may need the room.
       private void leaveSource() {
         close();
         if (started > 0 && unread.addAndGet(source, -started) == 0) {

@@ -9,24 +9,30 @@ import java.util.stream.Stream;
 /// Somewhere to run tasks: the pool, or the calling thread.
 public interface Workers {
   /// For code that is itself a step of a task, and for work too small to be worth sharing.
-  Workers INLINE =
-      new Workers() {
-        @Override
-        public int workers() {
-          return 1;
-        }
+  Workers INLINE = inline(() -> {});
 
-        @Override
-        public void run(List<? extends Task> tasks) {
-          for (Task task : tasks) {
-            try {
-              while (task.step() != Task.Progress.DONE) {}
-            } finally {
-              task.close();
+  /// The calling thread, which runs `checkpoint` between steps.
+  static Workers inline(Runnable checkpoint) {
+    return new Workers() {
+      @Override
+      public int workers() {
+        return 1;
+      }
+
+      @Override
+      public void run(List<? extends Task> tasks) {
+        for (Task task : tasks) {
+          try {
+            while (task.step() != Task.Progress.DONE) {
+              checkpoint.run();
             }
+          } finally {
+            task.close();
           }
         }
-      };
+      }
+    };
+  }
 
   /// How many tasks to run at once.
   int workers();

@@ -14,20 +14,38 @@ public sealed interface Expr {
 
   DataType type();
 
-  default List<Expr> args() {
-    return List.of();
-  }
+  // No method has a default: that would make initialising a record wait for this interface, which
+  // waits for Literal, and two threads could deadlock.
+  List<Expr> args();
 
   /// The same call on other arguments.
-  default Expr withArgs(List<Expr> args) {
-    return this;
-  }
+  Expr withArgs(List<Expr> args);
 
   /// A column of the input, by position.
-  record Column(int index, DataType type) implements Expr {}
+  record Column(int index, DataType type) implements Expr {
+    @Override
+    public List<Expr> args() {
+      return List.of();
+    }
+
+    @Override
+    public Expr withArgs(List<Expr> args) {
+      return this;
+    }
+  }
 
   /// A constant, boxed as [dev.isinglass.column.Kind] says; a decimal has its type's scale.
   record Literal(@Nullable Object value, DataType type) implements Expr {
+    @Override
+    public List<Expr> args() {
+      return List.of();
+    }
+
+    @Override
+    public Expr withArgs(List<Expr> args) {
+      return this;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
       return other instanceof Literal that

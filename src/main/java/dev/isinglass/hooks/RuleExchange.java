@@ -22,8 +22,8 @@ import dev.isinglass.sdk.Expr.Or;
 import dev.isinglass.sdk.ImpliesContext;
 import dev.isinglass.sdk.SqlType;
 import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 final class RuleExchange implements ImpliesContext {
   private final KnownFunctions known;
   private final IntFunction<String> names;
-  private final Map<dev.isinglass.sdk.Expr, Expr> originals = new IdentityHashMap<>();
+  private final IdentityHashMap<dev.isinglass.sdk.Expr, Expr> originals = new IdentityHashMap<>();
   private final Map<Expr, Column> opaque = new HashMap<>();
 
   RuleExchange(KnownFunctions known, IntFunction<String> names) {
@@ -144,9 +144,9 @@ final class RuleExchange implements ImpliesContext {
   private static Expr constant(@Nullable Object value, SqlType type) {
     Kind kind = Kind.valueOf(type.name());
     int nanos =
-        value instanceof LocalDateTime time
-            ? time.getNano()
-            : value instanceof Instant instant ? instant.getNano() : 0;
+        kind.isTimestamp() && value instanceof TemporalAccessor time
+            ? time.get(ChronoField.NANO_OF_SECOND)
+            : 0;
     DataType exact;
     if (kind == Kind.DECIMAL) {
       BigDecimal decimal = value instanceof BigDecimal given ? given : BigDecimal.ZERO;

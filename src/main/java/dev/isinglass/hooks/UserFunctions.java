@@ -9,6 +9,8 @@ import java.util.Optional;
 
 /// Types calls of the users' functions as SQL text would, so that a rule's call means the same.
 public interface UserFunctions {
+  /// A SQL-bodied function as an expression.
+  ///
   /// @param value the result, over one [Expr.Column] for each parameter
   record Body(List<DataType> parameters, Expr value) {}
 

@@ -38,6 +38,8 @@ public record QueryReport(
     CANCELLED
   }
 
+  /// Why a query failed.
+  ///
   /// @param line from 1, like `column`, where the failure has a place in the SQL
   public record Failure(
       ErrorCode code, String detail, @Nullable Integer line, @Nullable Integer column) {
@@ -51,6 +53,8 @@ public record QueryReport(
     }
   }
 
+  /// A plugin whose functions the query calls.
+  ///
   /// @param hash SHA-256 of the jar
   public record PluginUse(String name, String version, String hash) {}
 

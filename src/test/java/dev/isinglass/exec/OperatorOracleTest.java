@@ -164,6 +164,10 @@ class OperatorOracleTest {
       strings = {
         "SELECT id, note FROM big ORDER BY k DESC, id",
         "SELECT id FROM big ORDER BY note, id LIMIT 200000",
+        "SELECT id, length(padded) FROM (SELECT id, repeat(tag, 60) AS padded FROM big WHERE id <"
+            + " 500000 ORDER BY sparse, id LIMIT 400000) t",
+        "SELECT count(*), count(q.id), max(q.note) FROM big p FULL JOIN (SELECT id, note, CASE WHEN"
+            + " id < 9 THEN id END AS rare FROM big) q ON p.id = q.rare",
         "SELECT count(*), sum(n), sum(s), max(m), sum(length(note)) FROM (SELECT note, count(*) n,"
             + " sum(k) s, max(tag) m FROM big GROUP BY note) t",
         "SELECT count(*), sum(n), sum(m) FROM (SELECT sparse, count(DISTINCT tag) n, median(x) m,"

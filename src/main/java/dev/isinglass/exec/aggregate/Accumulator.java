@@ -2,6 +2,7 @@ package dev.isinglass.exec.aggregate;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Vector;
+import dev.isinglass.exec.Workers;
 import java.util.List;
 
 /// The running state of one aggregate for any number of groups. For one worker, except that many
@@ -20,7 +21,7 @@ public interface Accumulator {
   }
 
   /// Called after the last row and before the first [#finish].
-  default void seal() {}
+  default void seal(Workers workers) {}
 
   /// Makes `out` the results of `count` groups.
   void finish(int from, int count, Vector out);

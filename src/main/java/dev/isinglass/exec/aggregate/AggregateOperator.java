@@ -62,7 +62,7 @@ public final class AggregateOperator implements Operator {
       local.groups.export(all::merge);
       local.groups.close();
     }
-    all.seal();
+    all.seal(context);
     return results(all, memory);
   }
 

@@ -68,9 +68,9 @@ final class Gathering implements Accumulator {
   }
 
   @Override
-  public void seal() {
+  public void seal(Workers workers) {
     sorted.free();
-    sorted = Sorting.permutation(rows, order, Workers.INLINE, memory);
+    sorted = Sorting.permutation(rows, order, workers, memory);
     ends.reset(4L * (groups + 1)).fill(0, 4L * (groups + 1), 0);
     Buffer groupOfRow = rows.column(groupIndex).values();
     for (int row = 0; row < rows.size(); row++) {

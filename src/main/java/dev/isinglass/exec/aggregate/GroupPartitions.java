@@ -6,6 +6,7 @@ import dev.isinglass.column.Vector;
 import dev.isinglass.exec.Cursor;
 import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.Source;
+import dev.isinglass.exec.Workers;
 import dev.isinglass.exec.hash.Partitioner;
 import dev.isinglass.exec.spill.PartitionedRows;
 import dev.isinglass.plan.physical.Aggregate;
@@ -21,11 +22,13 @@ final class GroupPartitions implements Source {
   private final PartitionedRows rows;
   private final PartitionedRows states;
   private final List<Integer> stateKeys;
+  private final Workers ownThread;
 
   /// Takes `memory` over.
   GroupPartitions(Aggregate node, boolean mergeable, Memory memory, QueryContext context) {
     this.node = node;
     this.memory = memory;
+    this.ownThread = Workers.inline(context.cancellation()::check);
     this.stateKeys = IntStream.range(0, node.keys().size()).boxed().toList();
     this.rows = new PartitionedRows(node.input().schema().types(), Partitioner.PARTITIONS, context);
     try (Groups sample = new Groups(node, memory)) {
@@ -74,7 +77,7 @@ final class GroupPartitions implements Source {
     return new Cursor() {
       private @Nullable Groups groups;
 
-      /// The next group to deliver, or -1 while the partition is being read.
+      // The next group to deliver, or -1 while the partition is being read.
       private int delivered;
 
       @Override
@@ -116,7 +119,7 @@ final class GroupPartitions implements Source {
         if (piece != null) {
           into.add(piece);
         } else {
-          into.seal();
+          into.seal(ownThread);
           delivered = 0;
         }
       }

@@ -6,6 +6,7 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Order;
 import dev.isinglass.column.Vector;
+import dev.isinglass.exec.Workers;
 import dev.isinglass.exec.hash.KeyTable;
 import dev.isinglass.plan.physical.Aggregate;
 import java.util.Arrays;
@@ -100,8 +101,8 @@ final class Groups implements AutoCloseable {
   }
 
   /// Ends the input.
-  void seal() {
-    calls.forEach(call -> call.accumulator().seal());
+  void seal(Workers workers) {
+    calls.forEach(call -> call.accumulator().seal(workers));
   }
 
   /// Fills `columns`, of the node's types, with the results of some groups.

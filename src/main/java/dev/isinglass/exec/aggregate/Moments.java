@@ -80,7 +80,8 @@ final class Moments extends WordStates {
       out.appendNull();
       return;
     }
-    double result = state.getDouble(at + XY) / divisor;
+    double ratio = state.getDouble(at + XY) / divisor;
+    double result = function == AggregateFunction.CORR ? Math.clamp(ratio, -1, 1) : ratio;
     boolean root =
         function == AggregateFunction.STDDEV_POP || function == AggregateFunction.STDDEV_SAMP;
     out.values().setDouble(out.extend(1), root ? Math.sqrt(result) : result);

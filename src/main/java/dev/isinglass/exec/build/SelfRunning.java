@@ -7,6 +7,8 @@ import java.util.function.Function;
 
 /// A [PlanNode.Extension] that brings its own operator.
 public interface SelfRunning {
+  /// Makes the operator for this node.
+  ///
   /// @param inputs the operators of the node's inputs
   /// @param engine makes the engine's own operator for the replaced node, over any inputs
   Operator operator(

@@ -75,9 +75,9 @@ final class LongTable implements WordTable {
 
   /// The slot that holds the key, or the empty one where it belongs.
   private long slotOf(long key) {
-    long index = Hashes.add(0, key) >>> 64 - bits;
+    long index = Hashes.add(0, key) >>> (64 - bits);
     while (slots.getLong(2 * index + 1) != 0 && slots.getLong(2 * index) != key) {
-      index = index + 1 & (1L << bits) - 1;
+      index = (index + 1) & ((1L << bits) - 1);
     }
     return index;
   }

@@ -21,6 +21,7 @@ public final class Partitioner {
   private final long[] words = new long[Batch.CAPACITY];
   private final int[] partitions = new int[Batch.CAPACITY];
   private final Vector encoded;
+  private int dealt;
 
   public Partitioner(Memory memory) {
     encoded = new Vector(DataType.VARBINARY, memory);
@@ -43,6 +44,14 @@ public final class Partitioner {
       partitions[i] = (int) (Hashes.add(hashes[i], SEED) >>> 56);
     }
     return partitions;
+  }
+
+  /// Deals out evenly the rows of the last batch that are NULL in a column. For a join, in which
+  /// they match nothing and would else crowd one partition.
+  public void spreadNulls(Vector key) {
+    for (int row = 0; row < key.size() && key.mayHaveNulls(); row++) {
+      partitions[row] = key.isNull(row) ? dealt++ & (PARTITIONS - 1) : partitions[row];
+    }
   }
 
   private void load(Vector key, int level, int count) {

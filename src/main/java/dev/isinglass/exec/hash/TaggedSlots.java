@@ -19,11 +19,11 @@ final class TaggedSlots {
   }
 
   int first(long hash) {
-    return (int) (hash >>> 64 - bits);
+    return (int) (hash >>> (64 - bits));
   }
 
   int next(int index) {
-    return index + 1 & (1 << bits) - 1;
+    return (index + 1) & ((1 << bits) - 1);
   }
 
   long get(int index) {
@@ -41,8 +41,8 @@ final class TaggedSlots {
 
   /// Fills the empty slot at `index` with the next id.
   void claim(int index, long hash, int id) {
-    slots.setLong(index, hash & -1L << 32 | id + 1L);
-    if (id >= 1 << bits - 1) {
+    slots.setLong(index, (hash & (-1L << 32)) | (id + 1L));
+    if (id >= 1 << (bits - 1)) {
       grow();
     }
   }

@@ -72,6 +72,8 @@ public final class JoinOperator implements Operator {
   private PartitionedRows partition(
       Source source, List<DataType> types, Function<Join.Key, Integer> side) {
     List<Integer> keys = node.keys().stream().map(side).toList();
+    List<Integer> strictKeys =
+        node.keys().stream().filter(key -> !key.nullsEqual()).map(side).toList();
     PartitionedRows parts = new PartitionedRows(types, Partitioner.PARTITIONS, context);
     try (source;
         Memory scratch = context.memory().child()) {
@@ -86,7 +88,9 @@ public final class JoinOperator implements Operator {
 
                 @Override
                 public void accept(int split, Batch batch) {
-                  writer.append(batch, partitioner.partition(batch, keys));
+                  int[] partitions = partitioner.partition(batch, keys);
+                  strictKeys.forEach(key -> partitioner.spreadNulls(batch.column(key)));
+                  writer.append(batch, partitions);
                 }
 
                 @Override

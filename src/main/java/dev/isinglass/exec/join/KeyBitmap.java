@@ -53,7 +53,7 @@ final class KeyBitmap implements DynamicFilter.JoinKeys.Membership {
     boolean dense =
         span >= 0
             && span < Math.max(SMALL_RANGE, BITS_PER_KEY * keys.size())
-            && span / 4 < memory.pool().headroom();
+            && span / 4 < memory.headroom();
     return dense ? Optional.of(new KeyBitmap(keys, least, span, memory)) : Optional.empty();
   }
 

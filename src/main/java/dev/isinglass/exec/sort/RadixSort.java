@@ -129,7 +129,7 @@ final class RadixSort {
               ? MOST_BITS - 2
               : Math.min(MOST_BITS, 32 - Integer.numberOfLeadingZeros(size));
       int shift = Math.max(0, 64 - Long.numberOfLeadingZeros(greatest - least) - bits);
-      int buckets = (int) (greatest - least >>> shift) + 1;
+      int buckets = (int) ((greatest - least) >>> shift) + 1;
       spread(from, to, least ^ Long.MIN_VALUE, shift, buckets);
       int unfinished = from;
       for (int bucket = 0, start = from; bucket < buckets; start = ends[bucket++]) {
@@ -147,7 +147,7 @@ final class RadixSort {
       int[] next = ends;
       Arrays.fill(next, 0, buckets + 1, 0);
       for (int i = from; i < to; i++) {
-        next[(int) (words.getLong(i) - base >>> shift) + 1]++;
+        next[(int) ((words.getLong(i) - base) >>> shift) + 1]++;
       }
       next[0] = from;
       for (int bucket = 1; bucket < buckets; bucket++) {
@@ -155,7 +155,7 @@ final class RadixSort {
       }
       for (int i = from; i < to; i++) {
         long word = words.getLong(i);
-        int place = next[(int) (word - base >>> shift)]++;
+        int place = next[(int) ((word - base) >>> shift)]++;
         spareWords.setLong(place, word);
         spareRows.setInt(place, rows.getInt(i));
       }

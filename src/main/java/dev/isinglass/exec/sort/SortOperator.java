@@ -1,8 +1,8 @@
 package dev.isinglass.exec.sort;
 
-import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
+import dev.isinglass.exec.ByteEstimate;
 import dev.isinglass.exec.Collected;
 import dev.isinglass.exec.Exchange;
 import dev.isinglass.exec.Operator;
@@ -21,6 +21,9 @@ import java.util.stream.Stream;
 public final class SortOperator implements Operator {
   /// A top-k of more rows than this is a full sort that stops early.
   private static final long LARGEST_TOP_K = 100_000;
+
+  /// The merge holds a piece of every run, so pieces of wide rows are kept short.
+  private static final long PIECE_BYTES = 256 << 10;
 
   private final Operator input;
   private final Sort node;
@@ -43,33 +46,48 @@ public final class SortOperator implements Operator {
   @Override
   public Source open() {
     long extraPerRow = Sorting.bytesPerRow(types, node.keys());
+    Memory owner;
+    SpillFile file;
+    List<List<Piece>> runs = new ArrayList<>();
     try (Source source = input.open();
         Exchange rows = new Exchange(source, types, Exchange.LARGE_CHUNKS, true, context)) {
       Collected run = Collected.from(rows, types, extraPerRow, context);
       if (run.complete()) {
         return sorted(run);
       }
-      Memory owner = context.memory().child();
-      SpillFile file = new SpillFile(context, owner);
-      List<List<Piece>> runs = new ArrayList<>();
-      runs.add(spill(run, file));
+      owner = context.memory().child();
+      file = new SpillFile(context, owner);
+      runs.add(spill(sorted(run), file));
       while (!run.complete()) {
         run = Collected.from(rows, types, extraPerRow, context);
-        runs.add(spill(run, file));
+        runs.add(spill(sorted(run), file));
       }
-      return new MergeSource(runs, node, owner::close);
     }
+    return new MergeSource(fewEnough(runs, file), node, owner::close);
   }
 
   private Source sorted(Collected run) {
     return Sorting.sorted(run.rows(), node.keys(), node.fetch(), context);
   }
 
-  private List<Piece> spill(Collected run, SpillFile file) {
-    // The merge holds a piece of every run, so pieces of wide rows are kept short.
-    long rowBytes = 1 + run.rows().byteSize() / Math.max(1, run.rows().size());
-    int pieceRows = (int) Math.clamp((256 << 10) / rowBytes, 1, Batch.CAPACITY);
-    try (Source sorted = sorted(run);
+  /// Merges neighbouring runs until a piece of each fits in an eighth of the budget.
+  private List<List<Piece>> fewEnough(List<List<Piece>> runs, SpillFile file) {
+    // A piece is held twice: as it was read, and as vectors.
+    int most = Math.clamp(context.memory().pool().limit() / 8 / (2 * PIECE_BYTES), 2, 512);
+    if (runs.size() <= most) {
+      return runs;
+    }
+    List<List<Piece>> longer = new ArrayList<>();
+    for (int from = 0; from < runs.size(); from += most) {
+      List<List<Piece>> group = runs.subList(from, Math.min(runs.size(), from + most));
+      longer.add(spill(new MergeSource(group, node, () -> {}), file));
+    }
+    return fewEnough(longer, file);
+  }
+
+  /// Writes the source as one run, and closes it.
+  private List<Piece> spill(Source sorted, SpillFile file) {
+    try (sorted;
         Memory scratch = context.memory().child()) {
       List<List<Piece>> bySplit =
           Stream.<List<Piece>>generate(ArrayList::new).limit(sorted.splits()).toList();
@@ -79,11 +97,13 @@ public final class SortOperator implements Operator {
           context.workers(),
           () -> {
             PieceCodec codec = new PieceCodec(types, scratch);
+            ByteEstimate estimate = new ByteEstimate(types.size());
             return (split, batch) -> {
-              for (int from = 0; from < batch.size(); from += pieceRows) {
+              int step = Math.clamp(PIECE_BYTES / estimate.perRow(batch), 1, batch.size());
+              for (int from = 0; from < batch.size(); from += step) {
                 bySplit
                     .get(split)
-                    .add(codec.write(batch, from, Math.min(pieceRows, batch.size() - from), file));
+                    .add(codec.write(batch, from, Math.min(step, batch.size() - from), file));
               }
             };
           });

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class CalibrationStore {
   private static final ObjectMapper JSON = new ObjectMapper();
 
+  /// The table that a device goes by.
+  ///
   /// @param source `local`, `shipped` or `none`
   /// @param problem why a local table is not used
   public record InUse(String source, @Nullable Calibration table, @Nullable String problem) {}

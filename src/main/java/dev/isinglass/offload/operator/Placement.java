@@ -1,5 +1,6 @@
 package dev.isinglass.offload.operator;
 
+
 import dev.isinglass.offload.device.Device;
 import dev.isinglass.report.OffloadDecision;
 import java.util.EnumMap;
@@ -12,6 +13,8 @@ public final class Placement {
   /// The last word on an operator, once its real size is known.
   @FunctionalInterface
   public interface Judge {
+    /// Decides for an input of this size.
+    ///
     /// @param groups estimated, for an aggregate; the right input's rows, for a join; else 1
     Verdict judge(long rows, long groups);
   }

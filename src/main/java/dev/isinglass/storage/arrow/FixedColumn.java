@@ -90,7 +90,7 @@ final class FixedColumn extends Column {
     long value = integer(stored, row, field.width());
     long scaled =
         switch (field.storage()) {
-          case UNSIGNED -> value & ~(-1L << 8 * field.width());
+          case UNSIGNED -> value & ~(-1L << (8 * field.width()));
           case DATE_MILLIS -> Math.floorDiv(value, MILLIS_PER_DAY);
           case DAYS_AND_MILLIS ->
               Math.multiplyExact((int) value * MILLIS_PER_DAY + (value >> 32), 1_000);

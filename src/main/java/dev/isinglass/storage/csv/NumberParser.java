@@ -64,7 +64,9 @@ final class NumberParser {
       return false;
     }
     if (bytes[at] > '9') {
-      return bytes == cell.bytes && parseSpecial(cell);
+      @SuppressWarnings("ReferenceEquality") // Whether the cell is read in place, not from a copy.
+      boolean inPlace = bytes == cell.bytes;
+      return inPlace && parseSpecial(cell);
     }
     boolean point = notation == Notation.DECIMAL_POINT;
     wholeDigits = readDigits(0);

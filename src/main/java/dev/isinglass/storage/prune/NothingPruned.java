@@ -38,6 +38,8 @@ public final class NothingPruned {
     this.hooksOn = hooksOn;
   }
 
+  /// The reason, for the report.
+  ///
   /// @param schema the predicate's columns
   /// @param survivors all row groups of the table
   public static String because(

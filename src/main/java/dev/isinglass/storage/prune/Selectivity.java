@@ -87,7 +87,7 @@ public final class Selectivity {
       return items;
     }
     return IntStream.range(0, most)
-        .mapToObj(index -> items.get((int) ((2L * index + 1) * items.size() / (2 * most))))
+        .mapToObj(index -> items.get((int) ((2L * index + 1) * items.size() / (2L * most))))
         .toList();
   }
 

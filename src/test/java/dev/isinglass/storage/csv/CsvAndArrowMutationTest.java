@@ -10,6 +10,7 @@ import dev.isinglass.storage.catalog.StatisticsCheck;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ class CsvAndArrowMutationTest {
   @ParameterizedTest
   @ValueSource(strings = {"UTF-8", "UTF-16", "gzip"})
   void csv(String form) throws IOException {
-    byte[] bytes = CSV.getBytes(form.equals("gzip") ? "UTF-8" : form);
+    byte[] bytes = CSV.getBytes(Charset.forName(form.equals("gzip") ? "UTF-8" : form));
     mutate("t.csv", form.equals("gzip") ? CsvFiles.gzip(bytes) : bytes);
   }
 

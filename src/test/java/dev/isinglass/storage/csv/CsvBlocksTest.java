@@ -10,6 +10,7 @@ import dev.isinglass.storage.Table;
 import dev.isinglass.storage.TableReader;
 import dev.isinglass.storage.catalog.Folders;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,7 +31,7 @@ class CsvBlocksTest {
       text.append(id).append(",1,\"a\r\n").append(id).append(id % 9 == 0 ? "\"\r\n\r\n" : "\"\r\n");
     }
     text.append(ROWS).append(",0.5, \"é,\"");
-    byte[] bytes = text.toString().getBytes(form.equals("gzip") ? "UTF-8" : form);
+    byte[] bytes = text.toString().getBytes(Charset.forName(form.equals("gzip") ? "UTF-8" : form));
     Table table = CsvFiles.read(folder, form.equals("gzip") ? CsvFiles.gzip(bytes) : bytes);
 
     List<RowGroup> blocks = table.files().getFirst().rowGroups();
