@@ -107,11 +107,19 @@ public final class Shorthands {
   /// `date_diff(unit, from, to)`
   private static Expr boundariesCrossed(List<Expr> args) {
     TimeField unit = GenericRules.field(args.getFirst());
+    if (unit == TimeField.WEEK) {
+      // As in DuckDB, weeks are counted in whole sevens of days, and not by their Mondays.
+      return call(
+          Builtin.DIVIDE,
+          boundariesCrossed(List.of(text("day"), args.get(1), args.get(2))),
+          number(7));
+    }
     Expr from = call(Builtin.DATE_TRUNC, args.getFirst(), args.get(1));
     Expr to = call(Builtin.DATE_TRUNC, args.getFirst(), args.get(2));
-    if (unit.nanos() > 0 && unit.nanos() < TimeField.SECOND.nanos()) {
+    if (unit.months() > TimeField.YEAR.months()
+        || (unit.nanos() > 0 && unit.nanos() < TimeField.SECOND.nanos())) {
       throw new IsinglassException(
-          ErrorCode.UNSUPPORTED, "date_diff counts seconds or longer units; subtract the times");
+          ErrorCode.UNSUPPORTED, "date_diff counts in units from second to year");
     }
     // The starts of calendar units lie within days of a whole number of average months apart.
     long seconds =

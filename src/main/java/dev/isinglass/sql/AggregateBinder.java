@@ -2,6 +2,7 @@ package dev.isinglass.sql;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.AggregateFunction;
+import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Signature;
@@ -20,16 +21,26 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 /// Binds aggregates and `GROUPING`.
 final class AggregateBinder {
   static final String MEDIAN = "median";
+  static final String COUNT_IF = "count_if";
 
   private static final int MOST_GROUPING_ARGUMENTS = 31;
 
   /// An aggregate with its arguments coerced, before it is given to a group or a window.
-  record Typed(AggregateFunction function, Slot.Measure measure, DataType type) {}
+  ///
+  /// @param ofIntervals whether the measure counts microseconds; see [IntervalSums]
+  record Typed(
+      AggregateFunction function, Slot.Measure measure, DataType type, boolean ofIntervals) {
+    /// The call's value, once a group or a window computes this slot.
+    Expr result(Block block, Slot slot) {
+      Expr column = block.column(slot, type);
+      return ofIntervals ? IntervalSums.interval(column) : column;
+    }
+  }
 
   private AggregateBinder() {}
 
   static boolean isAggregate(String name) {
-    return name.equals(MEDIAN) || Signatures.aggregate(name).isPresent();
+    return name.equals(MEDIAN) || name.equals(COUNT_IF) || Signatures.aggregate(name).isPresent();
   }
 
   static Expr bind(Block block, FunctionCall call) {
@@ -45,7 +56,7 @@ final class AggregateBinder {
       throw block.environment.unsupported(
           call.node(), "An aggregate of only an enclosing query's columns");
     }
-    return block.column(typed.measure, typed.type);
+    return typed.result(block, typed.measure);
   }
 
   static Expr grouping(Block block, FunctionCall call) {
@@ -68,8 +79,16 @@ final class AggregateBinder {
 
   static Typed type(Block block, FunctionCall call) {
     AggregateFunction function =
-        Signatures.aggregate(call.name()).orElse(AggregateFunction.PERCENTILE_CONT);
+        Signatures.aggregate(call.name())
+            .orElse(
+                call.name().equals(MEDIAN)
+                    ? AggregateFunction.PERCENTILE_CONT
+                    : AggregateFunction.COUNT);
     List<Expr> args = arguments(block, call, function);
+    boolean ofIntervals = IntervalSums.applies(function, args);
+    if (ofIntervals) {
+      args.set(0, IntervalSums.microseconds(block, args.getFirst()));
+    }
     List<Ordered> order = call.order().stream().map(item -> Ordered.of(item, block::bind)).toList();
     boolean percentile =
         function == AggregateFunction.PERCENTILE_CONT
@@ -101,11 +120,18 @@ final class AggregateBinder {
     return new Typed(
         function,
         new Slot.Measure(operator, coerced, call.isDistinct(), filter, order),
-        signature.result());
+        signature.result(),
+        ofIntervals);
   }
 
   private static List<Expr> arguments(Block block, FunctionCall call, AggregateFunction function) {
     List<SqlNode> nodes = call.args();
+    if (call.name().equals(COUNT_IF)) {
+      if (nodes.size() != 1) {
+        throw block.environment.invalid(call.node(), "count_if takes one condition");
+      }
+      return List.of(Calls.of(Builtin.NULLIF, block.bindCondition(nodes.getFirst()), Expr.FALSE));
+    }
     if (function == AggregateFunction.COUNT) {
       if (nodes.size() == 1
           && nodes.getFirst() instanceof SqlIdentifier star

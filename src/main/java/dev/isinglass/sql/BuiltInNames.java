@@ -2,6 +2,7 @@ package dev.isinglass.sql;
 
 import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Shorthands;
 import dev.isinglass.expr.Signatures;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -21,8 +22,10 @@ final class BuiltInNames {
                   .flatMap(each -> Signatures.definition(each).names().stream()),
               CallBinder.SPECIAL.stream(),
               Clocks.NAMES.stream(),
+              Shorthands.names().stream(),
+              RowFunctions.LISTS.keySet().stream(),
               WindowBinder.POSITIONAL.keySet().stream(),
-              Stream.of(AggregateBinder.MEDIAN))
+              Stream.of(AggregateBinder.MEDIAN, AggregateBinder.COUNT_IF))
           .flatMap(names -> names)
           .collect(Collectors.toUnmodifiableSet());
 

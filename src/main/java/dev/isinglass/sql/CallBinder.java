@@ -7,6 +7,7 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.Shorthands;
 import dev.isinglass.expr.Signatures;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.sql.Block.Clause;
@@ -17,6 +18,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlCall;
 
 /// Binds a call by name: to a built-in function, an aggregate, a window function, a plugin's
 /// function or a SQL body. There is no other place that a name can lead to.
@@ -24,6 +27,7 @@ final class CallBinder {
   /// Functions that are rewritten here, and have no [Builtin] of that name.
   static final Set<String> SPECIAL =
       Set.of(
+          "age",
           "cast",
           "try_cast",
           "extract",
@@ -43,6 +47,13 @@ final class CallBinder {
     if (mark == null && !isKnown(environment.analysis().functions(), name)) {
       throw unknown(environment, call);
     }
+    if (mark instanceof Mark.Placeholder) {
+      throw environment
+          .sql()
+          .text()
+          .error(
+              ErrorCode.SYNTAX, call.node(), "This can have no alias and be part of no expression");
+    }
     if (call.window() != null) {
       return WindowBinder.bind(block, call, call.window());
     }
@@ -60,6 +71,20 @@ final class CallBinder {
       return Calls.of(
           Signatures.builtin(function).orElseThrow(), block.bindAll(call.args()).reversed());
     }
+    if (RowFunctions.LISTS.containsKey(name)) {
+      return unnest(block, call, () -> RowFunctions.list(block, call.node()));
+    }
+    if ((name.equals("extract") || name.equals("date_part"))
+        && call.args().size() == 2
+        && call.args().getLast() instanceof SqlCall age
+        && age.getOperator().getName().equalsIgnoreCase("age")) {
+      List<Expr> args = block.bindAll(age.getOperandList());
+      if (args.size() == 1) {
+        args.addFirst(Clocks.read(environment.analysis(), "current_date"));
+      }
+      args.addFirst(block.bind(call.args().getFirst()));
+      return Calls.of(Builtin.AGE_PART, args);
+    }
     if (SPECIAL.contains(name)) {
       return special(block, call);
     }
@@ -76,11 +101,14 @@ final class CallBinder {
 
   private static Expr named(Block block, String name, List<Expr> args) {
     Optional<Builtin> builtin = Signatures.builtin(name);
-    if (name.equals("substring")
-        && args.size() == 2
-        && args.getLast().type().kind() == Kind.VARCHAR) {
-      // `substring(text FROM pattern)`: the pattern's first group, or else its whole match.
-      return Calls.of(Builtin.ITEM, Calls.of(Builtin.REGEXP_MATCH, args), Literals.integer(1));
+    if (name.equals("substr") && args.size() == 2 && args.getLast().type().kind() == Kind.VARCHAR) {
+      // Only `substring` takes a pattern.
+      return Calls.of(
+          Builtin.SUBSTRING, args.getFirst(), Calls.cast(args.getLast(), DataType.BIGINT));
+    }
+    Optional<Expr> expanded = Shorthands.expand(name, args);
+    if (expanded.isPresent()) {
+      return expanded.get();
     }
     if (builtin.isPresent()) {
       return Calls.of(builtin.get(), args);
@@ -111,17 +139,22 @@ final class CallBinder {
       case "position" -> Calls.of(Builtin.STRPOS, arguments(block, call, 2).reversed());
       case "date" -> Calls.cast(arguments(block, call, 1).getFirst(), DataType.DATE);
       case "grouping" -> AggregateBinder.grouping(block, call);
-      case "unnest" -> unnest(block, call);
+      case "unnest" -> unnest(block, call, () -> arguments(block, call, 1).getFirst());
+      case "age" ->
+          throw new IsinglassException(
+              ErrorCode.UNSUPPORTED,
+              "No interval holds both months and days, so age works only inside EXTRACT, as in"
+                  + " EXTRACT(year FROM age(a, b)); a - b gives days and hours");
       default -> Literals.text(arguments(block, call, 1).getFirst().type().toString());
     };
   }
 
-  private static Expr unnest(Block block, FunctionCall call) {
+  private static Expr unnest(Block block, FunctionCall call, Supplier<Expr> argument) {
     if (block.clause() != Clause.SELECT) {
       throw block.environment.invalid(
-          call.node(), "unnest cannot be used in " + block.clause().description);
+          call.node(), call.name() + " cannot be used in " + block.clause().description);
     }
-    Expr list = block.within(Clause.UNNEST, () -> arguments(block, call, 1)).getFirst();
+    Expr list = block.within(Clause.UNNEST, argument);
     if (list.type().kind() != Kind.LIST) {
       throw block.environment.invalid(
           call.node(), "In a select list unnest needs a list, not " + list.type());

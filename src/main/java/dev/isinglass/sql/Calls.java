@@ -46,11 +46,21 @@ final class Calls {
         : of(Builtin.SUBSTRING, cast, Literals.integer(1), Literals.integer(name.length()));
   }
 
-  /// `INTERVAL` and a bare `NUMERIC` each name a family of types, of which the value picks one.
+  /// `INTERVAL`, a bare `NUMERIC` and a bare `TIMESTAMP` each name a family of types, of which the
+  /// value picks one.
   private static DataType resolve(Expr value, TypeName name, boolean nullOnFailure) {
     DataType type = name.type();
     Kind from = value.type().kind();
-    if (!name.sized() && (from.isInteger() || from == Kind.DECIMAL)) {
+    if (!name.sized() && type.kind().isTimestamp()) {
+      DataType fine =
+          type.kind() == Kind.TIMESTAMP ? DataType.TIMESTAMP_NANOS : DataType.TIMESTAMP_TZ_NANOS;
+      return value instanceof Expr.Literal(String text, DataType _) && needs(fine, text, type)
+          ? fine
+          : type;
+    }
+    if (!name.sized()
+        && type.kind() == Kind.DECIMAL
+        && (from.isInteger() || from == Kind.DECIMAL)) {
       return Types.asDecimal(value.type());
     }
     if (type.kind() != Kind.INTERVAL) {
@@ -62,10 +72,8 @@ final class Calls {
     if (!(value instanceof Expr.Literal(String text, DataType _))) {
       return type;
     }
-    Object length = Casts.tryConvert(text, DataType.VARCHAR, type);
-    if (length != null) {
-      Object exact = Casts.tryConvert(text, DataType.VARCHAR, DataType.INTERVAL_NANOS);
-      return exact == null || exact.equals(length) ? type : DataType.INTERVAL_NANOS;
+    if (Casts.tryConvert(text, DataType.VARCHAR, type) != null) {
+      return needs(DataType.INTERVAL_NANOS, text, type) ? DataType.INTERVAL_NANOS : type;
     }
     if (nullOnFailure
         || Casts.tryConvert(text, DataType.VARCHAR, DataType.INTERVAL_MONTHS) != null) {
@@ -75,6 +83,12 @@ final class Calls {
         ErrorCode.BAD_VALUE,
         "Cannot read this interval. Write it like '6 hours' or '1 year 2 months'; one interval"
             + " holds either years and months, or days and less");
+  }
+
+  /// Whether the text has digits that only the finer type keeps.
+  private static boolean needs(DataType fine, String text, DataType coarse) {
+    Object exact = Casts.tryConvert(text, DataType.VARCHAR, fine);
+    return exact != null && !exact.equals(Casts.tryConvert(text, DataType.VARCHAR, coarse));
   }
 
   private static Expr checkText(Expr expr) {

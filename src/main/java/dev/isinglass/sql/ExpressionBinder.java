@@ -14,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -115,6 +116,8 @@ final class ExpressionBinder {
       case "||" -> Calls.of(Builtin.CONCATENATE, left, right);
       case "&" -> Calls.of(Builtin.BITWISE_AND, left, right);
       case "|" -> Calls.of(Builtin.BITWISE_OR, left, right);
+      case "<<" -> Calls.of(Builtin.SHIFT_LEFT, left, right);
+      case ">>" -> Calls.of(Builtin.SHIFT_RIGHT, left, right);
       case "~" -> Calls.of(Builtin.REGEXP_LIKE, left, right);
       case "~*" -> Calls.of(Builtin.REGEXP_LIKE, left, right, Literals.text("i"));
       case "!~", "!~*" -> Calls.not(infix(left, symbol.substring(1), right));
@@ -154,8 +157,24 @@ final class ExpressionBinder {
         call.getKind() == SqlKind.SIMILAR
             ? Builtin.SIMILAR_TO
             : operator.isCaseSensitive() ? Builtin.LIKE : Builtin.ILIKE;
-    Expr matches = apply(block, function, call);
-    return operator.isNegated() ? Calls.not(matches) : matches;
+    UnaryOperator<Expr> sense = operator.isNegated() ? Calls::not : matches -> matches;
+    if (call.operand(1) instanceof SqlCall quantified
+        && block.environment.sql().mark(quantified.getOperator().getName())
+            instanceof Mark.Placeholder quantifier) {
+      List<Expr> lists = block.bindAll(quantified.getOperandList());
+      if (lists.size() != 1
+          || call.operandCount() > 2
+          || !Exprs.isCall(lists.getFirst(), Builtin.MAKE_LIST)) {
+        throw block.environment.unsupported(
+            call, "LIKE ANY or ALL, except over ARRAY[…] or a list parameter,");
+      }
+      List<Expr> patterns = lists.getFirst().args();
+      Expr text = block.share(block.bind(call.operand(0)), patterns.size());
+      List<Expr> tests =
+          patterns.stream().map(pattern -> sense.apply(Calls.of(function, text, pattern))).toList();
+      return quantifier == Mark.Placeholder.ALL_PATTERNS ? Exprs.and(tests) : Exprs.or(tests);
+    }
+    return sense.apply(apply(block, function, call));
   }
 
   private static Expr subscript(Block block, SqlCall call) {

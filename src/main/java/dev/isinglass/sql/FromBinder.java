@@ -41,10 +41,12 @@ final class FromBinder {
     Block block = new Block(environment, input, Clause.FROM);
     List<Expr> collections = new ArrayList<>();
     List<String> names = new ArrayList<>();
+    SqlCall rows = RowFunctions.inFrom(call);
+    String name = item.aliasOr(rows == null ? "unnest" : RowFunctions.name(rows));
     for (SqlNode operand : call.getOperandList()) {
-      Expr collection = block.bind(operand);
+      Expr collection = rows == null ? block.bind(operand) : RowFunctions.list(block, rows);
       switch (collection.type().kind()) {
-        case LIST -> names.add(call.operandCount() == 1 ? item.aliasOr("unnest") : "unnest");
+        case LIST -> names.add(call.operandCount() == 1 ? name : "unnest");
         case MAP -> names.addAll(List.of("key", "value"));
         default ->
             throw environment.invalid(
@@ -52,7 +54,8 @@ final class FromBinder {
       }
       collections.add(collection);
     }
-    boolean ordinality = ((SqlUnnestOperator) call.getOperator()).withOrdinality;
+    boolean ordinality =
+        call.getOperator() instanceof SqlUnnestOperator operator && operator.withOrdinality;
     if (ordinality) {
       names.add("ordinality");
     }
@@ -61,7 +64,7 @@ final class FromBinder {
     List<Expr> columns = Rels.columns(pipeline.rel());
     Scope elements =
         Scope.of(
-            item.aliasOr("unnest"),
+            name,
             Names.rename(environment, names, item.columnAliases()),
             columns.subList(first, columns.size()));
     return new Source(pipeline.rel(), input.scope().join(elements, 0));

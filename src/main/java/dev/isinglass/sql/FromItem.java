@@ -26,7 +26,7 @@ record FromItem(
   }
 
   boolean isUnnest() {
-    return node.getKind() == SqlKind.UNNEST;
+    return node.getKind() == SqlKind.UNNEST || RowFunctions.inFrom(node) != null;
   }
 
   /// Whether it may read the items to its left.

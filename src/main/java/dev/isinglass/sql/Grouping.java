@@ -51,9 +51,12 @@ record Grouping(List<Expr> keys, List<ImmutableBitSet> sets) {
 
   /// All the input's columns, as in SELECT DISTINCT.
   static RelNode distinct(RelNode input) {
-    List<Expr> columns = Rels.columns(input);
-    return new Grouping(columns, List.of(ImmutableBitSet.range(columns.size())))
-        .aggregate(input, List.of());
+    return of(Rels.columns(input)).aggregate(input, List.of());
+  }
+
+  /// One set of all these keys.
+  static Grouping of(List<Expr> keys) {
+    return new Grouping(keys, List.of(ImmutableBitSet.range(keys.size())));
   }
 
   static String ungrouped(String column) {

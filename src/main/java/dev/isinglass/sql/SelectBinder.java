@@ -14,6 +14,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -70,7 +71,9 @@ final class SelectBinder {
     block.windows = select.getWindowList().stream().map(SqlWindow.class::cast).toList();
     pipeline.filter(block.within(Clause.WHERE, () -> block.bindCondition(select.getWhere())));
     SqlNodeList groupBy = select.getGroup();
-    if (groupBy != null) {
+    if (groupBy != null && groupBy.size() == 1 && isAll(groupBy.get(0))) {
+      block.grouping = Grouping.of(block.within(Clause.GROUP_BY, list::plainValues));
+    } else if (groupBy != null) {
       block.grouping =
           block.within(Clause.GROUP_BY, () -> Grouping.bind(environment, groupBy, list::groupKey));
     } else if (select.getHaving() != null) {
@@ -90,7 +93,8 @@ final class SelectBinder {
     }
     check(select.getHaving(), having);
     for (int i = 0; i < order.size(); i++) {
-      check(Objects.requireNonNull(orderBy).orderList.get(i), order.get(i).value());
+      SqlNodeList keys = Objects.requireNonNull(orderBy).orderList;
+      check(keys.get(Math.min(i, keys.size() - 1)), order.get(i).value());
     }
     pipeline.filter(having);
     pipeline.windows();
@@ -103,9 +107,22 @@ final class SelectBinder {
   }
 
   private List<Ordered> order() {
-    return orderBy == null
-        ? List.of()
-        : orderBy.orderList.stream().map(item -> Ordered.of(item, list::sortKey)).toList();
+    List<Ordered> order = new ArrayList<>();
+    for (SqlNode item : orderBy == null ? List.<SqlNode>of() : orderBy.orderList) {
+      if (isAll(item)) {
+        list.values().forEach(value -> order.add(Ordered.of(item, _ -> value)));
+      } else {
+        order.add(Ordered.of(item, list::sortKey));
+      }
+    }
+    return order;
+  }
+
+  /// Whether the key is `ALL`, with or without a direction.
+  private boolean isAll(SqlNode key) {
+    return key instanceof SqlCall directed && directed.operandCount() == 1
+        ? isAll(directed.operand(0))
+        : environment.sql().mark(key) == Mark.Placeholder.ALL_ITEMS;
   }
 
   private void group() {

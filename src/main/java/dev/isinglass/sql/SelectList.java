@@ -3,17 +3,22 @@ package dev.isinglass.sql;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.parser.Mark;
 import dev.isinglass.sql.parser.ParsedSql;
+import dev.isinglass.sql.parser.Suggestions;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +44,19 @@ final class SelectList {
 
   SelectList(Block block, List<SqlNode> nodes) {
     this.block = block;
+    int star = 0;
     for (SqlNode node : nodes) {
-      if (node instanceof SqlIdentifier identifier && identifier.isStar()) {
+      Mark mark =
+          node instanceof SqlCall call
+              ? block.environment.sql().mark(call.getOperator().getName())
+              : null;
+      if (mark == Mark.Placeholder.STAR_EXCLUDE || mark == Mark.Placeholder.STAR_REPLACE) {
+        amend(
+            items.subList(star, items.size()),
+            (SqlCall) node,
+            mark == Mark.Placeholder.STAR_REPLACE);
+      } else if (node instanceof SqlIdentifier identifier && identifier.isStar()) {
+        star = items.size();
         List<Scope.Entry> columns = star(identifier);
         block.environment.analysis().countColumns(columns.size());
         columns.forEach(entry -> items.add(new Item(entry.name(), node, entry.value())));
@@ -50,6 +66,37 @@ final class SelectList {
       } else {
         items.add(new Item(name(node), node, null));
       }
+    }
+  }
+
+  /// Applies EXCLUDE or REPLACE to the columns of a `*`.
+  private void amend(List<Item> columns, SqlCall option, boolean replace) {
+    List<SqlNode> operands = option.getOperandList();
+    int step = replace ? 2 : 1;
+    for (int i = 0; i < operands.size(); i += step) {
+      SqlNode named = operands.get(Math.min(i + step, operands.size()) - 1);
+      if (i + step > operands.size() || !(named instanceof SqlIdentifier name && name.isSimple())) {
+        throw block.environment.invalid(
+            named,
+            replace ? "Expected value AS column" : "Expected a column's name, without its table's");
+      }
+      List<Item> found = Names.matching(name.getSimple(), columns, item -> item.name);
+      if (found.isEmpty()) {
+        throw block.environment.invalid(
+            named,
+            "Unknown column "
+                + name.getSimple()
+                + Suggestions.didYouMean(name.getSimple(), names()));
+      }
+      SqlNode value = operands.get(i);
+      if (replace) {
+        columns.replaceAll(item -> found.contains(item) ? new Item(item.name, value, null) : item);
+      } else {
+        columns.removeAll(found);
+      }
+    }
+    if (columns.isEmpty()) {
+      throw block.environment.invalid(option, "EXCLUDE leaves no column");
     }
   }
 
@@ -71,22 +118,56 @@ final class SelectList {
         key instanceof SqlIdentifier name
             && name.isSimple()
             && !block.scope.named(name.getSimple()).isEmpty();
-    return isColumn ? block.bind(key) : sortKey(key);
+    return isColumn ? block.bind(key) : key(key, this::groupedValue);
+  }
+
+  /// The keys of `GROUP BY ALL`: the items that are not constant and hold no aggregate.
+  List<Expr> plainValues() {
+    return items.stream()
+        .filter(item -> !followsGrouping(item.node))
+        .map(this::value)
+        .filter(value -> !Exprs.columns(value).isEmpty())
+        .distinct()
+        .toList();
+  }
+
+  private static boolean followsGrouping(@Nullable SqlNode node) {
+    if (node instanceof SqlNodeList nodes) {
+      return nodes.stream().anyMatch(SelectList::followsGrouping);
+    }
+    return node instanceof SqlCall call
+        && !QueryBinder.isQuery(call)
+        && (call.getKind() == SqlKind.OVER
+            || AggregateBinder.isAggregate(call.getOperator().getName().toLowerCase(Locale.ROOT))
+            || call.getOperandList().stream().anyMatch(SelectList::followsGrouping));
+  }
+
+  /// A grouping set blanks its keys, so a constant that is one becomes a column. The same constant
+  /// elsewhere stays as it is.
+  private Expr groupedValue(Item item) {
+    if (value(item) instanceof Expr.Literal constant) {
+      item.value = block.column(new Slot.Once(constant), constant.type());
+    }
+    return value(item);
   }
 
   /// In ORDER BY and DISTINCT ON a position or a name is first of all the result's column.
   Expr sortKey(SqlNode key) {
+    return key(key, this::value);
+  }
+
+  private Expr key(SqlNode key, Function<Item, Expr> value) {
     if (key instanceof SqlNumericLiteral number && number.isExact() && number.isInteger()) {
       BigDecimal position = number.getValueAs(BigDecimal.class);
       if (position.signum() <= 0 || position.compareTo(BigDecimal.valueOf(items.size())) > 0) {
         throw block.environment.invalid(key, "Position " + position + " is not in the select list");
       }
-      return value(items.get(position.intValue() - 1));
+      return value.apply(items.get(position.intValue() - 1));
     }
     if (key instanceof SqlIdentifier name && name.isSimple()) {
       List<Expr> named =
           Names.matching(name.getSimple(), items, item -> item.name).stream()
-              .map(this::value)
+              .map(value)
               .distinct()
               .toList();
       if (named.size() > 1) {

@@ -82,9 +82,8 @@ final class WindowBinder {
       args.addFirst(
           new Expr.Call(Builtin.CASE, List.of(measure.filter(), value, skipped), value.type()));
     }
-    return block.column(
-        new Slot.Analytic(measure.function(), args, measure.distinct(), false, window),
-        typed.type());
+    return typed.result(
+        block, new Slot.Analytic(measure.function(), args, measure.distinct(), false, window));
   }
 
   private static Expr positional(Block block, FunctionCall call, WindowSpec window) {

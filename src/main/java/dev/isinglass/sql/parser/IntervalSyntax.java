@@ -1,8 +1,11 @@
 package dev.isinglass.sql.parser;
 
 import dev.isinglass.error.ErrorCode;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /// Rewrites the standard's `INTERVAL '6' HOUR` as the text of PostgreSQL's `INTERVAL '6 hour'`.
@@ -10,7 +13,19 @@ final class IntervalSyntax {
   private static final Set<String> UNITS =
       Keywords.words("YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND MILLISECOND MICROSECOND");
 
+  private static final Pattern MIXED =
+      Pattern.compile(
+          "(?i)((?:[+-]?\\d{1,9} {0,9}(?:years?|yrs?|y|months?|mons?)"
+              + " {1,9}){1,2})([+-]?\\d.*(?<!ago))");
+
   private IntervalSyntax() {}
+
+  /// The months and then the rest of `1 month 2 days`, which no one value can hold but which can be
+  /// added to a time in turn; else the text alone.
+  static List<String> terms(String text) {
+    Matcher mixed = MIXED.matcher(text);
+    return mixed.matches() ? List.of(mixed.group(1), mixed.group(2)) : List.of(text);
+  }
 
   /// Takes the amount and any units after the word INTERVAL; null, taking nothing, if the word is
   /// just a name.

@@ -20,6 +20,15 @@ public sealed interface Mark {
     DISTINCT_ON,
     /// `CASE WHEN mark THEN x WHEN …` for `CASE x WHEN …`, where Calcite would copy `x`.
     CASE_SUBJECT,
+    /// `GROUP BY mark` and `ORDER BY mark` for `ALL`.
+    ALL_ITEMS,
+    /// `*, mark(a, b)` for `* EXCLUDE (a, b)`.
+    STAR_EXCLUDE,
+    /// `*, mark(value, a)` for `* REPLACE (value AS a)`.
+    STAR_REPLACE,
+    /// `text LIKE mark(list)` for `ANY (list)`, and the next for `ALL (list)`.
+    ANY_PATTERN,
+    ALL_PATTERNS,
     /// `FROM mark`, for a SELECT that has a WHERE but no FROM.
     NO_TABLE
   }

@@ -61,8 +61,9 @@ public final class Parser {
     Lexemes in = new Lexemes(new SourceText(sql));
     TokenStream tokens = new TokenStream();
     Verb verb = verb(in);
-    if (verb == Verb.DESCRIBE && !beginsQuery(in.next())) {
-      in.skip("TABLE");
+    if (in.next().is("FROM")) {
+      tokens.add(in.next(), "SELECT", "*");
+    } else if (in.skip("TABLE") || (verb == Verb.DESCRIBE && !beginsQuery(in.next()))) {
       tokens.add(in.next(), "SELECT", "*", "FROM");
     } else if (!beginsQuery(in.next())) {
       throw notAQuery(in);
@@ -87,12 +88,34 @@ public final class Parser {
 
   private static Verb verb(Lexemes in) {
     if (in.skip("EXPLAIN")) {
-      boolean analyze = in.skip("ANALYZE") || in.skip("(", "ANALYZE", ")");
+      boolean analyze = in.skip("ANALYZE") || explainOptions(in);
       in.skip("VERBOSE");
       in.skip("PLAN", "FOR");
       return analyze ? Verb.EXPLAIN_ANALYZE : Verb.EXPLAIN;
     }
     return in.skip("DESCRIBE") || in.skip("DESC") ? Verb.DESCRIBE : Verb.RUN;
+  }
+
+  /// Takes `(ANALYZE, VERBOSE)` and its like, and tells whether the query is to run.
+  private static boolean explainOptions(Lexemes in) {
+    if (!in.next().is("(") || beginsQuery(in.peek(1))) {
+      return false;
+    }
+    in.take();
+    boolean analyze = false;
+    do {
+      Lexeme option = in.take();
+      if (!option.isAny("ANALYZE", "VERBOSE", "COSTS", "BUFFERS", "TIMING", "SUMMARY")) {
+        throw in.error(
+            ErrorCode.UNSUPPORTED,
+            option,
+            "This option of EXPLAIN is not supported; POST /explain gives JSON");
+      }
+      boolean on = in.skip("TRUE") || in.skip("ON") || !(in.skip("FALSE") || in.skip("OFF"));
+      analyze |= on && option.is("ANALYZE");
+    } while (in.skip(","));
+    in.expect(")");
+    return analyze;
   }
 
   private static boolean beginsQuery(Lexeme first) {

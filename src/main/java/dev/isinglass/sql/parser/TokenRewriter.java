@@ -6,6 +6,7 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.sql.parser.Mark.Placeholder;
 import dev.isinglass.sql.parser.Mark.Respelt;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
@@ -24,17 +25,22 @@ final class TokenRewriter {
   private final Lexemes in;
   private final TokenStream out;
   private final Nesting nesting;
+  private final ShortForms shortForms;
 
   TokenRewriter(Lexemes in, TokenStream out, int nestingLimit) {
     this.in = in;
     this.out = out;
     this.nesting = new Nesting(in, nestingLimit);
+    this.shortForms = new ShortForms(in, out, nesting);
   }
 
   /// Rewrites all that is left of the statement.
   void run() {
     while (in.next().type() != Lexeme.Type.END && !in.next().is(";")) {
       Lexeme next = in.take();
+      if (shortForms.respell(next)) {
+        continue;
+      }
       switch (next.type()) {
         case WORD -> word(next);
         case QUOTED_NAME -> out.name(next, next.text());
@@ -208,9 +214,19 @@ final class TokenRewriter {
   /// `DATE '2020-01-03'` becomes a cast of the string.
   private boolean typedLiteral(Lexeme word) {
     if (word.is("INTERVAL")) {
+      Lexeme sign = in.peek(-2);
+      boolean added =
+          sign.isAny("+", "-")
+              && (in.peek(-3).type() != Lexeme.Type.SYMBOL || in.peek(-3).isAny(")", "]"));
       String text = IntervalSyntax.text(in);
       if (text != null) {
-        castString(word, text, new TypeName(DataType.INTERVAL));
+        boolean whole = !added || in.next().isAny("*", "/", "%", "^", "::", "[", "AT");
+        List<String> terms = whole ? List.of(text) : IntervalSyntax.terms(text);
+        castString(word, terms.getFirst(), new TypeName(DataType.INTERVAL));
+        if (terms.size() > 1) {
+          out.add(sign, sign.key());
+          castString(word, terms.getLast(), new TypeName(DataType.INTERVAL));
+        }
       }
       return text != null;
     }

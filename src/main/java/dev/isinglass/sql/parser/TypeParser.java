@@ -92,7 +92,8 @@ final class TypeParser {
       case DECIMAL -> decimal(in, word, sizes);
       case VARCHAR -> new TypeName(type, size, true);
       case DOUBLE -> new TypeName(size > 0 && size <= REAL_BITS ? DataType.REAL : type);
-      case TIME, TIMESTAMP, TIMESTAMP_TZ -> new TypeName(temporal(in, word, type, size));
+      case TIME, TIMESTAMP, TIMESTAMP_TZ ->
+          new TypeName(temporal(in, word, type, size), TypeName.UNLIMITED, !sizes.isEmpty());
       case INTERVAL ->
           new TypeName(in.skip("YEAR", "TO", "MONTH") ? DataType.INTERVAL_MONTHS : type);
       default -> new TypeName(type);

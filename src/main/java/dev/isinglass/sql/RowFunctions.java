@@ -1,0 +1,40 @@
+package dev.isinglass.sql;
+
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Expr;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/// The functions that give rows, in FROM or in a select list. Each unnests a built-in's list.
+final class RowFunctions {
+  static final Map<String, Builtin> LISTS =
+      Map.of(
+          "generate_series", Builtin.GENERATE_SERIES,
+          "regexp_split_to_table", Builtin.REGEXP_SPLIT_TO_ARRAY,
+          "string_to_table", Builtin.STRING_TO_ARRAY);
+
+  private RowFunctions() {}
+
+  /// The call, if this item of FROM is one of them.
+  static @Nullable SqlCall inFrom(SqlNode item) {
+    return item.getKind() == SqlKind.COLLECTION_TABLE
+            && ((SqlCall) item).operand(0) instanceof SqlCall call
+            && LISTS.containsKey(name(call))
+        ? call
+        : null;
+  }
+
+  static String name(SqlCall call) {
+    return call.getOperator().getName().toLowerCase(Locale.ROOT);
+  }
+
+  static Expr list(Block block, SqlCall call) {
+    return Calls.of(
+        Objects.requireNonNull(LISTS.get(name(call))), block.bindAll(call.getOperandList()));
+  }
+}
