@@ -484,6 +484,7 @@ components:
         read: {type: integer}
     SkippedFile:
       type: object
+      description: A damaged file, under skipDamagedFiles, or one of no known format
       additionalProperties: false
       required: [path, reason]
       properties:

@@ -63,6 +63,10 @@ class Entrance implements HttpServerOptionsCustomizer {
     } else if (path.equals("/metrics")) {
       // Otherwise a client that accepts anything gets OpenMetrics.
       request.headers().set(HttpHeaders.ACCEPT, "text/plain");
+    } else if (path.startsWith("/plugins")
+        && !request.headers().contains(HttpHeaders.CONTENT_TYPE)) {
+      // Otherwise a jar sent with no type, as by curl -T, is taken for a form.
+      request.headers().set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_OCTET_STREAM);
     } else if (path.equals("/plugins") && !request.headers().contains(HttpHeaders.CONTENT_TYPE)) {
       // Otherwise a jar sent with no type is taken for a form.
       request.headers().set(HttpHeaders.CONTENT_TYPE, "application/octet-stream");

@@ -42,7 +42,10 @@ final class PluginJar {
           unpacked += count;
           if (unpacked > maxUnpackedBytes) {
             throw new IsinglassException(
-                ErrorCode.LIMIT, "The jar unpacks to more than " + maxUnpackedBytes + " bytes");
+                ErrorCode.LIMIT,
+                "The jar unpacks to more than "
+                    + maxUnpackedBytes
+                    + " bytes (isinglass.limits.unpacked-jar)");
           }
         }
       }

@@ -2,6 +2,7 @@ package dev.isinglass.plugin;
 
 import java.time.Duration;
 import java.util.Map;
+import java.util.TreeMap;
 
 /// How plugins are loaded.
 ///
@@ -18,11 +19,25 @@ public record PluginOptions(
     settings = Map.copyOf(settings);
   }
 
+  /// Configuration cuts a name such as `com.acme` at its dot, and the environment turns `_` and `-`
+  /// into dots too, so the name is sought at the start of the whole path.
   Map<String, String> settingsOf(String plugin) {
-    return settings.entrySet().stream()
-        .filter(entry -> entry.getKey().equalsIgnoreCase(plugin))
-        .map(entry -> Map.copyOf(entry.getValue()))
-        .findAny()
-        .orElse(Map.of());
+    String prefix = dotted(plugin) + ".";
+    Map<String, String> own = new TreeMap<>();
+    settings.forEach(
+        (first, values) ->
+            values.forEach(
+                (rest, value) -> {
+                  String path = first + "." + rest;
+                  if (first.length() < prefix.length()
+                      && dotted(path).regionMatches(true, 0, prefix, 0, prefix.length())) {
+                    own.put(path.substring(prefix.length()), value);
+                  }
+                }));
+    return Map.copyOf(own);
+  }
+
+  private static String dotted(String name) {
+    return name.replace('_', '.').replace('-', '.');
   }
 }

@@ -95,9 +95,13 @@ public final class PluginRegistry implements AutoCloseable {
   }
 
   /// As [#install(byte[])]; a dry run makes every check and keeps nothing.
-  public synchronized Installation install(byte[] jar, boolean dryRun) {
+  public Installation install(byte[] jar, boolean dryRun) {
+    return install(jar, dryRun, false);
+  }
+
+  private synchronized Installation install(byte[] jar, boolean dryRun, boolean bundled) {
     requireOpen();
-    Path file = store.stage(jar);
+    Path file = store.stage(jar, bundled);
     LoadedPlugin plugin = load(file, Digests.hex("SHA-256", jar));
     try {
       SortedMap<String, Slot> slots = new TreeMap<>(state.slots());
@@ -117,15 +121,17 @@ public final class PluginRegistry implements AutoCloseable {
     }
   }
 
-  /// Installs the `example` and `geo` plugins of this build, unless they are there already.
+  /// Installs the `example` and `geo` plugins of this build, in place of those of another build.
+  /// An upload under one of their names, such as an edited copy, stays.
   public synchronized void installExamples() {
     for (String name : Bundled.EXAMPLES) {
       byte[] jar = Bundled.read(name + ".jar");
       Slot slot = state.slots().get(name);
       if (slot == null
-          || slot.loaded() == null
-          || !slot.entry().id().sha256().equals(Digests.hex("SHA-256", jar))) {
-        install(jar);
+          || (PluginStore.isBundled(slot.entry())
+              && (slot.loaded() == null
+                  || !slot.entry().id().sha256().equals(Digests.hex("SHA-256", jar))))) {
+        install(jar, false, true);
       }
     }
   }

@@ -18,6 +18,7 @@ import java.util.UUID;
 /// Replacing the index is the only commit, so a crash at any point leaves a whole state.
 final class PluginStore {
   private static final int FORMAT = 1;
+  private static final String BUNDLED_PREFIX = "upload-bundled-";
   private static final System.Logger LOG = System.getLogger(PluginStore.class.getName());
   private static final ObjectMapper JSON =
       new ObjectMapper()
@@ -56,13 +57,19 @@ final class PluginStore {
     return index;
   }
 
+  static boolean isBundled(Entry entry) {
+    return entry.file().startsWith(BUNDLED_PREFIX);
+  }
+
   Path jarOf(Entry entry) {
     return folder.resolve(entry.file());
   }
 
   /// Stores a jar that does not count until a commit lists it.
-  Path stage(byte[] jar) {
-    Path file = folder.resolve("upload-" + UUID.randomUUID() + ".jar");
+  ///
+  /// @param bundled whether the server brought the jar itself, which the file's name records
+  Path stage(byte[] jar, boolean bundled) {
+    Path file = folder.resolve((bundled ? BUNDLED_PREFIX : "upload-") + UUID.randomUUID() + ".jar");
     try {
       AtomicFiles.write(file, jar);
     } catch (IOException failure) {

@@ -1,4 +1,5 @@
 package dev.isinglass.report;
 
-/// A damaged file that a query was allowed to leave out.
+/// A file of a table that was not read: a damaged one, by the query's leave, or one of no known
+/// format.
 public record SkippedFile(String path, String reason) {}

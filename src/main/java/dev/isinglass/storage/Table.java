@@ -20,7 +20,7 @@ public interface Table {
   /// In a stable order: by path.
   List<DataFile> files();
 
-  /// The files that were left out because the query allows damaged files to be skipped.
+  /// The files left out: damaged ones, where the query allows it, and those of no known format.
   List<SkippedFile> skipped();
 
   /// A guess at the number of distinct values, for join ordering.

@@ -11,7 +11,8 @@ public interface Tables {
 
   /// Matches without regard to case, an exact match first.
   ///
-  /// @throws IsinglassException `BAD_FILE`, if no schema can be made of the table's files
+  /// @throws IsinglassException `BAD_FILE`, if no schema can be made of the table's files, or
+  ///     `VALIDATION`, if the name is that of a file of no known format
   Optional<Table> find(String name);
 
   /// The table behind `read_parquet`, `read_csv` or `read_arrow`.

@@ -124,6 +124,7 @@ class QueryRouteTest {
 
   @Test
   void explainPlansWithoutRunning() {
+    assertProblem(sql("SELECT 1").post("/explain?format=zip"), 400, ErrorCode.BAD_REQUEST);
     JsonNode report = json(sql(DemoArchive.BOX_QUERY).post("/explain"));
     assertThat(report.path("state").asText()).isEqualTo("PLANNED");
     assertThat(report.at("/hooks/0/outcome").asText()).isEqualTo("NECESSARY");

@@ -60,6 +60,12 @@ class ResourcesTest {
             "Content-Type: application/x-www-form-urlencoded",
             "Authorization: Bearer admin-secret");
     assertThat(asCurlSendsIt.status()).isEqualTo(201);
+    Wire.Reply withNoType =
+        Wire.call(
+            "POST /plugins HTTP/1.1",
+            new String(geo, StandardCharsets.ISO_8859_1),
+            "Authorization: Bearer admin-secret");
+    assertThat(withNoType.status()).isEqualTo(200);
     as("admin").multiPart("file", "geo.jar", geo).post("/plugins").then().statusCode(200);
 
     assertThat(request().get("/plugins").jsonPath().getList("name"))

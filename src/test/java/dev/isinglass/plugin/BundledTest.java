@@ -41,8 +41,7 @@ class BundledTest {
 
   @Test
   void theExamplesInstallOnce() {
-    try (PluginRegistry registry =
-        new PluginRegistry(folder, _ -> false, (_, _) -> {}, PluginOptions.DEFAULTS)) {
+    try (PluginRegistry registry = open()) {
       registry.installExamples();
       assertThat(registry.plugins()).map(PluginInfo::name).containsExactly("example", "geo");
       assertThat(registry.plugins()).flatMap(PluginInfo::unverified).isEqualTo(List.of());
@@ -53,5 +52,37 @@ class BundledTest {
         }
       }
     }
+  }
+
+  @Test
+  void anUploadNamedLikeAnExampleOutlivesTheNextStart() {
+    try (PluginRegistry registry = open()) {
+      registry.install(TestPlugins.jar("example", "edited", ""));
+    }
+    try (PluginRegistry registry = open()) {
+      registry.installExamples();
+      assertThat(registry.plugin("example").orElseThrow().version()).isEqualTo("edited");
+      assertThat(registry.plugin("geo")).isPresent();
+    }
+  }
+
+  @Test
+  void aBundledExampleThatNoLongerLoadsIsReplaced() throws IOException {
+    try (PluginRegistry registry = open()) {
+      registry.installExamples();
+    }
+    try (var jars = Files.newDirectoryStream(folder, "*.jar")) {
+      for (Path jar : jars) {
+        Files.writeString(jar, "junk");
+      }
+    }
+    try (PluginRegistry registry = open()) {
+      registry.installExamples();
+      assertThat(registry.plugins()).hasSize(2).allMatch(plugin -> plugin.error() == null);
+    }
+  }
+
+  private PluginRegistry open() {
+    return new PluginRegistry(folder, _ -> false, (_, _) -> {}, PluginOptions.DEFAULTS);
   }
 }

@@ -57,11 +57,13 @@ final class CsvEncoder implements Encoder {
   public void finish(Supplier<byte[]> report) {}
 
   /// CSV has no end marker to leave out, so the error follows in a quoted field that never closes.
+  /// That field is one more than the header has, for the readers that forgive an open quote.
   @Override
   public void fail(byte[] problem) {
     String json = new String(problem, StandardCharsets.UTF_8);
     outlet.write(
-        ("\"INCOMPLETE RESULT: " + json.replace('"', '\'')).getBytes(StandardCharsets.UTF_8));
+        (",".repeat(vectors.length) + "\"INCOMPLETE RESULT: " + json.replace('"', '\''))
+            .getBytes(StandardCharsets.UTF_8));
   }
 
   private @Nullable String cell(Vector vector, int row) throws IOException {

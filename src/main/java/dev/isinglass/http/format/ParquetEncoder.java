@@ -1,12 +1,16 @@
 package dev.isinglass.http.format;
 
 import dev.isinglass.column.Batch;
+import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
 import dev.isinglass.storage.parquet.write.ParquetWriter;
 import dev.isinglass.storage.parquet.write.WriterOptions;
 import java.io.IOException;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A Parquet file, sent a row group at a time: Zstandard when asked for, and otherwise Snappy.
@@ -30,7 +34,13 @@ final class ParquetEncoder implements Encoder {
 
   @Override
   public void start(Schema schema) {
-    writer = new ParquetWriter(schema, outlet, options);
+    // Readers find Parquet's columns by name, and SELECT * over a join repeats some.
+    List<String> names = Schema.distinct(schema.names(), Set.of());
+    List<Field> fields =
+        IntStream.range(0, schema.size())
+            .mapToObj(column -> new Field(names.get(column), schema.type(column)))
+            .toList();
+    writer = new ParquetWriter(new Schema(fields), outlet, options);
   }
 
   @Override

@@ -42,6 +42,9 @@ final class Options {
         }
       }
     }
+    // Also where they go unused, so that /explain refuses what /query would.
+    var _ = forEncoder();
+    var _ = format();
   }
 
   QueryOptions forEngine() {

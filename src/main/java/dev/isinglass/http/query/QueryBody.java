@@ -51,7 +51,11 @@ record QueryBody(String sql, List<@Nullable Object> params, JsonNode options) {
   /// A fraction is a DOUBLE, unless it has more digits than one holds.
   private static Object number(JsonNode value) {
     if (value.isFloatingPointNumber() && value.decimalValue().precision() <= DOUBLE_DIGITS) {
-      return value.doubleValue();
+      double nearest = value.doubleValue();
+      if (Double.isInfinite(nearest)) {
+        throw JsonBody.bad("The parameter " + value + " is beyond the range of DOUBLE");
+      }
+      return nearest;
     }
     return value.numberValue();
   }

@@ -1,13 +1,11 @@
 package dev.isinglass.storage.catalog;
 
+import dev.isinglass.column.Schema;
 import dev.isinglass.storage.Table;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 
 /// Decides which names in different files, or in different structs, stand for one column.
@@ -32,20 +30,7 @@ final class ColumnNames {
 
   /// The names, with `_1`, `_2`… added to repeats and to the name of the hidden column.
   static List<String> distinct(List<String> names) {
-    Set<String> written = new HashSet<>(names);
-    Set<String> taken = new HashSet<>(Set.of(Table.FILE_COLUMN));
-    Map<String, Integer> repeats = new HashMap<>();
-    List<String> distinct = new ArrayList<>();
-    for (String name : names) {
-      String chosen = name;
-      while (!taken.add(chosen)) {
-        do {
-          chosen = name + "_" + repeats.merge(name, 1, Integer::sum);
-        } while (written.contains(chosen));
-      }
-      distinct.add(chosen);
-    }
-    return distinct;
+    return Schema.distinct(names, Set.of(Table.FILE_COLUMN));
   }
 
   private static String fold(String name) {

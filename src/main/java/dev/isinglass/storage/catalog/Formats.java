@@ -48,6 +48,13 @@ final class Formats {
         .findFirst();
   }
 
+  /// Tells a user why a file was passed over, and how to read it all the same.
+  static String notRead(String path) {
+    return path
+        + " has no known extension; rename it, or give its path to read_parquet, read_csv or"
+        + " read_arrow";
+  }
+
   /// The name without the extension of a known format.
   String stem(String name) {
     int length = 0;

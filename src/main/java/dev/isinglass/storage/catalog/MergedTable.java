@@ -17,6 +17,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /// Files under one schema. Immutable, and shared by the queries that see the same files.
 final class MergedTable implements Table {
+  /// A folder may hold a picture for every row, and each report would carry all their names.
+  private static final int LISTED_OTHERS = 20;
+
   private final String name;
   private final Schema schema;
   private final List<DataFile> files;
@@ -25,10 +28,15 @@ final class MergedTable implements Table {
   private final Map<Integer, OptionalLong> distinctValues = new ConcurrentHashMap<>();
 
   /// @param sources by path
-  MergedTable(String name, List<SourceFile> sources, boolean skipDamaged) {
+  /// @param otherFiles the paths of the files beside them that are of no known format
+  MergedTable(String name, List<SourceFile> sources, List<String> otherFiles, boolean skipDamaged) {
     if (sources.isEmpty()) {
       throw new IsinglassException(
-          ErrorCode.BAD_FILE, "The table " + name + " has no Parquet, CSV or Arrow files");
+          ErrorCode.BAD_FILE,
+          "The table "
+              + name
+              + " has no Parquet, CSV or Arrow files"
+              + (otherFiles.isEmpty() ? "" : ". " + Formats.notRead(otherFiles.getFirst())));
     }
     List<SourceFile> kept = new ArrayList<>();
     List<SkippedFile> left = new ArrayList<>();
@@ -41,6 +49,17 @@ final class MergedTable implements Table {
     }
     if (kept.stream().allMatch(source -> source.damage() != null)) {
       throw Objects.requireNonNull(sources.getFirst().damage());
+    }
+    otherFiles.stream()
+        .limit(LISTED_OTHERS)
+        .forEach(path -> left.add(new SkippedFile(path, Formats.notRead(path))));
+    if (otherFiles.size() > LISTED_OTHERS) {
+      left.add(
+          new SkippedFile(
+              otherFiles.get(LISTED_OTHERS),
+              "It is the first of "
+                  + (otherFiles.size() - LISTED_OTHERS)
+                  + " more files of no known format"));
     }
     SchemaMerge merge = new SchemaMerge(kept);
     this.name = name;

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Makes tables of listings, and keeps them while the listings stay the same.
@@ -44,11 +45,18 @@ final class TableCache {
   static final class Loaded {
     private final String name;
     private final List<StoredFile> listing;
+    private final List<String> passedOver;
     private final List<SourceFile> files;
     private final boolean reusable;
     private final Map<Boolean, MergedTable> merged = new ConcurrentHashMap<>();
 
-    private Loaded(String name, List<StoredFile> listing, List<SourceFile> files, boolean settled) {
+    private Loaded(
+        String name,
+        List<StoredFile> listing,
+        List<String> passedOver,
+        List<SourceFile> files,
+        boolean settled) {
+      this.passedOver = passedOver;
       this.name = name;
       this.listing = listing;
       this.files = files;
@@ -61,19 +69,23 @@ final class TableCache {
       return files;
     }
 
-    /// The paths of the listed files that are of no known format.
+    /// The paths of the files that are of no known format.
     List<String> otherFiles() {
       Set<String> read = files.stream().map(SourceFile::path).collect(Collectors.toSet());
-      return listing.stream().map(Entry::path).filter(p -> !read.contains(p)).sorted().toList();
+      return Stream.concat(listing.stream().map(Entry::path), passedOver.stream())
+          .filter(path -> !read.contains(path))
+          .distinct()
+          .sorted()
+          .toList();
     }
 
     MergedTable table(boolean skipDamaged) {
       return merged.computeIfAbsent(
-          skipDamaged && !reusable, skip -> new MergedTable(name, files, skip));
+          skipDamaged && !reusable, skip -> new MergedTable(name, files, otherFiles(), skip));
     }
 
     private int kibibytes() {
-      long bytes = (long) listing.size() * BYTES_PER_FILE;
+      long bytes = ((long) listing.size() + passedOver.size()) * BYTES_PER_FILE;
       for (SourceFile file : files) {
         bytes += file.contents() == null ? 0 : file.contents().heapBytes();
       }
@@ -93,15 +105,19 @@ final class TableCache {
 
   /// @param listing in any order, and perhaps with repeats. An unchanged folder lists in the same
   ///     order each time, which spares sorting it for the comparison.
-  Loaded load(Source source, List<StoredFile> listing, Waiting waiting) {
+  /// @param passedOver the paths of files of no known format that the listing leaves out
+  Loaded load(Source source, List<StoredFile> listing, List<String> passedOver, Waiting waiting) {
     Loaded known = tables.getIfPresent(source);
-    if (known != null && known.reusable && known.listing.equals(listing)) {
+    if (known != null
+        && known.reusable
+        && known.listing.equals(listing)
+        && known.passedOver.equals(passedOver)) {
       return known;
     }
-    return waiting.await(() -> read(source, listing));
+    return waiting.await(() -> read(source, listing, passedOver));
   }
 
-  private Loaded read(Source source, List<StoredFile> listing) {
+  private Loaded read(Source source, List<StoredFile> listing, List<String> passedOver) {
     boolean settled = listing.stream().allMatch(StoredFile::isSettled);
     Map<String, StoredFile> byPath = new TreeMap<>();
     listing.forEach(file -> byPath.put(file.path(), file));
@@ -109,7 +125,7 @@ final class TableCache {
         List.copyOf(byPath.values()).parallelStream()
             .flatMap(file -> describe(file, source).stream())
             .toList();
-    Loaded loaded = new Loaded(source.name(), listing, files, settled);
+    Loaded loaded = new Loaded(source.name(), listing, passedOver, files, settled);
     tables.put(source, loaded);
     return loaded;
   }

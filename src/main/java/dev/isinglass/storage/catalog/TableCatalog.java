@@ -129,6 +129,26 @@ public final class TableCatalog {
     return exact.isEmpty() ? similar : exact;
   }
 
+  /// Someone who sees `notes.txt` in the folder and asks for `notes` needs more than "unknown".
+  private void refuseOtherFile(String table) {
+    String prefix = table + ".";
+    Optional<String> other =
+        root()
+            .list(
+                name ->
+                    finder.isVisible(name)
+                        && formats.stem(name).equals(name)
+                        && (name + ".").regionMatches(true, 0, prefix, 0, prefix.length()))
+            .stream()
+            .filter(StoredFile.class::isInstance)
+            .map(Entry::path)
+            .min(Comparator.naturalOrder());
+    if (other.isPresent()) {
+      throw new IsinglassException(
+          ErrorCode.VALIDATION, "Unknown table " + table + ". " + Formats.notRead(other.get()));
+    }
+  }
+
   private Loaded load(String name, List<Entry> entries, Waiting waiting) {
     if (entries.size() > 1) {
       throw new IsinglassException(
@@ -137,7 +157,8 @@ public final class TableCatalog {
               .formatted(name, entries.get(0).path(), entries.get(1).path()));
     }
     Entry entry = entries.getFirst();
-    return cache.load(new Source(tableName(entry), null, Map.of()), finder.filesOf(entry), waiting);
+    return cache.load(
+        new Source(tableName(entry), null, Map.of()), finder.filesOf(entry), List.of(), waiting);
   }
 
   private final class Snapshot implements Tables {
@@ -172,13 +193,15 @@ public final class TableCatalog {
 
     private Optional<Table> lookUp(String name) {
       List<Entry> entries = entriesNamed(name);
+      if (entries.isEmpty()) {
+        refuseOtherFile(name);
+        return Optional.empty();
+      }
       // Two spellings of a name must see the same files.
-      return entries.isEmpty()
-          ? Optional.empty()
-          : Optional.of(
-              bySource.computeIfAbsent(
-                  entries.stream().map(Entry::path).toList(),
-                  _ -> load(name, entries, waiting).table(skipDamaged)));
+      return Optional.of(
+          bySource.computeIfAbsent(
+              entries.stream().map(Entry::path).toList(),
+              _ -> load(name, entries, waiting).table(skipDamaged)));
     }
 
     @Override
@@ -192,15 +215,21 @@ public final class TableCatalog {
           _ -> {
             Folder root = root();
             List<StoredFile> listing = new ArrayList<>();
+            List<String> unknown = new ArrayList<>();
             for (String glob : globs) {
-              listing.addAll(finder.glob(root, glob, file -> isOf(format, file)));
+              listing.addAll(finder.glob(root, glob, file -> isOf(format, file, unknown)));
             }
-            return cache.load(source, listing, waiting).table(skipDamaged);
+            return cache.load(source, listing, unknown, waiting).table(skipDamaged);
           });
     }
 
-    private boolean isOf(Format format, StoredFile file) {
-      return file instanceof UnreachableFile || formats.of(file).equals(Optional.of(format));
+    /// @param unknown receives the path of a file that is of no format at all
+    private boolean isOf(Format format, StoredFile file, List<String> unknown) {
+      Optional<Format> found = formats.of(file);
+      if (found.isEmpty()) {
+        unknown.add(file.path());
+      }
+      return file instanceof UnreachableFile || found.equals(Optional.of(format));
     }
 
     private static String callText(FileFormat kind, List<String> globs) {

@@ -40,10 +40,10 @@ class TextFormatsTest {
   }
 
   @Test
-  void aFailedCsvEndsInsideAQuotedField() throws IOException {
+  void aFailedCsvEndsInsideAQuotedFieldPastTheLastColumn() throws IOException {
     assertThat(Encoded.failed(Format.CSV))
         .asString(StandardCharsets.UTF_8)
-        .isEqualTo("x\r\n1\r\n\"INCOMPLETE RESULT: {'code':'ARITHMETIC'}");
+        .isEqualTo("x\r\n1\r\n,\"INCOMPLETE RESULT: {'code':'ARITHMETIC'}");
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.isinglass.report.SkippedFile;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.sdk.SqlType;
 import dev.isinglass.storage.DataFile;
+import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.Tables;
 import dev.isinglass.storage.parquet.write.ParquetFixtures;
@@ -25,6 +26,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -215,6 +217,14 @@ class FolderTest {
     assertThat(Folders.rows(table())).containsExactly(row(2L), row(1L));
     assertThat(catalog.describe("T").orElseThrow().otherFiles())
         .containsExactly("t/LICENSE", "t/plot.png");
+    assertThat(table().skipped())
+        .extracting(SkippedFile::path)
+        .containsExactly("t/LICENSE", "t/plot.png");
+    assertThat(catalog.snapshot(false).read(FileFormat.PARQUET, List.of("t"), Map.of()).skipped())
+        .isEqualTo(table().skipped());
+    assertThatThrownBy(() -> catalog.snapshot(false).find("Notes"))
+        .hasMessageContaining("notes.docx has no known extension");
+    assertThat(catalog.snapshot(false).find("note")).isEmpty();
     assertThat(
             new TableCatalog(folder, new CatalogSettings(List.of("0*", "_*"), 0, null))
                 .describe("t")
@@ -321,5 +331,20 @@ class FolderTest {
   private void junk(String path) throws IOException {
     Files.createDirectories(folder.resolve(path).getParent());
     Files.writeString(folder.resolve(path), "not what its name says");
+  }
+
+  @Test
+  void manyFilesOfNoKnownFormatAreCountedRatherThanAllNamed() throws IOException {
+    for (int picture = 10; picture < 35; picture++) {
+      junk("t/" + picture + ".png");
+    }
+    assertThatThrownBy(this::table).hasMessageContaining("t/10.png has no known extension");
+
+    id("t/a.parquet", 1);
+    assertThat(table().skipped())
+        .hasSize(21)
+        .last()
+        .isEqualTo(
+            new SkippedFile("t/30.png", "It is the first of 5 more files of no known format"));
   }
 }
