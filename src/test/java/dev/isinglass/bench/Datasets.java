@@ -76,6 +76,7 @@ record Datasets(Duck duck) {
   }
 
   /// `narrow_N` and `wide_N`: 1,000 and 10,000 files of 100 rows, with 3 and with 400 columns.
+  /// File `n` below 200 holds longitude `n`; the others are hard links to the first hundred.
   Path manyFiles() throws Exception {
     return made(
         "files",
@@ -88,12 +89,16 @@ record Datasets(Duck duck) {
             Files.createDirectories(folder.resolve(table + "_1000"));
             for (int file = 0; file < 10_000; file++) {
               Path path = folder.resolve("%s_10000/%05d.parquet".formatted(table, file));
-              duck.write(
-                  path,
-                  "SELECT *%s FROM (SELECT %d + i / 100 AS lon, (i %% 4)::DOUBLE AS lat FROM range(100) t(i))"
-                      .formatted(more, file));
+              if (file < 200) {
+                duck.write(
+                    path,
+                    "SELECT *%s FROM (SELECT %d + i / 100 AS lon, (i %% 4)::DOUBLE AS lat FROM range(100) t(i))"
+                        .formatted(more, file));
+              } else {
+                Files.createLink(path, path.resolveSibling("%05d.parquet".formatted(file % 100)));
+              }
               if (file < 1000) {
-                Files.copy(path, folder.resolve(table + "_1000").resolve(path.getFileName()));
+                Files.createLink(folder.resolve(table + "_1000").resolve(path.getFileName()), path);
               }
             }
           }

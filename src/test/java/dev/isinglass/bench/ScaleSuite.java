@@ -37,7 +37,7 @@ record ScaleSuite(Datasets data, Duck duck, BufferAllocator allocator) {
                     "",
                     n ->
                         "SELECT count(*), sum(c2) FROM %s_%s WHERE example_in_box(lon, lat, %d, 0, %d.5, 2)"
-                            .formatted(table, files, 500 + n, 502 + n));
+                            .formatted(table, files, 150 + n, 152 + n));
         List<Double> listings = new ArrayList<>();
         for (int run = 0; run < 21; run++) {
           listings.add(listAndStat(folder.resolve(table + "_10000")));

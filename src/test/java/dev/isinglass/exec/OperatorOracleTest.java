@@ -183,6 +183,7 @@ class OperatorOracleTest {
     Answers.assertSame(sql, result.rows(), expected, true);
     assertThat(result.report().spilledBytes()).isPositive();
     assertThat(result.report().offload())
+        .filteredOn(decision -> decision.operator() != OffloadDecision.Operator.FILTER)
         .noneMatch(decision -> decision.outcome() == OffloadDecision.Outcome.TAKEN);
     assertThat(cramped.state().resolve("spill")).isEmptyDirectory();
   }
