@@ -69,6 +69,9 @@ final class BoundsCompiler {
       case LIKE -> TextRanges.like(call);
       case STARTS_WITH -> TextRanges.startsWith(call);
       case SUBSTRING, LEFT -> TextRanges.prefix(call);
+      case IS_INFINITE -> args -> LogicRanges.isInfinite(args[0]);
+      case IS_FINITE ->
+          args -> LogicRanges.isInfinite(args[0]).or(LogicRanges.isNaN(args[0])).not();
       case IS_NAN -> args -> LogicRanges.isNaN(args[0]);
       default -> null;
     };

@@ -21,6 +21,12 @@ final class LogicRanges {
     return Interval.ofBoolean(x.mayBeNaN(), x.hasValues(), x.mayBeNull());
   }
 
+  static Interval isInfinite(Interval x) {
+    boolean reaches =
+        x.hasValues() && (Double.isInfinite(x.lowDouble()) || Double.isInfinite(x.highDouble()));
+    return Interval.ofBoolean(reaches, Intervals.mayBeNonNull(x), x.mayBeNull());
+  }
+
   static Interval notDistinct(Interval a, Interval b) {
     boolean same =
         a.equals(b) && ((a.isPoint() && a.equals(a.values())) || !Intervals.mayBeNonNull(a));

@@ -82,7 +82,7 @@ public final class DynamicFilterWiring {
         boolean fallible = fallibleAbove || exprs.stream().anyMatch(Traits::canFail);
         yield new Project(attach(input, source, fallible), exprs, names);
       }
-      case Union(var inputs) when fromJoin ->
+      case Union(var inputs) ->
           new Union(inputs.stream().map(input -> attach(input, value, fallibleAbove)).toList());
       // A scan may skip only part of a group that will be discarded. That group's aggregates are
       // then wrong, and must not reach anything that they could make fail.
@@ -92,7 +92,7 @@ public final class DynamicFilterWiring {
               && value instanceof Expr.Column key
               && key.index() < keys.size() ->
           new Aggregate(attach(input, column(input, keys.get(key.index())), false), keys, calls);
-      case Join join when fromJoin ->
+      case Join join ->
           attachBelowJoin(join, value, fallibleAbove || Traits.canFail(join.condition()));
       default -> node;
     };
@@ -136,7 +136,10 @@ public final class DynamicFilterWiring {
     return join.withInputs(
         List.of(
             onLeft == null ? join.left() : attach(join.left(), onLeft, fallibleAbove),
-            onRight == null ? join.right() : attach(join.right(), onRight, fallibleAbove)));
+            // The right side is read whole before a top-k above has its first row.
+            onRight == null || filter instanceof DynamicFilter.Cutoff
+                ? join.right()
+                : attach(join.right(), onRight, fallibleAbove)));
   }
 
   private static Expr column(PlanNode node, int index) {
