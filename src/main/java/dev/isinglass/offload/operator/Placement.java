@@ -1,6 +1,5 @@
 package dev.isinglass.offload.operator;
 
-
 import dev.isinglass.offload.device.Device;
 import dev.isinglass.report.OffloadDecision;
 import java.util.EnumMap;
