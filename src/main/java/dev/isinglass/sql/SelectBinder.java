@@ -120,7 +120,7 @@ final class SelectBinder {
 
   /// Whether the key is `ALL`, with or without a direction.
   private boolean isAll(SqlNode key) {
-    return key instanceof SqlCall directed && directed.operandCount() == 1
+    return (key instanceof SqlCall directed && directed.operandCount() == 1)
         ? isAll(directed.operand(0))
         : environment.sql().mark(key) == Mark.Placeholder.ALL_ITEMS;
   }

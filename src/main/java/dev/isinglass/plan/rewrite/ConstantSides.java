@@ -32,19 +32,17 @@ final class ConstantSides {
 
   /// False unless the node is one row that reads no table.
   private static boolean collect(Relation node, Map<Column, Expr> values, Workspace workspace) {
-    switch (node) {
+    return switch (node) {
       case Rows(var outputs, var rows) when rows.size() == 1 -> {
         for (int i = 0; i < outputs.size(); i++) {
           values.put(outputs.get(i), rows.getFirst().get(i));
         }
-        return true;
+        yield true;
       }
-      case Keep keep -> {
-        return collect(keep.input(), values, workspace);
-      }
+      case Keep keep -> collect(keep.input(), values, workspace);
       case Compute compute -> {
         if (!collect(compute.input(), values, workspace)) {
-          return false;
+          yield false;
         }
         for (Assignment assignment : compute.assignments()) {
           if (workspace.folder().fold(Relations.substitute(assignment.value(), values))
@@ -52,11 +50,9 @@ final class ConstantSides {
             values.put(assignment.column(), literal);
           }
         }
-        return true;
+        yield true;
       }
-      default -> {
-        return false;
-      }
-    }
+      default -> false;
+    };
   }
 }
