@@ -67,6 +67,7 @@ final class CalibrationData {
                     pool);
               });
       DISTINCT_KEYS.parallelStream()
+          .filter(distinct -> distinct < factRows)
           .forEach(
               distinct ->
                   writeFile(

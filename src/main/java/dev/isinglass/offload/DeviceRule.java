@@ -97,7 +97,9 @@ record DeviceRule(
         .orElseGet(
             () ->
                 policy.plan(
-                    algorithm.shape(),
+                    algorithm
+                        .shape()
+                        .withSize(0, node instanceof Aggregate ? RowCount.of(node).rows() : 1),
                     node.inputs().stream().map(RowCount::of).toList(),
                     mostRows(node.inputs().getFirst())));
   }

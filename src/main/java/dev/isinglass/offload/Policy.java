@@ -9,6 +9,7 @@ import java.util.List;
 sealed interface Policy permits Policy.Never, Policy.Always, MeasuredPolicy {
   /// Whether to replace a node.
   ///
+  /// @param shape its groups are the planner's guess, or 0 if it has none
   /// @param inputs the row count of each input
   /// @param mostRows a bound on the first input's rows
   Verdict plan(Shape shape, List<RowCount> inputs, long mostRows);

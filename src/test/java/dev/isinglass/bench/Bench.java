@@ -52,6 +52,7 @@ public final class Bench {
   }
 
   public static void main(String[] args) throws Exception {
+    System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
     List<String> suites = args.length == 0 ? SUITES.subList(0, 2) : List.of(args);
     if (!SUITES.containsAll(suites)) {
       System.err.println(
@@ -97,6 +98,13 @@ public final class Bench {
       IntFunction<String> near =
           n -> summary + "geo_distance_km(lon, lat, %d, 53) < 300".formatted(5 + n);
       double first = venue.ours("", near).contender().time(near.apply(0));
+      // Planning code runs once a query, so the JIT compiler takes many queries to reach it.
+      for (int run = 0; run < 1500; run++) {
+        venue
+            .ours("", near)
+            .contender()
+            .time((run % 2 == 0 ? box : near).apply(run % Race.VARIANTS));
+      }
       venue.againstDuck("within 300 km", 0.05, false, near);
       venue.againstDuck(
           "nearest ten",

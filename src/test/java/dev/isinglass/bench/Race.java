@@ -14,7 +14,7 @@ final class Race {
   /// The runs cycle through this many sets of literals.
   static final int VARIANTS = 3;
 
-  private static final int LEAST_ROUNDS = 5;
+  private static final int LEAST_ROUNDS = 7;
   private static final int MOST_ROUNDS = 201;
   private static final Duration WARM_UP = Duration.ofMillis(Long.getLong("bench.warm-up", 2000));
   private static final Duration MEASURING =
@@ -82,7 +82,9 @@ final class Race {
     for (int round = 0;
         round < least || (round < MOST_ROUNDS && System.nanoTime() - deadline < 0);
         round++) {
-      for (int lane = 0; lane < lanes.length; lane++) {
+      for (int turn = 0; turn < lanes.length; turn++) {
+        // Every other round runs backwards, since a run pays for the clean-up of the one before it.
+        int lane = round % 2 == 0 ? turn : (lanes.length - turn) % lanes.length;
         times
             .get(lane)
             .add(lanes[lane].contender().time(lanes[lane].sql().apply(round % VARIANTS)));

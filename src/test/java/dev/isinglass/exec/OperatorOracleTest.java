@@ -52,6 +52,10 @@ class OperatorOracleTest {
     duck.store("a", 4096, rows.formatted(3000, 5000, 4000, 21_000));
     duck.store("b", 2048, rows.formatted(4000, 5000, 4000, 5_000));
     duck.store("big", 30_000, rows.formatted(400_000, 900_000, 500_000, 700_000));
+    duck.store(
+        "shuffled",
+        30_000,
+        "SELECT id::INTEGER AS id, k FROM big WHERE id < 140000 ORDER BY hash(id)");
     Files.copy(roomy.data().resolve("big.parquet"), cramped.data().resolve("big.parquet"));
   }
 
@@ -122,6 +126,8 @@ class OperatorOracleTest {
         "SELECT p.id, q.id FROM (SELECT * FROM b WHERE id < 40) p FULL JOIN b q ON p.k > q.k +"
             + " 3000",
         "SELECT count(*), sum(a.id + b.id) FROM a JOIN b ON a.tag = b.tag",
+        "SELECT count(*), count(big.id), sum(big.id % 7 * d.k) FROM big FULL JOIN shuffled d ON"
+            + " big.k = d.id",
         "SELECT a.id, b.note FROM a LEFT JOIN (SELECT * FROM b WHERE id < 0) b ON a.k = b.k",
         "SELECT id, k IN (SELECT b.k FROM b WHERE b.tag = a.tag AND b.id < 300) FROM a",
       })

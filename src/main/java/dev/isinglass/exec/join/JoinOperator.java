@@ -15,6 +15,7 @@ import dev.isinglass.exec.hash.Partitioner;
 import dev.isinglass.exec.scalar.ExpressionCompiler;
 import dev.isinglass.exec.spill.PartitionedRows;
 import dev.isinglass.plan.physical.Join;
+import dev.isinglass.plan.physical.RowCount;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,7 @@ public final class JoinOperator implements Operator {
     JoinTable table =
         new JoinTable(node, collected.rows(), context.memory(), context.cancellation());
     table.publishFilters();
+    table.arrangeFor(RowCount.of(node.left()).rows());
     return new Streaming(left.open(), table);
   }
 

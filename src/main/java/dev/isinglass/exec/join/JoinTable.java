@@ -2,6 +2,7 @@ package dev.isinglass.exec.join;
 
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Buffer;
+import dev.isinglass.column.DataType;
 import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.SlicedBatch;
@@ -31,8 +32,11 @@ final class JoinTable implements AutoCloseable {
   /// What the index may take for each row, at the worst point of growing.
   static final int BYTES_PER_ROW = 104;
 
+  private static final int CACHED_ROWS = 1 << 17;
+  private static final int NARROW_ROW_BYTES = 32;
+
   private final Join node;
-  private final RowBuffer rows;
+  private RowBuffer rows;
   private final Memory memory;
   private final Map<Integer, KeyRange> ranges = new HashMap<>();
   private final Map<Integer, Optional<KeyBitmap>> bitmaps = new HashMap<>();
@@ -41,6 +45,7 @@ final class JoinTable implements AutoCloseable {
   private final Buffer rowsByKey;
   private final Buffer matched;
   private boolean unique;
+  private boolean everyRowHasKey;
   private boolean rowIsId;
 
   /// Takes the rows over.
@@ -118,6 +123,36 @@ final class JoinTable implements AutoCloseable {
       Arrays.setAll(keys, key -> batch.column(node.keys().get(key).left()));
       find(finder, keys, batch.size(), ids);
     };
+  }
+
+  /// Stores narrow rows with unique keys in the order of their ids, which spares each probe a cache
+  /// miss. That pays when the table outgrows the cache and is probed several times over.
+  void arrangeFor(long probes) {
+    List<DataType> types = node.right().schema().types();
+    int size = rows.size();
+    boolean narrow =
+        types.stream().allMatch(type -> type.layout().isFixed())
+            && RowBuffer.fixedWidth(types) <= NARROW_ROW_BYTES;
+    if (!unique
+        || rowIsId
+        || !everyRowHasKey
+        || !narrow
+        || size < CACHED_ROWS
+        || probes < 4L * size) {
+      return;
+    }
+    RowBuffer arranged = new RowBuffer(types, false, memory);
+    arranged.reserve(size);
+    int[] order = new int[Batch.CAPACITY];
+    for (int from = 0; from < size; from += order.length) {
+      int count = Math.min(order.length, size - from);
+      MemorySegment.copy(rowsByKey.segment(), ValueLayout.JAVA_INT, 4L * from, order, 0, count);
+      arranged.append(rows, order, 0, count);
+    }
+    rows.close();
+    rows = arranged;
+    rowIsId = true;
+    ranges.clear();
   }
 
   /// Tells the scans below the left side which keys there are.
@@ -228,6 +263,7 @@ final class JoinTable implements AutoCloseable {
       }
     }
     unique = oneEach;
+    everyRowHasKey = firsts.getInt(ids) == rows.size();
     rowIsId = inOrder;
   }
 }

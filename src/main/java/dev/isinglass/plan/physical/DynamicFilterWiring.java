@@ -1,5 +1,9 @@
 package dev.isinglass.plan.physical;
 
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Kind;
+import dev.isinglass.column.Layout;
+import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Traits;
@@ -89,6 +93,7 @@ public final class DynamicFilterWiring {
       case Aggregate(var input, var keys, var calls)
           when fromJoin
               && !fallibleAbove
+              && calls.stream().noneMatch(call -> partMayOverflow(call, input))
               && value instanceof Expr.Column key
               && key.index() < keys.size() ->
           new Aggregate(attach(input, column(input, keys.get(key.index())), false), keys, calls);
@@ -144,5 +149,17 @@ public final class DynamicFilterWiring {
 
   private static Expr column(PlanNode node, int index) {
     return new Expr.Column(index, node.schema().type(index));
+  }
+
+  /// Part of a sum can overflow where the whole does not, unless the values are far below its
+  /// limit.
+  private static boolean partMayOverflow(AggregateCall call, PlanNode input) {
+    if (call.function() != AggregateFunction.SUM) {
+      return false;
+    }
+    DataType type = input.schema().type(call.args().getFirst());
+    return type.kind() == Kind.BIGINT
+        || type.kind() == Kind.INTERVAL
+        || (type.kind() == Kind.DECIMAL && type.layout() == Layout.INT128);
   }
 }

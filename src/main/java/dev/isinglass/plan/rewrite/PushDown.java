@@ -4,6 +4,7 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Column;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.hooks.HookRewriter;
 import dev.isinglass.plan.logical.JoinRegion;
 import dev.isinglass.plan.logical.Predicates;
 import dev.isinglass.plan.logical.Relation;
@@ -195,9 +196,15 @@ public final class PushDown {
     Split rows = splitFor(pair.left(), above, passage);
     List<Expr> toLeft = withWeakened(rows, pair.left());
     BitSet right = Relations.gives(pair.right());
+    // An implied condition may leave some doomed left rows. They must keep their partners, or they
+    // would reach the conditions above as rows that the query does not have.
+    List<Expr> enforced =
+        toLeft.stream()
+            .filter(term -> pair.kind() == JoinKind.SEMI || !Predicates.isImplied(term))
+            .toList();
     List<Expr> carried =
         Consequences.acrossEqualities(
-                Relations.concat(toLeft, pair.conditions()), pair.conditions())
+                Relations.concat(enforced, pair.conditions()), pair.conditions())
             .stream()
             .filter(condition -> Relations.within(condition, right))
             .toList();
@@ -238,13 +245,22 @@ public final class PushDown {
   private Split splitByKeys(List<Expr> conditions, List<Integer> keys) {
     BitSet columns = new BitSet();
     keys.forEach(columns::set);
-    return split(
-        conditions,
-        condition ->
-            !keys.isEmpty()
-                && Relations.within(condition, columns)
-                && Predicates.respectsEquality(condition),
-        Passage.KEEPS_ALL);
+    Split split =
+        split(
+            conditions,
+            condition ->
+                !keys.isEmpty()
+                    && Relations.within(condition, columns)
+                    && Predicates.respectsEquality(condition),
+            Passage.KEEPS_ALL);
+    // Pruning alone would leave parts of groups, whose wrong totals could make a condition fail. So
+    // an implied condition goes down only if it can be enforced on every row.
+    return new Split(
+        split.down.stream()
+            .filter(HookRewriter::isWorthEvaluating)
+            .map(Predicates::unwrapImplied)
+            .toList(),
+        split.stay);
   }
 
   private Split splitFor(Relation input, List<Expr> conditions, Passage passage) {
