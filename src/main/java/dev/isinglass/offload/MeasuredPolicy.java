@@ -12,10 +12,6 @@ import org.jspecify.annotations.Nullable;
 /// The policy of `offload=auto`. A full sort goes to the device unless the engine was measured to
 /// be clearly faster; everything else only where the device was.
 record MeasuredPolicy(OffloadSettings settings, @Nullable Calibration table) implements Policy {
-  /// Statistics that promise this few groups are believed, since even a look at the rows has a
-  /// cost.
-  private static final long SURELY_FEW_GROUPS = 1000;
-
   @Override
   public Verdict plan(Shape shape, List<RowCount> inputs, long mostRows) {
     OffloadDecision.Operator operator = shape.operator();
@@ -48,14 +44,12 @@ record MeasuredPolicy(OffloadSettings settings, @Nullable Calibration table) imp
     if (operator == OffloadDecision.Operator.AGGREGATE
         && choice(operator) == OffloadSettings.Choice.MEASURED
         && table != null) {
-      Verdict guessed = measured(expected.withSize(expected.rows(), shape.groups()));
-      if (shape.groups() > 0 && shape.groups() <= SURELY_FEW_GROUPS && !guessed.take()) {
-        return Verdict.leave(rows + " in about " + shape.groups() + " groups; " + guessed.reason());
-      }
-      return table.winsForSomeGroups(expected)
+      // The planner's guess tends to be an upper bound, and even a look at the rows has a cost.
+      long most = shape.groups() > 0 ? shape.groups() : expected.rows();
+      return table.winsForSomeGroups(expected.withSize(expected.rows(), most))
           ? Verdict.take(rows + "; the number of groups decides at run time")
           : Verdict.leave(
-              rows + ", at which the device was not measured to win for any number of groups");
+              rows + ", at which the device was not measured to win for up to " + most + " groups");
     }
     if (rows.isExact()) {
       return run(shape.withSize(rows.rows(), 1));

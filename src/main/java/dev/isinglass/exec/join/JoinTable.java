@@ -26,8 +26,8 @@ import java.util.function.IntSupplier;
 
 /// The right rows of a join, indexed by key. Built by one thread, then probed by many.
 ///
-/// Each distinct key has an id; its rows are those from [#first] of that id up to [#first] of the
-/// next, in their input order.
+/// Each distinct key has an id. Unless the table is unique, its rows are those from [#first] of
+/// that id up to [#first] of the next, in their input order.
 final class JoinTable implements AutoCloseable {
   /// What the index may take for each row, at the worst point of growing.
   static final int BYTES_PER_ROW = 104;
@@ -45,7 +45,7 @@ final class JoinTable implements AutoCloseable {
   private final Buffer rowsByKey;
   private final Buffer matched;
   private boolean unique;
-  private boolean everyRowHasKey;
+  private boolean idPerRow;
   private boolean rowIsId;
 
   /// Takes the rows over.
@@ -133,12 +133,7 @@ final class JoinTable implements AutoCloseable {
     boolean narrow =
         types.stream().allMatch(type -> type.layout().isFixed())
             && RowBuffer.fixedWidth(types) <= NARROW_ROW_BYTES;
-    if (!unique
-        || rowIsId
-        || !everyRowHasKey
-        || !narrow
-        || size < CACHED_ROWS
-        || probes < 4L * size) {
+    if (!idPerRow || rowIsId || !narrow || size < CACHED_ROWS || probes < 4L * size) {
       return;
     }
     RowBuffer arranged = new RowBuffer(types, false, memory);
@@ -231,8 +226,28 @@ final class JoinTable implements AutoCloseable {
         MemorySegment.copy(
             ids, 0, idOfRow.segment(), ValueLayout.JAVA_INT, 4L * from, slice.size());
       }
-      groupRows(idOfRow, distinctKeys.getAsInt());
+      int distinct = distinctKeys.getAsInt();
+      idPerRow = distinct == rows.size() && invert(idOfRow);
+      if (!idPerRow) {
+        groupRows(idOfRow, distinct);
+      }
     }
+  }
+
+  /// With as many keys as rows, each id is one row's; false if some row turns out to have no key.
+  private boolean invert(Buffer idOfRow) {
+    rowsByKey.ensure(4L * rows.size());
+    rowIsId = true;
+    for (int row = 0; row < rows.size(); row++) {
+      int id = idOfRow.getInt(row);
+      if (id < 0) {
+        return false;
+      }
+      rowsByKey.setInt(id, row);
+      rowIsId &= id == row;
+    }
+    unique = true;
+    return true;
   }
 
   /// A counting sort of the rows by id. It fills each id's stretch from the end, which leaves the
@@ -252,10 +267,8 @@ final class JoinTable implements AutoCloseable {
       end += firsts.getInt(id);
       firsts.setInt(id, end);
     }
-    boolean inOrder = true;
     for (int row = rows.size() - 1; row >= 0; row--) {
       int id = idOfRow.getInt(row);
-      inOrder &= id == row;
       if (id >= 0) {
         int place = firsts.getInt(id) - 1;
         firsts.setInt(id, place);
@@ -263,7 +276,7 @@ final class JoinTable implements AutoCloseable {
       }
     }
     unique = oneEach;
-    everyRowHasKey = firsts.getInt(ids) == rows.size();
-    rowIsId = inOrder;
+
+    rowIsId = false;
   }
 }

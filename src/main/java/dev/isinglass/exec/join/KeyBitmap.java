@@ -31,7 +31,7 @@ final class KeyBitmap implements DynamicFilter.JoinKeys.Membership {
     bits.fill(0, 8 * words, 0);
     for (int row = 0; row < keys.size(); row++) {
       if (!keys.isNull(row)) {
-        long place = key(keys, row) - least;
+        long place = KeyRange.integer(keys, row) - least;
         bits.setLong(place >>> 6, bits.getLong(place >>> 6) | 1L << place);
       }
     }
@@ -48,8 +48,8 @@ final class KeyBitmap implements DynamicFilter.JoinKeys.Membership {
     if (range.isEmpty() || (keys.layout() != Layout.INT32 && keys.layout() != Layout.INT64)) {
       return Optional.empty();
     }
-    long least = key(keys, range.leastRow());
-    long span = key(keys, range.greatestRow()) - least;
+    long least = KeyRange.integer(keys, range.leastRow());
+    long span = KeyRange.integer(keys, range.greatestRow()) - least;
     boolean dense =
         span >= 0
             && span < Math.max(SMALL_RANGE, BITS_PER_KEY * keys.size())
@@ -91,9 +91,5 @@ final class KeyBitmap implements DynamicFilter.JoinKeys.Membership {
   private long place(long key) {
     // An unsigned minimum, without a branch.
     return Math.min(key - least ^ Long.MIN_VALUE, outside ^ Long.MIN_VALUE) ^ Long.MIN_VALUE;
-  }
-
-  private static long key(Vector keys, int row) {
-    return keys.layout() == Layout.INT32 ? keys.values().getInt(row) : keys.values().getLong(row);
   }
 }

@@ -13,6 +13,33 @@ record KeyRange(int leastRow, int greatestRow) {
   }
 
   static KeyRange of(Vector keys) {
+    boolean integers = keys.layout() == Layout.INT32 || keys.layout() == Layout.INT64;
+    return integers && keys.size() > 0 && !keys.mayHaveNulls() ? ofIntegers(keys) : ofAny(keys);
+  }
+
+  private static KeyRange ofIntegers(Vector keys) {
+    int leastRow = 0;
+    int greatestRow = 0;
+    long least = integer(keys, 0);
+    long greatest = least;
+    for (int row = 1; row < keys.size(); row++) {
+      long key = integer(keys, row);
+      if (key > greatest) {
+        greatest = key;
+        greatestRow = row;
+      } else if (key < least) {
+        least = key;
+        leastRow = row;
+      }
+    }
+    return new KeyRange(leastRow, greatestRow);
+  }
+
+  static long integer(Vector keys, int row) {
+    return keys.layout() == Layout.INT32 ? keys.values().getInt(row) : keys.values().getLong(row);
+  }
+
+  private static KeyRange ofAny(Vector keys) {
     int least = -1;
     int greatest = -1;
     for (int row = 0; row < keys.size(); row++) {

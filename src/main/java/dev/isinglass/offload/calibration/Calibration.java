@@ -24,13 +24,13 @@ public record Calibration(
         .min(Comparator.comparingDouble(measurement -> measurement.shape().distance(shape)));
   }
 
-  /// Whether the device wins at about this many rows for any number of groups.
+  /// Whether the device wins at about this many rows for any number of groups up to the shape's.
   public boolean winsForSomeGroups(Shape shape) {
     return alike(shape)
         .flatMap(
             other ->
                 nearest(
-                    shape.withSize(shape.rows(), Math.min(shape.rows(), other.shape().groups())))
+                    shape.withSize(shape.rows(), Math.min(shape.groups(), other.shape().groups())))
                     .stream())
         .anyMatch(Measurement::deviceWins);
   }

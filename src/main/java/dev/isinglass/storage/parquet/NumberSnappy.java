@@ -70,7 +70,9 @@ final class NumberSnappy {
         }
         from += length;
         to += length;
-        word = input.get(JAVA_LONG_UNALIGNED, from);
+        // After up to four bytes, the next tag is in this word: a shift is sooner than a load.
+        word =
+            (word & 0xF0) == 0 ? word >>> (8 * length + 8) : input.get(JAVA_LONG_UNALIGNED, from);
         if ((word & 3) == 0 || from >= limit) {
           continue;
         }
@@ -82,7 +84,7 @@ final class NumberSnappy {
       from += kind + 1;
       if (kind == 3) {
         length = (word >>> 2 & 63) + 1;
-        offset = word >>> 8 & 0xFFFF_FFFFL;
+        offset = input.get(JAVA_LONG_UNALIGNED, from - 3) & 0xFFFF_FFFFL;
         from++;
       }
       if (((offset - length) & (offset - 8)) < 0) {
