@@ -32,7 +32,7 @@ public final class Casts {
   public static boolean isAllowed(DataType from, DataType to) {
     Kind a = from.kind();
     Kind b = to.kind();
-    if (a == Kind.NULL || b == Kind.VARCHAR) {
+    if (a == Kind.NULL || b == Kind.VARCHAR || (a == Kind.VARCHAR && ListParser.reads(to))) {
       return true;
     }
     if (a.isNested() || b.isNested()) {

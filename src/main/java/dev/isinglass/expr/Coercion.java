@@ -97,6 +97,15 @@ public final class Coercion {
                 .toList()));
   }
 
+  /// The narrowest decimal type for the number in a text; null if there is no such number.
+  public static @Nullable DataType exactType(String text) {
+    return ValueParser.parse(text, DataType.decimal(1, 0)) instanceof BigDecimal number
+            && Math.abs((long) number.scale()) <= DataType.MAX_DECIMAL_DIGITS
+        ? Types.capped(
+            Math.max(number.precision() - number.scale(), 0), Math.max(number.scale(), 0))
+        : null;
+  }
+
   static boolean isText(Expr expr) {
     return expr instanceof Expr.Literal(String _, DataType _);
   }
@@ -140,14 +149,8 @@ public final class Coercion {
     }
     Kind kind = type.kind();
     if (kind.isInteger() || kind == Kind.DECIMAL) {
-      return ValueParser.parse(text, DataType.decimal(1, 0)) instanceof BigDecimal number
-              && Math.abs((long) number.scale()) <= DataType.MAX_DECIMAL_DIGITS
-              && ValueParser.parse(text, type) != null
-          ? cast(
-              value,
-              Types.capped(
-                  Math.max(number.precision() - number.scale(), 0), Math.max(number.scale(), 0)))
-          : value;
+      DataType exact = exactType(text);
+      return exact != null && ValueParser.parse(text, type) != null ? cast(value, exact) : value;
     }
     if (Types.isPointInTime(kind)) {
       Kind read = kind == Kind.DATE ? Kind.TIMESTAMP : kind;

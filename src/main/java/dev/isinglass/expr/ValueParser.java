@@ -3,14 +3,12 @@ package dev.isinglass.expr;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.Period;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
@@ -24,18 +22,22 @@ final class ValueParser {
   /// Longer text is no number or time, and is not handed to a parser that is slower than linear.
   private static final int LONGEST = 2000;
 
-  private static final String NUMBER = "[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)";
+  static final String NUMBER = "[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)";
   private static final String CLOCK = "(\\d{1,9}):(\\d{1,2})(?::(\\d{1,2})(?:\\.(\\d++))?)?";
+  private static final String ZONE = " *+([+-]\\d\\d(?::?\\d\\d){0,2}|[A-Za-z][\\w/-]*+)?";
   private static final Pattern INTEGER = Pattern.compile("[+-]?\\d++");
   private static final Pattern DECIMAL = Pattern.compile(NUMBER + "(?:[eE][+-]?\\d{1,9})?");
   private static final Pattern TIME = Pattern.compile(CLOCK);
   private static final Pattern TIMESTAMP =
       Pattern.compile(
-          "([+-]?\\d{4,9})[-/](\\d{1,2})[-/](\\d{1,2})(?:(?:[Tt]| ++)"
-              + CLOCK
-              + " *+([+-]\\d\\d(?::?\\d\\d){0,2}|[A-Za-z][\\w/-]*+)?)?");
-  private static final Pattern INTERVAL_PART =
-      Pattern.compile("\\G *+(?:([+-]?)" + CLOCK + "|(" + NUMBER + ") *+([a-z]*+))");
+          "([+-]?\\d{4,9})[-/](\\d{1,2})[-/](\\d{1,2})(?:(?:[Tt]| ++)" + CLOCK + ZONE + ")?");
+
+  /// ISO 8601's basic form, without separators.
+  private static final Pattern BASIC_TIMESTAMP =
+      Pattern.compile(
+          "(\\d{4})(\\d\\d)(\\d\\d)(?:[Tt ](\\d\\d):?(\\d\\d)(?::?(\\d\\d)(?:\\.(\\d++))?)?"
+              + ZONE
+              + ")?");
 
   private ValueParser() {}
 
@@ -47,6 +49,9 @@ final class ValueParser {
         return text.startsWith("\\x")
             ? HexFormat.of().parseHex(text, 2, text.length())
             : text.getBytes(StandardCharsets.UTF_8);
+      }
+      if (type.kind() == Kind.LIST) {
+        return ListParser.parse(text, type);
       }
       String trimmed = text.strip();
       return trimmed.length() > LONGEST ? null : parseTrimmed(trimmed, type.kind());
@@ -67,7 +72,7 @@ final class ValueParser {
         Matcher time = TIME.matcher(text);
         yield time.matches() ? LocalTime.ofNanoOfDay(clock(time, 1).toNanos()) : null;
       }
-      case INTERVAL, INTERVAL_MONTHS -> interval(text.toLowerCase(Locale.ROOT), kind);
+      case INTERVAL, INTERVAL_MONTHS -> IntervalParser.parse(text.toLowerCase(Locale.ROOT), kind);
       case NULL, VARCHAR, VARBINARY, LIST, MAP, STRUCT -> null;
     };
   }
@@ -96,7 +101,7 @@ final class ValueParser {
   /// As in PostgreSQL, only a type with a time zone heeds the text's.
   private static @Nullable Object timestamp(String text, Kind kind) {
     Matcher parts = TIMESTAMP.matcher(text);
-    if (!parts.matches()) {
+    if (!parts.matches() && !parts.usePattern(BASIC_TIMESTAMP).matches()) {
       return null;
     }
     LocalDate date = LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3));
@@ -119,7 +124,8 @@ final class ValueParser {
   private static Duration clock(Matcher parts, int hours) {
     int minutes = number(parts, hours + 1);
     int seconds = number(parts, hours + 2);
-    if (minutes > 59 || seconds > 59) {
+    // As in PostgreSQL, a leap second is the first of the next minute.
+    if (minutes > 59 || seconds > 60) {
       throw new DateTimeException("Not a time");
     }
     String fraction = parts.group(hours + 3);
@@ -129,50 +135,5 @@ final class ValueParser {
 
   private static int number(Matcher parts, int group) {
     return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
-  }
-
-  private static @Nullable Object interval(String text, Kind kind) {
-    boolean ago = text.endsWith(" ago");
-    String body = ago ? text.substring(0, text.length() - 4).strip() : text;
-    Matcher part = INTERVAL_PART.matcher(body);
-    BigDecimal total = BigDecimal.ZERO;
-    int end = 0;
-    while (part.find()) {
-      BigDecimal amount = amount(part, kind);
-      if (amount == null) {
-        return null;
-      }
-      total = total.add(ago ? amount.negate() : amount);
-      end = part.end();
-    }
-    if (end == 0 || end < body.length()) {
-      return null;
-    }
-    if (kind == Kind.INTERVAL_MONTHS) {
-      return Period.ofMonths(total.intValueExact());
-    }
-    BigDecimal seconds = total.setScale(0, RoundingMode.FLOOR);
-    return Duration.ofSeconds(
-        seconds.longValueExact(), total.subtract(seconds).movePointRight(9).longValue());
-  }
-
-  /// One part of an interval in months or seconds, or null if it belongs to the other kind.
-  private static @Nullable BigDecimal amount(Matcher part, Kind kind) {
-    if (part.group(6) == null) {
-      Duration time = part.group(1).equals("-") ? clock(part, 2).negated() : clock(part, 2);
-      return kind == Kind.INTERVAL
-          ? BigDecimal.valueOf(time.toSeconds()).add(BigDecimal.valueOf(time.toNanosPart(), 9))
-          : null;
-    }
-    TimeField unit =
-        TimeField.find(part.group(7).isEmpty() ? "second" : part.group(7)).orElse(null);
-    if (unit == null) {
-      return null;
-    }
-    BigDecimal size =
-        kind == Kind.INTERVAL
-            ? BigDecimal.valueOf(unit.nanos(), 9)
-            : BigDecimal.valueOf(unit.months());
-    return size.signum() == 0 ? null : size.multiply(new BigDecimal(part.group(6)));
   }
 }

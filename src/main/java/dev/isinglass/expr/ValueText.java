@@ -126,17 +126,30 @@ public final class ValueText {
         text.add(struct ? "" : "NULL");
       } else {
         String written = of(item, itemType);
-        text.add(!struct && itemType.kind() == Kind.LIST ? written : asItem(written));
+        text.add(
+            !struct && itemType.kind() == Kind.LIST
+                ? written
+                : struct ? asField(written) : asElement(written));
       }
     }
     return text.toString();
   }
 
-  private static String asItem(String text) {
-    boolean plain =
-        !text.isEmpty()
-            && !text.equalsIgnoreCase("NULL")
-            && text.chars().noneMatch(c -> c <= ' ' || "{}(),\"\\".indexOf(c) >= 0);
-    return plain ? text : '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+  private static String asElement(String text) {
+    return isPlain(text, "{}") && !text.equalsIgnoreCase("NULL")
+        ? text
+        : '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+  }
+
+  private static String asField(String text) {
+    return isPlain(text, "()")
+        ? text
+        : '"' + text.replace("\\", "\\\\").replace("\"", "\"\"") + '"';
+  }
+
+  private static boolean isPlain(String text, String brackets) {
+    return !text.isEmpty()
+        && text.chars()
+            .noneMatch(c -> c <= ' ' || ",\"\\".indexOf(c) >= 0 || brackets.indexOf(c) >= 0);
   }
 }

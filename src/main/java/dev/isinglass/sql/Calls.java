@@ -12,7 +12,9 @@ import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Signatures;
 import dev.isinglass.expr.Types;
 import dev.isinglass.sql.parser.TypeName;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 
 /// Builds typed calls and casts. Text that cannot be read as the type it meets fails here, with its
 /// position, whether or not a row would reach it.
@@ -41,9 +43,17 @@ final class Calls {
   static Expr cast(Expr value, TypeName name, boolean nullOnFailure) {
     DataType type = resolve(value, name, nullOnFailure);
     Expr cast = nullOnFailure ? Coercion.tryCast(value, type) : cast(value, type);
-    return name.length() == TypeName.UNLIMITED
-        ? cast
-        : of(Builtin.SUBSTRING, cast, Literals.integer(1), Literals.integer(name.length()));
+    if (name.length() == TypeName.UNLIMITED) {
+      return cast;
+    }
+    if (!type.kind().isTimestamp()) {
+      return of(Builtin.SUBSTRING, cast, Literals.integer(1), Literals.integer(name.length()));
+    }
+    Duration unit = Duration.ofSeconds(1).dividedBy(Math.powExact(10L, name.length()));
+    return of(
+        Builtin.DATE_BIN,
+        new Expr.Literal(unit, DataType.INTERVAL),
+        of(Builtin.ADD, cast, new Expr.Literal(unit.dividedBy(2), DataType.INTERVAL)));
   }
 
   /// `INTERVAL`, a bare `NUMERIC` and a bare `TIMESTAMP` each name a family of types, of which the
@@ -62,6 +72,9 @@ final class Calls {
         && type.kind() == Kind.DECIMAL
         && (from.isInteger() || from == Kind.DECIMAL)) {
       return Types.asDecimal(value.type());
+    }
+    if (!name.sized() && value instanceof Expr.Literal(String text, DataType _)) {
+      return Objects.requireNonNullElse(Coercion.exactType(text), type);
     }
     if (type.kind() != Kind.INTERVAL) {
       return type;

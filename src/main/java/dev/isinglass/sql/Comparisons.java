@@ -1,5 +1,6 @@
 package dev.isinglass.sql;
 
+import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
@@ -8,6 +9,7 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.algebra.Rexes;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
@@ -15,6 +17,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 
 /// Binds comparisons of values and of rows, BETWEEN, IN, ANY and ALL.
 final class Comparisons {
@@ -30,10 +33,14 @@ final class Comparisons {
 
   static Expr between(Block block, SqlCall call) {
     SqlBetweenOperator operator = (SqlBetweenOperator) call.getOperator();
-    List<Expr> args = block.bindAll(call.getOperandList());
+    boolean ofRows = call.getOperandList().stream().allMatch(arg -> arg.getKind() == SqlKind.ROW);
+    List<List<Expr>> args =
+        call.getOperandList().stream()
+            .map(arg -> ofRows ? row(block, arg) : List.of(block.bind(arg)))
+            .toList();
     Expr within;
     if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
-      List<Expr> shared = args.stream().map(arg -> block.share(arg, 2)).toList();
+      List<List<Expr>> shared = args.stream().map(arg -> twice(block, arg)).toList();
       within =
           Exprs.or(
               List.of(
@@ -53,6 +60,12 @@ final class Comparisons {
     }
     List<List<Expr>> items = list.stream().map(item -> row(block, item)).toList();
     Expr first = items.getFirst().getFirst();
+    if (call.getOperator() instanceof SqlQuantifyOperator
+        && items.size() == 1
+        && first instanceof Expr.Literal(String text, DataType _)
+        && text.strip().startsWith("{")) {
+      first = elements(first);
+    }
     if (items.size() == 1
         && left.size() == 1
         && first.type().kind() == Kind.LIST
@@ -84,6 +97,34 @@ final class Comparisons {
   static List<Expr> row(Block block, SqlNode node) {
     return block.bindAll(
         node.getKind() == SqlKind.ROW ? ((SqlCall) node).getOperandList() : List.of(node));
+  }
+
+  /// `'{1,2}'` as `ARRAY['1', '2']`, so that each item is read as its own comparison would be.
+  private static Expr elements(Expr text) {
+    DataType texts = DataType.list(DataType.VARCHAR);
+    List<?> items =
+        (List<?>) Objects.requireNonNull(((Expr.Literal) Calls.cast(text, texts)).value());
+    return new Expr.Call(
+        Builtin.MAKE_LIST,
+        items.stream()
+            .<Expr>map(item -> item == null ? Literals.NULL : Literals.text((String) item))
+            .toList(),
+        texts);
+  }
+
+  private static List<Expr> twice(Block block, List<Expr> values) {
+    return values.stream().map(value -> block.share(value, 2)).toList();
+  }
+
+  private static Expr range(Block block, List<Expr> row, List<Expr> low, List<Expr> high) {
+    if (row.size() == 1 && low.size() == 1 && high.size() == 1) {
+      return range(block, row.getFirst(), low.getFirst(), high.getFirst());
+    }
+    List<Expr> shared = twice(block, row);
+    return Exprs.and(
+        List.of(
+            rows(block, SqlKind.GREATER_THAN_OR_EQUAL, shared, low),
+            rows(block, SqlKind.LESS_THAN_OR_EQUAL, shared, high)));
   }
 
   private static Expr range(Block block, Expr value, Expr low, Expr high) {

@@ -26,7 +26,7 @@ final class RegexFunctions {
                 .compile(translated.of(List.of(args.text(1), args.text(2, "\\"))), "")
                 .matches(args.text(0));
       }
-      case REGEXP_LIKE -> args -> functions.matcher(args, 1, 2).find();
+      case REGEXP_LIKE -> args -> functions.matcher(args, 2).find();
       case REGEXP_REPLACE -> functions::replace;
       case REGEXP_MATCH -> functions::groups;
       case REGEXP_SUBSTR -> functions::substring;
@@ -36,16 +36,18 @@ final class RegexFunctions {
     };
   }
 
-  /// @param from the position, from 1, at which the text begins
   /// @param flags which argument holds the flags
-  private Matcher matcher(Arguments args, long from, int flags) {
-    String text = args.text(0);
+  private Matcher matcher(Arguments args, int flags) {
+    return regexes.compile(args.text(1), args.text(flags, "")).matcher(args.text(0));
+  }
+
+  /// The first match at or after a position, from 1. Anchors still see the text before it.
+  private static boolean first(Matcher matcher, String text, long from) {
     if (from < 1) {
       throw Errors.badValue("The position to search from counts from 1");
     }
-    return regexes
-        .compile(args.text(1), args.text(flags, ""))
-        .matcher(from == 1 ? text : text.substring(TextFunctions.offset(text, from - 1)));
+    return from - 1 <= text.codePointCount(0, text.length())
+        && matcher.find(TextFunctions.offset(text, from - 1));
   }
 
   /// The next match. After an empty one RE2/J moves on by a char, which may be half a character.
@@ -61,7 +63,7 @@ final class RegexFunctions {
 
   private String replace(Arguments args) {
     String text = args.text(0);
-    Matcher matcher = matcher(args, 1, 3);
+    Matcher matcher = matcher(args, 3);
     boolean all = args.text(3, "").indexOf('g') >= 0;
     StringBuilder result = new StringBuilder();
     int copied = 0;
@@ -93,7 +95,7 @@ final class RegexFunctions {
   }
 
   private @Nullable List<@Nullable String> groups(Arguments args) {
-    Matcher matcher = matcher(args, 1, 2);
+    Matcher matcher = matcher(args, 2);
     return matcher.find()
         ? IntStream.rangeClosed(Math.min(1, matcher.groupCount()), matcher.groupCount())
             .<@Nullable String>mapToObj(matcher::group)
@@ -102,14 +104,15 @@ final class RegexFunctions {
   }
 
   private @Nullable String substring(Arguments args) {
-    Matcher matcher = matcher(args, args.integer(2, 1), 4);
+    Matcher matcher = matcher(args, 4);
+    String text = args.text(0);
     long occurrence = args.integer(3, 1);
     long group = args.integer(5, 0);
     if (occurrence < 1 || group < 0) {
       throw Errors.badValue("In regexp_substr matches count from 1, and groups from 0");
     }
     for (long seen = 0; seen < occurrence; seen++) {
-      if (!matcher.find()) {
+      if (!(seen == 0 ? first(matcher, text, args.integer(2, 1)) : next(matcher, text))) {
         return null;
       }
     }
@@ -119,11 +122,12 @@ final class RegexFunctions {
   }
 
   private Long count(Arguments args) {
-    Matcher matcher = matcher(args, args.integer(2, 1), 3);
-    String searched =
-        args.text(0).substring(TextFunctions.offset(args.text(0), args.integer(2, 1) - 1));
+    Matcher matcher = matcher(args, 3);
+    String text = args.text(0);
     long count = 0;
-    while (next(matcher, searched)) {
+    for (boolean found = first(matcher, text, args.integer(2, 1));
+        found;
+        found = next(matcher, text)) {
       count++;
     }
     return count;
@@ -132,7 +136,7 @@ final class RegexFunctions {
   /// An empty match does not split at either end of the text, or straight after another match.
   private List<String> split(Arguments args) {
     String text = args.text(0);
-    Matcher matcher = matcher(args, 1, 2);
+    Matcher matcher = matcher(args, 2);
     List<String> pieces = new ArrayList<>();
     int start = 0;
     while (next(matcher, text)) {

@@ -17,18 +17,20 @@ final class Regexes {
   private static final Pattern COUNT = Pattern.compile("\\{(\\d{1,9})(?:,(\\d{0,9}))?\\}");
 
   private @Nullable Pattern last;
+  private String lastPattern = "";
   private String lastFlags = "";
 
   /// @param flags PostgreSQL's letters; by default `.` matches a line break
   Pattern compile(String pattern, String flags) {
-    if (last == null || !last.pattern().equals(pattern) || !lastFlags.equals(flags)) {
+    if (last == null || !lastPattern.equals(pattern) || !lastFlags.equals(flags)) {
       if (writtenOutSize(pattern) > LARGEST_PROGRAM) {
         throw new IsinglassException(
             ErrorCode.LIMIT,
             "The regular expression " + ValueText.quoteBriefly(pattern) + " is too large");
       }
       try {
-        last = Pattern.compile(pattern, options(flags));
+        last = translate(pattern, options(flags));
+        lastPattern = pattern;
         lastFlags = flags;
       } catch (PatternSyntaxException malformed) {
         throw Errors.badValue(
@@ -38,6 +40,24 @@ final class Regexes {
       }
     }
     return last;
+  }
+
+  /// PostgreSQL takes the longest of the alternatives, where RE2 takes the first; only a lazy
+  /// quantifier asks for less. Its `\y` is RE2's `\b`.
+  private static Pattern translate(String pattern, int options) {
+    StringBuilder translated = new StringBuilder();
+    boolean alternatives = false;
+    boolean lazy = false;
+    String previous = "";
+    for (int at = 0; at < pattern.length(); at += previous.length()) {
+      String item = pattern.substring(at, Math.min(endOfItem(pattern, at), pattern.length()));
+      alternatives |= item.equals("|");
+      lazy |= item.equals("?") && previous.length() == 1 && "*+?}".contains(previous);
+      translated.append(item.equals("\\y") ? "\\b" : item.equals("\\Y") ? "\\B" : item);
+      previous = item;
+    }
+    return Pattern.compile(
+        translated.toString(), alternatives && !lazy ? options | Pattern.LONGEST_MATCH : options);
   }
 
   /// A SIMILAR TO pattern as a regular expression.

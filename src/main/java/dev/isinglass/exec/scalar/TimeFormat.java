@@ -1,64 +1,42 @@
 package dev.isinglass.exec.scalar;
 
-import static java.time.temporal.ChronoField.ALIGNED_WEEK_OF_MONTH;
-import static java.time.temporal.ChronoField.ALIGNED_WEEK_OF_YEAR;
-import static java.time.temporal.ChronoField.AMPM_OF_DAY;
-import static java.time.temporal.ChronoField.CLOCK_HOUR_OF_AMPM;
-import static java.time.temporal.ChronoField.DAY_OF_MONTH;
-import static java.time.temporal.ChronoField.DAY_OF_WEEK;
-import static java.time.temporal.ChronoField.DAY_OF_YEAR;
-import static java.time.temporal.ChronoField.HOUR_OF_AMPM;
-import static java.time.temporal.ChronoField.HOUR_OF_DAY;
-import static java.time.temporal.ChronoField.MINUTE_OF_HOUR;
-import static java.time.temporal.ChronoField.MONTH_OF_YEAR;
-import static java.time.temporal.ChronoField.NANO_OF_SECOND;
-import static java.time.temporal.ChronoField.SECOND_OF_DAY;
-import static java.time.temporal.ChronoField.SECOND_OF_MINUTE;
-import static java.time.temporal.ChronoField.YEAR;
-
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.ValueText;
 import java.time.DateTimeException;
-import java.time.DayOfWeek;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.Month;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.format.SignStyle;
-import java.time.temporal.IsoFields;
-import java.time.temporal.JulianFields;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalField;
-import java.time.temporal.TemporalQueries;
-import java.time.temporal.WeekFields;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// A format of `to_char`, `to_date` and `to_timestamp`, in terms of `java.time`, in English.
+/// A format of `to_char`, `to_date` and `to_timestamp`, in English.
 final class TimeFormat {
-  /// Longer patterns come before their prefixes.
-  private static final List<String> PATTERNS =
-      List.of(
-          "HH24", "HH12", "HH", "MI", "SSSS", "SS", "MS", "US", "FF1", "FF2", "FF3", "FF4", "FF5",
-          "FF6", "FF7", "FF8", "FF9", "AM", "PM", "YYYY", "YY", "IYYY", "IW", "ID", "MONTH", "MON",
-          "MM", "DAY", "DY", "DDD", "DDTH", "DD", "D", "WW", "W", "Q", "J", "TZH:TZM", "TZ", "OF",
-          "FM");
+  sealed interface Part {}
 
-  private static final int LONGEST_NAME = 9;
+  /// A character that stands for itself.
+  record Plain(char character) implements Part {}
+
+  /// @param words those of the pattern, in the case in which the user wrote it
+  /// @param suffix `th` or `TH` for an ordinal number; else empty
+  record Field(TimePattern pattern, List<String> words, boolean padded, String suffix)
+      implements Part {}
+
   private static final int LONGEST_FORMAT = 1000;
 
+  /// Longer spellings come before their prefixes.
+  private static final List<Map.Entry<String, TimePattern>> SPELLINGS =
+      Stream.of(TimePattern.values())
+          .flatMap(pattern -> spellings(pattern).map(spelling -> Map.entry(spelling, pattern)))
+          .sorted(Comparator.comparingInt(entry -> -entry.getKey().length()))
+          .toList();
+
   private final String format;
-  private final DateTimeFormatter writer;
-  private final DateTimeFormatter reader;
+  private final List<Part> parts = new ArrayList<>();
 
   TimeFormat(String format) {
     if (format.length() > LONGEST_FORMAT) {
@@ -66,36 +44,40 @@ final class TimeFormat {
           ErrorCode.LIMIT, "A time format has at most " + LONGEST_FORMAT + " characters");
     }
     this.format = format;
-    this.writer = translate(false).toFormatter(Locale.ROOT);
-    this.reader = translate(true).toFormatter(Locale.ROOT).withResolverStyle(ResolverStyle.STRICT);
+    boolean quoted = false;
+    int at = 0;
+    while (at < format.length()) {
+      int end = quoted ? at : takeField(at);
+      if (end > at) {
+        at = end;
+      } else if (format.charAt(at) == '"') {
+        quoted = !quoted;
+        at++;
+      } else {
+        boolean escape = format.startsWith(quoted ? "\\" : "\\\"", at) && at + 1 < format.length();
+        at += escape ? 1 : 0;
+        parts.add(new Plain(format.charAt(at++)));
+      }
+    }
   }
 
-  String write(LocalDateTime time) {
-    return writer.format(time.atOffset(ZoneOffset.UTC));
+  /// @param zoned whether the time is known to be in UTC, so that its zone has a name
+  String write(LocalDateTime time, boolean zoned) {
+    StringBuilder text = new StringBuilder();
+    for (Part part : parts) {
+      switch (part) {
+        case Plain(char character) -> text.append(character);
+        case Field field when field.pattern == TimePattern.TZ && !zoned -> {}
+        case Field field -> text.append(write(field, field.pattern.of(time)));
+      }
+    }
+    return text.toString();
   }
 
   /// What the format leaves out is the start of the year 1, in UTC.
   OffsetDateTime read(String text) {
     try {
-      TemporalAccessor parsed = reader.parse(text.strip());
-      LocalDate date = parsed.query(TemporalQueries.localDate());
-      LocalTime time = parsed.query(TemporalQueries.localTime());
-      ZoneOffset offset = parsed.query(TemporalQueries.offset());
-      return OffsetDateTime.of(
-          date != null
-              ? date
-              : LocalDate.of(
-                  field(parsed, YEAR, 1),
-                  field(parsed, MONTH_OF_YEAR, 1),
-                  field(parsed, DAY_OF_MONTH, 1)),
-          time != null
-              ? time
-              : LocalTime.of(
-                  field(parsed, HOUR_OF_AMPM, 0),
-                  field(parsed, MINUTE_OF_HOUR, 0),
-                  field(parsed, SECOND_OF_MINUTE, 0),
-                  field(parsed, NANO_OF_SECOND, 0)),
-          offset != null ? offset : ZoneOffset.UTC);
+      return TimeReader.read(parts, text);
     } catch (DateTimeException mismatch) {
       throw Errors.badValue(
           ValueText.quoteBriefly(text)
@@ -104,132 +86,72 @@ final class TimeFormat {
     }
   }
 
-  private static int field(TemporalAccessor parsed, TemporalField field, int absent) {
-    return parsed.isSupported(field) ? parsed.get(field) : absent;
+  private static String write(Field field, long value) {
+    TimePattern pattern = field.pattern;
+    int width = field.padded || pattern.isFraction() ? pattern.width : 0;
+    if (!field.words.isEmpty()) {
+      String word = field.words.get((int) value - 1);
+      return word + " ".repeat(Math.max(width - word.length(), 0));
+    }
+    String digits = Long.toString(Math.abs(value));
+    String number =
+        switch (pattern) {
+          case TZH, OF -> "+00";
+          case THOUSANDS ->
+              String.format(Locale.ROOT, "%d,%03d", value / 1000, Math.abs(value) % 1000);
+          default ->
+              (value < 0 ? "-" : "") + "0".repeat(Math.max(width - digits.length(), 0)) + digits;
+        };
+    return field.suffix.isEmpty() ? number : number + ordinal(Math.abs(value), field.suffix);
   }
 
-  private DateTimeFormatterBuilder translate(boolean reading) {
-    DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
-    boolean padded = true;
-    boolean quoted = false;
-    int at = 0;
-    while (at < format.length()) {
-      String pattern = quoted ? null : patternAt(at);
-      if (pattern == null) {
-        char next = format.charAt(at++);
-        if (next == '"') {
-          quoted = !quoted;
-        } else {
-          builder.appendLiteral(next);
-        }
-        continue;
-      }
-      String spelling = format.substring(at, at + pattern.length());
-      at += pattern.length();
-      // When reading, a number needs all its digits only if another pattern follows at once.
-      new Part(builder, spelling, reading ? patternAt(at) != null : padded, reading)
-          .append(pattern);
-      padded = !pattern.equals("FM");
-    }
-    return builder;
+  private static String ordinal(long value, String spelling) {
+    boolean regular = value % 100 / 10 == 1 || value % 10 > 3;
+    return cased(List.of("TH", "ST", "ND", "RD").get(regular ? 0 : (int) (value % 10)), spelling);
   }
 
-  private @Nullable String patternAt(int at) {
-    return PATTERNS.stream()
-        .filter(pattern -> format.regionMatches(true, at, pattern, 0, pattern.length()))
-        .findFirst()
-        .orElse(null);
+  /// Takes the pattern that begins here, if any, with its prefix and suffix; returns its end.
+  private int takeField(int start) {
+    String prefix = oneOf(start, "FM", "fm", "TM", "tm");
+    int at = start + prefix.length();
+    Map.@Nullable Entry<String, TimePattern> found =
+        SPELLINGS.stream()
+            .filter(entry -> format.startsWith(entry.getKey(), at))
+            .findFirst()
+            .orElse(null);
+    if (found == null) {
+      // Neither stands for itself; FX asks for exact spacing, which no reading here needs.
+      return at + oneOf(at, "FX", "fx").length();
+    }
+    String spelling = found.getKey();
+    String suffix = oneOf(at + spelling.length(), "TH", "th");
+    List<String> words =
+        found.getValue().words().stream().map(word -> cased(word, spelling)).toList();
+    parts.add(new Field(found.getValue(), words, prefix.isEmpty(), suffix));
+    return at + spelling.length() + suffix.length();
   }
 
-  /// @param spelling the pattern as the user wrote it, whose case a name takes
-  private record Part(
-      DateTimeFormatterBuilder builder, String spelling, boolean padded, boolean reading) {
-    void append(String pattern) {
-      switch (pattern) {
-        case "HH24" -> number(HOUR_OF_DAY, 2);
-        case "HH12", "HH" -> number(CLOCK_HOUR_OF_AMPM, 2);
-        case "MI" -> number(MINUTE_OF_HOUR, 2);
-        case "SSSS" -> builder.appendValue(SECOND_OF_DAY);
-        case "SS" -> number(SECOND_OF_MINUTE, 2);
-        case "MS" -> fraction(3);
-        case "US" -> fraction(6);
-        case "AM", "PM" ->
-            builder.appendText(AMPM_OF_DAY, Map.of(0L, cased("AM"), 1L, cased("PM")));
-        case "YYYY" -> year(YEAR);
-        case "YY" -> builder.appendValueReduced(YEAR, 2, 2, 1970);
-        case "IYYY" -> year(IsoFields.WEEK_BASED_YEAR);
-        case "IW" -> number(IsoFields.WEEK_OF_WEEK_BASED_YEAR, 2);
-        case "ID" -> number(DAY_OF_WEEK, 1);
-        case "MONTH", "MON" -> name(MONTH_OF_YEAR, Month.values(), pattern.equals("MON"));
-        case "MM" -> number(MONTH_OF_YEAR, 2);
-        case "DAY", "DY" -> name(DAY_OF_WEEK, DayOfWeek.values(), pattern.equals("DY"));
-        case "DDD" -> number(DAY_OF_YEAR, 3);
-        case "DDTH" -> ordinalDay();
-        case "DD" -> number(DAY_OF_MONTH, 2);
-        case "D" -> number(WeekFields.SUNDAY_START.dayOfWeek(), 1);
-        case "WW" -> number(ALIGNED_WEEK_OF_YEAR, 2);
-        case "W" -> number(ALIGNED_WEEK_OF_MONTH, 1);
-        case "Q" -> number(IsoFields.QUARTER_OF_YEAR, 1);
-        case "J" -> builder.appendValue(JulianFields.JULIAN_DAY);
-        case "TZH:TZM" -> builder.appendOffset("+HH:MM", "+00:00");
-        case "OF" -> builder.appendOffset("+HH:mm", "+00");
-        case "TZ" -> builder.appendLiteral(cased("UTC"));
-        case "FM" -> {}
-        default -> fraction(pattern.charAt(2) - '0');
-      }
-    }
+  /// The candidate that begins here; empty if none does.
+  private String oneOf(int at, String... candidates) {
+    return Stream.of(candidates).filter(each -> format.startsWith(each, at)).findFirst().orElse("");
+  }
 
-    private void number(TemporalField field, int digits) {
-      builder.appendValue(field, padded ? digits : 1, digits, SignStyle.NOT_NEGATIVE);
-    }
+  private static Stream<String> spellings(TimePattern pattern) {
+    List<String> cases =
+        switch (pattern) {
+          case MONTH, MON, DAY, DY -> List.of("AA", "aa", "Aa");
+          default -> List.of("AA", "aa");
+        };
+    return pattern.spellings().stream()
+        .flatMap(upper -> cases.stream().map(model -> cased(upper, model)));
+  }
 
-    private void ordinalDay() {
-      Map<Long, String> days = new HashMap<>();
-      for (long day = 1; day <= 31; day++) {
-        String suffix =
-            day / 10 == 1 || day % 10 > 3
-                ? "th"
-                : List.of("th", "st", "nd", "rd").get((int) day % 10);
-        days.put(
-            day,
-            (padded && day < 10 ? "0" : "")
-                + day
-                + (spelling.endsWith("H") ? suffix.toUpperCase(Locale.ROOT) : suffix));
-      }
-      builder.appendText(DAY_OF_MONTH, days);
-    }
-
-    private void year(TemporalField field) {
-      if (reading) {
-        number(field, 4);
-      } else {
-        builder.appendValue(field, padded ? 4 : 1, 10, SignStyle.NORMAL);
-      }
-    }
-
-    private void fraction(int digits) {
-      builder.appendFraction(NANO_OF_SECOND, reading ? 1 : digits, digits, false);
-    }
-
-    private void name(TemporalField field, Enum<?>[] values, boolean abbreviated) {
-      Map<Long, String> names = new HashMap<>();
-      for (int i = 0; i < values.length; i++) {
-        String name = cased(abbreviated ? values[i].name().substring(0, 3) : values[i].name());
-        names.put(
-            i + 1L,
-            abbreviated || reading || !padded
-                ? name
-                : name + " ".repeat(LONGEST_NAME - name.length()));
-      }
-      builder.appendText(field, names);
-    }
-
-    private String cased(String upper) {
-      int capitals =
-          Character.isLowerCase(spelling.charAt(0))
-              ? 0
-              : Character.isLowerCase(spelling.charAt(1)) ? 1 : upper.length();
-      return upper.substring(0, capitals) + upper.substring(capitals).toLowerCase(Locale.ROOT);
-    }
+  /// A word in upper case, in lower case or with a capital, as `model` is.
+  private static String cased(String upper, String model) {
+    int capitals =
+        Character.isLowerCase(model.charAt(0))
+            ? 0
+            : Character.isLowerCase(model.charAt(1)) ? 1 : upper.length();
+    return upper.substring(0, capitals) + upper.substring(capitals).toLowerCase(Locale.ROOT);
   }
 }

@@ -36,7 +36,10 @@ final class TimeFunctions {
       case TO_CHAR ->
           call.args().getFirst().type().kind().isNumeric()
               ? args -> numberFormat.of(args.text(1)).write(args.get(0))
-              : args -> format.of(args.text(1)).write(local(args.get(0)));
+              : args ->
+                  format
+                      .of(args.text(1))
+                      .write(local(args.get(0)), !(args.get(0) instanceof LocalDateTime));
       case TO_DATE -> args -> format.of(args.text(1)).read(args.text(0)).toLocalDate();
       case TO_TIMESTAMP ->
           call.args().size() == 1

@@ -5,7 +5,8 @@ import dev.isinglass.error.ErrorCode;
 
 /// A type as a user wrote it.
 ///
-/// @param length the `n` of `VARCHAR(n)`, to which a cast cuts the text; else [#UNLIMITED]
+/// @param length the `n` of `VARCHAR(n)`, to which a cast cuts the text, or of `TIMESTAMP(n)` below
+///     6, to which it rounds the seconds; else [#UNLIMITED]
 /// @param sized false for a bare `NUMERIC` or `TIMESTAMP`, which keep the digits of an exact value
 ///     or of a literal
 public record TypeName(DataType type, int length, boolean sized) {

@@ -93,7 +93,10 @@ final class TypeParser {
       case VARCHAR -> new TypeName(type, size, true);
       case DOUBLE -> new TypeName(size > 0 && size <= REAL_BITS ? DataType.REAL : type);
       case TIME, TIMESTAMP, TIMESTAMP_TZ ->
-          new TypeName(temporal(in, word, type, size), TypeName.UNLIMITED, !sizes.isEmpty());
+          new TypeName(
+              temporal(in, word, type, size),
+              size < MICROSECOND_DIGITS ? size : TypeName.UNLIMITED,
+              !sizes.isEmpty());
       case INTERVAL ->
           new TypeName(in.skip("YEAR", "TO", "MONTH") ? DataType.INTERVAL_MONTHS : type);
       default -> new TypeName(type);
@@ -118,11 +121,11 @@ final class TypeParser {
   private static DataType temporal(Lexemes in, Lexeme word, DataType type, int digits) {
     in.skip("WITHOUT", "TIME", "ZONE");
     boolean zoned = in.skip("WITH", "TIME", "ZONE") || type.kind() == Kind.TIMESTAMP_TZ;
-    if (digits != TypeName.UNLIMITED && digits < MICROSECOND_DIGITS) {
+    if (type.kind() == Kind.TIME && digits != TypeName.UNLIMITED && digits < MICROSECOND_DIGITS) {
       throw in.error(
           ErrorCode.UNSUPPORTED,
           word,
-          "Times have a precision of 6 or 9; use date_trunc to drop digits");
+          "A TIME keeps all its digits; cast to TIMESTAMP(0) first to drop them");
     }
     if (type.kind() == Kind.TIME) {
       if (zoned) {
