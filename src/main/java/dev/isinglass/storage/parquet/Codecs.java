@@ -15,7 +15,6 @@ import java.nio.ByteOrder;
 import java.util.zip.GZIPInputStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.brotli.dec.BrotliInputStream;
-import org.xerial.snappy.Snappy;
 
 /// Decompresses pages from one off-heap segment into another.
 final class Codecs {
@@ -40,15 +39,13 @@ final class Codecs {
 
   /// Decompresses the rest of `input` into `size` bytes of `output` from `at` on. False unless the
   /// input is sound and fills them exactly.
-  ///
-  /// @param numbers whether the values have a fixed width
   static boolean decompress(
-      CompressionCodec codec, boolean numbers, Input input, Buffer output, long at, long size) {
-    int slack = codec == CompressionCodec.SNAPPY && numbers ? NumberSnappy.SLACK : 0;
+      CompressionCodec codec, Input input, Buffer output, long at, long size) {
+    int slack = codec == CompressionCodec.SNAPPY ? SnappyDecoder.SLACK : 0;
     MemorySegment from = input.bytes.segment().asSlice(input.position, input.remaining() + slack);
     MemorySegment to = output.segment().asSlice(at, size + slack);
     try {
-      return slack > 0 ? NumberSnappy.decompress(from, to) : decompress(codec, from, to);
+      return decompress(codec, from, to);
     } catch (IOException | RuntimeException _) {
       return false;
     }
@@ -58,10 +55,7 @@ final class Codecs {
       CompressionCodec codec, MemorySegment input, MemorySegment output) throws IOException {
     long size = output.byteSize();
     return switch (codec) {
-      // The native call writes as many bytes as the input claims, whatever room there is.
-      case SNAPPY ->
-          Snappy.uncompressedLength(input.address(), input.byteSize()) == size
-              && Snappy.rawUncompress(input.address(), input.byteSize(), output.address()) == size;
+      case SNAPPY -> SnappyDecoder.decompress(input, output);
       case ZSTD ->
           Zstd.decompressUnsafe(output.address(), size, input.address(), input.byteSize()) == size;
       case LZ4_RAW -> Lz4Decompressor.create().decompress(input, output) == size;

@@ -191,8 +191,7 @@ final class PageReader {
       throw stored.damaged();
     }
     page.reset(size).copyFrom(stored.bytes, levelsStart, 0, levels);
-    if (size > levels
-        && !Codecs.decompress(codec, leaf.width() > 0, stored, page, levels, size - levels)) {
+    if (size > levels && !Codecs.decompress(codec, stored, page, levels, size - levels)) {
       throw leaf.malformed("has a page that does not decompress as " + codec);
     }
     target.point(page, 0, size);

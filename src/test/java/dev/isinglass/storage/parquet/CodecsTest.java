@@ -35,26 +35,24 @@ class CodecsTest {
   }
 
   @Test
-  void numberSnappyUndoesWhatTheLibraryDoes() throws IOException {
+  void snappyUndoesWhatTheLibraryDoes() throws IOException {
     Random random = new Random(7);
     for (int round = 0; round < 300; round++) {
       byte[] plain = repetitive(random, 1 + random.nextInt(round % 30 == 0 ? 200_000 : 3_000));
 
-      assertThat(decompress(Snappy.compress(plain), plain.length, true)).isEqualTo(plain);
+      assertThat(decompress(Snappy.compress(plain), plain.length)).isEqualTo(plain);
     }
   }
 
   @Test
-  void numberSnappyReadsFourByteOffsetsWhichTheLibraryNeverWrites() {
+  void snappyReadsFourByteOffsetsWhichTheLibraryNeverWrites() {
     byte[] compressed = {7, 1 << 2, 'a', 'b', 4 << 2 | 3, 2, 0, 0, 0};
 
-    assertThat(decompress(compressed, 7, true))
-        .asString(StandardCharsets.US_ASCII)
-        .isEqualTo("abababa");
+    assertThat(decompress(compressed, 7)).asString(StandardCharsets.US_ASCII).isEqualTo("abababa");
   }
 
   @Test
-  void numberSnappyAgreesWithTheLibraryOnDamagedInput() throws IOException {
+  void snappyAgreesWithTheLibraryOnDamagedInput() throws IOException {
     Random random = new Random(8);
     for (int round = 0; round < 5_000; round++) {
       byte[] plain = repetitive(random, 20 + random.nextInt(400));
@@ -64,9 +62,9 @@ class CodecsTest {
           Arrays.copyOf(
               compressed, compressed.length + (round % 10 == 0 ? random.nextInt(-2, 3) : 0));
 
-      assertThat(decompress(compressed, plain.length, true))
+      assertThat(decompress(compressed, plain.length))
           .as("round %d", round)
-          .isEqualTo(decompress(compressed, plain.length, false));
+          .isEqualTo(byLibrary(compressed, plain.length));
     }
   }
 
@@ -81,12 +79,19 @@ class CodecsTest {
     }
     byte[] compressed = Arrays.copyOf(frame.array(), frame.position());
 
-    assertThat(decompress(CompressionCodec.LZO, compressed, plain.length, false)).isEqualTo(plain);
+    assertThat(decompress(CompressionCodec.LZO, compressed, plain.length)).isEqualTo(plain);
   }
 
-  /// Noise, and repeats from near and far.
+  /// Small 64-bit numbers; or noise, and repeats from near and far.
   private static byte[] repetitive(Random random, int length) {
     byte[] bytes = new byte[length];
+    if (random.nextInt(3) == 0) {
+      int width = 1 + random.nextInt(5);
+      for (int at = 0; at < length; at++) {
+        bytes[at] = at % 8 < width ? (byte) random.nextInt(16) : 0;
+      }
+      return bytes;
+    }
     for (int at = 0; at < length; ) {
       int end = Math.min(length, at + 1 + random.nextInt(random.nextInt(8) == 0 ? 400 : 12));
       int offset = random.nextBoolean() ? 0 : random.nextInt(random.nextBoolean() ? 20 : at + 1);
@@ -97,16 +102,27 @@ class CodecsTest {
     return bytes;
   }
 
-  /// Null if the input is refused.
-  private byte[] decompress(byte[] compressed, int size, boolean numbers) {
-    return decompress(CompressionCodec.SNAPPY, compressed, size, numbers);
+  private static byte[] byLibrary(byte[] compressed, int size) throws IOException {
+    return Snappy.isValidCompressedBuffer(compressed)
+            && Snappy.uncompressedLength(compressed) == size
+        ? Snappy.uncompress(compressed)
+        : null;
   }
 
-  private byte[] decompress(CompressionCodec codec, byte[] compressed, int size, boolean numbers) {
+  /// Null if the input is refused. Whatever it holds, nothing around the output may change.
+  private byte[] decompress(byte[] compressed, int size) {
+    return decompress(CompressionCodec.SNAPPY, compressed, size);
+  }
+
+  private byte[] decompress(CompressionCodec codec, byte[] compressed, int size) {
     in.reset(compressed.length).copyFrom(compressed, 0, 0, compressed.length);
-    out.reset(size + 3L).fill(0, size + 3L, 0x55);
+    int after = 3 + size + SnappyDecoder.SLACK;
+    out.reset(after + 100L).fill(0, after + 100L, 0x55);
     Input input = new Input(LEAF, in);
     input.point(in, 0, compressed.length);
-    return Codecs.decompress(codec, numbers, input, out, 3, size) ? out.toArray(3, size) : null;
+    boolean sound = Codecs.decompress(codec, input, out, 3, size);
+    assertThat(out.toArray(0, 3)).containsOnly(0x55);
+    assertThat(out.toArray(after, 100)).containsOnly(0x55);
+    return sound ? out.toArray(3, size) : null;
   }
 }
