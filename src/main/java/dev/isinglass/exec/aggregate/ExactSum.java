@@ -11,20 +11,23 @@ import java.math.BigInteger;
 /// SUM and AVG of integers and decimals. The total has 192 bits, so only the final value can
 /// overflow and the order of the rows never matters.
 ///
-/// Rows are added to one word. Only when that overflows, or a value is wider, does the 128-bit
-/// count of 2^64s above it change.
+/// Rows are added to one word, which holds twice their sum plus one, so that zero says "no rows"
+/// and a SUM takes 8 bytes of cache for each group. What does not fit there goes to the rare words.
 final class ExactSum extends WordStates {
-  private static final int COUNT = 0;
-  private static final int LOW = 1;
-  private static final int CARRY_LOW = 2;
-  private static final int CARRY_HIGH = 3;
-  private static final int WIDTH = 4;
+  private static final int PARTIAL = 0;
+
+  /// Only an AVG has this word.
+  private static final int COUNT = 1;
+
+  private static final int REST_LOW = 0;
+  private static final int REST_MIDDLE = 1;
+  private static final int REST_HIGH = 2;
 
   private final boolean average;
   private final int scale;
 
   ExactSum(DataType argument, boolean average, Memory memory) {
-    super(WIDTH, memory);
+    super(average ? 2 : 1, 3, memory);
     this.average = average;
     this.scale = argument.scale();
   }
@@ -36,6 +39,9 @@ final class ExactSum extends WordStates {
       case INT32 -> addInts(values, groups, count);
       case INT64 -> addLongs(values, groups, count);
       default -> addWide(values, groups, count);
+    }
+    for (int i = 0; i < count && average; i++) {
+      increase(2L * groups[i] + COUNT, 1);
     }
   }
 
@@ -54,83 +60,111 @@ final class ExactSum extends WordStates {
         highHalves += values.getLong(i) >> 32;
       }
     } else {
-      addWide(values, groups, count);
+      add(args, groups, count);
       return;
     }
-    increase(COUNT, count);
-    addWord(0, lowHalves);
+    if (average) {
+      increase(COUNT, count);
+    }
+    addLong(0, lowHalves);
     addWide(0, highHalves >> 32, highHalves << 32);
   }
 
   private void addInts(Buffer values, int[] groups, int count) {
     for (int i = 0; i < count; i++) {
-      long at = (long) groups[i] * WIDTH;
-      increase(at + COUNT, 1);
-      addWord(at, values.getInt(i));
+      addSmall(groups[i], values.getInt(i));
     }
   }
 
   private void addLongs(Buffer values, int[] groups, int count) {
     for (int i = 0; i < count; i++) {
-      long at = (long) groups[i] * WIDTH;
-      increase(at + COUNT, 1);
-      addWord(at, values.getLong(i));
+      addLong(groups[i], values.getLong(i));
     }
   }
 
   private void addWide(Buffer values, int[] groups, int count) {
     for (int i = 0; i < count; i++) {
-      long at = (long) groups[i] * WIDTH;
-      increase(at + COUNT, 1);
-      addWide(at, values.getLong(2L * i + 1), values.getLong(2L * i));
+      addWide(groups[i], values.getLong(2L * i + 1), values.getLong(2L * i));
     }
   }
 
-  private void addWide(long at, long high, long low) {
-    addWord(at, low);
-    if (high != low >> 63) {
-      // Reading the low word as signed took 2^64 from a value whose top bit is set.
-      carry(at, high >> 63, high);
-      carry(at, 0, low >>> 63);
+  private void addLong(int group, long value) {
+    addWide(group, value >> 63, value);
+  }
+
+  private void addWide(int group, long high, long low) {
+    if (high == low >> 63 && high == low >> 62) {
+      addSmall(group, low);
+    } else {
+      addSmall(group, 0);
+      addRest(group, high >> 63, high, low);
     }
   }
 
-  private void addWord(long at, long value) {
-    long before = state.getLong(at + LOW);
-    long after = before + value;
-    state.setLong(at + LOW, after);
-    if (((before ^ after) & (value ^ after)) < 0) {
-      carry(at, value >> 63, value >> 63 | 1);
+  /// @param value of at most 63 bits
+  private void addSmall(int group, long value) {
+    long at = (long) group * width + PARTIAL;
+    long before = state.getLong(at) | 1;
+    long twice = value << 1;
+    long after = before + twice;
+    if (((before ^ after) & (twice ^ after)) < 0) {
+      addRest(group, before >> 63, before >> 63, before >> 1);
+      after = twice | 1;
     }
+    state.setLong(at, after);
   }
 
-  private void carry(long at, long high, long low) {
-    increase(at + CARRY_LOW, low);
-    increase(
-        at + CARRY_HIGH,
-        high + (Long.compareUnsigned(state.getLong(at + CARRY_LOW), low) < 0 ? 1 : 0));
+  private void addRest(int group, long high, long middle, long low) {
+    long newLow = rareWord(group, REST_LOW) + low;
+    long uncarried = rareWord(group, REST_MIDDLE) + middle;
+    long newMiddle = uncarried + carry(newLow, low);
+    long carries = carry(uncarried, middle) + carry(newMiddle, uncarried);
+    setRareWord(group, REST_HIGH, rareWord(group, REST_HIGH) + high + carries);
+    setRareWord(group, REST_MIDDLE, newMiddle);
+    setRareWord(group, REST_LOW, newLow);
+  }
+
+  private static long carry(long sum, long addend) {
+    return Long.compareUnsigned(sum, addend) < 0 ? 1 : 0;
   }
 
   @Override
   void merge(long at, long[] other) {
-    increase(at + COUNT, other[COUNT]);
-    addWord(at, other[LOW]);
-    carry(at, other[CARRY_HIGH], other[CARRY_LOW]);
+    if (other[PARTIAL] == 0) {
+      return;
+    }
+    int group = group(at);
+    addSmall(group, other[PARTIAL] >> 1);
+    if (average) {
+      increase(at + COUNT, other[COUNT]);
+    }
+    long low = other[width + REST_LOW];
+    long middle = other[width + REST_MIDDLE];
+    long high = other[width + REST_HIGH];
+    if ((low | middle | high) != 0) {
+      addRest(group, high, middle, low);
+    }
   }
 
   @Override
   void finish(long at, Vector out) {
-    long count = state.getLong(at + COUNT);
-    long low = state.getLong(at + LOW);
-    if (count == 0) {
+    int group = group(at);
+    long partial = state.getLong(at + PARTIAL);
+    long count = average ? state.getLong(at + COUNT) : 1;
+    long low = rareWord(group, REST_LOW);
+    long middle = rareWord(group, REST_MIDDLE);
+    long high = rareWord(group, REST_HIGH);
+    if (partial == 0) {
       out.appendNull();
-    } else if ((state.getLong(at + CARRY_LOW) | state.getLong(at + CARRY_HIGH)) == 0) {
-      ExactTotals.append(low, count, scale, average, out);
+    } else if ((low | middle | high) == 0) {
+      ExactTotals.append(partial >> 1, count, scale, average, out);
     } else {
-      BigInteger carried =
-          Values.wide(state.getLong(at + CARRY_HIGH), state.getLong(at + CARRY_LOW));
-      ExactTotals.append(
-          carried.shiftLeft(64).add(BigInteger.valueOf(low)), count, scale, average, out);
+      BigInteger rest = Values.wide(high, middle).shiftLeft(64).add(Values.wide(0, low));
+      ExactTotals.append(rest.add(BigInteger.valueOf(partial >> 1)), count, scale, average, out);
     }
+  }
+
+  private int group(long at) {
+    return (int) (average ? at >> 1 : at);
   }
 }
