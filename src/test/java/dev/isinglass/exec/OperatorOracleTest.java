@@ -56,6 +56,10 @@ class OperatorOracleTest {
         "shuffled",
         30_000,
         "SELECT id::INTEGER AS id, k FROM big WHERE id < 140000 ORDER BY hash(id)");
+    duck.store(
+        "gappy",
+        30_000,
+        "SELECT id * 3 - 70 AS id, x FROM big WHERE id < 140000 ORDER BY hash(id)");
     Files.copy(roomy.data().resolve("big.parquet"), cramped.data().resolve("big.parquet"));
   }
 
@@ -128,6 +132,8 @@ class OperatorOracleTest {
         "SELECT count(*), sum(a.id + b.id) FROM a JOIN b ON a.tag = b.tag",
         "SELECT count(*), count(big.id), sum(big.id % 7 * d.k) FROM big FULL JOIN shuffled d ON"
             + " big.k = d.id",
+        "SELECT count(*), sum(d.id), count(d.x), sum(big.id % 7 * d.x) FROM big LEFT JOIN gappy d ON big.id = d.id",
+        "SELECT count(*), sum(d.id) FROM big LEFT JOIN shuffled d ON big.k = d.id",
         "SELECT a.id, b.note FROM a LEFT JOIN (SELECT * FROM b WHERE id < 0) b ON a.k = b.k",
         "SELECT id, k IN (SELECT b.k FROM b WHERE b.tag = a.tag AND b.id < 300) FROM a",
       })
@@ -197,6 +203,10 @@ class OperatorOracleTest {
   @Test
   void aQueryThatCannotSpillFailsAlone() throws IOException {
     try (TestEngine engine = new TestEngine(builder -> builder.memoryLimit(48L << 20))) {
+      duck.store(
+          "gappy",
+          30_000,
+          "SELECT id * 3 - 70 AS id, x FROM big WHERE id < 140000 ORDER BY hash(id)");
       Files.copy(roomy.data().resolve("big.parquet"), engine.data().resolve("big.parquet"));
       Files.writeString(engine.state().resolve("spill"), "a file where the folder should be");
       for (String sql :

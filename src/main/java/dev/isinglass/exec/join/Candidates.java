@@ -3,10 +3,13 @@ package dev.isinglass.exec.join;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Memory;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 
 /// Lists, a batch at a time, the pairs of a left batch and a [JoinTable] whose keys are equal: by
 /// left row, then by right row. For one worker.
 final class Candidates {
+  private static final int[] EVERY_ROW = IntStream.range(0, Batch.CAPACITY).toArray();
+
   final int[] leftRows = new int[Batch.CAPACITY];
   final int[] rightRows = new int[Batch.CAPACITY];
 
@@ -52,15 +55,29 @@ final class Candidates {
 
   private int listUnique() {
     int count = 0;
-    for (int left = 0; left < size; left++) {
-      int id = ids[left];
-      leftRows[count] = left;
-      rightRows[count] = id;
-      count += ~id >>> 31;
+    if (allMatch()) {
+      System.arraycopy(EVERY_ROW, 0, leftRows, 0, size);
+      System.arraycopy(ids, 0, rightRows, 0, size);
+      count = size;
+    } else {
+      for (int left = 0; left < size; left++) {
+        int id = ids[left];
+        leftRows[count] = left;
+        rightRows[count] = id;
+        count += ~id >>> 31;
+      }
     }
     table.idsToRows(rightRows, count);
     row = size;
     return count;
+  }
+
+  private boolean allMatch() {
+    int signs = 0;
+    for (int left = 0; left < size; left++) {
+      signs |= ids[left];
+    }
+    return signs >= 0;
   }
 
   private int listRepeated() {

@@ -67,7 +67,7 @@ public final class JoinOperator implements Operator {
     JoinTable table =
         new JoinTable(node, collected.rows(), context.memory(), context.cancellation());
     table.publishFilters();
-    table.arrangeFor(RowCount.of(node.left()).rows());
+    table.arrangeFor(RowCount.of(node.left()).rows(), context);
     return new Streaming(left.open(), table);
   }
 

@@ -10,6 +10,7 @@ import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.exec.Cancellation;
 import dev.isinglass.exec.RowBuffer;
+import dev.isinglass.exec.Workers;
 import dev.isinglass.exec.hash.KeyTable;
 import dev.isinglass.plan.physical.DynamicFilter;
 import dev.isinglass.plan.physical.Join;
@@ -36,7 +37,8 @@ final class JoinTable implements AutoCloseable {
   private static final int NARROW_ROW_BYTES = 32;
 
   private final Join node;
-  private RowBuffer rows;
+  private final RowBuffer collected;
+  private Batch rows;
   private final Memory memory;
   private final Map<Integer, KeyRange> ranges = new HashMap<>();
   private final Map<Integer, Optional<KeyBitmap>> bitmaps = new HashMap<>();
@@ -51,6 +53,7 @@ final class JoinTable implements AutoCloseable {
   /// Takes the rows over.
   JoinTable(Join node, RowBuffer rows, Memory parent, Cancellation cancellation) {
     this.node = node;
+    this.collected = rows;
     this.rows = rows;
     this.memory = parent.child();
     this.firsts = memory.buffer();
@@ -127,7 +130,7 @@ final class JoinTable implements AutoCloseable {
 
   /// Stores narrow rows with unique keys in the order of their ids, which spares each probe a cache
   /// miss. That pays when the table outgrows the cache and is probed several times over.
-  void arrangeFor(long probes) {
+  void arrangeFor(long probes, Workers workers) {
     List<DataType> types = node.right().schema().types();
     int size = rows.size();
     boolean narrow =
@@ -136,16 +139,10 @@ final class JoinTable implements AutoCloseable {
     if (!idPerRow || rowIsId || !narrow || size < CACHED_ROWS || probes < 4L * size) {
       return;
     }
-    RowBuffer arranged = new RowBuffer(types, false, memory);
-    arranged.reserve(size);
-    int[] order = new int[Batch.CAPACITY];
-    for (int from = 0; from < size; from += order.length) {
-      int count = Math.min(order.length, size - from);
-      MemorySegment.copy(rowsByKey.segment(), ValueLayout.JAVA_INT, 4L * from, order, 0, count);
-      arranged.append(rows, order, 0, count);
-    }
-    rows.close();
-    rows = arranged;
+    // Only a bitmap numbers unique keys in another order than their rows'.
+    int key = node.keys().getFirst().right();
+    rows = RankedRows.of(collected, key, bitmap(0).orElseThrow(), rowsByKey, memory, workers);
+    collected.close();
     rowIsId = true;
     ranges.clear();
   }
@@ -276,7 +273,6 @@ final class JoinTable implements AutoCloseable {
       }
     }
     unique = oneEach;
-
     rowIsId = false;
   }
 }

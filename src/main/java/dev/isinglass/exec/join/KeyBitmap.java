@@ -66,11 +66,36 @@ final class KeyBitmap implements DynamicFilter.JoinKeys.Membership {
   void find(Vector keys, int count, int[] ids) {
     Buffer values = keys.values();
     boolean narrow = keys.layout() == Layout.INT32;
+    if (size == outside) {
+      // Without gaps, as generated keys are, a key's place is its rank.
+      for (int i = 0; i < count; i++) {
+        int place = (int) place(narrow ? values.getInt(i) : values.getLong(i));
+        ids[i] = place | (size - 1 - place) >> 31;
+      }
+      return;
+    }
     for (int i = 0; i < count; i++) {
       long place = place(narrow ? values.getInt(i) : values.getLong(i));
       long word = bits.getLong(place >>> 6);
       int rank = ranks.getInt(place >>> 6) + Long.bitCount(word & ~(-1L << place));
       ids[i] = rank | ((int) (word >>> place) & 1) - 1;
+    }
+  }
+
+  /// Writes the keys, least first, over the rows of `target`, which has room for them.
+  void list(Vector target) {
+    Buffer values = target.values();
+    boolean narrow = target.layout() == Layout.INT32;
+    int row = 0;
+    for (long word = 0; row < size; word++) {
+      for (long left = bits.getLong(word); left != 0; left &= left - 1) {
+        long key = least + 64 * word + Long.numberOfTrailingZeros(left);
+        if (narrow) {
+          values.setInt(row++, (int) key);
+        } else {
+          values.setLong(row++, key);
+        }
+      }
     }
   }
 
