@@ -6,7 +6,7 @@ import dev.isinglass.sdk.Interval;
 /// An expression compiled for forward interval analysis: from what its columns may hold to what it
 /// may give. The answer holds every result that the engine can compute, and maybe more.
 ///
-/// A row on which a built-in would fail counts as giving NULL. That keeps a filter which may
+/// A row on which a call is known to fail counts as giving NULL. That keeps a filter which may
 /// overflow from being [Verdict#ALWAYS], and so from being skipped together with its error.
 @FunctionalInterface
 public interface Bounds {

@@ -4,12 +4,14 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Traits;
 import dev.isinglass.sdk.Expr.Comparison.Operator;
 import dev.isinglass.sdk.Interval;
 import java.time.DateTimeException;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -96,41 +98,44 @@ final class BoundsCompiler {
       return constant(open);
     }
     // The items of an IN are in its rule, sorted.
-    Bounds[] args =
-        compileAll(call.function() == Builtin.IN ? call.args().subList(0, 1) : call.args());
-    return (columns, hooks) -> {
-      Interval[] values = evaluate(args, columns, hooks);
-      try {
-        return rule.apply(values);
-      } catch (ArithmeticException | DateTimeException beyondTheType) {
-        return open;
-      }
-    };
+    return over(
+        call.function() == Builtin.IN ? call.args().subList(0, 1) : call.args(),
+        open,
+        (values, _) -> rule.apply(values));
   }
 
   private static Bounds pluginCall(Expr.PluginCall call, Interval open) {
-    Bounds[] args = compileAll(call.args());
+    return over(
+        call.args(),
+        open,
+        (values, hooks) ->
+            hooks
+                .of(call.function(), Arrays.asList(values))
+                .map(answer -> Intervals.result(NumberRanges.checked(answer), call.type()))
+                .orElse(open));
+  }
+
+  private static Bounds over(
+      List<Expr> operands, Interval open, BiFunction<Interval[], PluginBounds, Interval> rule) {
+    Bounds[] args = operands.stream().map(BoundsCompiler::compile).toArray(Bounds[]::new);
+    BitSet fallible = new BitSet();
+    for (int index = 0; index < args.length; index++) {
+      fallible.set(index, Traits.canFail(operands.get(index)));
+    }
     return (columns, hooks) -> {
-      Optional<Interval> answer =
-          hooks.of(call.function(), Arrays.asList(evaluate(args, columns, hooks)));
+      Interval[] values = new Interval[args.length];
+      // A NULL that may stand for an error must get past COALESCE, IS NULL and the like.
+      boolean mayFail = false;
+      for (int index = 0; index < args.length; index++) {
+        values[index] = args[index].over(columns, hooks);
+        mayFail |= fallible.get(index) && values[index].mayBeNull();
+      }
       try {
-        return answer.isPresent() ? Intervals.result(answer.get(), call.type()) : open;
+        return Intervals.orNull(rule.apply(values, hooks), mayFail);
       } catch (ArithmeticException | DateTimeException beyondTheType) {
         return open;
       }
     };
-  }
-
-  private static Bounds[] compileAll(List<Expr> args) {
-    return args.stream().map(BoundsCompiler::compile).toArray(Bounds[]::new);
-  }
-
-  private static Interval[] evaluate(Bounds[] args, Bounds.Columns columns, PluginBounds hooks) {
-    Interval[] values = new Interval[args.length];
-    for (int index = 0; index < args.length; index++) {
-      values[index] = args[index].over(columns, hooks);
-    }
-    return values;
   }
 
   private static Interval fold(Interval[] args, BinaryOperator<Interval> connective) {

@@ -62,7 +62,8 @@ final class CastRanges {
         (from.kind().isInteger() && to.kind().isInteger())
             || (from.kind() == Kind.REAL && to.kind() == Kind.DOUBLE);
     Interval source = exact ? wanted : withConversionError(beforeRounding(wanted, to), from, to);
-    return Optional.of(Intervals.intersection(Intervals.open(from), source));
+    return Optional.of(
+        Intervals.withFlagsOf(Intervals.intersection(Intervals.open(from), source), wanted));
   }
 
   /// The exact numbers that a result of this type can have been rounded from, to end in `wanted`.

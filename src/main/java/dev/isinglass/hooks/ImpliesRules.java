@@ -11,6 +11,7 @@ import dev.isinglass.plugin.InstalledFunction;
 import dev.isinglass.report.HookDecision.Outcome;
 import dev.isinglass.sdk.Hooks;
 import dev.isinglass.sdk.Implication;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -29,6 +30,8 @@ final class ImpliesRules {
   /// How many calls that appear only in rules are asked about, in one query.
   private static final int MOST_NESTED_QUESTIONS = 1_000;
 
+  /// @param exact whether it takes the call's place. If not, it is a condition that a BOOLEAN call
+  ///     needs, or else a value that equals the call but might fail
   private record Rule(Expr value, boolean exact) {}
 
   private final HookGuard guard;
@@ -74,6 +77,31 @@ final class ImpliesRules {
   /// Passes on a condition that is true wherever the call is true.
   <T> Optional<T> withNecessary(Expr.PluginCall call, Function<Expr, T> use) {
     return ask(call).map(rule -> within(call, () -> use.apply(applyExact(rule.value()))));
+  }
+
+  /// The term with the Exact rules that might fail, and so may only prune, in place of their calls.
+  /// Empty if it has none.
+  Optional<Expr> forPruning(Expr term) {
+    if (Exprs.isVolatile(term)) {
+      return Optional.empty();
+    }
+    List<Expr.PluginCall> replaced = new ArrayList<>();
+    Expr equal =
+        Exprs.rewrite(
+            term,
+            part -> {
+              if (!(part instanceof Expr.PluginCall call) || call.type().kind() == Kind.BOOLEAN) {
+                return part;
+              }
+              Optional<Expr> value =
+                  ask(call)
+                      .map(rule -> within(call, () -> applyExact(rule.value())))
+                      .filter(rule -> !isTooLarge(rule));
+              value.ifPresent(_ -> replaced.add(call));
+              return value.orElse(part);
+            });
+    replaced.forEach(call -> log.derived(call, Hooks.Kind.IMPLIES, Outcome.NECESSARY, equal));
+    return replaced.isEmpty() ? Optional.empty() : Optional.of(equal);
   }
 
   private <T> T within(Expr.PluginCall call, Supplier<T> work) {
@@ -135,15 +163,14 @@ final class ImpliesRules {
       return Optional.of(new Rule(value, exact));
     }
     // A Java body wraps around where SQL raises an error. Such a rule may prune, but never run.
-    if (kind == Kind.BOOLEAN) {
-      return Optional.of(new Rule(value, false));
+    if (kind != Kind.BOOLEAN) {
+      log.declined(
+          call,
+          Hooks.Kind.IMPLIES,
+          Outcome.NONE,
+          "the call stays, because its rule could raise an error that it would not");
     }
-    log.declined(
-        call,
-        Hooks.Kind.IMPLIES,
-        Outcome.NONE,
-        "the rule could raise an error that the call would not");
-    return Optional.empty();
+    return Optional.of(new Rule(value, false));
   }
 
   /// Whether a built-in of the rule can fail that the call would not have run anyway.

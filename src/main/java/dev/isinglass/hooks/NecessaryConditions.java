@@ -67,7 +67,8 @@ final class NecessaryConditions {
             index,
             Exprs.isCall(term, Builtin.OR)
                 ? ofBranches(Exprs.disjuncts(term), ranges)
-                : byIntervals(term, ranges));
+                : Stream.concat(byIntervals(term, ranges).stream(), rules.forPruning(term).stream())
+                    .toList());
       }
     }
     return derived;

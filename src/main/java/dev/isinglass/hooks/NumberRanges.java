@@ -36,8 +36,7 @@ final class NumberRanges {
       case ADD -> args -> checked(args[0].add(args[1]));
       case SUBTRACT -> args -> checked(args[0].subtract(args[1]));
       case MULTIPLY -> args -> checked(args[0].multiply(args[1]));
-      case DIVIDE ->
-          args -> Intervals.orNull(checked(args[0].divide(args[1])), failsAsDivisor(args[1]));
+      case DIVIDE -> args -> quotient(args[0], args[1]);
       case MODULO -> args -> remainder(args[0], args[1]);
       case NEGATE -> args -> checked(args[0].negate());
       case ABS -> args -> checked(args[0].abs());
@@ -57,12 +56,21 @@ final class NumberRanges {
 
   /// Integer intervals stop at the ends of BIGINT, so a result that reaches one may have
   /// overflowed.
-  private static Interval checked(Interval x) {
+  static Interval checked(Interval x) {
     boolean saturated =
         x.type() == SqlType.BIGINT
             && x.hasValues()
             && (x.lowLong() == Long.MIN_VALUE || x.highLong() == Long.MAX_VALUE);
     return Intervals.orNull(x, saturated);
+  }
+
+  /// An integer quotient is no larger than its dividend, whatever the divisor.
+  private static Interval quotient(Interval dividend, Interval divisor) {
+    Interval values = dividend.divide(divisor);
+    if (values.type() == SqlType.BIGINT) {
+      values = Intervals.intersection(values, dividend.hull(dividend.negate()).withNull(true));
+    }
+    return Intervals.orNull(checked(values), failsAsDivisor(divisor));
   }
 
   private static boolean failsAsDivisor(Interval divisor) {

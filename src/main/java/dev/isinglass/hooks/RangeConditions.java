@@ -5,7 +5,6 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.sdk.Interval;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -62,9 +61,7 @@ final class RangeConditions {
 
   private static Optional<Expr> bound(
       Builtin comparison, Expr.Column column, @Nullable Object end) {
-    // Half of a surrogate pair has no UTF-8 bytes, and so no place in the engine's order.
-    if (end == null
-        || (end instanceof String text && !StandardCharsets.UTF_8.newEncoder().canEncode(text))) {
+    if (end == null || (end instanceof String text && !TextRanges.isWellFormed(text))) {
       return Optional.empty();
     }
     return Optional.of(Exprs.predicate(comparison, column, new Expr.Literal(end, column.type())));

@@ -84,14 +84,23 @@ final class RuleExchange implements ImpliesContext {
               .getKey();
       case Literal(SqlType type, Object value) -> constant(value, type);
       case Comparison comparison ->
-          Signatures.call(Builtin.valueOf(comparison.operator().name()), widened(parts));
+          Signatures.call(
+              Builtin.valueOf(comparison.operator().name()),
+              parts.stream().map(RuleExchange::asDouble).toList());
       case Arithmetic arithmetic ->
-          Signatures.call(Builtin.valueOf(arithmetic.operator().name()), widened(parts));
+          Signatures.call(
+              Builtin.valueOf(arithmetic.operator().name()),
+              parts.stream().map(RuleExchange::widened).toList());
       case And _ -> Exprs.and(parts.stream().map(RuleExchange::condition).toList());
       case Or _ -> Exprs.or(parts.stream().map(RuleExchange::condition).toList());
       case Not _ -> Exprs.predicate(Builtin.NOT, condition(parts.getFirst()));
       case IsNull _ -> Exprs.predicate(Builtin.IS_NULL, parts.getFirst());
-      case Call call -> known.call(call.name(), parts);
+      case Call call ->
+          known.call(
+              call.name(),
+              call.name().equalsIgnoreCase("abs")
+                  ? parts.stream().map(RuleExchange::widened).toList()
+                  : parts);
     };
   }
 
@@ -142,6 +151,9 @@ final class RuleExchange implements ImpliesContext {
 
   /// In the narrowest scale or time unit that holds it exactly.
   private static Expr constant(@Nullable Object value, SqlType type) {
+    if (value instanceof String text && !TextRanges.isWellFormed(text)) {
+      throw new IllegalArgumentException("a string in it holds half of a surrogate pair");
+    }
     Kind kind = Kind.valueOf(type.name());
     int nanos =
         kind.isTimestamp() && value instanceof TemporalAccessor time
@@ -167,14 +179,15 @@ final class RuleExchange implements ImpliesContext {
   }
 
   /// A Java body sees a REAL as a double. So must its rule: SQL would round the other side to REAL.
-  private static List<Expr> widened(List<Expr> operands) {
-    return operands.stream()
-        .map(
-            operand ->
-                operand.type().kind() == Kind.REAL
-                    ? Coercion.cast(operand, DataType.DOUBLE)
-                    : operand)
-        .toList();
+  private static Expr asDouble(Expr operand) {
+    return operand.type().kind() == Kind.REAL ? Coercion.cast(operand, DataType.DOUBLE) : operand;
+  }
+
+  /// It sees an INTEGER as a long too, so that `w * h` is beyond 2^31 where SQL would overflow.
+  private static Expr widened(Expr operand) {
+    return operand.type().kind().isInteger()
+        ? Coercion.cast(operand, DataType.BIGINT)
+        : asDouble(operand);
   }
 
   private static Expr condition(Expr expr) {

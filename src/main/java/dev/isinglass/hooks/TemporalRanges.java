@@ -32,6 +32,9 @@ final class TemporalRanges {
 
   private static final int LAST_SAFE_YEAR = 2261;
 
+  /// Thirty million years from 1970, which no type reaches.
+  private static final long ENDLESS_SECONDS = 1_000_000_000_000_000L;
+
   /// A field that grows within one `period`, and starts again from `least` in the next.
   private record Cycle(TemporalField field, String period, long least, long most) {}
 
@@ -290,12 +293,20 @@ final class TemporalRanges {
     return time != null && time.getYear() >= FIRST_SAFE_YEAR && time.getYear() <= LAST_SAFE_YEAR;
   }
 
+  /// Null for an unbounded end, which a hook may also write as `Instant.MAX` or the like.
   private static @Nullable LocalDateTime local(@Nullable Object moment) {
-    return switch (moment) {
-      case LocalDate day -> day.atStartOfDay();
-      case Instant instant -> LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
-      case null, default -> (LocalDateTime) moment;
-    };
+    LocalDateTime time =
+        switch (moment) {
+          case LocalDate day -> day.atStartOfDay();
+          case Instant instant ->
+              Math.abs(instant.getEpochSecond()) > ENDLESS_SECONDS
+                  ? null
+                  : LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
+          case null, default -> (LocalDateTime) moment;
+        };
+    return time == null || Math.abs(time.toEpochSecond(ZoneOffset.UTC)) > ENDLESS_SECONDS
+        ? null
+        : time;
   }
 
   private static LocalDateTime midnight(LocalDateTime time) {

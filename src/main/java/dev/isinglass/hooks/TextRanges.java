@@ -5,12 +5,18 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.sdk.SqlType;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Interval rules for the prefixes of strings.
 final class TextRanges {
   private TextRanges() {}
+
+  /// Half of a surrogate pair has no UTF-8 bytes, and so no place in the engine's order.
+  static boolean isWellFormed(String text) {
+    return StandardCharsets.UTF_8.newEncoder().canEncode(text);
+  }
 
   /// `LIKE` with a constant pattern can match only strings that start as the pattern does.
   static BoundsCompiler.@Nullable Rule like(Expr.Call call) {

@@ -92,7 +92,8 @@ public final class HookGuard {
 
   public HookAnswer<Implication> implies(
       InstalledFunction function, List<Expr> arguments, ImpliesContext context) {
-    return ask(function, Hooks.Kind.IMPLIES, hooks -> hooks.implies(arguments, context));
+    ImpliesContext server = ContextLoader.current().around(context);
+    return ask(function, Hooks.Kind.IMPLIES, hooks -> hooks.implies(arguments, server));
   }
 
   public HookAnswer<Interval> bounds(InstalledFunction function, List<Interval> arguments) {
@@ -131,7 +132,8 @@ public final class HookGuard {
     HookState caller = running.get();
     move(caller, hook);
     try {
-      Optional<T> answer = question.apply(Hooks.hooksOf(function.function()));
+      Optional<T> answer =
+          function.loader().call(() -> question.apply(Hooks.hooksOf(function.function())));
       return answer.isPresent()
           ? new HookAnswer.Given<>(answer.get())
           : new HookAnswer.None<>("the " + kind.label() + " hook gave no answer");

@@ -17,10 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class InstalledFunction {
   private final ScalarFunction function;
   private final PluginId plugin;
+  private final ContextLoader loader;
   private final Map<Hooks.Kind, HookState> hooks = new EnumMap<>(Hooks.Kind.class);
 
-  InstalledFunction(ScalarFunction function, PluginId plugin) {
+  InstalledFunction(ScalarFunction function, PluginId plugin, ContextLoader loader) {
     this.function = function;
+    this.loader = loader;
     this.plugin = plugin;
     for (Hooks.Kind kind : Hooks.Kind.values()) {
       hooks.put(kind, new HookState(kind));
@@ -50,7 +52,7 @@ public final class InstalledFunction {
     BatchBody body = function.bind(constants);
     return (arguments, result, from, to) -> {
       try {
-        body.evaluate(arguments, result, from, to);
+        loader.run(() -> body.evaluate(arguments, result, from, to));
       } catch (IsinglassException coded) {
         throw coded;
       } catch (Throwable failure) {
@@ -61,6 +63,10 @@ public final class InstalledFunction {
                 .formatted(name(), plugin.name(), Failures.describe(failure)));
       }
     };
+  }
+
+  ContextLoader loader() {
+    return loader;
   }
 
   HookState state(Hooks.Kind hook) {

@@ -18,8 +18,9 @@ final class UploadCheck {
   /// @param others whose functions the plugin's rules may call
   /// @throws IsinglassException `UNSOUND_HOOK`, with the counterexamples
   static List<UnverifiedHook> verify(LoadedPlugin plugin, List<LoadedPlugin> others) {
-    Verification found =
-        Verifier.standard().knowing(functionsOf(others)).verify(functionsOf(List.of(plugin)));
+    Verifier verifier = Verifier.standard().knowing(functionsOf(others));
+    // The verifier's threads inherit the loader.
+    Verification found = plugin.loader().call(() -> verifier.verify(functionsOf(List.of(plugin))));
     if (!found.counterexamples().isEmpty()) {
       throw new IsinglassException(
           ErrorCode.UNSOUND_HOOK,

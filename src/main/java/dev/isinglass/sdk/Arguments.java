@@ -31,20 +31,14 @@ final class Arguments {
 
   /** The samples come first, then small values, so that a counterexample tends to read easily. */
   List<@Nullable Object> row() {
-    List<List<@Nullable Object>> samples = function.samples();
+    List<List<@Nullable Object>> samples = function.definition().samples;
     int number = rows++;
     RandomValues.Style[] styles = RandomValues.Style.values();
     style = number < 50 ? RandomValues.Style.SMALL : styles[below(styles.length)];
-    List<@Nullable Object> row = new ArrayList<>();
     if (number < samples.size() || (!samples.isEmpty() && random.nextBoolean())) {
-      List<@Nullable Object> sample =
-          samples.get(number < samples.size() ? number : below(samples.size()));
-      for (int index = 0; index < sample.size(); index++) {
-        Object value = sample.get(index);
-        row.add(value == null ? null : function.argumentType(index).box(value));
-      }
-      return row;
+      return function.boxed(samples.get(number < samples.size() ? number : below(samples.size())));
     }
+    List<@Nullable Object> row = new ArrayList<>();
     int count = function.argumentTypes().size() + (function.isVarargs() ? below(3) : 0);
     for (int index = 0; index < count; index++) {
       row.add(value(index, count, row));
@@ -123,7 +117,7 @@ final class Arguments {
       return null;
     }
     SqlType type = function.argumentType(index);
-    Interval valid = function.validRange(index);
+    Interval valid = function.definition().validRange(index);
     Object value = candidate(type, neighbours);
     return valid == null || valid.contains(value) ? value : values.within(type, valid);
   }

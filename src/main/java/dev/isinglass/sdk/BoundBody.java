@@ -1,6 +1,7 @@
 package dev.isinglass.sdk;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One call in one query: prepares the author's body once, and keeps NULL and bad rows from it. */
@@ -37,7 +38,7 @@ final class BoundBody implements BatchBody {
     if (from == to) {
       return;
     }
-    if (function.hasValidRanges()) {
+    if (!function.definition().validRanges.isEmpty()) {
       for (int index = 0; index < arguments.size(); index++) {
         checkRange(index, arguments.get(index), from, to);
       }
@@ -49,14 +50,15 @@ final class BoundBody implements BatchBody {
   private synchronized BatchBody prepare() {
     BatchBody body = prepared;
     if (body == null) {
-      body = function.prepare(constants);
+      body = Objects.requireNonNull(function.definition().preparation).apply(constants);
+      Objects.requireNonNull(body, "The prepared body is null");
       prepared = body;
     }
     return body;
   }
 
   private void checkRange(int index, ColumnView column, int from, int to) {
-    Interval range = function.validRange(index);
+    Interval range = function.definition().validRange(index);
     if (range == null) {
       return;
     }

@@ -10,7 +10,8 @@ public interface BoundsHook {
    * Returns an interval that holds every result for such arguments, or empty for "unknown".
    *
    * @param arguments one interval each; unless the function {@linkplain
-   *     ScalarFunction.Builder#calledOnNull() is called on NULL}, each has values and no NULL
+   *     ScalarFunction.Builder#calledOnNull() is called on NULL}, each has values and no NULL. An
+   *     end of a decimal, a time or a string is null where it is unbounded.
    */
   Optional<Interval> bounds(List<Interval> arguments);
 }

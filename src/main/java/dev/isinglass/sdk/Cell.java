@@ -1,5 +1,7 @@
 package dev.isinglass.sdk;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Objects;
@@ -8,23 +10,25 @@ import org.jspecify.annotations.Nullable;
 /** A column of one boxed value, for calling a function without the engine. */
 final class Cell implements ColumnView, ColumnWriter {
   private final SqlType type;
+  private final int precision;
   private final int scale;
   private @Nullable Object value;
   private boolean written;
 
-  private Cell(SqlType type, int scale) {
+  private Cell(SqlType type, int precision, int scale) {
     this.type = type;
+    this.precision = precision;
     this.scale = scale;
   }
 
   static Cell argument(SqlType type, @Nullable Object value) {
-    Cell cell = new Cell(type, 0);
+    Cell cell = new Cell(type, 0, 0);
     cell.value = value == null ? null : type.box(value);
     return cell;
   }
 
   static Cell result(ScalarFunction function) {
-    return new Cell(function.returnType(), function.returnScale());
+    return new Cell(function.returnType(), function.returnPrecision(), function.returnScale());
   }
 
   @Nullable Object written() {
@@ -90,6 +94,7 @@ final class Cell implements ColumnView, ColumnWriter {
     written = true;
   }
 
+  /** The result as the engine stores it. */
   private Object fit(Object result) {
     if (type == SqlType.REAL) {
       return (double) ((Double) result).floatValue();
@@ -97,8 +102,15 @@ final class Cell implements ColumnView, ColumnWriter {
     if (result instanceof Long whole && !Interval.all(type).contains(whole)) {
       throw new ArithmeticException(whole + " does not fit " + type);
     }
-    return result instanceof BigDecimal decimal
-        ? decimal.setScale(scale, RoundingMode.HALF_UP)
-        : result;
+    if (result instanceof BigDecimal decimal) {
+      BigDecimal rounded = decimal.setScale(scale, RoundingMode.HALF_UP);
+      if (rounded.precision() > precision) {
+        throw new ArithmeticException(
+            decimal + " does not fit DECIMAL(" + precision + ", " + scale + ")");
+      }
+      return rounded;
+    }
+    // Half of a surrogate pair, as substring(0, 1) can leave, becomes a question mark.
+    return result instanceof String text ? new String(text.getBytes(UTF_8), UTF_8) : result;
   }
 }

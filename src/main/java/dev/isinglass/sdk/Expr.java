@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
  * A SQL expression, as an implies hook sees and builds it: {@code lon.between(west, east)}.
  *
  * <p>Expressions mean what they mean in SQL: three-valued logic, IEEE float comparison, and the
- * usual widening between numbers. Constants and bound parameters arrive as {@link Literal}s.
+ * usual widening between numbers. As in a body, every integer is a BIGINT and every float a DOUBLE.
+ * Constants and bound parameters arrive as {@link Literal}s.
+ *
+ * <p>Later versions may add kinds of expression, so a switch over them needs a default.
  */
 public sealed interface Expr {
   /**

@@ -28,16 +28,15 @@ public final class Hooks {
   private final @Nullable BoundsHook bounds;
   private final @Nullable PropagateHook propagate;
 
-  Hooks(
-      ScalarFunction function,
-      @Nullable ImpliesHook implies,
-      @Nullable BoundsHook bounds,
-      @Nullable PropagateHook propagate) {
-    boolean usable = function.volatility() != Volatility.VOLATILE;
+  Hooks(ScalarFunction function) {
+    Definition declared = function.definition();
+    boolean usable = declared.volatility != Volatility.VOLATILE;
+    Monotonic monotonic = declared.direction == 0 ? null : new Monotonic(function);
+    Monotonic inverse = monotonic != null && monotonic.canPropagate() ? monotonic : null;
     this.function = function;
-    this.implies = usable ? implies : null;
-    this.bounds = usable ? bounds : null;
-    this.propagate = usable ? propagate : null;
+    implies = usable ? declared.implies : null;
+    bounds = !usable ? null : declared.bounds != null ? declared.bounds : monotonic;
+    propagate = !usable ? null : declared.propagate != null ? declared.propagate : inverse;
   }
 
   /** The three hooks. */
@@ -98,7 +97,10 @@ public final class Hooks {
     return bounds(List.of(arguments));
   }
 
-  /** An interval that holds every result for such arguments. */
+  /**
+   * An interval that holds every result for such arguments. A call that is known to fail, as
+   * outside a valid range, counts as giving NULL, so that no filter is taken to hold for it.
+   */
   public Optional<Interval> bounds(List<Interval> arguments) {
     function.checkCount(arguments.size());
     if (bounds == null) {
@@ -108,11 +110,14 @@ public final class Hooks {
     boolean strict = !function.isCalledOnNull();
     boolean nulls = false;
     boolean nans = false;
-    for (Interval argument : arguments) {
+    for (int index = 0; index < arguments.size(); index++) {
+      Interval argument = arguments.get(index);
       if (strict && argument.mayBeNull() && !argument.hasValues() && !argument.mayBeNaN()) {
         return Optional.of(Interval.onlyNull(type));
       }
+      Interval valid = function.definition().validRange(index);
       nulls |= strict && argument.mayBeNull();
+      nulls |= valid != null && !valid.encloses(argument.castTo(valid.type()));
       nans |= argument.mayBeNaN();
     }
     List<Interval> seen = forHook(arguments);
@@ -125,12 +130,13 @@ public final class Hooks {
       throw new IllegalStateException("The bounds hold nothing, not even NULL");
     }
     if (type.isFloat()) {
-      result = function.tolerate(result).castTo(type).withNaN(nans || result.mayBeNaN());
+      result =
+          function.definition().tolerate(result).castTo(type).withNaN(nans || result.mayBeNaN());
     } else if (type == SqlType.DECIMAL) {
       result = widenByLastDigit(result);
     }
-    return Optional.of(
-        result.withNull(nulls || (result.mayBeNull() && function.bodyMayReturnNull())));
+    boolean nullIsMeant = function.definition().bodyMayReturnNull || bounds instanceof Monotonic;
+    return Optional.of(result.withNull(nulls || (nullIsMeant && result.mayBeNull())));
   }
 
   /** For each argument, the part of its interval that can give such an output. */
@@ -166,7 +172,7 @@ public final class Hooks {
     List<Interval> seen = new ArrayList<>(arguments.size());
     for (int index = 0; index < arguments.size(); index++) {
       Interval argument = arguments.get(index).castTo(function.argumentType(index));
-      Interval valid = function.validRange(index);
+      Interval valid = function.definition().validRange(index);
       if (valid != null) {
         argument = argument.intersect(valid).orElse(Interval.empty(argument.type()));
       }
@@ -184,7 +190,7 @@ public final class Hooks {
     Interval wanted = IntervalCasts.align(output, type.widest());
     if (type.isFloat()) {
       // For a REAL, the cast carries the step on to the next 32-bit float.
-      return function.tolerate(IntervalCasts.stepOutward(wanted, 0).castTo(type));
+      return function.definition().tolerate(IntervalCasts.stepOutward(wanted, 0).castTo(type));
     }
     return type == SqlType.DECIMAL ? widenByLastDigit(wanted) : wanted;
   }

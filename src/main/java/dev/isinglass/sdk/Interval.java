@@ -63,7 +63,10 @@ public final class Interval {
         null);
   }
 
-  /** The integers from low to high, and NULL. */
+  /**
+   * The integers from low to high, and NULL. Where it stands for floats, it holds NaN for as long
+   * as it holds NULL, so that {@code of(-1, 1)} says what {@code of(-1.0, 1.0)} does.
+   */
   public static Interval of(long low, long high) {
     return of(low, high, true);
   }
@@ -259,7 +262,7 @@ public final class Interval {
 
   /** Whether everything possible in the other interval is possible in this one. */
   public boolean encloses(Interval other) {
-    Interval that = IntervalCasts.align(other, type);
+    Interval that = IntervalCasts.align(other, type).withNaN(other.mayBeNaN());
     return (that.flags & ~flags) == 0
         && (!that.hasValues()
             || (compareEnds(false, that, false) <= 0 && compareEnds(true, that, true) >= 0));
@@ -311,7 +314,7 @@ public final class Interval {
     return IntervalArithmetic.apply(Expr.Arithmetic.Operator.SUBTRACT, this, other);
   }
 
-  /** The possible products. */
+  /** The possible products. Zero times infinity gives every value. */
   public Interval multiply(Interval other) {
     return IntervalArithmetic.apply(Expr.Arithmetic.Operator.MULTIPLY, this, other);
   }
@@ -319,7 +322,7 @@ public final class Interval {
   /**
    * The possible quotients. Integers truncate, so multiplying does not undo it. Decimals enclose
    * the exact quotient, before any rounding to a scale. A float divisor that holds zero gives every
-   * value.
+   * value, as does zero over zero in any type.
    */
   public Interval divide(Interval other) {
     return IntervalArithmetic.apply(Expr.Arithmetic.Operator.DIVIDE, this, other);
@@ -379,34 +382,12 @@ public final class Interval {
 
   /** What a comparison can give. With a NaN, {@code <>} is true and the rest are false. */
   public Interval compare(Expr.Comparison.Operator operator, Interval other) {
-    if (type != other.type) {
-      SqlType common = IntervalCasts.commonType(type, other.type);
-      return castTo(common).compare(operator, other.castTo(common));
-    }
-    boolean values = hasValues() && other.hasValues();
-    boolean less = values && compareEnds(false, other, true) < 0;
-    boolean greater = values && compareEnds(true, other, false) > 0;
-    boolean equal = values && overlaps(other);
-    boolean unordered =
-        (mayBeNaN() && (other.flags & ~NULL) != 0) || (other.mayBeNaN() && hasValues());
-    boolean nulls = mayBeNull() || other.mayBeNull();
-    return switch (operator) {
-      case EQUAL -> ofBoolean(equal, less || greater || unordered, nulls);
-      case NOT_EQUAL -> ofBoolean(less || greater || unordered, equal, nulls);
-      case LESS -> ofBoolean(less, equal || greater || unordered, nulls);
-      case LESS_OR_EQUAL -> ofBoolean(less || equal, greater || unordered, nulls);
-      case GREATER -> ofBoolean(greater, equal || less || unordered, nulls);
-      case GREATER_OR_EQUAL -> ofBoolean(greater || equal, less || unordered, nulls);
-    };
+    return IntervalLogic.compare(operator, this, other);
   }
 
   /** What AND of two boolean intervals can give, in three-valued logic. */
   public Interval and(Interval other) {
-    return ofBoolean(
-        mayBeTrue() && other.mayBeTrue(),
-        mayBeFalse() || other.mayBeFalse(),
-        (mayBeNull() && (other.mayBeTrue() || other.mayBeNull()))
-            || (other.mayBeNull() && mayBeTrue()));
+    return IntervalLogic.and(this, other);
   }
 
   /** What OR of two boolean intervals can give, in three-valued logic. */
@@ -421,7 +402,7 @@ public final class Interval {
 
   /** What IS NULL can give. */
   public Interval isNull() {
-    return ofBoolean(mayBeNull(), (flags & ~NULL) != 0, false);
+    return IntervalLogic.isNull(this);
   }
 
   @Override
@@ -446,12 +427,12 @@ public final class Interval {
     return type == SqlType.DOUBLE || type == SqlType.BIGINT || type == SqlType.BOOLEAN;
   }
 
-  private boolean overlaps(Interval other) {
+  boolean overlaps(Interval other) {
     return compareEnds(false, other, true) <= 0 && compareEnds(true, other, false) >= 0;
   }
 
   /** Orders an end of this range against an end of another of the same type. */
-  private int compareEnds(boolean upper, Interval other, boolean otherUpper) {
+  int compareEnds(boolean upper, Interval other, boolean otherUpper) {
     if (isPrimitive()) {
       long mine = upper ? highBits : lowBits;
       long theirs = otherUpper ? other.highBits : other.lowBits;

@@ -82,10 +82,10 @@ final class IntervalArithmetic {
       case SUBTRACT -> sum(a, -b.highDouble(), -b.lowDouble(), nulls, nans);
       case MULTIPLY -> {
         boolean undefined = (holdsZero(a) && isUnbounded(b)) || (holdsZero(b) && isUnbounded(a));
-        // Exactly zero times infinity is how a hook undoes x / 0, where x may have been anything.
-        yield undefined && (a.isPoint() || b.isPoint())
+        // Zero times infinity is how a hook undoes x / 0, where x may have had either sign.
+        yield undefined
             ? Interval.all(SqlType.DOUBLE).withNull(nulls)
-            : corners(Rounding::multiplyDown, a, b, nulls, nans || undefined);
+            : corners(Rounding::multiplyDown, a, b, nulls, nans);
       }
       case DIVIDE -> {
         boolean undefined = (holdsZero(a) && holdsZero(b)) || (isUnbounded(a) && isUnbounded(b));
@@ -140,7 +140,8 @@ final class IntervalArithmetic {
       case SUBTRACT -> integerCorners(IntervalArithmetic::saturatedDifference, a, low, high);
       case MULTIPLY -> integerCorners(IntervalArithmetic::saturatedProduct, a, low, high);
       case DIVIDE -> {
-        if (low == 0 && high == 0) {
+        // Zero over zero is how a hook undoes x * 0, where x may have been anything.
+        if (holdsZero(b) && (b.isPoint() || holdsZero(a))) {
           yield Interval.all(SqlType.BIGINT);
         }
         LongBinaryOperator quotient = (x, y) -> y == -1 ? saturatedDifference(0, x) : x / y;

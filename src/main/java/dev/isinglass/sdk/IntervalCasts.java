@@ -29,6 +29,10 @@ final class IntervalCasts {
     if (x.type() == type) {
       return x;
     }
+    if (type == SqlType.DOUBLE && x.type().isNumeric()) {
+      // Exact numbers have no way to allow NaN, so it goes with NULL.
+      return cast(x, type).withNaN(x.mayBeNull());
+    }
     boolean fromFloats = commonType(x.type(), type) == x.type() && x.type() == SqlType.DOUBLE;
     if (fromFloats && x.hasValues()) {
       // Many decimals, and many integers above 2^53, widen to the same float.

@@ -17,9 +17,14 @@ final class Monotonic implements BoundsHook, PropagateHook {
   private final ScalarFunction function;
   private final int direction;
 
-  Monotonic(ScalarFunction function, int direction) {
+  Monotonic(ScalarFunction function) {
     this.function = function;
-    this.direction = direction;
+    this.direction = function.definition().direction;
+  }
+
+  /** Whether the argument's type can be bisected. */
+  boolean canPropagate() {
+    return Ladder.of(function.argumentType(0)).isPresent();
   }
 
   @Override
@@ -31,10 +36,14 @@ final class Monotonic implements BoundsHook, PropagateHook {
     if (x.hasValues()) {
       Object first = ordinaryResult(body, x.low());
       Object last = ordinaryResult(body, x.high());
-      result = direction > 0 ? Interval.of(type, first, last) : Interval.of(type, last, first);
-      if (first != null && last != null) {
-        result = result.values();
+      boolean bounded = first != null && last != null;
+      if (bounded && function.definition().hasTolerance()) {
+        // Rounding may put the results of two close arguments the wrong way round.
+        result = Interval.point(type, first).hull(Interval.point(type, last));
+      } else {
+        result = direction > 0 ? Interval.of(type, first, last) : Interval.of(type, last, first);
       }
+      result = bounded ? result.values() : result;
     }
     if (x.mayBeNaN()) {
       result = result.hull(resultOf(body, Double.NaN));
@@ -42,20 +51,19 @@ final class Monotonic implements BoundsHook, PropagateHook {
     if (x.mayBeNull()) {
       result = result.hull(resultOf(body, null));
     }
-    return result.isEmpty() ? Optional.empty() : Optional.of(result);
+    return Optional.of(result);
   }
 
   @Override
   public Optional<List<Interval>> propagate(Interval output, List<Interval> arguments) {
     Interval x = arguments.get(0);
-    Optional<Ladder> ladder = Ladder.of(function.argumentType(0));
-    if (ladder.isEmpty() || !x.hasValues() || output.mayBeNull()) {
+    if (!x.hasValues() || output.mayBeNull()) {
       return Optional.empty();
     }
     BatchBody body = bind();
     boolean nans = x.mayBeNaN() && resultOf(body, Double.NaN).intersect(output).isPresent();
     boolean nulls = x.mayBeNull() && resultOf(body, null).intersect(output).isPresent();
-    return search(body, ladder.get(), x, output)
+    return search(body, Ladder.of(function.argumentType(0)).orElseThrow(), x, output)
         .map(range -> List.of(range.withNaN(nans).withNull(nulls)));
   }
 
@@ -130,13 +138,13 @@ final class Monotonic implements BoundsHook, PropagateHook {
     return result.hasValues() ? result.low() : null;
   }
 
-  /** The result of one argument as an interval; empty if the body refuses it. */
+  /** The result of one argument as an interval; NULL if the body refuses it. */
   private Interval resultOf(BatchBody body, @Nullable Object argument) {
     try {
       Object result = function.evaluate(body, Collections.singletonList(argument));
       return Interval.point(function.returnType(), result);
     } catch (RuntimeException outsideDomain) {
-      return Interval.empty(function.returnType());
+      return Interval.onlyNull(function.returnType());
     }
   }
 }

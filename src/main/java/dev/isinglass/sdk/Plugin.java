@@ -14,7 +14,10 @@ public interface Plugin extends AutoCloseable {
   /** The version of this SDK. It grows when something is added; nothing is ever taken away. */
   int SDK_VERSION = 1;
 
-  /** Letters, digits, {@code _} and {@code -}. A jar with an installed name is an upgrade. */
+  /**
+   * Up to 64 letters, digits, {@code _}, {@code .} and {@code -}. A jar with an installed name is
+   * an upgrade.
+   */
   String name();
 
   /** Any short text; it is shown, not compared. */

@@ -56,6 +56,12 @@ final class RandomValues {
     LocalDate.of(2023, 12, 31),
     LocalDate.of(9999, 12, 30)
   };
+
+  /** In Europe and on the east coast of America, where local time is then not increasing. */
+  private static final Instant[] CLOCKS_GO_BACK = {
+    Instant.parse("2023-10-29T01:00:00Z"), Instant.parse("2023-11-05T06:00:00Z")
+  };
+
   private static final BigDecimal LARGEST_DECIMAL = new BigDecimal("9".repeat(28));
 
   private final Random random;
@@ -73,7 +79,10 @@ final class RandomValues {
       case DATE -> date(style);
       case TIME -> time(style);
       case TIMESTAMP -> date(style).atTime(time(style));
-      case TIMESTAMP_TZ -> date(style).atTime(time(style)).toInstant(ZoneOffset.UTC);
+      case TIMESTAMP_TZ ->
+          style == Style.EDGE && random.nextBoolean()
+              ? CLOCKS_GO_BACK[random.nextInt(CLOCKS_GO_BACK.length)]
+              : date(style).atTime(time(style)).toInstant(ZoneOffset.UTC);
       case VARCHAR -> text(style);
       case VARBINARY -> text(style).getBytes(StandardCharsets.UTF_8);
     };

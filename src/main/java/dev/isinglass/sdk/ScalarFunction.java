@@ -3,9 +3,7 @@ package dev.isinglass.sdk;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -18,7 +16,6 @@ import java.util.function.LongPredicate;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,36 +30,25 @@ import org.jspecify.annotations.Nullable;
  * <p>Functions are immutable. Bodies and hooks are called from many threads at once.
  */
 public final class ScalarFunction {
-  private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,127}");
-
-  /** A private copy, never changed again. */
-  private final Builder definition;
-
+  private final Definition definition;
   private final SqlType returnType;
-  private final Function<Constants, BatchBody> preparation;
   private final Hooks hooks;
 
-  private ScalarFunction(Builder builder) {
-    definition = new Builder(builder);
-    returnType = Objects.requireNonNull(builder.returnType);
-    preparation = Objects.requireNonNull(builder.preparation);
-    Monotonic monotonic = builder.direction == 0 ? null : new Monotonic(this, builder.direction);
-    hooks =
-        new Hooks(
-            this,
-            builder.implies,
-            builder.bounds != null ? builder.bounds : monotonic,
-            builder.propagate != null ? builder.propagate : monotonic);
+  private ScalarFunction(Definition definition) {
+    this.definition = definition;
+    returnType = definition.declaredReturnType();
+    definition.samples.forEach(this::boxed);
+    hooks = new Hooks(this);
   }
 
   /** Starts a function. The name is letters, digits and underscores; case does not matter. */
   public static Builder named(String name) {
-    return new Builder(checkName(name));
+    return new Builder(new Definition(name));
   }
 
   /** Starts from an existing function, to attach hooks to it; end with {@link Builder#build()}. */
   public static Builder wrap(ScalarFunction function) {
-    return new Builder(function.definition);
+    return new Builder(new Definition(function.definition));
   }
 
   /** The name. */
@@ -98,14 +84,14 @@ public final class ScalarFunction {
 
   /** The type of a call's argument, counting from zero and through repeats. */
   public SqlType argumentType(int index) {
-    return argumentTypes().get(declaredIndex(index));
+    return argumentTypes().get(definition.declaredIndex(index));
   }
 
   /** The name of a call's argument; {@code arg1} and so on if none was declared. */
   public String argumentName(int index) {
     return definition.argumentNames.isEmpty()
         ? "arg" + (index + 1)
-        : definition.argumentNames.get(declaredIndex(index));
+        : definition.argumentNames.get(definition.declaredIndex(index));
   }
 
   /** The type of the result. */
@@ -134,7 +120,7 @@ public final class ScalarFunction {
   }
 
   /**
-   * The body for one call in one query: the engine's way in.
+   * The body for one call in one query, as the server runs it. A plugin has no need of it.
    *
    * <p>The returned body is thread-safe, takes any rows, NULL or not, and writes every one of them,
    * so the engine does nothing about NULL. It runs no plugin code before its first row. Constant
@@ -149,13 +135,8 @@ public final class ScalarFunction {
 
   /** Evaluates one row of boxed values, as in a test; null stands for NULL. */
   public @Nullable Object call(@Nullable Object... arguments) {
-    List<@Nullable Object> constants = new ArrayList<>();
-    for (int index = 0; index < arguments.length && accepts(arguments.length); index++) {
-      Object argument = arguments[index];
-      constants.add(argument == null ? null : argumentType(index).box(argument));
-    }
-    checkCount(arguments.length);
-    return evaluate(bind(constants), constants);
+    List<@Nullable Object> row = boxed(Arrays.asList(arguments));
+    return evaluate(bind(row), row);
   }
 
   /** The signature, such as {@code hypot(x DOUBLE, y DOUBLE) -> DOUBLE}. */
@@ -184,159 +165,93 @@ public final class ScalarFunction {
     }
   }
 
-  BatchBody prepare(Constants constants) {
-    return Objects.requireNonNull(preparation.apply(constants), "The prepared body is null");
+  /** A row of arguments, each in the Java class of its type. */
+  List<@Nullable Object> boxed(List<@Nullable Object> arguments) {
+    checkCount(arguments.size());
+    List<@Nullable Object> row = new ArrayList<>();
+    for (Object argument : arguments) {
+      row.add(argument == null ? null : argumentType(row.size()).box(argument));
+    }
+    return row;
+  }
+
+  Definition definition() {
+    return definition;
   }
 
   Hooks hooks() {
     return hooks;
   }
 
-  boolean bodyMayReturnNull() {
-    return definition.bodyMayReturnNull;
-  }
-
-  boolean hasValidRanges() {
-    return !definition.validRanges.isEmpty();
-  }
-
-  @Nullable Interval validRange(int index) {
-    return definition.validRanges.get(declaredIndex(index));
-  }
-
-  List<List<@Nullable Object>> samples() {
-    return definition.samples;
-  }
-
-  Interval tolerate(Interval floats) {
-    return floats.widen(definition.absoluteTolerance, definition.relativeTolerance);
-  }
-
-  private int declaredIndex(int index) {
-    return isVarargs() ? Math.min(index, argumentTypes().size() - 1) : index;
-  }
-
-  private static String checkName(String name) {
-    if (!NAME.matcher(name).matches()) {
-      throw new IllegalArgumentException(
-          "'" + name + "' is not a name: use up to 128 letters, digits and underscores");
-    }
-    return name;
-  }
-
   /** Collects a function's parts. A method whose name starts with {@code of} ends the chain. */
   public static final class Builder {
-    private String name;
-    private List<String> aliases = List.of();
-    private String description = "";
-    private List<SqlType> argumentTypes = List.of();
-    private List<String> argumentNames = List.of();
-    private boolean varargs;
-    private @Nullable SqlType returnType;
-    private int precision = 38;
-    private int scale = 9;
-    private Volatility volatility = Volatility.IMMUTABLE;
-    private boolean calledOnNull;
-    private double absoluteTolerance;
-    private double relativeTolerance;
-    private final Map<Integer, Interval> validRanges = new HashMap<>();
-    private final List<List<@Nullable Object>> samples = new ArrayList<>();
-    private int direction;
-    private @Nullable ImpliesHook implies;
-    private @Nullable BoundsHook bounds;
-    private @Nullable PropagateHook propagate;
-    private @Nullable Function<Constants, BatchBody> preparation;
-    private boolean bodyMayReturnNull;
+    private final Definition draft;
 
-    private Builder(String name) {
-      this.name = name;
-    }
-
-    private Builder(Builder other) {
-      name = other.name;
-      aliases = other.aliases;
-      description = other.description;
-      argumentTypes = other.argumentTypes;
-      argumentNames = other.argumentNames;
-      varargs = other.varargs;
-      returnType = other.returnType;
-      precision = other.precision;
-      scale = other.scale;
-      volatility = other.volatility;
-      calledOnNull = other.calledOnNull;
-      absoluteTolerance = other.absoluteTolerance;
-      relativeTolerance = other.relativeTolerance;
-      validRanges.putAll(other.validRanges);
-      samples.addAll(other.samples);
-      direction = other.direction;
-      implies = other.implies;
-      bounds = other.bounds;
-      propagate = other.propagate;
-      preparation = other.preparation;
-      bodyMayReturnNull = other.bodyMayReturnNull;
+    private Builder(Definition draft) {
+      this.draft = draft;
     }
 
     /** Gives a wrapped function another name. */
     public Builder renamed(String newName) {
-      name = checkName(newName);
+      draft.name = Definition.checkName(newName);
       return this;
     }
 
     /** Further names for the same function. */
     public Builder aliases(String... names) {
-      aliases = Arrays.stream(names).map(ScalarFunction::checkName).toList();
+      draft.aliases = Arrays.stream(names).map(Definition::checkName).toList();
       return this;
     }
 
     /** A sentence for the list of functions. */
     public Builder description(String text) {
-      description = Objects.requireNonNull(text);
+      draft.description = Objects.requireNonNull(text);
       return this;
     }
 
     /** The argument types. SQL widens narrower numbers to them. */
     public Builder args(SqlType... types) {
-      argumentTypes = List.of(types);
+      draft.argumentTypes = List.of(types);
       return this;
     }
 
     /** One name for each argument type. */
     public Builder argNames(String... names) {
-      argumentNames = List.of(names);
+      draft.argumentNames = List.of(names);
       return this;
     }
 
     /** Lets the last argument appear one or more times. */
     public Builder varargs() {
-      varargs = true;
+      draft.varargs = true;
       return this;
     }
 
     /** The type of the result. A plain DECIMAL is DECIMAL(38, 9). */
     public Builder returns(SqlType type) {
-      returnType = type;
+      draft.returnType = type;
       return this;
     }
 
     /** A DECIMAL result with so many digits, and so many of them after the point. */
     public Builder returnsDecimal(int digits, int fractionDigits) {
-      check(
+      draft.check(
           digits >= 1 && digits <= 38 && fractionDigits >= 0 && fractionDigits <= digits,
           "a DECIMAL has 1 to 38 digits, and no more than that after the point");
-      precision = digits;
-      scale = fractionDigits;
+      draft.precision = digits;
+      draft.scale = fractionDigits;
       return returns(SqlType.DECIMAL);
     }
 
     /** When equal arguments give equal results; {@link Volatility#IMMUTABLE} unless stated. */
     public Builder volatility(Volatility kind) {
-      volatility = Objects.requireNonNull(kind);
+      draft.volatility = Objects.requireNonNull(kind);
       return this;
     }
 
     /** Passes NULL arguments to the body and the hooks, which must then account for them. */
     public Builder calledOnNull() {
-      calledOnNull = true;
+      draft.calledOnNull = true;
       return this;
     }
 
@@ -345,9 +260,10 @@ public final class ScalarFunction {
      * |result|}. One rounded operation needs none; a longer body does.
      */
     public Builder tolerance(double absolute, double relative) {
-      check(absolute >= 0 && relative >= 0 && relative < 1, "a tolerance is small and positive");
-      absoluteTolerance = absolute;
-      relativeTolerance = relative;
+      draft.check(
+          absolute >= 0 && relative >= 0 && relative < 1, "a tolerance is small and positive");
+      draft.absoluteTolerance = absolute;
+      draft.relativeTolerance = relative;
       return this;
     }
 
@@ -356,14 +272,14 @@ public final class ScalarFunction {
      * body, the hooks and the verifier never meet one. NULL is always valid.
      */
     public Builder validRange(int index, Interval range) {
-      check(range.hasValues(), "a valid range needs values");
-      validRanges.put(index, range.withNull(true));
+      draft.check(range.hasValues(), "a valid range needs values");
+      draft.validRanges.put(index, range);
       return this;
     }
 
     /** A row of realistic arguments, such as a polygon, that the verifier tries and varies. */
     public Builder sample(@Nullable Object... arguments) {
-      samples.add(Collections.unmodifiableList(Arrays.asList(arguments.clone())));
+      draft.samples.add(Collections.unmodifiableList(Arrays.asList(arguments.clone())));
       return this;
     }
 
@@ -374,34 +290,35 @@ public final class ScalarFunction {
 
     /** Attaches an implies hook. */
     public Builder implies(ImpliesHook hook) {
-      implies = hook;
+      draft.implies = hook;
       return this;
     }
 
     /** Attaches a bounds hook. */
     public Builder bounds(BoundsHook hook) {
-      bounds = hook;
+      draft.bounds = hook;
       return this;
     }
 
     /** Attaches a propagate hook. */
     public Builder propagate(PropagateHook hook) {
-      propagate = hook;
+      draft.propagate = hook;
       return this;
     }
 
     /**
      * Declares that a larger argument never gives a smaller result; bounds and propagate follow
-     * from the body. It may give NaN or NULL, or throw, beyond either end of its domain.
+     * from the body. It may give NaN or NULL, or throw, beyond either end of its domain, but not
+     * inside it. A body that rounding makes dip declares a {@link #tolerance}.
      */
     public Builder increasing() {
-      direction = 1;
+      draft.direction = 1;
       return this;
     }
 
     /** Declares that a larger argument never gives a larger result; see {@link #increasing()}. */
     public Builder decreasing() {
-      direction = -1;
+      draft.direction = -1;
       return this;
     }
 
@@ -447,7 +364,7 @@ public final class ScalarFunction {
 
     /** A body over boxed values of any types; null is NULL. The list is reused: do not keep it. */
     public ScalarFunction ofRow(Function<List<@Nullable Object>, @Nullable Object> body) {
-      return ofBatch(Bodies.boxed(declaredReturnType(), body));
+      return ofBatch(Bodies.boxed(draft.declaredReturnType(), body));
     }
 
     /** A body over whole batches: the fastest form. */
@@ -458,63 +375,19 @@ public final class ScalarFunction {
 
     /** A batch body that is made once per query from the call's constant arguments. */
     public ScalarFunction ofPrepared(Function<Constants, BatchBody> prepare) {
-      preparation = prepare;
-      bodyMayReturnNull = true;
+      draft.preparation = prepare;
+      draft.bodyMayReturnNull = true;
       return build();
     }
 
     /** Ends a chain that {@link ScalarFunction#wrap} began, keeping the wrapped body. */
     public ScalarFunction build() {
-      int count = argumentTypes.size();
-      declaredReturnType();
-      check(preparation != null, "it has no body");
-      check(!varargs || count > 0, "varargs needs an argument to repeat");
-      check(
-          argumentNames.isEmpty() || argumentNames.size() == count,
-          "it needs one name for each argument type");
-      check(
-          direction == 0 || (count == 1 && !varargs),
-          "only a function of one argument can be increasing or decreasing");
-      for (Map.Entry<Integer, Interval> range : validRanges.entrySet()) {
-        int index = range.getKey();
-        check(index >= 0 && index < count, "a valid range is for no argument");
-        range.setValue(IntervalCasts.align(range.getValue(), argumentTypes.get(index).widest()));
-      }
-      ScalarFunction function = new ScalarFunction(this);
-      for (List<@Nullable Object> sample : samples) {
-        function.checkCount(sample.size());
-        for (int index = 0; index < sample.size(); index++) {
-          Cell.argument(function.argumentType(index), sample.get(index));
-        }
-      }
-      return function;
+      return new ScalarFunction(draft.completed());
     }
 
     private ScalarFunction primitive(int count, SqlType argument, SqlType result, BatchBody body) {
-      check(!calledOnNull, "a primitive body cannot see NULL; use ofRow or ofBatch");
-      check(
-          count < 0 || (argumentTypes.size() == count && !varargs),
-          "the body takes " + count + " argument(s), but args() declares " + argumentTypes);
-      check(
-          argumentTypes.stream().allMatch(type -> type.widest() == argument),
-          "the body takes " + argument + ", but args() declares " + argumentTypes);
-      check(
-          declaredReturnType().widest() == result,
-          "the body gives " + result + ", but returns() declares " + returnType);
-      preparation = constants -> body;
-      bodyMayReturnNull = false;
+      draft.setPrimitiveBody(count, argument, result, body);
       return build();
-    }
-
-    private SqlType declaredReturnType() {
-      check(returnType != null, "it has no return type; call returns()");
-      return Objects.requireNonNull(returnType);
-    }
-
-    private void check(boolean condition, String problem) {
-      if (!condition) {
-        throw new IllegalArgumentException("Function " + name + ": " + problem);
-      }
     }
   }
 }

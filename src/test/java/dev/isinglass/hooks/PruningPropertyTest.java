@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.report.HookDecision;
+import dev.isinglass.sdk.ScalarFunction;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -29,8 +30,7 @@ class PruningPropertyTest {
   private int derived;
 
   private Lab lab() {
-    return new Lab(
-        data, TestFunctions.SUM, TestFunctions.CUBE, TestFunctions.TWICE, TestFunctions.NEXT_DAY);
+    return new Lab(data, TestFunctions.ALL.toArray(ScalarFunction[]::new));
   }
 
   @Test
@@ -138,9 +138,11 @@ class PruningPropertyTest {
     try {
       return Optional.of(lab.plain(sql));
     } catch (IsinglassException failure) {
-      assertThat(failure.code())
-          .as(() -> sql + "\n" + failure.getMessage())
-          .isEqualTo(ErrorCode.ARITHMETIC);
+      if (!failure.detail().contains("plugin loose failed: ArithmeticException")) {
+        assertThat(failure.code())
+            .as(() -> sql + "\n" + failure.getMessage())
+            .isEqualTo(ErrorCode.ARITHMETIC);
+      }
       return Optional.empty();
     }
   }

@@ -79,6 +79,8 @@ final class RandomFilters {
               "%s IN (%s, %s, %s)"
                   .formatted(real.sql, aim(real), aim(real), pick("NULL", "0e0", "1e0"));
           case 7 -> real.sql + operator() + real(1).sql;
+          case 17 ->
+              "test_area_above(i, %s, %d)".formatted(pick("i", "3", "-2"), pick(0L, 9L, 1L << 33));
           case 8, 9 -> {
             Term whole = whole(2);
             yield whole.sql + operator() + (long) sample(whole);
@@ -138,12 +140,13 @@ final class RandomFilters {
   }
 
   private Term plugin(Term x, int depth) {
-    return switch (random.nextInt(10)) {
+    return switch (random.nextInt(11)) {
       case 0, 1 -> x.map("example_or_zero(%s)", a -> a);
       case 2 -> x.with("example_hypot(%s, %s)", real(depth), (a, b) -> Math.sqrt(a * a + b * b));
       case 3 -> x.with("test_sum(%s, %s)", column("y"), Double::sum);
       case 4 -> x.map("test_cube(%s)", a -> a * a * a);
       case 5 -> x.map("test_twice(%s)", a -> a * 2);
+      case 6 -> x.with("test_ratio(%s, %s)", real(0), (a, b) -> a / b);
       default -> x.map("example_add_one(%s)", a -> a + 1);
     };
   }
@@ -177,7 +180,7 @@ final class RandomFilters {
     }
     Term x = whole(depth - 1);
     long constant = pick(1, 2, 3, -2, -1, 7);
-    return switch (random.nextInt(9)) {
+    return switch (random.nextInt(10)) {
       case 0 -> x.map("(%s + (" + constant + "))", a -> a + (double) constant);
       case 1 -> x.map("((" + constant + ") - %s)", a -> (double) constant - a);
       case 2 -> x.map("(%s * (" + constant + "))", a -> a * (double) constant);
@@ -185,6 +188,7 @@ final class RandomFilters {
       case 5 -> x.map("(%s %% (" + constant + "))", a -> (double) ((long) a % constant));
       case 6 -> x.map(pick("abs", "-") + "(%s)", Math::abs);
       case 7 -> decimal(depth - 1).map("CAST(%s AS INTEGER)", a -> (double) (long) a);
+      case 8 -> x.map("test_next(%s)", a -> a + 1);
       default ->
           column(pick("x", "r"))
               .map("TRY_CAST(%s AS " + pick("INTEGER", "BIGINT") + ")", a -> (double) (long) a);
@@ -196,13 +200,14 @@ final class RandomFilters {
       return column("m");
     }
     Term x = decimal(depth - 1);
-    return switch (random.nextInt(7)) {
+    return switch (random.nextInt(8)) {
       case 0 -> x.map("(%s + 0.25)", a -> a + 0.25);
       case 1 -> x.map("(%s * -1.5)", a -> a * -1.5);
       case 2 -> x.map("(%s / 3)", a -> a / 3);
       case 3 -> x.map("CAST(%s AS DECIMAL(20, 1))", a -> Math.rint(a * 10) / 10);
       case 4 -> x.map(pick("round", "floor", "ceil", "trunc") + "(%s)", Math::rint);
       case 5 -> x.map("round(%s, 2)", a -> Math.rint(a * 100) / 100);
+      case 6 -> x.map("test_refund(%s)", a -> Math.rint(a * -121) / 100);
       default -> column(pick("x", "r")).map("TRY_CAST(%s AS DECIMAL(30, 18))", a -> a);
     };
   }
@@ -221,6 +226,7 @@ final class RandomFilters {
             column,
             column + " + INTERVAL '1' MONTH",
             column + " - INTERVAL '1' HOUR",
+            "test_earlier(" + column + ")",
             "CAST(" + column + " AS DATE)",
             "CAST(" + column + " AS TIMESTAMP)");
     return switch (random.nextInt(6)) {
@@ -255,7 +261,7 @@ final class RandomFilters {
     return switch (random.nextInt(5)) {
       case 0, 1 -> "s LIKE '" + word + pick("%", "%", "_", "", "%c") + "'";
       case 2 ->
-          pick("left(s, 1)", "substring(s, 1, 2)", "CAST(i AS VARCHAR)")
+          pick("left(s, 1)", "substring(s, 1, 2)", "test_or_a(s)", "CAST(i AS VARCHAR)")
               + operator()
               + "'"
               + word

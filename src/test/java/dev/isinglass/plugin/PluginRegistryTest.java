@@ -206,6 +206,34 @@ class PluginRegistryTest {
   }
 
   @Test
+  void bodiesAndHooksRunUnderThePluginsContextLoader() {
+    String function =
+        "ScalarFunction.named(\"found\")"
+            + UNARY
+            + ".bounds(args -> Optional.of(Interval.point(found()))).ofDouble(x -> found()),"
+            + "ScalarFunction.named(\"finds\").returns(SqlType.DOUBLE).ofBatch((a, r, f, t) -> found())";
+    String found =
+        """
+        static double found() {
+          ServiceLoader.load(Plugin.class).findFirst().orElseThrow();
+          return 1;
+        }
+        """;
+    assertThat(
+            registry.install(TestPlugins.jar("mine", "1", function, found)).plugin().unverified())
+        .isEmpty();
+    ClassLoader before = Thread.currentThread().getContextClassLoader();
+    try (Functions functions = registry.lease()) {
+      InstalledFunction installed = functions.lookup("found").getFirst();
+      HookAnswer<Interval> answer =
+          HookGuard.run(guard -> guard.bounds(installed, List.of(Interval.point(0.0))));
+      assertThat(answer.toOptional()).contains(Interval.point(1.0));
+      functions.lookup("finds").getFirst().bind(List.of()).evaluate(List.of(), null, 0, 1);
+    }
+    assertThat(Thread.currentThread().getContextClassLoader()).isSameAs(before);
+  }
+
+  @Test
   void aReplacedPluginServesItsQueriesAndIsThenReleased(@TempDir Path scratch) throws Exception {
     Path closed = scratch.resolve("closed");
     WeakReference<Object> loader = upgradeUnderALease(closed);

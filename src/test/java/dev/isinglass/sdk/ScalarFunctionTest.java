@@ -6,6 +6,7 @@ import static dev.isinglass.sdk.SqlType.DOUBLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -122,7 +123,11 @@ class ScalarFunctionTest {
 
   @Test
   void boundsHoldNullExactlyWhenAnArgumentMay() {
-    Hooks sine = hooksOf(unary().bounds(a -> Optional.of(Interval.of(-1, 1))).ofDouble(Math::sin));
+    Hooks sine =
+        hooksOf(
+            unary()
+                .bounds(a -> Optional.of(Interval.of(-1.0, 1.0).withNaN(false)))
+                .ofDouble(Math::sin));
     assertThat(sine.bounds(Interval.point(2.0)).orElseThrow()).hasToString("[-1.0, 1.0]");
     assertThat(sine.bounds(ANY).orElseThrow()).hasToString("[-1.0, 1.0] or NaN or NULL");
     assertThat(sine.bounds(Interval.onlyNull(DOUBLE)).orElseThrow()).hasToString("NULL");
@@ -149,6 +154,23 @@ class ScalarFunctionTest {
   }
 
   @Test
+  void aRangeOfWholeNumbersSaysOfNaNWhatOneOfFloatsDoes() {
+    ScalarFunction.Builder percent = unary().validRange(0, Interval.of(0, 100));
+    assertThat((Double) percent.ofDouble(x -> x).call(Double.NaN)).isNaN();
+    ScalarFunction strict = percent.validRange(0, Interval.of(0, 100).values()).ofDouble(x -> x);
+    assertThatThrownBy(() -> strict.call(Double.NaN)).hasMessageContaining("valid range");
+    assertThat(ANY.intersect(Interval.of(0, 100))).contains(Interval.of(0.0, 100.0));
+  }
+
+  @Test
+  void aCallRoundsAndRefusesADecimalAsTheServerDoes() {
+    ScalarFunction price = unary().args(SqlType.DECIMAL).returnsDecimal(3, 2).ofRow(List::getFirst);
+    assertThat(price.call(new BigDecimal("9.985"))).isEqualTo(new BigDecimal("9.99"));
+    assertThatThrownBy(() -> price.call(new BigDecimal("9.995")))
+        .hasMessage("9.995 does not fit DECIMAL(3, 2)");
+  }
+
+  @Test
   void wrappingAttachesHooksAndVolatilityHidesThem() {
     ScalarFunction plain = unary().ofDouble(Math::cbrt);
     ScalarFunction hooked = ScalarFunction.wrap(plain).increasing().build();
@@ -166,6 +188,8 @@ class ScalarFunctionTest {
         .hasMessage("Function f: the body takes DOUBLE, but args() declares [BIGINT]");
     assertThatThrownBy(() -> unary().ofDouble(Math::max)).hasMessageContaining("2 argument");
     assertThatThrownBy(() -> unary().calledOnNull().ofDouble(x -> x)).hasMessageContaining("NULL");
+    assertThatThrownBy(() -> unary().returns(BIGINT).tolerance(1, 0).ofRow(List::size))
+        .hasMessageContaining("only a REAL or DOUBLE result has a tolerance");
     assertThatThrownBy(() -> unary().sample("text").ofDouble(x -> x))
         .hasMessageContaining("needs a Double");
   }

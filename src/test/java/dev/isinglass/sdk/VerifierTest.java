@@ -11,15 +11,19 @@ import static dev.isinglass.sdk.SqlType.DOUBLE;
 import static dev.isinglass.sdk.SqlType.INTEGER;
 import static dev.isinglass.sdk.SqlType.REAL;
 import static dev.isinglass.sdk.SqlType.TIMESTAMP;
+import static dev.isinglass.sdk.SqlType.TIMESTAMP_TZ;
 import static dev.isinglass.sdk.SqlType.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -89,6 +93,32 @@ class VerifierTest {
         function("rule_overflows", BOOLEAN, BIGINT, BIGINT)
             .implies(a -> exact(a.get(0).subtract(a.get(1)).greaterThan(literal(0))))
             .ofRow(row -> (Long) row.get(0) > (Long) row.get(1)),
+        function("exact_but_for_zero", DOUBLE, DOUBLE)
+            .implies(a -> exact(literal(0.0).subtract(a.get(0))))
+            .ofDouble(x -> -x),
+        function("half_a_character", VARCHAR, VARCHAR)
+            .increasing()
+            .ofRow(row -> ((String) row.get(0) + " ").substring(0, 1)),
+        function("case_forgotten", BOOLEAN, VARCHAR, VARCHAR)
+            .implies(a -> necessary(new Expr.Call("starts_with", a)))
+            .ofRow(
+                row ->
+                    ((String) row.get(0)).toLowerCase(Locale.ROOT).startsWith((String) row.get(1))),
+        function("wrong_beside_unknown", BOOLEAN, DOUBLE)
+            .implies(a -> necessary(new Expr.Call("foreign", a).and(a.get(0).lessThan(literal(1)))))
+            .ofDoublePredicate(x -> x <= 1),
+        function("root_of_negative", DOUBLE, DOUBLE)
+            .implies(a -> exact(new Expr.Call("sqrt", a)))
+            .ofDouble(Math::sqrt),
+        function("day_ends_at_midnight", BOOLEAN, TIMESTAMP, DATE)
+            .implies(a -> necessary(a.get(0).atMost(a.get(1))))
+            .ofRow(row -> ((LocalDateTime) row.get(0)).toLocalDate().equals(row.get(1))),
+        function("a_day_short", BOOLEAN, DATE, DATE)
+            .implies(a -> necessary(a.get(0).atMost(a.get(1).add(literal(2)))))
+            .ofRow(row -> !((LocalDate) row.get(0)).isAfter(((LocalDate) row.get(1)).plusDays(3))),
+        function("local_time", TIMESTAMP, TIMESTAMP_TZ)
+            .increasing()
+            .ofRow(row -> LocalDateTime.ofInstant((Instant) row.get(0), ZoneId.of("Europe/Oslo"))),
         function("utf16_order", BOOLEAN, VARCHAR, VARCHAR)
             .implies(a -> exact(a.get(0).lessThan(a.get(1))))
             .ofRow(row -> ((String) row.get(0)).compareTo((String) row.get(1)) < 0));
@@ -140,6 +170,43 @@ class VerifierTest {
         function("day_of", DATE, TIMESTAMP)
             .increasing()
             .ofRow(row -> ((LocalDateTime) row.get(0)).toLocalDate()),
+        function("sound_speed", DOUBLE, DOUBLE)
+            .validRange(0, Interval.of(0.0, 40.0))
+            .tolerance(1e-9, 0)
+            .increasing()
+            .ofDouble(t -> 1449.2 + 4.6 * t - 0.055 * t * t + 0.00029 * t * t * t),
+        function("sine", DOUBLE, DOUBLE)
+            .bounds(a -> Optional.of(Interval.of(-1, 1)))
+            .ofDouble(Math::sin),
+        function("ratio", DOUBLE, DOUBLE, DOUBLE)
+            .propagate(
+                (out, a) -> Optional.of(List.of(out.multiply(a.get(1)), a.get(0).divide(out))))
+            .ofDouble((x, y) -> x / y),
+        function("product", BIGINT, BIGINT, BIGINT)
+            .propagate((out, a) -> Optional.of(List.of(out.divide(a.get(1)), out.divide(a.get(0)))))
+            .ofLong((x, y) -> Math.multiplyExact(x, y)),
+        function("guarded", BOOLEAN, INTEGER)
+            .implies(
+                a ->
+                    exact(
+                        a.get(0)
+                            .equalTo(literal(0))
+                            .or(literal(9).divide(a.get(0)).atLeast(literal(3)))))
+            .ofLongPredicate(x -> x == 0 || 9 / x >= 3),
+        function("prefixed", VARCHAR, VARCHAR).increasing().ofRow(row -> "id-" + row.get(0)),
+        function("near", BOOLEAN, DECIMAL, DECIMAL)
+            .implies(
+                a ->
+                    exact(
+                        new Expr.Call("ABS", List.of(a.get(0).subtract(a.get(1))))
+                            .lessThan(literal(1))))
+            .ofRow(
+                row ->
+                    ((BigDecimal) row.get(0))
+                            .subtract((BigDecimal) row.get(1))
+                            .abs()
+                            .compareTo(BigDecimal.ONE)
+                        < 0),
         function("is_small", BOOLEAN, DOUBLE)
             .implies(
                 (a, context) ->
@@ -207,5 +274,23 @@ class VerifierTest {
     assertThat(Verifier.standard().verify(wrong).unverified()).hasSize(1);
     assertThat(Verifier.standard().knowing(List.of(other)).verify(wrong).counterexamples())
         .hasSize(1);
+  }
+
+  @Test
+  void aRuleMayNotCallWhatFailsWhereItsOwnFunctionDoesNot() {
+    List<ScalarFunction> overloads =
+        List.of(
+            function("twice", VARCHAR, VARCHAR).ofRow(row -> ((String) row.get(0)).repeat(2)),
+            function("twice", DOUBLE, DOUBLE)
+                .validRange(0, Interval.of(-90.0, 90.0))
+                .ofDouble(x -> 2 * x));
+    ScalarFunction doubled =
+        function("doubled", DOUBLE, DOUBLE)
+            .implies(a -> exact(new Expr.Call("twice", a)))
+            .ofDouble(x -> 2 * x);
+    assertThat(Verifier.standard().knowing(overloads).verify(List.of(doubled)).counterexamples())
+        .singleElement()
+        .asString()
+        .contains("which fails: twice throws", "outside its valid range");
   }
 }
