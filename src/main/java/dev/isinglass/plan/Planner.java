@@ -9,6 +9,7 @@ import dev.isinglass.plan.physical.PlanCheck;
 import dev.isinglass.plan.rewrite.DistinctAggregates;
 import dev.isinglass.plan.rewrite.LateProjection;
 import dev.isinglass.plan.rewrite.PushDown;
+import dev.isinglass.plan.rewrite.Recursions;
 import dev.isinglass.plan.rewrite.SharedExpressions;
 import dev.isinglass.plan.rewrite.Simplification;
 import dev.isinglass.plan.rewrite.Trimming;
@@ -37,6 +38,7 @@ public record Planner(List<Phase> phases) {
               Phase.logical("reduce sub-queries to their extremes", Extremes::apply),
               new Phase("order joins", Planner::orderJoins),
               Phase.logical("split DISTINCT aggregates", DistinctAggregates::apply),
+              Phase.logical("prepare recursions", Recursions::apply),
               Phase.logical("project after top-k", (plan, _) -> LateProjection.apply(plan)),
               Phase.logical("trim columns", (plan, _) -> Trimming.apply(plan)),
               Phase.logical("share expressions", SharedExpressions::apply),

@@ -96,7 +96,7 @@ final class FromBinder {
     for (WithQuery query : Names.matching(name, environment.withQueries(), WithQuery::name)) {
       return Source.of(
           item.aliasOr(query.name()),
-          query.use(environment, identifier).renamed(environment, item.columnAliases()));
+          query.reader().apply(identifier).renamed(environment, item.columnAliases()));
     }
     Tables tables = environment.analysis().tables();
     Optional<Table> table = tables.find(name);

@@ -60,28 +60,46 @@ final class QueryBinder {
     return order == null ? bound : SelectBinder.order(environment, bound, order);
   }
 
-  private static Environment declare(Environment outside, SqlWith with) {
+  /// What the body of a WITH clause can see.
+  static Environment declare(Environment outside, SqlWith with) {
     Environment environment = outside;
+    List<SqlWithItem> items = with.withList.stream().map(SqlWithItem.class::cast).toList();
     Set<String> declared = new HashSet<>();
-    for (SqlNode node : with.withList) {
-      SqlWithItem item = (SqlWithItem) node;
+    for (SqlWithItem item : items) {
       String name = Names.of(item.name);
       if (!declared.add(name)) {
         throw outside.invalid(item, "Two WITH queries are named " + name);
       }
-      Analysis.Usage before = outside.analysis().usage();
-      Environment inside =
-          item.recursive.booleanValue()
-              ? environment.with(new WithQuery(name, null, before))
-              : environment;
-      BoundQuery query = bind(inside, item.query);
-      if (item.columnList != null) {
-        query = query.renamed(outside, item.columnList);
+      if (item.recursive.booleanValue()) {
+        // Under RECURSIVE a name hides a table even from the queries that come before its own.
+        environment =
+            environment.with(
+                WithQuery.refused(
+                    name,
+                    at -> outside.unsupported(at, "Reading a WITH query before it is declared")));
       }
+    }
+    Analysis analysis = outside.analysis();
+    for (SqlWithItem item : items) {
+      Analysis.Usage before = analysis.usage();
+      BoundQuery query =
+          item.recursive.booleanValue()
+              ? RecursionBinder.bind(environment, item)
+              : bind(environment, item.query);
       environment =
-          environment.with(new WithQuery(name, query, outside.analysis().takeBack(before)));
+          environment.with(
+              WithQuery.of(
+                  Names.of(item.name),
+                  renamed(outside, item, query),
+                  analysis,
+                  analysis.takeBack(before)));
     }
     return environment;
+  }
+
+  /// With the column names that the item lists, if it does.
+  static BoundQuery renamed(Environment environment, SqlWithItem item, BoundQuery query) {
+    return item.columnList == null ? query : query.renamed(environment, item.columnList);
   }
 
   private static BoundQuery setOperation(Environment environment, SqlCall operation) {
@@ -100,6 +118,11 @@ final class QueryBinder {
       branches.add(bind(environment, operand));
       checkWidth(environment, operand, branches.getFirst().outputs(), branches.getLast().outputs());
     }
+    return combine(operation, branches);
+  }
+
+  /// The set operation over branches of one width.
+  static BoundQuery combine(SqlCall operation, List<BoundQuery> branches) {
     List<DataType> types = commonTypes(branches.stream().map(BoundQuery::outputs).toList());
     List<RelNode> inputs = branches.stream().map(branch -> branch.castTo(types)).toList();
     boolean all = ((SqlSetOperator) operation.getOperator()).isAll();
@@ -140,15 +163,14 @@ final class QueryBinder {
     return new BoundQuery(rel, names);
   }
 
-  private static void checkWidth(
-      Environment environment, SqlNode at, List<Expr> first, List<Expr> row) {
+  static void checkWidth(Environment environment, SqlNode at, List<Expr> first, List<Expr> row) {
     if (row.size() != first.size()) {
       throw environment.invalid(
           at, "This has " + row.size() + " columns, but the first has " + first.size());
     }
   }
 
-  private static List<DataType> commonTypes(List<List<Expr>> rows) {
+  static List<DataType> commonTypes(List<List<Expr>> rows) {
     List<DataType> types = new ArrayList<>();
     for (int i = 0; i < rows.getFirst().size(); i++) {
       int column = i;

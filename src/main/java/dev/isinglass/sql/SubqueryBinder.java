@@ -8,6 +8,7 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Signature;
 import dev.isinglass.expr.Signatures;
 import dev.isinglass.sql.Block.Clause;
+import dev.isinglass.sql.algebra.LogicalWithQuery;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -112,19 +113,15 @@ final class SubqueryBinder {
 
   /// `x > y` fails where `x <= y`, and also where either is NaN, which as a comparison of two
   /// BOOLEANs is `NOT isnan(x) <= isnan(y)`.
-  private Expr someFloatFails(RelNode rel, Expr operand, SqlKind opposite) {
-    if (usage.volatileCalls() > 0) {
-      throw new IsinglassException(
-          ErrorCode.UNSUPPORTED,
-          "ALL over floats from a sub-query with a volatile function is not supported");
-    }
+  private Expr someFloatFails(RelNode values, Expr operand, SqlKind opposite) {
+    LogicalWithQuery rel = new LogicalWithQuery("the sub-query", values);
     block.environment.analysis().count(usage);
     Expr value = block.share(operand, 2);
-    RelNode nans = Rels.project(rel, List.of(Calls.of(Builtin.IS_NAN, Rels.columns(rel))));
+    RelNode nans = Rels.project(rel.use(), List.of(Calls.of(Builtin.IS_NAN, Rels.columns(rel))));
     Expr isNumber = Calls.not(Calls.of(Builtin.IS_NAN, value));
     return Calls.of(
         Builtin.OR,
-        slot(SqlKind.SOME, rel, List.of(value), opposite, DataType.BOOLEAN),
+        slot(SqlKind.SOME, rel.use(), List.of(value), opposite, DataType.BOOLEAN),
         slot(SqlKind.SOME, nans, List.of(isNumber), SqlKind.LESS_THAN_OR_EQUAL, DataType.BOOLEAN));
   }
 

@@ -1,36 +1,33 @@
 package dev.isinglass.sql;
 
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.sql.algebra.LogicalWithQuery;
+import java.util.function.Function;
 import org.apache.calcite.sql.SqlNode;
-import org.jspecify.annotations.Nullable;
 
-/// A named query of a WITH clause. It is bound once, and its tree is shared by all its uses.
-final class WithQuery {
-  private final String name;
-  private final @Nullable BoundQuery query;
-  private final Analysis.Usage usage;
-  private boolean used;
-
-  /// @param query null while a query of WITH RECURSIVE is being bound
-  WithQuery(String name, @Nullable BoundQuery query, Analysis.Usage usage) {
-    this.name = name;
-    this.query = query;
-    this.usage = usage;
+/// A name that a WITH clause gives.
+///
+/// @param reader gives the rows for one use, or refuses it at the given node
+record WithQuery(String name, Function<SqlNode, BoundQuery> reader) {
+  /// A query that is bound once, and whose tree is shared by all its uses.
+  ///
+  /// @param usage what each use counts as
+  static WithQuery of(String name, BoundQuery query, Analysis analysis, Analysis.Usage usage) {
+    LogicalWithQuery node = new LogicalWithQuery(name, query.rel());
+    return new WithQuery(
+        name,
+        _ -> {
+          analysis.count(usage);
+          return new BoundQuery(node.use(), query.names(), query.outputs());
+        });
   }
 
-  String name() {
-    return name;
-  }
-
-  BoundQuery use(Environment environment, SqlNode at) {
-    if (query == null) {
-      throw environment.unsupported(at, "A recursive WITH query");
-    }
-    // Each use is evaluated anew, so two uses would see different rows.
-    if (used && usage.volatileCalls() > 0) {
-      throw environment.unsupported(at, "Using twice a WITH query that has a volatile function");
-    }
-    environment.analysis().count(usage);
-    used = true;
-    return query;
+  /// A name that cannot be used yet.
+  static WithQuery refused(String name, Function<SqlNode, IsinglassException> refusal) {
+    return new WithQuery(
+        name,
+        at -> {
+          throw refusal.apply(at);
+        });
   }
 }

@@ -211,4 +211,50 @@ class PlannerTest {
     assertThat(plan(sql, QueryOptions.DEFAULT.withOffload(OffloadMode.ALL)))
         .doesNotContain("dynamic filter");
   }
+
+  @Test
+  void aWithQueryIsComputedOnceIfItAggregatesOrCouldDiffer() {
+    for (String query :
+        List.of(
+            "SELECT g, max(k) AS k FROM big GROUP BY g",
+            "SELECT g, sum(x) OVER () AS k FROM big")) {
+      assertThat(plan("WITH w AS (" + query + ") SELECT g FROM w WHERE k = (SELECT max(k) FROM w)"))
+          .containsOnlyOnce("Scan big")
+          .contains("Read #1");
+    }
+  }
+
+  @Test
+  void aPlainWithQueryIsWrittenOutAtEachUse() {
+    assertThat(
+            plan(
+                "WITH w AS (SELECT k, x * 2 AS y FROM big) SELECT 1 FROM w a, w b WHERE a.k = 1 AND b.y > 2"))
+        .contains("Scan big (k) where k = 1", "Scan big (x) where x * 2 > 2");
+  }
+
+  @Test
+  void sharedRowsHoldOnlyWhatTheirReadersAskFor() {
+    assertThat(
+            scan(
+                "big",
+                "WITH w AS (SELECT g, max(k) AS k, min(x) AS x FROM big GROUP BY g) SELECT a.k FROM w a, w b WHERE a.g = 1 AND b.g = 2 AND b.k > 0"))
+        .isEqualTo("Scan big (k, g) where g = 1 OR g = 2");
+  }
+
+  @Test
+  void aKeyThatCanFailStaysAKeyBeforeAnotherCondition() {
+    for (String join : List.of("JOIN", "LEFT JOIN")) {
+      assertThat(plan("SELECT 1 FROM big a " + join + " big b ON a.k + 1 = b.k AND a.x < b.x"))
+          .contains("HashJoin");
+    }
+  }
+
+  @Test
+  void guardedSubQueriesDoNotDoubleThePlan() {
+    String arms =
+        IntStream.range(0, 12)
+            .mapToObj(i -> "k = (SELECT max(k) + " + i + " FROM small)")
+            .collect(Collectors.joining(" OR "));
+    assertThat(plan("SELECT 1 FROM middle WHERE " + arms).lines().count()).isLessThan(300);
+  }
 }

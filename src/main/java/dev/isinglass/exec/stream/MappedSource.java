@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /// A source whose batches are those of another, each changed on its own. It takes that source over.
 public final class MappedSource implements Source {
+  /// A mapping that is told which split its batches come from.
+  interface SplitMapper extends UnaryOperator<Batch> {
+    void start(int split);
+  }
+
   private final Source input;
   private final boolean keepsRows;
   private final Function<Memory, UnaryOperator<Batch>> mappers;
@@ -50,6 +55,9 @@ public final class MappedSource implements Source {
     return new Cursor() {
       @Override
       public void start(int split) {
+        if (mapper instanceof SplitMapper aware) {
+          aware.start(split);
+        }
         cursor.start(split);
       }
 

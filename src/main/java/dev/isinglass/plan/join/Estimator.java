@@ -17,9 +17,13 @@ import dev.isinglass.plan.logical.Relation.Order;
 import dev.isinglass.plan.logical.Relation.Over;
 import dev.isinglass.plan.logical.Relation.Pair;
 import dev.isinglass.plan.logical.Relation.Read;
+import dev.isinglass.plan.logical.Relation.Recursion;
 import dev.isinglass.plan.logical.Relation.Rows;
+import dev.isinglass.plan.logical.Relation.Stored;
 import dev.isinglass.plan.logical.Relation.Where;
+import dev.isinglass.plan.logical.Relation.With;
 import dev.isinglass.plan.logical.Relations;
+import dev.isinglass.plan.physical.Store;
 import dev.isinglass.storage.prune.Selectivity;
 import java.util.BitSet;
 import java.util.Collections;
@@ -41,6 +45,7 @@ public final class Estimator {
   private static final double BLIND_SHARE = 0.3;
   private static final double HAVING_SHARE = 0.1;
   private static final double LIST_LENGTH = 5;
+  private static final double ROUNDS = 10;
   private static final double MOST_ROWS = 1e100;
 
   /// Where a column comes from: a table, or a node that makes new values.
@@ -50,6 +55,7 @@ public final class Estimator {
   private final IdentityHashMap<Relation, Double> known = new IdentityHashMap<>();
   private final Map<Integer, Origin> origins = new HashMap<>();
   private final Map<Expr, Double> distinctValues = new HashMap<>();
+  private final Map<Store, Double> storedRows = new HashMap<>();
 
   /// Makes an estimator for one query.
   ///
@@ -62,12 +68,22 @@ public final class Estimator {
   public double rows(Relation relation) {
     Double rows = known.get(relation);
     if (rows == null) {
+      introduce(relation);
       relation.inputs().forEach(this::rows);
       rows = bounded(estimate(relation));
       known.put(relation, rows);
       recordOrigins(relation, rows);
     }
     return rows;
+  }
+
+  /// Learns what the node holds for [Stored] nodes below it, before [#rows] is asked about those.
+  public void introduce(Relation node) {
+    if (node instanceof With with) {
+      storedRows.put(with.store(), rows(with.definition()));
+    } else if (node instanceof Recursion recursion) {
+      storedRows.put(recursion.latest(), rows(recursion.seed()));
+    }
   }
 
   /// The rows of an inner join. [#rows] must have seen the relations whose columns it reads.
@@ -118,6 +134,9 @@ public final class Estimator {
       case Concat concat -> concat.branches().stream().mapToDouble(this::rows).sum();
       case Group group -> Math.min(rows(group.input()), combinations(group.keys()));
       case Pair pair -> estimateJoin(pair);
+      case With with -> rows(with.body());
+      case Stored stored -> Objects.requireNonNull(storedRows.get(stored.store()));
+      case Recursion recursion -> rows(recursion.seed()) + ROUNDS * rows(recursion.step());
     };
   }
 
@@ -209,6 +228,8 @@ public final class Estimator {
                         .distinctValues(read.positions().get(position))
                         .orElse(Long.MAX_VALUE);
             case Compute compute -> () -> distinct(compute.assignments().get(position).value());
+            case Stored stored when !stored.store().perRound() ->
+                () -> distinct(stored.sources().get(position));
             default -> () -> rows;
           };
       origins.putIfAbsent(

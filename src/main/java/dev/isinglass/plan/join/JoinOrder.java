@@ -8,11 +8,13 @@ import dev.isinglass.plan.logical.Predicates;
 import dev.isinglass.plan.logical.Relation;
 import dev.isinglass.plan.logical.Relation.JoinKind;
 import dev.isinglass.plan.logical.Relation.Pair;
+import dev.isinglass.plan.logical.Relation.With;
 import dev.isinglass.plan.logical.Relations;
 import dev.isinglass.plan.logical.Workspace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 
@@ -37,6 +39,12 @@ public final class JoinOrder {
   }
 
   private Relation order(Relation node) {
+    if (node instanceof With(var store, var definition, var body)) {
+      Relation ordered = order(definition);
+      estimator.introduce(new With(store, ordered, body));
+      return new With(store, ordered, order(body));
+    }
+    estimator.introduce(node);
     // The semi and anti joins that stand directly on the region, lowest first.
     Deque<Pair> filters = new ArrayDeque<>();
     Relation below = node;
@@ -65,6 +73,7 @@ public final class JoinOrder {
 
   private static boolean isMovableFilter(Pair pair) {
     return (pair.kind() == JoinKind.SEMI || pair.kind() == JoinKind.ANTI)
+        && !pair.isGate()
         && Predicates.allSafe(pair.conditions());
   }
 
@@ -120,30 +129,62 @@ public final class JoinOrder {
         new JoinGraph(leaves, conditions.stream().filter(Predicates::isSafe).toList(), estimator);
     JoinSearch search = new JoinSearch(graph, workspace);
     List<Part> parts = new ArrayList<>(search.components());
-    Deque<Expr> unsafe =
-        new ArrayDeque<>(conditions.stream().filter(term -> !Predicates.isSafe(term)).toList());
-    List<Expr> last = new ArrayList<>();
-    while (unsafe.stream().anyMatch(term -> isKey(term, graph, parts))) {
-      Expr condition = unsafe.remove();
-      List<Part> read = partsRead(condition, graph, parts);
-      if (read.isEmpty() || Exprs.isVolatile(condition)) {
-        last.add(condition);
+    List<Expr> earlier = new ArrayList<>();
+    List<Expr> waiting = new ArrayList<>();
+    for (Expr condition : conditions) {
+      if (Predicates.isSafe(condition)) {
+        earlier.add(condition);
         continue;
       }
-      parts.removeIf(part -> read.stream().anyMatch(other -> other.leaves().equals(part.leaves())));
-      Part end = read.getLast();
-      parts.add(
-          read.size() == 1
-              ? new Part(
-                  end.leaves(),
-                  filtered(end.relation(), List.of(condition)),
-                  end.rows(),
-                  end.cost())
-              : graph.join(
-                  search.product(read.subList(0, read.size() - 1)), end, List.of(condition)));
+      waiting.add(condition);
+      if (Exprs.isVolatile(condition)) {
+        continue;
+      }
+      earlier.add(condition);
+      if (isKey(condition, graph, parts)) {
+        Part end = partsRead(condition, graph, parts).getLast();
+        BitSet joined = reach(condition, earlier, graph, parts);
+        List<Part> others =
+            parts.stream()
+                .filter(
+                    part -> part.leaves().intersects(joined) && !part.leaves().equals(end.leaves()))
+                .toList();
+        List<Expr> due =
+            waiting.stream()
+                .filter(
+                    term ->
+                        !Exprs.isVolatile(term) && JoinGraph.covers(joined, graph.leavesOf(term)))
+                .toList();
+        waiting.removeAll(due);
+        parts.removeIf(part -> part.leaves().intersects(joined));
+        parts.add(inWrittenOrder(graph.join(search.product(others), end, due), conditions));
+      }
     }
-    last.addAll(unsafe);
-    return filtered(search.product(parts).relation(), last);
+    return filtered(search.product(parts).relation(), waiting);
+  }
+
+  /// The leaves of the parts that a key reads, and of those that earlier conditions tie to them:
+  /// such a condition may remove the rows on which the key would fail.
+  private static BitSet reach(Expr key, List<Expr> earlier, JoinGraph graph, List<Part> parts) {
+    BitSet reached = graph.leavesOf(key);
+    List<BitSet> ties =
+        Relations.concat(
+            parts.stream().map(Part::leaves).toList(),
+            earlier.stream().map(graph::leavesOf).toList());
+    for (int size = 0; size < reached.cardinality(); ) {
+      size = reached.cardinality();
+      ties.stream().filter(reached::intersects).forEach(reached::or);
+    }
+    return reached;
+  }
+
+  /// A condition that follows the key need not be tested before it, which would take a nested loop.
+  private static Part inWrittenOrder(Part part, List<Expr> written) {
+    Pair join = (Pair) part.relation();
+    List<Expr> conditions =
+        join.conditions().stream().sorted(Comparator.comparingInt(written::indexOf)).toList();
+    return new Part(
+        part.leaves(), join.with(join.left(), join.right(), conditions), part.rows(), part.cost());
   }
 
   private static boolean isKey(Expr condition, JoinGraph graph, List<Part> parts) {

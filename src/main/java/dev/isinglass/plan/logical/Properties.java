@@ -1,6 +1,7 @@
 package dev.isinglass.plan.logical;
 
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Kind;
 import dev.isinglass.column.Layout;
 import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Expr.Column;
@@ -17,9 +18,13 @@ import dev.isinglass.plan.logical.Relation.Order;
 import dev.isinglass.plan.logical.Relation.Over;
 import dev.isinglass.plan.logical.Relation.Pair;
 import dev.isinglass.plan.logical.Relation.Read;
+import dev.isinglass.plan.logical.Relation.Recursion;
 import dev.isinglass.plan.logical.Relation.Rows;
+import dev.isinglass.plan.logical.Relation.Stored;
 import dev.isinglass.plan.logical.Relation.Where;
+import dev.isinglass.plan.logical.Relation.With;
 import dev.isinglass.plan.physical.AggregateCall;
+import dev.isinglass.plan.physical.WindowCall;
 import java.util.BitSet;
 import java.util.List;
 
@@ -39,13 +44,13 @@ public final class Properties {
   /// The columns that this node alone brings into being.
   public static List<Column> defines(Relation relation) {
     return switch (relation) {
-      case Read _, Rows _, Concat _ -> relation.outputs();
+      case Read _, Rows _, Concat _, Stored _, Recursion _ -> relation.outputs();
       case Compute compute -> compute.assignments().stream().map(Assignment::column).toList();
       case Group group -> group.measures().stream().map(Measure::column).toList();
       case Over over -> over.calls().stream().map(Analytic::column).toList();
       case Flatten flatten -> flatten.produced();
       case Pair pair when pair.mark() != null -> List.of(pair.mark().column());
-      case Pair _, Where _, Keep _, Order _ -> List.of();
+      case Pair _, Where _, Keep _, Order _, With _ -> List.of();
     };
   }
 
@@ -55,10 +60,26 @@ public final class Properties {
 
   /// Whether this node alone could raise an error on rows that it would not otherwise meet.
   public static boolean canFailItself(Relation relation) {
-    if (relation instanceof Group group) {
-      return group.measures().stream().anyMatch(measure -> canFail(measure.call(), group.input()));
-    }
-    return !Predicates.allSafe(relation.exprs());
+    return switch (relation) {
+      case Group group ->
+          group.measures().stream().anyMatch(measure -> canFail(measure.call(), group.input()));
+      case Over over ->
+          over.calls().stream().anyMatch(analytic -> canFail(analytic.call(), over.input()));
+      case Stored stored -> stored.store().canFail();
+      default -> !Predicates.allSafe(relation.exprs());
+    };
+  }
+
+  /// As [#canFailItself], for the node or any below it.
+  public static boolean canFail(Relation relation) {
+    return Relations.contains(relation, Properties::canFailItself);
+  }
+
+  /// Whether it reads neither an outer query's row nor a recursion's latest rows.
+  public static boolean standsAlone(Relation relation) {
+    return freeColumns(relation).isEmpty()
+        && !Relations.contains(
+            relation, node -> node instanceof Stored stored && stored.store().perRound());
   }
 
   public static boolean hasExactlyOneRow(Relation relation) {
@@ -79,6 +100,15 @@ public final class Properties {
     };
   }
 
+  private static boolean canFail(WindowCall call, Relation input) {
+    return switch (call) {
+      case WindowCall.Aggregated aggregated -> canFail(aggregated.call(), input);
+      case WindowCall.Positional positional ->
+          positional.function() == WindowCall.Function.NTILE
+              || positional.function() == WindowCall.Function.NTH_VALUE;
+    };
+  }
+
   /// A sum overflows only if its values have nearly the width of its result.
   private static boolean canFail(AggregateCall call, Relation input) {
     if (call.function() != AggregateFunction.SUM) {
@@ -87,7 +117,11 @@ public final class Properties {
     return input.outputs().stream()
         .filter(column -> call.args().contains(column.index()))
         .map(Column::type)
-        .anyMatch(type -> type.equals(DataType.BIGINT) || type.layout() == Layout.INT128);
+        .anyMatch(
+            type ->
+                type.equals(DataType.BIGINT)
+                    || type.kind() == Kind.INTERVAL
+                    || type.layout() == Layout.INT128);
   }
 
   private static void collect(Relation relation, BitSet read, BitSet defined) {

@@ -6,6 +6,7 @@ import dev.isinglass.expr.Exprs;
 import dev.isinglass.plan.physical.AggregateCall;
 import dev.isinglass.plan.physical.Sort;
 import dev.isinglass.plan.physical.SortKey;
+import dev.isinglass.plan.physical.Store;
 import dev.isinglass.plan.physical.WindowCall;
 import dev.isinglass.storage.Table;
 import java.util.List;
@@ -53,6 +54,11 @@ public sealed interface Relation {
     public Pair with(Relation left, Relation right, List<Expr> conditions) {
       return new Pair(kind, left, right, conditions, mark);
     }
+
+    /// Whether all that matters is if `right` has a row. If it has none, `left` must not be run.
+    public boolean isGate() {
+      return kind == JoinKind.SEMI && conditions.isEmpty();
+    }
   }
 
   enum JoinKind {
@@ -83,6 +89,11 @@ public sealed interface Relation {
     public boolean limits() {
       return offset > 0 || fetch != Sort.ALL;
     }
+
+    /// The number of leading rows that it needs, or [Sort#ALL].
+    public long end() {
+      return fetch < Sort.ALL - offset ? offset + fetch : Sort.ALL;
+    }
   }
 
   /// Appends window functions that share their partitioning and order.
@@ -104,9 +115,41 @@ public sealed interface Relation {
       List<Column> produced)
       implements Relation {}
 
+  /// Gives the rows of `body`, in which each [Stored] of `store` reads those of `definition`.
+  ///
+  /// It stands only at the top of the query, of a definition, or of an input of a [Recursion].
+  record With(Store store, Relation definition, Relation body) implements Relation {}
+
+  /// Rows that a [With] or a [Recursion] above holds: `outputs[i]` is their column `sources[i]`.
+  record Stored(Store store, List<Column> sources, List<Column> outputs) implements Relation {}
+
+  /// WITH RECURSIVE, as [Recurse] defines it. It is always the definition of a [With].
+  ///
+  /// @param rounds its branches are the seed and the step, and `latest` has its outputs
+  record Recursion(Store latest, Concat rounds, boolean distinct, long wanted) implements Relation {
+    public Relation seed() {
+      return rounds.branches.getFirst();
+    }
+
+    public Relation step() {
+      return rounds.branches.getLast();
+    }
+
+    public Recursion with(Relation seed, Relation step) {
+      return new Recursion(
+          latest,
+          new Concat(List.of(seed, step), rounds.sources, rounds.outputs),
+          distinct,
+          wanted);
+    }
+  }
+
   default List<Column> outputs() {
     return switch (this) {
-      case Read _, Rows _, Keep _, Concat _ -> throw new AssertionError("These list their outputs");
+      case Read _, Rows _, Keep _, Concat _, Stored _ ->
+          throw new AssertionError("These list their outputs");
+      case With with -> with.body.outputs();
+      case Recursion recursion -> recursion.rounds.outputs;
       case Where where -> where.input.outputs();
       case Order order -> order.input.outputs();
       case Compute compute ->
@@ -125,7 +168,9 @@ public sealed interface Relation {
 
   default List<Relation> inputs() {
     return switch (this) {
-      case Read _, Rows _ -> List.of();
+      case Read _, Rows _, Stored _ -> List.of();
+      case With with -> List.of(with.definition, with.body);
+      case Recursion recursion -> recursion.rounds.branches;
       case Where where -> List.of(where.input);
       case Compute compute -> List.of(compute.input);
       case Keep keep -> List.of(keep.input);
@@ -141,7 +186,11 @@ public sealed interface Relation {
   /// This node over what `rewrite` makes of each of its inputs.
   default Relation mapInputs(UnaryOperator<Relation> rewrite) {
     return switch (this) {
-      case Read _, Rows _ -> this;
+      case Read _, Rows _, Stored _ -> this;
+      case With(var store, var definition, var body) ->
+          new With(store, rewrite.apply(definition), rewrite.apply(body));
+      case Recursion recursion ->
+          recursion.with(rewrite.apply(recursion.seed()), rewrite.apply(recursion.step()));
       case Where where -> new Where(rewrite.apply(where.input), where.conditions);
       case Compute compute -> new Compute(rewrite.apply(compute.input), compute.assignments);
       case Keep keep -> new Keep(rewrite.apply(keep.input), keep.outputs);
@@ -166,7 +215,18 @@ public sealed interface Relation {
       case Pair pair when pair.mark != null ->
           Relations.concat(pair.conditions, List.of(pair.mark.test));
       case Pair pair -> pair.conditions;
-      case Read _, Rows _, Keep _, Group _, Order _, Over _, Concat _, Flatten _ -> List.of();
+      case Read _,
+          Rows _,
+          Keep _,
+          Group _,
+          Order _,
+          Over _,
+          Concat _,
+          Flatten _,
+          With _,
+          Stored _,
+          Recursion _ ->
+          List.of();
     };
   }
 
@@ -191,7 +251,18 @@ public sealed interface Relation {
               right,
               Exprs.conjuncts(conditions.apply(Exprs.and(terms))),
               mark == null ? null : new Mark(mark.column, values.apply(mark.test)));
-      case Read _, Rows _, Keep _, Group _, Order _, Over _, Concat _, Flatten _ -> this;
+      case Read _,
+          Rows _,
+          Keep _,
+          Group _,
+          Order _,
+          Over _,
+          Concat _,
+          Flatten _,
+          With _,
+          Stored _,
+          Recursion _ ->
+          this;
     };
   }
 

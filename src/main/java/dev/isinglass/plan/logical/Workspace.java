@@ -7,6 +7,7 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.ConstantFolder;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.plan.physical.Store;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,6 +19,7 @@ public final class Workspace {
   private final List<Field> columns = new ArrayList<>();
   private final ConstantFolder folder;
   private final Runnable checkpoint;
+  private int stores;
 
   public Workspace(ConstantFolder folder, Runnable checkpoint) {
     this.folder = folder;
@@ -37,6 +39,10 @@ public final class Workspace {
   /// A new column with the name and type of `like`.
   public Expr.Column newColumn(Expr.Column like) {
     return newColumn(field(like).name(), like.type());
+  }
+
+  public Store newStore(boolean perRound, boolean canFail) {
+    return new Store(++stores, perRound, canFail);
   }
 
   public Expr.Column column(int number) {

@@ -2,6 +2,7 @@ package dev.isinglass.plan.lower;
 
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.Traits;
 import dev.isinglass.plan.logical.Predicates;
 import dev.isinglass.plan.logical.Relations;
 import java.util.ArrayList;
@@ -14,18 +15,33 @@ record JoinKeys(List<Predicates.Equality> keys, List<Expr> rest) {
   /// A key is computed for every row of its side, so an equality that can fail becomes one only
   /// where there is no other, and only behind the conditions that were written before it.
   ///
-  /// @param conditions with the safe ones first
-  static JoinKeys of(List<Expr> conditions, BitSet left, BitSet right) {
+  /// @param written a join's conditions
+  static JoinKeys of(List<Expr> written, BitSet left, BitSet right) {
     List<Predicates.Equality> keys = new ArrayList<>();
     List<Expr> rest = new ArrayList<>();
-    for (Expr condition : conditions) {
+    for (Expr condition : Filters.perRow(written)) {
       Optional<Predicates.Equality> key = Predicates.equality(condition, left, right);
       if (key.isPresent() && !Predicates.isSafe(condition)) {
-        key = keys.isEmpty() ? guarded(key.get(), rest, left, right) : Optional.empty();
+        List<Expr> guards = new ArrayList<>(rest);
+        if (written.contains(condition)) {
+          List<Expr> before = Filters.perRow(written.subList(0, written.indexOf(condition)));
+          guards.removeIf(guard -> readsBoth(guard, left, right) && !before.contains(guard));
+        }
+        key = keys.isEmpty() ? guarded(key.get(), guards, left, right) : Optional.empty();
       }
       key.ifPresentOrElse(keys::add, () -> rest.add(condition));
     }
     return new JoinKeys(keys, rest);
+  }
+
+  /// Whether the first key can fail; no other can.
+  boolean canFail() {
+    return !keys.isEmpty()
+        && (Traits.canFail(keys.getFirst().left()) || Traits.canFail(keys.getFirst().right()));
+  }
+
+  private static boolean readsBoth(Expr condition, BitSet left, BitSet right) {
+    return Relations.touches(condition, left) && Relations.touches(condition, right);
   }
 
   private static Optional<Predicates.Equality> guarded(
@@ -33,8 +49,7 @@ record JoinKeys(List<Predicates.Equality> keys, List<Expr> rest) {
     List<Expr> onLeft = new ArrayList<>();
     List<Expr> onRight = new ArrayList<>();
     for (Expr guard : earlier) {
-      if (Exprs.isVolatile(guard)
-          || (Relations.touches(guard, left) && Relations.touches(guard, right))) {
+      if (Exprs.isVolatile(guard) || readsBoth(guard, left, right)) {
         return Optional.empty();
       }
       (Relations.touches(guard, right) ? onRight : onLeft).add(guard);

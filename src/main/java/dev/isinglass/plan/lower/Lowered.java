@@ -5,6 +5,7 @@ import dev.isinglass.expr.Expr.Column;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.plan.physical.PlanNode;
 import dev.isinglass.plan.physical.Project;
+import dev.isinglass.plan.physical.Share;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,9 @@ record Lowered(PlanNode node, List<Column> layout) {
 
   /// Computes `values`, with as few projections as it can without computing anything twice.
   PlanNode project(List<? extends Expr> values, List<String> names) {
+    if (node instanceof Share(var store, var definition, var body)) {
+      return new Share(store, definition, with(body).project(values, names));
+    }
     IntUnaryOperator positions = positions();
     List<Expr> exprs = values.stream().map(value -> Exprs.remap(value, positions)).toList();
     PlanNode input = node;

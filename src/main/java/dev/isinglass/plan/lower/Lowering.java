@@ -22,34 +22,50 @@ import dev.isinglass.plan.logical.Relation.Order;
 import dev.isinglass.plan.logical.Relation.Over;
 import dev.isinglass.plan.logical.Relation.Pair;
 import dev.isinglass.plan.logical.Relation.Read;
+import dev.isinglass.plan.logical.Relation.Recursion;
 import dev.isinglass.plan.logical.Relation.Rows;
+import dev.isinglass.plan.logical.Relation.Stored;
 import dev.isinglass.plan.logical.Relation.Where;
+import dev.isinglass.plan.logical.Relation.With;
 import dev.isinglass.plan.logical.Relations;
 import dev.isinglass.plan.logical.Workspace;
 import dev.isinglass.plan.physical.Aggregate;
 import dev.isinglass.plan.physical.AggregateCall;
+import dev.isinglass.plan.physical.FallibleKey;
 import dev.isinglass.plan.physical.Filter;
 import dev.isinglass.plan.physical.Join;
 import dev.isinglass.plan.physical.Limit;
 import dev.isinglass.plan.physical.Ordering;
 import dev.isinglass.plan.physical.PlanNode;
+import dev.isinglass.plan.physical.Recurse;
+import dev.isinglass.plan.physical.RowCount;
 import dev.isinglass.plan.physical.Scan;
+import dev.isinglass.plan.physical.Share;
 import dev.isinglass.plan.physical.Sort;
 import dev.isinglass.plan.physical.SortKey;
+import dev.isinglass.plan.physical.Store;
+import dev.isinglass.plan.physical.StoreScan;
 import dev.isinglass.plan.physical.Union;
 import dev.isinglass.plan.physical.Unnest;
 import dev.isinglass.plan.physical.ValuesNode;
 import dev.isinglass.plan.physical.Window;
 import dev.isinglass.plan.physical.WindowCall;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /// Gives each logical node its operators, and each column its position.
 public final class Lowering {
   private final Workspace workspace;
   private final boolean pruning;
   private final Estimator estimator;
+
+  /// For each store, the scan of all its columns.
+  private final Map<Store, Lowered> stores = new HashMap<>();
 
   private Lowering(Workspace workspace, Estimator estimator, boolean pruning) {
     this.estimator = estimator;
@@ -72,6 +88,7 @@ public final class Lowering {
 
   private Lowered lower(Relation relation) {
     workspace.checkpoint();
+    estimator.introduce(relation);
     return switch (relation) {
       case Read read -> scan(read, List.of());
       case Where(Read read, var conditions) -> scan(read, conditions);
@@ -85,7 +102,10 @@ public final class Lowering {
       case Group group -> aggregate(group);
       case Order order -> order(order);
       case Over over -> window(over);
-      case Concat concat -> union(concat);
+      case Concat concat -> new Lowered(new Union(branches(concat)), concat.outputs());
+      case With with -> share(with);
+      case Stored stored -> read(stored);
+      case Recursion recursion -> recurse(recursion);
       case Flatten flatten -> unnest(flatten);
     };
   }
@@ -121,14 +141,25 @@ public final class Lowering {
   /// The side with fewer rows is stored, wherever the join's type has a mirror image.
   private Lowered join(Pair pair) {
     JoinKeys split =
-        JoinKeys.of(
-            Filters.perRow(pair.conditions()),
-            Relations.gives(pair.left()),
-            Relations.gives(pair.right()));
-    Side left = side(pair.left(), split.keys().stream().map(Predicates.Equality::left).toList());
-    Side right = side(pair.right(), split.keys().stream().map(Predicates.Equality::right).toList());
+        JoinKeys.of(pair.conditions(), Relations.gives(pair.left()), Relations.gives(pair.right()));
+    Side left =
+        side(
+            pair.left(),
+            split.keys().stream().map(Predicates.Equality::left).toList(),
+            split.canFail());
+    // Where any right row is a partner, the first one decides.
+    boolean anyRow =
+        !pair.kind().givesRight()
+            && Exprs.and(pair.exprs()).equals(Expr.TRUE)
+            && !Properties.hasAtMostOneRow(pair.right());
+    Relation partners = anyRow ? new Order(pair.right(), List.of(), 0, 1) : pair.right();
+    Side right =
+        side(
+            partners,
+            split.keys().stream().map(Predicates.Equality::right).toList(),
+            split.canFail());
     boolean mirrored =
-        pair.kind() != JoinKind.MARK && estimator.rows(pair.left()) < estimator.rows(pair.right());
+        pair.kind() != JoinKind.MARK && estimator.rows(pair.left()) < estimator.rows(partners);
     Side streamed = mirrored ? right : left;
     Side stored = mirrored ? left : right;
     List<Join.Key> keys = new ArrayList<>();
@@ -162,19 +193,27 @@ public final class Lowering {
   /// An input of a join, and the positions of its keys.
   private record Side(Lowered rows, List<Integer> keys) {}
 
-  private Side side(Relation input, List<Expr> keys) {
+  /// @param fallible whether the first key of either side can fail
+  private Side side(Relation input, List<Expr> keys, boolean fallible) {
     List<Assignment> computed = new ArrayList<>();
-    List<Integer> numbers = new ArrayList<>();
-    for (Expr key : keys) {
+    List<Column> columns = new ArrayList<>();
+    for (Expr key : keys.subList(fallible ? 1 : 0, keys.size())) {
       Column column =
           key instanceof Column plain ? plain : workspace.newColumn("join_key", key.type());
       if (!column.equals(key)) {
         computed.add(new Assignment(column, key));
       }
-      numbers.add(column.index());
+      columns.add(column);
     }
     Lowered rows = compute(lower(input), computed);
-    return new Side(rows, Calls.remap(numbers, rows.positions()));
+    if (fallible) {
+      columns.addFirst(workspace.newColumn("join_key", keys.getFirst().type()));
+      rows =
+          new Lowered(
+              new FallibleKey(rows.node(), rows.bind(keys.getFirst())),
+              Relations.concat(rows.layout(), columns.subList(0, 1)));
+    }
+    return new Side(rows, Calls.remap(Relations.indexes(columns), rows.positions()));
   }
 
   private static Join.Type type(JoinKind kind, boolean mirrored) {
@@ -202,9 +241,8 @@ public final class Lowering {
     PlanNode node = input.node();
     boolean sorts = !order.keys().isEmpty() && order.fetch() > 0;
     if (sorts) {
-      long wanted =
-          order.fetch() < Sort.ALL - order.offset() ? order.offset() + order.fetch() : Sort.ALL;
-      node = new Sort(node, Calls.remapKeys(order.keys(), input.positions()), wanted, null);
+
+      node = new Sort(node, Calls.remapKeys(order.keys(), input.positions()), order.end(), null);
     }
     boolean cuts = sorts ? order.offset() > 0 : order.limits();
     return input.with(cuts ? new Limit(node, order.offset(), order.fetch()) : node);
@@ -226,14 +264,42 @@ public final class Lowering {
         Relations.concat(input.layout(), Properties.defines(over)));
   }
 
-  private Lowered union(Concat concat) {
-    List<PlanNode> inputs = new ArrayList<>();
-    for (int i = 0; i < concat.branches().size(); i++) {
-      inputs.add(
-          lower(concat.branches().get(i))
-              .project(concat.sources().get(i), names(concat.outputs())));
-    }
-    return new Lowered(new Union(inputs), concat.outputs());
+  private List<PlanNode> branches(Concat concat) {
+    return IntStream.range(0, concat.branches().size()).mapToObj(i -> branch(concat, i)).toList();
+  }
+
+  private PlanNode branch(Concat concat, int index) {
+    return lower(concat.branches().get(index))
+        .project(concat.sources().get(index), names(concat.outputs()));
+  }
+
+  private Lowered share(With with) {
+    Lowered definition = lower(with.definition());
+    PlanNode rows = definition.node();
+    stores.put(
+        with.store(),
+        definition.with(new StoreScan(with.store(), rows.schema(), RowCount.of(rows))));
+    Lowered body = lower(with.body());
+    return body.with(new Share(with.store(), rows, body.node()));
+  }
+
+  private Lowered read(Stored stored) {
+    Lowered all = Objects.requireNonNull(stores.get(stored.store()));
+    StoreScan shared = (StoreScan) all.node();
+    Lowered own = all.with(new StoreScan(shared.store(), shared.schema(), shared.rows()));
+    return new Lowered(own.project(stored.sources(), names(stored.outputs())), stored.outputs());
+  }
+
+  private Lowered recurse(Recursion recursion) {
+    PlanNode seed = branch(recursion.rounds(), 0);
+    Store latest = recursion.latest();
+    RowCount rows = RowCount.estimated(estimator.rows(recursion.seed()));
+    stores.put(
+        latest, new Lowered(new StoreScan(latest, seed.schema(), rows), recursion.outputs()));
+    PlanNode step = branch(recursion.rounds(), 1);
+    return new Lowered(
+        new Recurse(latest, seed, step, recursion.distinct(), recursion.wanted()),
+        recursion.outputs());
   }
 
   private Lowered unnest(Flatten flatten) {

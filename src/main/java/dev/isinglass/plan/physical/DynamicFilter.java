@@ -30,6 +30,7 @@ public sealed interface DynamicFilter {
 
     private final int key;
     private volatile @Nullable Summary summary;
+    private volatile boolean withdrawn;
 
     /// A filter on the join's `key`-th pair of keys.
     public JoinKeys(int key) {
@@ -44,9 +45,14 @@ public sealed interface DynamicFilter {
       summary = keys;
     }
 
+    /// Says that some keys could not be computed, so that no summary of the others holds.
+    public void withdraw() {
+      withdrawn = true;
+    }
+
     /// Empty if the join had nothing useful to say.
     public Optional<Summary> summary() {
-      return Optional.ofNullable(summary);
+      return withdrawn ? Optional.empty() : Optional.ofNullable(summary);
     }
   }
 

@@ -86,6 +86,15 @@ public final class DynamicFilterWiring {
         boolean fallible = fallibleAbove || exprs.stream().anyMatch(Traits::canFail);
         yield new Project(attach(input, source, fallible), exprs, names);
       }
+      case FallibleKey(var input, var key) -> {
+        int width = input.schema().size();
+        Expr source =
+            Exprs.rewrite(
+                value, part -> part instanceof Expr.Column c && c.index() == width ? key : part);
+        yield fromJoin && Traits.canFail(source)
+            ? node
+            : new FallibleKey(attach(input, source, fallibleAbove || Traits.canFail(key)), key);
+      }
       case Union(var inputs) ->
           new Union(inputs.stream().map(input -> attach(input, value, fallibleAbove)).toList());
       // A scan may skip only part of a group that will be discarded. That group's aggregates are

@@ -21,7 +21,10 @@ public final class Ordering {
       case Window window -> of(window.input());
       case Project project -> throughProject(project);
       case PlanNode.Extension extension -> of(extension.replaced());
-      case Scan _, ValuesNode _, Aggregate _, Unnest _, Join _, Union _ -> List.of();
+      case FallibleKey key -> of(key.input());
+      case Share share -> of(share.body());
+      case Scan _, ValuesNode _, Aggregate _, Unnest _, Join _, Union _, StoreScan _, Recurse _ ->
+          List.of();
     };
   }
 

@@ -6,15 +6,19 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /// Refuses a plan that breaks what the operators rely on, so that a faulty rule gives an error and
 /// never a wrong answer.
 public final class PlanCheck {
   private final Set<PlanNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  private final Map<Store, List<DataType>> stores = new HashMap<>();
 
   private PlanCheck() {}
 
@@ -32,6 +36,11 @@ public final class PlanCheck {
     List<PlanNode> inputs = node.inputs();
     for (int i = 0; i < inputs.size(); i++) {
       visit(inputs.get(i), i == 0 ? withOwnFilters(node, updated) : updated);
+      if (node instanceof Share share) {
+        stores.put(share.store(), share.definition().schema().types());
+      } else if (node instanceof Recurse recurse) {
+        stores.put(recurse.latest(), recurse.schema().types());
+      }
     }
   }
 
@@ -45,7 +54,7 @@ public final class PlanCheck {
     return all;
   }
 
-  private static void checkNode(PlanNode node, Set<DynamicFilter> updated) {
+  private void checkNode(PlanNode node, Set<DynamicFilter> updated) {
     switch (node) {
       case Scan scan -> checkScan(scan, updated);
       case ValuesNode(var schema, var rows) ->
@@ -70,6 +79,16 @@ public final class PlanCheck {
       case Window window -> checkWindow(window);
       case Unnest unnest -> checkColumns(unnest.columns(), unnest.input().schema());
       case Join join -> checkJoin(join);
+      case FallibleKey(var input, var value) -> checkExpr(value, input.schema());
+      case Share _ -> {}
+      case StoreScan scan ->
+          require(
+              scan.schema().types().equals(stores.get(scan.store())),
+              "shared rows are read before they are defined, or as other types");
+      case Recurse recurse ->
+          require(
+              recurse.step().schema().types().equals(recurse.schema().types()),
+              "a recursion's inputs differ");
       case Union union -> {
         List<DataType> types = union.schema().types();
         union

@@ -47,6 +47,16 @@ public final class PlanText {
           (unnest.outer() ? "Unnest outer " : "Unnest ") + names(unnest.columns(), input(unnest));
       case Join join -> join(join);
       case Union _ -> "Union";
+      case FallibleKey key -> "Key " + sql(key.value(), input(key));
+      case Share share -> "Share the first input as #" + share.store().number();
+      case StoreScan scan ->
+          "Read #%d (%s)"
+              .formatted(scan.store().number(), String.join(", ", scan.schema().names()));
+      case Recurse recurse ->
+          (recurse.distinct() ? "Recurse distinct" : "Recurse")
+              + " over #"
+              + recurse.latest().number()
+              + (recurse.wanted() == Sort.ALL ? "" : " until " + RowCount.exact(recurse.wanted()));
       case PlanNode.Extension extension ->
           line(extension.replaced()) + " [" + extension.label() + "]";
     };

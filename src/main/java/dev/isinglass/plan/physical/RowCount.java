@@ -40,7 +40,10 @@ public record RowCount(Certainty certainty, long rows) {
       case Join join -> ofJoin(join);
       case Union union ->
           union.inputs().stream().map(RowCount::of).reduce(exact(0), RowCount::plus);
-      case Unnest _ -> UNKNOWN;
+      case FallibleKey key -> of(key.input());
+      case Share share -> of(share.body());
+      case StoreScan scan -> scan.rows();
+      case Unnest _, Recurse _ -> UNKNOWN;
       case PlanNode.Extension extension -> of(extension.replaced());
     };
   }

@@ -52,16 +52,22 @@ final class Consequences {
         .filter(
             condition ->
                 Exprs.isCall(condition, Builtin.OR) && Relations.touches(condition, columns))
-        .flatMap(
-            condition ->
-                Exprs.conjuncts(Simplification.condition(weaken(condition, columns))).stream())
+        .flatMap(condition -> within(condition, columns).stream())
         .toList();
+  }
+
+  /// What a condition says about these columns alone.
+  static List<Expr> within(Expr condition, BitSet columns) {
+    return Exprs.conjuncts(Simplification.condition(weaken(condition, columns)));
   }
 
   private static Expr weaken(Expr condition, BitSet columns) {
     if (Exprs.isCall(condition, Builtin.AND) || Exprs.isCall(condition, Builtin.OR)) {
       return condition.withArgs(
           condition.args().stream().map(arg -> weaken(arg, columns)).toList());
+    }
+    if (Predicates.isImplied(condition)) {
+      return weaken(condition.args().getFirst(), columns);
     }
     Expr plain = Predicates.unwrapImplied(condition);
     return Relations.within(plain, columns) && Predicates.isSafe(plain) ? plain : Expr.TRUE;

@@ -20,8 +20,11 @@ import dev.isinglass.plan.logical.Relation.Order;
 import dev.isinglass.plan.logical.Relation.Over;
 import dev.isinglass.plan.logical.Relation.Pair;
 import dev.isinglass.plan.logical.Relation.Read;
+import dev.isinglass.plan.logical.Relation.Recursion;
 import dev.isinglass.plan.logical.Relation.Rows;
+import dev.isinglass.plan.logical.Relation.Stored;
 import dev.isinglass.plan.logical.Relation.Where;
+import dev.isinglass.plan.logical.Relation.With;
 import dev.isinglass.plan.logical.Relations;
 import dev.isinglass.plan.logical.Workspace;
 import java.util.ArrayList;
@@ -77,7 +80,13 @@ public final class PushDown {
   private Relation push(Relation node, List<Expr> conditions) {
     workspace.checkpoint();
     return switch (node) {
-      case Read _, Rows _ -> where(node, conditions);
+      case Read _, Rows _, Stored _ -> where(node, conditions);
+      case Recursion _ -> pass(node, new Split(List.of(), conditions));
+      case With(var store, var definition, var body) -> {
+        Relation pushed = push(body, conditions);
+        List<Expr> wanted = beforeHooks ? List.of() : ReadersConditions.of(pushed, store);
+        yield new With(store, push(definition, wanted), pushed);
+      }
       case Where where -> push(where.input(), Relations.concat(where.conditions(), conditions));
       case Keep _ -> node.mapInputs(input -> push(input, conditions));
       case Compute compute -> pushCompute(compute, conditions);

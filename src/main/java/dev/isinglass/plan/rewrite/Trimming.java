@@ -19,9 +19,13 @@ import dev.isinglass.plan.logical.Relation.Order;
 import dev.isinglass.plan.logical.Relation.Over;
 import dev.isinglass.plan.logical.Relation.Pair;
 import dev.isinglass.plan.logical.Relation.Read;
+import dev.isinglass.plan.logical.Relation.Recursion;
 import dev.isinglass.plan.logical.Relation.Rows;
+import dev.isinglass.plan.logical.Relation.Stored;
 import dev.isinglass.plan.logical.Relation.Where;
+import dev.isinglass.plan.logical.Relation.With;
 import dev.isinglass.plan.logical.Relations;
+import dev.isinglass.plan.logical.Stores;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
@@ -55,6 +59,15 @@ public final class Trimming {
             trim(input, plus(needed, kept.stream().map(Assignment::value).toList())), kept);
       }
       case Pair pair -> trimJoin(pair, needed);
+      case With with -> trimWith(with, needed);
+      case Stored(var store, var sources, var outputs) ->
+          new Stored(store, pick(sources, outputs, needed), only(outputs, needed));
+      case Recursion recursion -> {
+        List<List<Column>> sources = recursion.rounds().sources();
+        yield recursion.with(
+            trim(recursion.seed(), Relations.numbers(sources.getFirst())),
+            trim(recursion.step(), Relations.numbers(sources.getLast())));
+      }
       case Group group -> trimGroup(group, needed);
       case Order order -> {
         BitSet read = plus(needed, List.of());
@@ -76,6 +89,14 @@ public final class Trimming {
         yield node.mapInputs(input -> trim(input, read));
       }
     };
+  }
+
+  private static Relation trimWith(With with, BitSet needed) {
+    Relation body = trim(with.body(), needed);
+    List<Stored> readers = Stores.readers(body, with.store());
+    BitSet read = new BitSet();
+    readers.forEach(reader -> read.or(Relations.numbers(reader.sources())));
+    return readers.isEmpty() ? body : new With(with.store(), narrow(with.definition(), read), body);
   }
 
   private static Relation trimJoin(Pair pair, BitSet needed) {

@@ -17,9 +17,12 @@ import dev.isinglass.plan.logical.Relation.Group;
 import dev.isinglass.plan.logical.Relation.JoinKind;
 import dev.isinglass.plan.logical.Relation.Measure;
 import dev.isinglass.plan.logical.Relation.Pair;
+import dev.isinglass.plan.logical.Relation.Recursion;
 import dev.isinglass.plan.logical.Relation.Rows;
 import dev.isinglass.plan.logical.Relation.Where;
+import dev.isinglass.plan.logical.Relation.With;
 import dev.isinglass.plan.logical.Relations;
+import dev.isinglass.plan.logical.Stores;
 import dev.isinglass.plan.logical.Workspace;
 import dev.isinglass.plan.physical.AggregateCall;
 import java.util.ArrayList;
@@ -43,15 +46,20 @@ import java.util.function.UnaryOperator;
 /// leaves the rest to [DomainJoin].
 public final class Decorrelation {
   private final Workspace workspace;
+  private final Stores stores;
 
   private Decorrelation(Workspace workspace) {
     this.workspace = workspace;
+    this.stores = new Stores(workspace);
   }
 
   public static Relation apply(Relation plan, Workspace workspace) {
+    if (plan instanceof With || plan instanceof Recursion) {
+      return plan.mapInputs(input -> apply(input, workspace));
+    }
     Decorrelation rule = new Decorrelation(workspace);
-    return Relations.rewrite(
-        plan, node -> node instanceof Pair pair ? rule.decorrelate(pair) : node);
+    return rule.stores.around(
+        Relations.rewrite(plan, node -> node instanceof Pair pair ? rule.decorrelate(pair) : node));
   }
 
   private Relation decorrelate(Pair pair) {
@@ -142,9 +150,11 @@ public final class Decorrelation {
   }
 
   private Relation joinDomain(Pair pair, BitSet outer) {
-    Hoisting.Keyed right = DomainJoin.bind(pair.left(), pair.right(), outer, false, workspace);
+    boolean exact = Properties.canFail(pair.right());
+    Relation left = DomainSource.prepare(pair.left(), outer, exact, stores);
+    Hoisting.Keyed right = DomainJoin.bind(left, pair.right(), outer, exact, workspace);
     return pair.with(
-        pair.left(), right.relation(), Relations.concat(right.conditions(), pair.conditions()));
+        left, right.relation(), Relations.concat(right.conditions(), pair.conditions()));
   }
 
   /// Gives each left row its own result of an aggregate without keys.
@@ -158,8 +168,9 @@ public final class Decorrelation {
     if (!Repeatability.holds(left, outer) || Properties.isVolatile(total)) {
       return groupByLeftRow(left, total);
     }
-    return joinGroups(
-        left, total, DomainJoin.bind(left, total.input(), outer, fallible, workspace));
+    boolean exact = Properties.canFail(total);
+    Relation rows = DomainSource.prepare(left, outer, exact, stores);
+    return joinGroups(rows, total, DomainJoin.bind(rows, total.input(), outer, exact, workspace));
   }
 
   private Relation joinGroups(Relation left, Group total, Hoisting.Keyed rows) {

@@ -47,13 +47,13 @@ final class DomainJoin {
 
   /// The rows of `subQuery` for all rows of `left`, and the conditions that pair them up.
   ///
-  /// @param fallible whether the caller puts something that can fail on top of these rows
+  /// @param exact whether a value that no outer row has could raise an error
   static Hoisting.Keyed bind(
-      Relation left, Relation subQuery, BitSet outer, boolean fallible, Workspace workspace) {
+      Relation left, Relation subQuery, BitSet outer, boolean exact, Workspace workspace) {
     if (Properties.isVolatile(subQuery)) {
       throw DomainSource.unsupported("calls a volatile function");
     }
-    boolean exact = fallible || Relations.contains(subQuery, Properties::canFailItself);
+
     DomainJoin join = new DomainJoin(DomainSource.of(left, outer, exact), outer, workspace);
     Bound bound = join.push(subQuery);
     return new Hoisting.Keyed(

@@ -5,12 +5,14 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.plan.logical.Properties;
 import dev.isinglass.plan.logical.Relation;
 import dev.isinglass.plan.logical.Relation.Compute;
+import dev.isinglass.plan.logical.Relation.Group;
 import dev.isinglass.plan.logical.Relation.JoinKind;
 import dev.isinglass.plan.logical.Relation.Keep;
 import dev.isinglass.plan.logical.Relation.Over;
 import dev.isinglass.plan.logical.Relation.Pair;
 import dev.isinglass.plan.logical.Relation.Where;
 import dev.isinglass.plan.logical.Relations;
+import dev.isinglass.plan.logical.Stores;
 import dev.isinglass.plan.rewrite.Trimming;
 import java.util.BitSet;
 import java.util.List;
@@ -22,18 +24,42 @@ import java.util.Optional;
 final class DomainSource {
   private DomainSource() {}
 
+  /// The outer rows, computed once and shared where a second run would not do, or would repeat an
+  /// earlier sub-query.
+  ///
   /// @param exact whether a value that no outer row has could raise an error in the sub-query
-  static Relation of(Relation outerRows, BitSet columns, boolean exact) {
+  static Relation prepare(Relation outerRows, BitSet columns, boolean exact, Stores stores) {
     Relation source = smallest(outerRows, columns, exact);
-    // Where two runs may differ, only a part below the cause is sure to hold all the values.
-    while (!Repeatability.holds(source, columns)) {
-      source =
-          partWith(source, columns)
-              .orElseThrow(
-                  () -> unsupported("reads outer values that may differ when computed twice"));
-    }
+    boolean shared =
+        exact
+            ? !Repeatability.holds(source, columns)
+                || Relations.contains(Trimming.trim(source, columns), Group.class::isInstance)
+            : repeatablePart(source, columns).isEmpty();
+    return shared && Properties.freeColumns(outerRows).isEmpty()
+        ? stores.share(outerRows)
+        : outerRows;
+  }
+
+  /// @param exact as for [#prepare]
+  static Relation of(Relation outerRows, BitSet columns, boolean exact) {
+    Relation source =
+        repeatablePart(smallest(outerRows, columns, exact), columns)
+            .orElseThrow(
+                () -> unsupported("reads outer values that may differ when computed twice"));
+    return trimmed(source, columns);
+  }
+
+  /// The rows without what only other columns need, such as earlier sub-queries.
+  static Relation trimmed(Relation rows, BitSet columns) {
     return Relations.rewrite(
-        Trimming.trim(source, columns), node -> node instanceof Keep keep ? keep.input() : node);
+        Trimming.trim(rows, columns), node -> node instanceof Keep keep ? keep.input() : node);
+  }
+
+  /// Where two runs may differ, only a part below the cause is sure to hold all the values.
+  private static Optional<Relation> repeatablePart(Relation node, BitSet columns) {
+    return Repeatability.holds(node, columns)
+        ? Optional.of(node)
+        : partWith(node, columns).flatMap(part -> repeatablePart(part, columns));
   }
 
   static IsinglassException unsupported(String reason) {

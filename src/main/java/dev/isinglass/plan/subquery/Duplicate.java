@@ -18,8 +18,11 @@ import dev.isinglass.plan.logical.Relation.Order;
 import dev.isinglass.plan.logical.Relation.Over;
 import dev.isinglass.plan.logical.Relation.Pair;
 import dev.isinglass.plan.logical.Relation.Read;
+import dev.isinglass.plan.logical.Relation.Recursion;
 import dev.isinglass.plan.logical.Relation.Rows;
+import dev.isinglass.plan.logical.Relation.Stored;
 import dev.isinglass.plan.logical.Relation.Where;
+import dev.isinglass.plan.logical.Relation.With;
 import dev.isinglass.plan.logical.Relations;
 import dev.isinglass.plan.logical.Workspace;
 import java.util.HashMap;
@@ -66,6 +69,9 @@ final class Duplicate {
     return switch (node) {
       case Read(var table, var positions, var outputs) -> new Read(table, positions, of(outputs));
       case Rows(var outputs, var rows) -> new Rows(of(outputs), rows);
+      case Stored(var store, var sources, var outputs) -> new Stored(store, sources, of(outputs));
+      case With _, Recursion _ ->
+          throw new IllegalArgumentException("Stands only above what is copied");
       case Where _ -> node.mapExprs(this::of, this::of);
       case Compute(var input, var assignments) ->
           new Compute(

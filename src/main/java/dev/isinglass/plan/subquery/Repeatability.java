@@ -22,11 +22,11 @@ import java.util.List;
 ///
 /// A float sum may differ in its last digits, and a join or a grouping gives its rows in any order,
 /// so that a LIMIT or a window above may break its ties differently.
-final class Repeatability {
+public final class Repeatability {
   private Repeatability() {}
 
-  /// @param columns those whose values matter
-  static boolean holds(Relation relation, BitSet columns) {
+  /// Only the values of `columns` matter.
+  public static boolean holds(Relation relation, BitSet columns) {
     return !Relations.contains(Trimming.trim(relation, columns), Repeatability::mayVary);
   }
 

@@ -21,6 +21,7 @@ import dev.isinglass.plan.logical.Relation.Order;
 import dev.isinglass.plan.logical.Relation.Pair;
 import dev.isinglass.plan.logical.Relations;
 import dev.isinglass.plan.logical.Workspace;
+import dev.isinglass.plan.subquery.Guarding;
 import dev.isinglass.sql.algebra.RelTypes;
 import dev.isinglass.sql.algebra.Rexes;
 import java.util.ArrayList;
@@ -47,6 +48,11 @@ final class Scope {
   private final Function<BitSet, Builder> rowsFor;
   private Map<RexOver, Column> windowResults = Map.of();
 
+  /// The terms of a join's condition that stand before the one being translated.
+  private final List<Expr> earlierTerms = new ArrayList<>();
+
+  private boolean inJoin;
+
   /// @param rowsFor the input to which to join a sub-query that reads the given columns
   Scope(Translator translator, List<Column> fields, Function<BitSet, Builder> rowsFor) {
     this.translator = translator;
@@ -63,19 +69,34 @@ final class Scope {
     return translate(rex, List.of());
   }
 
+  /// The condition of a join that is not an inner one.
+  Expr joinCondition(RexNode condition) {
+    inJoin = true;
+    for (RexNode conjunct : conjuncts(condition)) {
+      earlierTerms.add(translate(conjunct));
+    }
+    return Exprs.and(earlierTerms);
+  }
+
   /// Filters `rows`. The harmless conditions come first, so that sub-queries see few rows.
   void filter(RexNode condition, Builder rows) {
     List<Expr> harmless = new ArrayList<>();
     List<Runnable> rest = new ArrayList<>();
+    boolean afterFallibleKey = false;
     for (RexNode conjunct : conjuncts(condition)) {
       if (RexUtil.SubQueryFinder.find(conjunct) != null) {
         rest.add(() -> filterBySubQuery(conjunct, rows));
         continue;
       }
       Expr plain = translate(conjunct);
-      if (Predicates.isSafe(plain)) {
+      boolean equality = Exprs.isCall(plain, Builtin.EQUAL);
+      // Ahead of an equality that can fail, `a.t < b.t` would keep it from being a join's key.
+      boolean keepsPlace =
+          afterFallibleKey && !equality && Relations.within(plain, Relations.numbers(fields));
+      if (Predicates.isSafe(plain) && !keepsPlace) {
         harmless.addAll(Exprs.conjuncts(plain));
       } else {
+        afterFallibleKey |= equality;
         rest.add(() -> keep(plain, rows));
       }
     }
@@ -140,11 +161,15 @@ final class Scope {
     return outline.withArgs(args);
   }
 
-  /// What must hold for CASE or COALESCE to evaluate the argument that follows `earlier`.
-  private static List<Expr> guardsAfter(Expr call, List<Expr> earlier) {
+  /// What must hold for CASE, COALESCE, AND or OR to evaluate the argument that follows `earlier`.
+  private List<Expr> guardsAfter(Expr call, List<Expr> earlier) {
     List<Expr> guards = new ArrayList<>();
     if (Exprs.isCall(call, Builtin.COALESCE)) {
       earlier.forEach(value -> guards.add(Predicates.isNull(value)));
+    } else if (!inJoin && (Exprs.isCall(call, Builtin.AND) || Exprs.isCall(call, Builtin.OR))) {
+      // In a join these would tie the sub-query to both sides, and so run it for each pair.
+      Builtin settles = Exprs.isCall(call, Builtin.OR) ? Builtin.IS_TRUE : Builtin.IS_FALSE;
+      earlier.forEach(term -> guards.add(Predicates.not(Exprs.predicate(settles, term))));
     } else if (Exprs.isCall(call, Builtin.CASE)) {
       for (int when = 0; when < earlier.size(); when += 2) {
         Expr taken = Exprs.predicate(Builtin.IS_TRUE, earlier.get(when));
@@ -173,18 +198,14 @@ final class Scope {
     Translated inner = translator.translate(query.rel);
     Relation relation = inner.relation();
     Column value = inner.fields().getFirst();
-    Builder rows = rowsFor(relation, List.of(guard));
     if (!Properties.hasAtMostOneRow(relation)) {
-      // A second row is an error only for the outer rows that ask for the value.
-      if (!guard.equals(Expr.TRUE)) {
-        relation = Relations.where(relation, List.of(rows.column(guard, "needed")));
-      }
       Column single = workspace.newColumn(value);
       Measure measure = Measures.of(single, AggregateFunction.SINGLE_VALUE, value, workspace);
       relation = new Group(relation, List.of(), List.of(measure));
       value = single;
     }
-    Relation right = relation;
+    Builder rows = rowsFor(relation, Properties.canFail(relation) ? List.of(guard) : List.of());
+    Relation right = guarded(relation, guard, rows);
     JoinKind kind = Properties.hasExactlyOneRow(right) ? JoinKind.INNER : JoinKind.LEFT;
     rows.add(input -> new Pair(kind, input, right, List.of()));
     return value;
@@ -192,13 +213,29 @@ final class Scope {
 
   private Expr mark(RexSubQuery query, List<Expr> guards) {
     Translated inner = translator.translate(query.rel);
+    Relation searched = searched(query, inner);
     List<Expr> operands = operands(query, guards);
-    Builder rows = rowsFor(inner.relation(), operands);
+    Expr guard = Properties.canFail(searched) ? guard(guards) : Expr.TRUE;
+    Builder rows = rowsFor(searched, Relations.concat(operands, List.of(guard)));
+    Relation right = guarded(searched, guard, rows);
     Mark mark =
         new Mark(
             workspace.newColumn("found", DataType.BOOLEAN), test(query, operands, inner, rows));
-    rows.add(input -> new Pair(JoinKind.MARK, input, searched(query, inner), List.of(), mark));
+    rows.add(input -> new Pair(JoinKind.MARK, input, right, List.of(), mark));
     return mark.column();
+  }
+
+  /// Of a join's earlier terms, those guard the sub-query that `rows` alone can decide.
+  private Relation guarded(Relation subQuery, Expr guard, Builder rows) {
+    List<Expr> terms = new ArrayList<>();
+    for (Expr term :
+        earlierTerms.stream().flatMap(each -> Exprs.conjuncts(each).stream()).toList()) {
+      if (Predicates.isSafe(term) && Relations.within(term, Relations.gives(rows.build()))) {
+        terms.add(term);
+      }
+    }
+    terms.addAll(Exprs.conjuncts(guard));
+    return Guarding.apply(subQuery, Exprs.and(terms), rows, translator.stores(), workspace);
   }
 
   private Builder rowsFor(Relation inner, List<Expr> operands) {

@@ -17,11 +17,14 @@ import dev.isinglass.plan.logical.Relation.Pair;
 import dev.isinglass.plan.logical.Relation.Read;
 import dev.isinglass.plan.logical.Relation.Rows;
 import dev.isinglass.plan.logical.Relations;
+import dev.isinglass.plan.logical.Stores;
 import dev.isinglass.plan.logical.Workspace;
 import dev.isinglass.plan.physical.Sort;
 import dev.isinglass.plan.physical.SortKey;
 import dev.isinglass.sql.algebra.FileScan;
+import dev.isinglass.sql.algebra.LogicalRecursion;
 import dev.isinglass.sql.algebra.LogicalUnnest;
+import dev.isinglass.sql.algebra.LogicalWithQuery;
 import dev.isinglass.sql.algebra.RelTypes;
 import dev.isinglass.sql.algebra.Rexes;
 import dev.isinglass.storage.Table;
@@ -55,20 +58,29 @@ import org.jspecify.annotations.Nullable;
 /// Translates a validated query. Sub-queries become joins whose right side may still read the left.
 public final class Translator {
   private final Workspace workspace;
+  private final Stores stores;
+  private final WithQueries withQueries;
   private final Map<CorrelationId, List<Column>> outerRows = new HashMap<>();
 
   private Translator(Workspace workspace) {
     this.workspace = workspace;
+    this.stores = new Stores(workspace);
+    this.withQueries = new WithQueries(this);
   }
 
   /// The result's outputs are the fields of `query`.
   public static Relation translate(RelNode query, Workspace workspace) {
-    Translated root = new Translator(workspace).translate(query);
-    return new Keep(root.relation(), root.fields());
+    Translator translator = new Translator(workspace);
+    Translated root = translator.translate(query);
+    return translator.stores.around(new Keep(root.relation(), root.fields()));
   }
 
   Workspace workspace() {
     return workspace;
+  }
+
+  Stores stores() {
+    return stores;
   }
 
   Column outerColumn(RexFieldAccess access) {
@@ -97,6 +109,9 @@ public final class Translator {
               .translate(operation, operation.getInputs().stream().map(this::translate).toList());
       case LogicalSort sort -> sort(sort);
       case LogicalUnnest unnest -> unnest(unnest);
+      case LogicalWithQuery query -> withQueries.use(query);
+      case LogicalRecursion recursion -> withQueries.recursion(recursion);
+      case LogicalRecursion.Latest latest -> withQueries.latest(latest);
       default ->
           throw new IsinglassException(
               ErrorCode.UNSUPPORTED, node.getRelTypeName() + " is not supported");
@@ -182,7 +197,7 @@ public final class Translator {
     // A sub-query that reads both sides joins the second, which makes this join a lateral one.
     Function<BitSet, Builder> side =
         read -> read.intersects(Relations.gives(second.build())) ? second : first;
-    Expr condition = new Scope(this, row, side).translate(join.getCondition());
+    Expr condition = new Scope(this, row, side).joinCondition(join.getCondition());
     Relation pair = new Pair(kind, first.build(), second.build(), Exprs.conjuncts(condition));
     return new Translated(pair, kind.givesRight() ? row : left.fields());
   }

@@ -2,7 +2,6 @@ package dev.isinglass.sql.algebra;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.calcite.plan.Contexts;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
@@ -12,20 +11,9 @@ import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
 import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.tools.RelBuilderFactory;
 
-/// Calcite's builders, set up so that they neither simplify nor compile anything.
+/// What Calcite needs to build nodes, set up so that it compiles nothing. No rule is run on them.
 public final class RelBuilders {
-  /// Give this to every rule: Calcite's simplifier ignores NaN and overflow.
-  public static final RelBuilderFactory FACTORY =
-      RelBuilder.proto(
-          Contexts.of(
-              RelBuilder.Config.DEFAULT
-                  .withSimplify(false)
-                  .withSimplifyValues(false)
-                  .withAggregateUnique(true)));
-
   /// Shared by all queries; it holds no state of its own.
   public static final RexBuilder REX = RexLiterals.BUILDER;
 
@@ -36,8 +24,6 @@ public final class RelBuilders {
   /// A cluster for the nodes of one query.
   public static RelOptCluster newCluster() {
     HepPlanner planner = new HepPlanner(HepProgram.builder().build());
-    // Constants are folded by the engine's own kernels, never by Calcite's generated code.
-    planner.setExecutor((_, constants, reduced) -> reduced.addAll(constants));
     RelOptCluster cluster = RelOptCluster.create(planner, REX);
     cluster.setMetadataQuerySupplier(() -> new RelMetadataQuery(METADATA));
     return cluster;

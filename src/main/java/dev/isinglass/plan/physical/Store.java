@@ -1,0 +1,8 @@
+package dev.isinglass.plan.physical;
+
+/// Names rows that are computed once and may be read many times.
+///
+/// @param number unique in the query
+/// @param perRound whether these are a recursion's latest rows, which each round replaces
+/// @param canFail whether computing them could raise an error
+public record Store(int number, boolean perRound, boolean canFail) {}
