@@ -21,6 +21,7 @@ public interface Table {
   List<DataFile> files();
 
   /// The files left out: damaged ones, where the query allows it, and those of no known format.
+  /// Then the lines of CSV files that are not data, each with a path such as `ships.csv:2`.
   List<SkippedFile> skipped();
 
   /// A guess at the number of distinct values, for join ordering.

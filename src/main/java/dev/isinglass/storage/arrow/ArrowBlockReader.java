@@ -10,12 +10,11 @@ import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.OpenFile;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.FileContents;
+import dev.isinglass.storage.format.RangeCursor;
 import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,14 +27,11 @@ final class ArrowBlockReader implements BlockReader, Batch {
   private final Memory memory;
   private final HeldFile held = new HeldFile();
   private final Map<Long, Entries> dictionaries = new HashMap<>();
+  private final RangeCursor cursor = new RangeCursor();
   private Memory blockMemory;
   private List<Column> columns = List.of();
   private @Nullable Vector[] decoded = new Vector[0];
-  private Iterator<RowRange> ranges = Collections.emptyIterator();
   private long blockStart;
-  private long rangeEnd;
-  private long firstRow;
-  private int size;
 
   /// A decoded dictionary, kept for as long as batches use it.
   private record Entries(ArrowFile.Dictionary source, Vector values, Memory memory) {}
@@ -63,41 +59,31 @@ final class ArrowBlockReader implements BlockReader, Batch {
             .map(column -> Column.of(file.fields().get(column), layout.column(column), context))
             .toList();
     decoded = new Vector[columns.size()];
-    ranges = rows.iterator();
     blockStart = block.firstRow();
-    rangeEnd = 0;
-    firstRow = 0;
-    size = 0;
+    cursor.open(rows);
   }
 
   @Override
   public @Nullable Batch next() {
-    firstRow += size;
-    size = 0;
-    while (firstRow == rangeEnd) {
-      if (!ranges.hasNext()) {
-        return null;
-      }
-      RowRange range = ranges.next();
-      firstRow = blockStart + range.from();
-      rangeEnd = blockStart + range.to();
+    if (!cursor.next()) {
+      return null;
     }
-    size = (int) Math.min(CAPACITY, rangeEnd - firstRow);
-    columns.forEach(column -> size = column.affordableRows(firstRow, size));
+    long firstRow = blockStart + cursor.firstRow();
+    columns.forEach(column -> cursor.limit(column.affordableRows(firstRow, cursor.size())));
     Arrays.fill(decoded, null);
     return this;
   }
 
   @Override
   public int size() {
-    return size;
+    return cursor.size();
   }
 
   @Override
   public Vector column(int index) {
     Vector vector = decoded[index];
     if (vector == null) {
-      vector = columns.get(index).read(firstRow, size);
+      vector = columns.get(index).read(blockStart + cursor.firstRow(), cursor.size());
       decoded[index] = vector;
     }
     return vector;

@@ -14,11 +14,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /// Files under one schema. Immutable, and shared by the queries that see the same files.
 final class MergedTable implements Table {
   /// A folder may hold a picture for every row, and each report would carry all their names.
-  private static final int LISTED_OTHERS = 20;
+  private static final int LISTED = 20;
 
   private final String name;
   private final Schema schema;
@@ -50,23 +51,38 @@ final class MergedTable implements Table {
     if (kept.stream().allMatch(source -> source.damage() != null)) {
       throw Objects.requireNonNull(sources.getFirst().damage());
     }
-    otherFiles.stream()
-        .limit(LISTED_OTHERS)
-        .forEach(path -> left.add(new SkippedFile(path, Formats.notRead(path))));
-    if (otherFiles.size() > LISTED_OTHERS) {
-      left.add(
-          new SkippedFile(
-              otherFiles.get(LISTED_OTHERS),
-              "It is the first of "
-                  + (otherFiles.size() - LISTED_OTHERS)
-                  + " more files of no known format"));
-    }
+    left.addAll(
+        abridged(
+            otherFiles.stream().map(path -> new SkippedFile(path, Formats.notRead(path))).toList(),
+            "files of no known format"));
+    left.addAll(
+        abridged(
+            kept.stream().flatMap(MergedTable::skippedLines).toList(),
+            "places with titles, units or a header again"));
     SchemaMerge merge = new SchemaMerge(kept);
     this.name = name;
     this.schema = merge.schema();
     this.files = kept.stream().<DataFile>map(merge::bind).toList();
     this.skipped = List.copyOf(left);
     this.rows = files.stream().mapToLong(DataFile::rows).sum();
+  }
+
+  private static Stream<SkippedFile> skippedLines(SourceFile file) {
+    return Stream.ofNullable(file.contents())
+        .flatMap(contents -> contents.skippedLines().stream())
+        .map(lines -> new SkippedFile(lines.in(file.path()), lines.reason()));
+  }
+
+  private static List<SkippedFile> abridged(List<SkippedFile> all, String kind) {
+    if (all.size() <= LISTED) {
+      return all;
+    }
+    List<SkippedFile> listed = new ArrayList<>(all.subList(0, LISTED));
+    listed.add(
+        new SkippedFile(
+            all.get(LISTED).path(),
+            "It is the first of " + (all.size() - LISTED) + " more " + kind));
+    return listed;
   }
 
   @Override

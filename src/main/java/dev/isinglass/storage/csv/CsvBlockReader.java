@@ -150,9 +150,12 @@ final class CsvBlockReader implements BlockReader {
   }
 
   private static void advance(Rows cursor, CsvFile open) {
-    if (!cursor.nextOf(open.width())) {
-      throw changed(cursor);
-    }
+    int passed = 0;
+    do {
+      if (!cursor.nextOf(open.width())) {
+        throw changed(cursor);
+      }
+    } while (open.repeated().isRepeated(cursor, passed++));
   }
 
   private void append(Rows cursor, NullMarkers nulls, CellReader reader) {

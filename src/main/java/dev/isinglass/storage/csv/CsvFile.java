@@ -5,6 +5,7 @@ import dev.isinglass.column.Schema;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.FileContents;
+import dev.isinglass.storage.format.SkippedLines;
 import dev.isinglass.storage.learned.Summary;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -16,11 +17,14 @@ import java.util.List;
 /// A CSV file after its first pass: how to read it, where its blocks are and what they hold.
 ///
 /// @param width the cells in its header or first row, which may be more than its columns
+/// @param repeated empty unless the header comes again among the rows
 record CsvFile(
     StoredFile stored,
     TextSource source,
     Dialect dialect,
     int width,
+    Heading repeated,
+    List<SkippedLines> skippedLines,
     List<Block> parts,
     List<CsvColumn> columns,
     Schema schema)
@@ -34,6 +38,8 @@ record CsvFile(
       TextSource source,
       Dialect dialect,
       int width,
+      Heading repeated,
+      List<SkippedLines> skippedLines,
       List<Block> parts,
       List<CsvColumn> columns) {
     this(
@@ -41,6 +47,8 @@ record CsvFile(
         source,
         dialect,
         width,
+        repeated,
+        skippedLines,
         parts,
         columns,
         new Schema(columns.stream().map(CsvColumn::field).toList()));
@@ -78,6 +86,13 @@ record CsvFile(
     out.writeUTF(dialect.delimiter());
     out.writeBoolean(dialect.padded());
     out.writeInt(width);
+    repeated.write(out);
+    out.writeInt(skippedLines.size());
+    for (SkippedLines lines : skippedLines) {
+      out.writeLong(lines.first());
+      out.writeLong(lines.last());
+      out.writeUTF(lines.reason());
+    }
     out.writeInt(parts.size());
     for (Block block : parts) {
       out.writeLong(block.start());
@@ -96,6 +111,11 @@ record CsvFile(
         new TextSource(in.readBoolean(), Charset.forName(in.readUTF()), in.readInt());
     Dialect dialect = new Dialect(in.readUTF(), in.readBoolean(), options);
     int width = in.readInt();
+    Heading repeated = Heading.read(in);
+    List<SkippedLines> skipped = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      skipped.add(new SkippedLines(in.readLong(), in.readLong(), in.readUTF()));
+    }
     List<Block> parts = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
       parts.add(new Block(in.readLong(), in.readLong(), in.readLong(), in.readLong()));
@@ -104,6 +124,6 @@ record CsvFile(
     for (int left = in.readInt(); left > 0; left--) {
       columns.add(CsvColumn.read(in, parts.size()));
     }
-    return new CsvFile(stored, source, dialect, width, parts, columns);
+    return new CsvFile(stored, source, dialect, width, repeated, skipped, parts, columns);
   }
 }

@@ -5,11 +5,13 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.OpenFile;
 import dev.isinglass.storage.file.StoredFile;
+import dev.isinglass.storage.format.SkippedLines;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 
 /// Reads all of a file once: checks every row, and finds the types, the blocks and their bounds.
 final class FirstPass {
@@ -23,6 +25,8 @@ final class FirstPass {
   private final Rows rows;
   private final List<ColumnProfile> columns = new ArrayList<>();
   private final List<CsvFile.Block> blocks = new ArrayList<>();
+  private final Heading heading = new Heading();
+  private final List<SkippedLines> skipped = new ArrayList<>();
   /// The columns up to the last that has a name; any after it may be trailing separators.
   private int named;
   private int fewestCells;
@@ -33,6 +37,8 @@ final class FirstPass {
   /// The number, from 1, of the first row that is labelled as a total.
   private long firstTotal;
   private long totalLine;
+  private long repeats;
+  private long firstRepeat;
 
   private FirstPass(InputStream text, long length, TextSource source, Preamble preamble) {
     this.source = source;
@@ -87,14 +93,24 @@ final class FirstPass {
       if (more) {
         addColumns();
       }
-      long above = (preamble.hasHeader() ? 1 : 0) + options.skipAfterHeader();
-      for (long skipped = 0; more && skipped < above; skipped++) {
+      long given = Objects.requireNonNullElse(options.skipAfterHeader(), 0L);
+      long above = (preamble.hasHeader() ? 1 : 0) + given;
+      long seen = 0;
+      for (; more && (seen < above || rows.line() <= preamble.unitsLine()); seen++) {
+        addToHeading(seen);
         more = rows.nextOf(columns.size());
       }
-      for (long left = Math.min(options.maxRows(), wanted - above);
-          more && left > 0 && !rows.needsPadding(); ) {
-        addRow();
-        more = --left > 0 && rows.nextOf(columns.size());
+      long left = Math.min(options.maxRows(), wanted - seen);
+      for (int passed = 0; more && left > 0 && !rows.needsPadding(); ) {
+        if (heading.isRepeated(rows, passed)) {
+          passed++;
+          firstRepeat = repeats++ == 0 ? rows.line() : firstRepeat;
+        } else {
+          passed = 0;
+          addRow();
+        }
+        left = Math.min(options.maxRows() - rowsRead, wanted - ++seen);
+        more = left > 0 && rows.nextOf(columns.size());
       }
       checkForTotal();
       endBlock(rows.offset());
@@ -104,6 +120,21 @@ final class FirstPass {
       }
     }
     return !rows.needsPadding();
+  }
+
+  /// @param index of the row, from the header
+  private void addToHeading(long index) {
+    if (preamble.mayRepeat() && index <= UnitRows.MOST) {
+      heading.add(rows);
+    }
+    if (index > 0 && preamble.unitsLine() > 0) {
+      skipped.add(
+          new SkippedLines(
+              rows.line(),
+              rows.line(),
+              "This line holds the columns' units; read_csv's option skip_after_header => 0 reads"
+                  + " it as data"));
+    }
   }
 
   private void addColumns() {
@@ -187,7 +218,7 @@ final class FirstPass {
                   preamble.line(),
                   columns.size(),
                   few
-                      ? "null_padding => true for short rows, skip_footer, or comment"
+                      ? "null_padding => true for short rows, skip for a title, skip_footer, or comment"
                       : "skip for a title, or delimiter (now '%s')"
                           .formatted(preamble.dialect().delimiter().replace("\t", "\\t"))));
     }
@@ -225,12 +256,29 @@ final class FirstPass {
     while (columns.size() > Math.max(named, 1) && !columns.getLast().hasText()) {
       columns.removeLast();
     }
+    if (preamble.titleLine() > 0) {
+      skipped.addFirst(
+          new SkippedLines(
+              preamble.titleLine(),
+              preamble.line() - 1,
+              "This is a title above the table; read_csv's option skip says where the table starts"));
+    }
+    if (repeats > 0) {
+      skipped.add(
+          new SkippedLines(
+              firstRepeat,
+              firstRepeat,
+              "The header comes again here, as where files were joined; lines left out for that: "
+                  + repeats));
+    }
     Conventions conventions = new Conventions(columns, preamble.dialect());
     return new CsvFile(
         file,
         source,
         preamble.dialect(),
         width,
+        repeats == 0 ? new Heading() : heading,
+        skipped,
         blocks,
         columns.stream().map(column -> column.finish(conventions.choose(column))).toList());
   }

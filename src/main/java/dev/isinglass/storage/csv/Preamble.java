@@ -17,7 +17,17 @@ import java.util.regex.Pattern;
 ///
 /// @param offset where in the text the header, or else the first row, starts
 /// @param line that row's number
-record Preamble(Dialect dialect, long offset, long line, boolean hasHeader) {
+/// @param titleLine where the titles above that row start; 0 if none were found
+/// @param unitsLine the last row of units under the header; 0 if none were found
+/// @param mayRepeat whether a later row that equals the header cannot be data
+record Preamble(
+    Dialect dialect,
+    long offset,
+    long line,
+    boolean hasHeader,
+    long titleLine,
+    long unitsLine,
+    boolean mayRepeat) {
   private static final int SAMPLE_BYTES = 256 << 10;
   /// Of those that fit equally well, the first is taken: 1,5;2,5 has two cells.
   private static final List<String> DELIMITERS = List.of("\t", ";", ",", "|");
@@ -50,11 +60,15 @@ record Preamble(Dialect dialect, long offset, long line, boolean hasHeader) {
         sample.dialect(),
         offset + lengthOfLines(text, line - skipped - 1),
         line,
-        sample.hasHeader());
+        sample.hasHeader(),
+        sample.firstLineOfTitles(),
+        sample.lastLineOfUnits(),
+        sample.hasClearHeader());
   }
 
   Preamble withPadding() {
-    return new Preamble(dialect.withPadding(), offset, line, hasHeader);
+    return new Preamble(
+        dialect.withPadding(), offset, line, hasHeader, titleLine, unitsLine, mayRepeat);
   }
 
   private static Sample bestSample(byte[] text, long line, CsvOptions options, boolean tabs) {

@@ -1,5 +1,6 @@
 package dev.isinglass.storage.csv;
 
+import dev.isinglass.storage.csv.Shapes.Shape;
 import dev.isinglass.storage.file.MalformedFileException;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -20,21 +22,11 @@ final class Sample {
   private static final int ROWS_COMPARED = 20;
 
   private final List<Row> rows = new ArrayList<>();
-  private final NumberParser numbers = new NumberParser();
-  private final DateParser dates = new DateParser(false);
+  private final Shapes shapes;
   private final Dialect dialect;
   private final int width;
   private final int extent;
   private final int first;
-
-  private enum Shape {
-    MISSING,
-    WORD,
-    NUMBER,
-    YEAR,
-    MOMENT,
-    TRUTH
-  }
 
   private enum Verdict {
     HEADER,
@@ -60,6 +52,7 @@ final class Sample {
   /// @param text whole lines from `firstLine` on
   Sample(byte[] text, long firstLine, Dialect dialect) {
     this.dialect = dialect;
+    this.shapes = new Shapes(dialect.options().nulls());
     if (cut(text, firstLine, dialect)) {
       rows.clear();
       cut(text, firstLine, dialect.withPadding());
@@ -89,6 +82,7 @@ final class Sample {
 
   /// Whether this is one named column of numbers such as 1,5, cut at their commas.
   boolean splitsDecimalCommas() {
+    NumberParser numbers = new NumberParser();
     return width > 1
         && rows.getFirst().width == 1
         && rows.stream()
@@ -105,9 +99,44 @@ final class Sample {
     return rows.isEmpty() ? 0 : rows.get(first).line;
   }
 
+  /// 0 if no row is passed over.
+  long firstLineOfTitles() {
+    return first == 0 ? 0 : rows.getFirst().line;
+  }
+
   boolean hasHeader() {
     Boolean given = dialect.options().header();
     return given == null ? rows.isEmpty() || verdict(first) != Verdict.DATA : given;
+  }
+
+  /// Whether the header has words above values, so that no row of data can equal it.
+  boolean hasClearHeader() {
+    return !rows.isEmpty() && hasHeader() && verdict(first) == Verdict.HEADER;
+  }
+
+  /// The line of the last row of units under the header; 0 if there is none, or the user has said.
+  ///
+  /// @throws MalformedFileException if a row could be units or data
+  long lastLineOfUnits() {
+    if (rows.isEmpty() || !hasHeader() || dialect.options().skipAfterHeader() != null) {
+      return 0;
+    }
+    List<Row> below = under(first).filter(this::fits).toList();
+    UnitRows units = UnitRows.find(cells(below), shapes);
+    if (!units.certain()) {
+      if (dialect.options().allText()) {
+        return 0;
+      }
+      throw new MalformedFileException(
+          ("line %d has words above numbers or dates, and could be data or their units; leave it"
+                  + " out with read_csv's option skip_after_header => 1, or keep it with"
+                  + " skip_after_header => 0")
+              .formatted(below.getFirst().line));
+    }
+    // A ragged row among them must fail, not vanish with them.
+    return units.count() > 0 && rows.get(first + units.count()).equals(below.get(units.count() - 1))
+        ? below.get(units.count() - 1).line
+        : 0;
   }
 
   /// Returns whether it takes padding to do this right.
@@ -117,7 +146,7 @@ final class Sample {
       for (boolean afterBlank = false; rows.size() < MOST_ROWS && cursor.next(); ) {
         List<String> cells =
             IntStream.range(0, cursor.extent())
-                .mapToObj(column -> cursor.cell(column).strip().toString())
+                .mapToObj(column -> cursor.cell(column).strip().toString().replace("\uFEFF", ""))
                 .toList();
         if (!cells.isEmpty()) {
           rows.add(new Row(cursor.line(), cursor.width(), cells, afterBlank));
@@ -192,6 +221,12 @@ final class Sample {
     if (verdict == Verdict.DATA || row.filled() < extent - 1 || row.extent() < extent) {
       return false;
     }
+    Row last = above.getLast();
+    if (!row.afterBlank
+        && last.filled() >= row.filled()
+        && UnitRows.holdsUnits(row.cells, shapes)) {
+      return false;
+    }
     // One line of prose, which may have as many separators as the table by chance.
     boolean prose = above.size() == 1 && above.getFirst().cells.getFirst().contains(" ");
     if (extent == 1) {
@@ -203,22 +238,27 @@ final class Sample {
     boolean narrower =
         above.stream().allMatch(title -> title.extent() < extent || title.isRemark());
     boolean words =
-        row.cells.stream().allMatch(cell -> shape(cell) == Shape.WORD || cell.isEmpty());
+        row.cells.stream().allMatch(cell -> shapes.of(cell) == Shape.WORD || cell.isEmpty());
     return verdict == Verdict.HEADER
         && words
         && ((row.afterBlank && (narrower || prose))
+            || (narrower && row.filled() == extent && !UnitRows.holdsUnits(row.cells, shapes))
             || above.stream().allMatch(title -> title.isRemark() || title.filled() * 2 <= extent));
   }
 
   /// Compares each cell of a row with the cells under it.
   private Verdict verdict(int index) {
-    List<Row> below = rows.subList(index + 1, Math.min(rows.size(), index + 1 + ROWS_COMPARED));
     List<String> cells = rows.get(index).cells;
+    List<List<String>> below = cells(under(index).limit(ROWS_COMPARED).toList());
+    if (cells.stream().noneMatch(shapes::isValue)) {
+      UnitRows units = UnitRows.find(below, shapes);
+      below = below.subList(units.certain() ? units.count() : 0, below.size());
+    }
     int alike = 0;
     int labels = 0;
     for (int column = 0; column < cells.size(); column++) {
-      Shape own = shape(cells.get(column));
-      EnumSet<Shape> others = shapes(below, column);
+      Shape own = shapes.of(cells.get(column));
+      EnumSet<Shape> others = shapes.ofColumn(below, column);
       if (own == Shape.MISSING || others.contains(Shape.WORD)) {
         continue;
       }
@@ -236,29 +276,15 @@ final class Sample {
     return alike > 0 && alike >= labels ? Verdict.DATA : Verdict.UNCLEAR;
   }
 
-  private EnumSet<Shape> shapes(List<Row> below, int column) {
-    EnumSet<Shape> shapes = EnumSet.noneOf(Shape.class);
-    below.stream()
-        .filter(row -> column < row.extent())
-        .forEach(row -> shapes.add(shape(row.cells.get(column))));
-    shapes.remove(Shape.MISSING);
-    return shapes;
+  /// The rows after one. If it may be a header, they end where it comes again.
+  private Stream<Row> under(int index) {
+    List<String> cells = rows.get(index).cells;
+    boolean words = cells.stream().noneMatch(shapes::isValue);
+    Predicate<Row> again = row -> words && row.cells.equals(cells);
+    return rows.stream().skip(index + 1L).dropWhile(again).takeWhile(again.negate());
   }
 
-  private Shape shape(String text) {
-    Cell cell = Cell.of(text);
-    if (dialect.options().nulls().isMissingValue(cell)) {
-      return Shape.MISSING;
-    }
-    if (numbers.parse(cell, Notation.DECIMAL_POINT)
-        || numbers.parse(cell, Notation.DECIMAL_COMMA)) {
-      boolean year = numbers.fitsLong() && numbers.toLong() >= 1900 && numbers.toLong() <= 2100;
-      return year ? Shape.YEAR : Shape.NUMBER;
-    }
-    if (Stream.of(Notation.DAY_FIRST, Notation.MONTH_FIRST, Notation.CLOCK)
-        .anyMatch(notation -> dates.parse(cell, notation))) {
-      return Shape.MOMENT;
-    }
-    return cell.truth(false) >= 0 ? Shape.TRUTH : Shape.WORD;
+  private static List<List<String>> cells(List<Row> rows) {
+    return rows.stream().map(Row::cells).toList();
   }
 }

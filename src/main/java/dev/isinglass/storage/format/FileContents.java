@@ -55,6 +55,11 @@ public interface FileContents {
     return OptionalLong.empty();
   }
 
+  /// What the query's report must own up to.
+  default List<SkippedLines> skippedLines() {
+    return List.of();
+  }
+
   /// Why a column cannot be read. Its type in the schema is then NULL, and no reader is asked for
   /// it.
   default Optional<String> unreadable(int column) {

@@ -4,12 +4,12 @@ import dev.isinglass.column.Batch;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
 import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.file.HeldFile;
 import dev.isinglass.storage.file.OpenFile;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.FileContents;
+import dev.isinglass.storage.format.RangeCursor;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,14 +20,9 @@ final class RowGroupReader implements BlockReader, Batch {
   private final Memory memory;
   private final Scratch scratch;
   private final List<Slot> slots = new ArrayList<>();
-  private @Nullable ParquetFile file;
-  private @Nullable OpenFile open;
-  private long bytesOfClosedFiles;
+  private final HeldFile held = new HeldFile();
+  private final RangeCursor cursor = new RangeCursor();
   private int columns;
-  private Iterator<RowRange> ranges = Collections.emptyIterator();
-  private long rangeEnd;
-  private long firstRow;
-  private int size;
 
   /// A column's reader, kept for as long as the files store the column alike.
   private static final class Slot {
@@ -54,11 +49,7 @@ final class RowGroupReader implements BlockReader, Batch {
   @Override
   public void open(FileContents contents, int block, List<Request> requests, List<RowRange> rows) {
     ParquetFile next = (ParquetFile) contents;
-    if (open == null || file == null || !file.stored().equals(next.stored())) {
-      closeFile();
-      open = next.stored().open();
-    }
-    file = next;
+    OpenFile open = held.open(next.stored());
     columns = requests.size();
     for (int index = 0; index < columns; index++) {
       Shape shape =
@@ -71,64 +62,45 @@ final class RowGroupReader implements BlockReader, Batch {
       }
       slots.get(index).reader.open(open, next.chunks(), block);
     }
-    ranges = rows.iterator();
-    rangeEnd = 0;
-    firstRow = 0;
-    size = 0;
+    cursor.open(rows);
   }
 
   @Override
   public @Nullable Batch next() {
-    firstRow += size;
-    size = 0;
-    while (firstRow == rangeEnd) {
-      if (!ranges.hasNext()) {
-        return null;
-      }
-      RowRange range = ranges.next();
-      firstRow = range.from();
-      rangeEnd = range.to();
+    if (!cursor.next()) {
+      return null;
     }
-    int rows = (int) Math.min(CAPACITY, rangeEnd - firstRow);
     for (int index = 0; index < columns; index++) {
       Slot slot = slots.get(index);
       slot.decoded = null;
-      rows = Math.min(rows, slot.reader.affordableRows(firstRow));
+      cursor.limit(slot.reader.affordableRows(cursor.firstRow()));
     }
-    size = rows;
     return this;
   }
 
   @Override
   public int size() {
-    return size;
+    return cursor.size();
   }
 
   @Override
   public Vector column(int index) {
     Slot slot = slots.get(index);
     if (slot.decoded == null) {
-      slot.decoded = slot.reader.read(firstRow, size);
+      slot.decoded = slot.reader.read(cursor.firstRow(), cursor.size());
     }
     return slot.decoded;
   }
 
   @Override
   public long bytesRead() {
-    return bytesOfClosedFiles + (open == null ? 0 : open.bytesRead());
+    return held.bytesRead();
   }
 
   @Override
   public void close() {
     try (memory) {
-      closeFile();
-    }
-  }
-
-  private void closeFile() {
-    bytesOfClosedFiles = bytesRead();
-    try (OpenFile _ = open) {
-      open = null;
+      held.close();
     }
   }
 }

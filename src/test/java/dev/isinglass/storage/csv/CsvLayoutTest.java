@@ -49,6 +49,7 @@ class CsvLayoutTest {
         "Ship:,Ran,\nDate:,2024-01-02,\n,,\n" + CLEAN,
         "# made by a logger\n# version 2, of 3\n" + CLEAN,
         ",Measured,\n" + CLEAN,
+        "Ship,Measured,\n" + CLEAN,
         "name;depth;code\nÆgir;1,5;007\nZoë, jr;2.020,25;012\n",
         "sep=;\nname;depth;code\nÆgir;1,5;007\nZoë, jr;2\u00A0020,25;012\n",
         "name\tdepth\tcode\nÆgir\t1.5\t007\nZoë, jr\t2,020.25\t012\n",

@@ -1,0 +1,79 @@
+package dev.isinglass.storage.csv;
+
+import dev.isinglass.storage.csv.Shapes.Shape;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/// Rows between a header and its data that describe the columns.
+///
+/// A word above numbers is not enough, since `unknown` may be a first value. Left in, it only makes
+/// its column text.
+///
+/// @param certain whether they are known units; if not, only the user can tell them from data
+record UnitRows(int count, boolean certain) {
+  static final UnitRows NONE = new UnitRows(0, true);
+
+  static final int MOST = 3;
+
+  /// @param rows those under the header, each up to its last cell that is not blank
+  static UnitRows find(List<List<String>> rows, Shapes shapes) {
+    int known = 0;
+    while (known < Math.min(MOST, rows.size()) && holdsUnits(rows.get(known), shapes)) {
+      known++;
+    }
+    if (known > 0 && known == rows.size()) {
+      // A file without data yet must not turn its folder's columns into text.
+      List<String> words = words(rows.getFirst(), shapes);
+      boolean telling = words.size() > 1 && words.stream().anyMatch(word -> word.length() > 2);
+      return telling ? new UnitRows(known, true) : NONE;
+    }
+    for (int count = known; count > 0; count--) {
+      if (labels(rows.get(count - 1), rows.subList(count, rows.size()), shapes).stream()
+          .anyMatch(Units::isUnit)) {
+        return new UnitRows(count, true);
+      }
+    }
+    if (rows.size() < 2) {
+      return NONE;
+    }
+    List<String> first = rows.getFirst();
+    List<List<String>> below = rows.subList(1, rows.size());
+    if (isRuled(first) && below.stream().flatMap(List::stream).noneMatch(Units::isRule)) {
+      return new UnitRows(1, true);
+    }
+    // The same word all along, such as bdl, marks values that were not measured.
+    boolean doubtful =
+        hasNoValues(first, shapes) && labels(first, below, shapes).stream().distinct().count() > 1;
+    return doubtful ? new UnitRows(1, false) : NONE;
+  }
+
+  static boolean holdsUnits(List<String> row, Shapes shapes) {
+    return hasNoValues(row, shapes) && Units.areUnits(words(row, shapes));
+  }
+
+  private static boolean hasNoValues(List<String> row, Shapes shapes) {
+    return row.stream().allMatch(cell -> Units.isRatio(cell) || !shapes.isValue(cell));
+  }
+
+  private static boolean isRuled(List<String> row) {
+    return row.size() > 1 && row.stream().allMatch(cell -> cell.isEmpty() || Units.isRule(cell));
+  }
+
+  private static List<String> words(List<String> row, Shapes shapes) {
+    return row.stream().filter(cell -> shapes.of(cell) == Shape.WORD).toList();
+  }
+
+  /// The words of a row that stand above nothing but values.
+  private static List<String> labels(List<String> row, List<List<String>> below, Shapes shapes) {
+    return IntStream.range(0, row.size())
+        .filter(column -> shapes.of(row.get(column)) == Shape.WORD)
+        .filter(
+            column -> {
+              EnumSet<Shape> others = shapes.ofColumn(below, column);
+              return !others.isEmpty() && !others.contains(Shape.WORD);
+            })
+        .mapToObj(row::get)
+        .toList();
+  }
+}
