@@ -8,6 +8,7 @@ import dev.isinglass.report.SkippedFile;
 import dev.isinglass.storage.DataFile;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.TableReader;
+import dev.isinglass.storage.format.FileContents;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -68,9 +69,11 @@ final class MergedTable implements Table {
   }
 
   private static Stream<SkippedFile> skippedLines(SourceFile file) {
-    return Stream.ofNullable(file.contents())
-        .flatMap(contents -> contents.skippedLines().stream())
-        .map(lines -> new SkippedFile(lines.in(file.path()), lines.reason()));
+    FileContents contents = file.contents();
+    return contents == null
+        ? Stream.empty()
+        : contents.skippedLines().stream()
+            .map(lines -> new SkippedFile(lines.in(file.path()), lines.reason()));
   }
 
   private static List<SkippedFile> abridged(List<SkippedFile> all, String kind) {

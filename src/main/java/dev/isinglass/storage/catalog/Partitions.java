@@ -7,6 +7,8 @@ import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -24,11 +26,33 @@ final class Partitions {
   /// Other writers' spellings of NULL. Among words they are words.
   private static final Set<String> BLANKS = Set.of("", "NULL", "null");
 
+  private static final Pattern TRUTH = Pattern.compile("(?i)true|false");
   private static final Pattern INTEGER = Pattern.compile("-?\\d+");
-  private static final Pattern FRACTION = Pattern.compile("-?\\d{1,15}(\\.\\d+([eE]-?\\d{1,2})?)?");
+  /// Without a point or a sign, `12e4` is more likely a code.
+  private static final Pattern FRACTION =
+      Pattern.compile("-?\\d{1,15}(\\.\\d+([eE][-+]?\\d{1,2})?|[eE][-+]\\d{1,2})?");
+  private static final Map<String, Double> NOT_FINITE =
+      Map.of(
+          "nan",
+          Double.NaN,
+          "NaN",
+          Double.NaN,
+          "inf",
+          Double.POSITIVE_INFINITY,
+          "Infinity",
+          Double.POSITIVE_INFINITY,
+          "-inf",
+          Double.NEGATIVE_INFINITY,
+          "-Infinity",
+          Double.NEGATIVE_INFINITY);
   private static final List<DataType> CANDIDATES =
       List.of(
-          DataType.BIGINT, DataType.DOUBLE, DataType.DATE, DataType.TIMESTAMP, DataType.BOOLEAN);
+          DataType.BIGINT,
+          DataType.DOUBLE,
+          DataType.DATE,
+          DataType.TIMESTAMP,
+          DataType.TIMESTAMP_TZ,
+          DataType.BOOLEAN);
 
   private Partitions() {}
 
@@ -53,7 +77,7 @@ final class Partitions {
   static DataType typeOf(Collection<String> values) {
     List<String> spelled = values.stream().filter(value -> !BLANKS.contains(value)).toList();
     return CANDIDATES.stream()
-        .filter(type -> !spelled.isEmpty() && fits(spelled, type))
+        .filter(type -> !NOT_FINITE.keySet().containsAll(spelled) && fits(spelled, type))
         .findFirst()
         .orElse(DataType.VARCHAR);
   }
@@ -64,12 +88,17 @@ final class Partitions {
       return Optional.ofNullable(
           switch (type.kind()) {
             case BIGINT -> INTEGER.matcher(text).matches() ? Long.valueOf(text) : null;
-            case DOUBLE -> FRACTION.matcher(text).matches() ? Double.valueOf(text) : null;
+            case DOUBLE ->
+                FRACTION.matcher(text).matches() ? Double.valueOf(text) : NOT_FINITE.get(text);
             case DATE ->
                 storable(DataType.TIMESTAMP, LocalDate.parse(text).atStartOfDay()).toLocalDate();
             case TIMESTAMP -> storable(type, LocalDateTime.parse(text.replace(' ', 'T')));
-            case BOOLEAN ->
-                (text.equals("true") || text.equals("false")) ? Boolean.valueOf(text) : null;
+            case TIMESTAMP_TZ -> {
+              OffsetDateTime time = OffsetDateTime.parse(text.replace(' ', 'T'));
+              LocalDateTime utc = time.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime();
+              yield storable(DataType.TIMESTAMP, utc).toInstant(ZoneOffset.UTC);
+            }
+            case BOOLEAN -> TRUTH.matcher(text).matches() ? Boolean.valueOf(text) : null;
             default -> text;
           });
     } catch (NumberFormatException | DateTimeException | ArithmeticException _) {

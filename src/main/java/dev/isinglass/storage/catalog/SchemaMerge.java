@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class SchemaMerge {
   private final IdentityHashMap<SourceFile, Variant> variants = new IdentityHashMap<>();
   private final Map<String, Column> columns = new LinkedHashMap<>();
+  private final List<Column> disputed = new ArrayList<>();
   private final ColumnNames names;
   private final Schema schema;
 
@@ -52,6 +53,8 @@ final class SchemaMerge {
     // Each type that is read, with the first file that has it.
     final Map<DataType, String> types = new LinkedHashMap<>();
     final Set<String> partitionValues = new HashSet<>();
+    // The files whose type for it is disregarded, and which read as if they lacked it.
+    final Set<String> withoutValues = new HashSet<>();
     @Nullable String firstPartitioned;
     DataType partitionType = DataType.VARCHAR;
     boolean storedAsText;
@@ -89,6 +92,9 @@ final class SchemaMerge {
     files.forEach(this::addPartitions);
     List<Field> fields = new ArrayList<>();
     for (Column column : columns.values()) {
+      if (!column.allReadAsText && CommonType.of(column.types.keySet()).isEmpty()) {
+        keepTypesOfValues(column, files);
+      }
       column.index = fields.size();
       fields.add(new Field(column.name, resolve(column)));
     }
@@ -113,7 +119,14 @@ final class SchemaMerge {
               .map(value -> Widening.value(value, column.partitionType, schema.type(column.index)))
               .ifPresent(value -> constants.put(column.index, value));
         });
-    return new TableFile(file, schema, variant(file).fileColumns, Map.copyOf(constants));
+    int[] fileColumns = variant(file).fileColumns;
+    for (Column column : disputed) {
+      if (column.withoutValues.contains(file.path())) {
+        fileColumns = fileColumns.clone();
+        fileColumns[column.index] = TableFile.MISSING;
+      }
+    }
+    return new TableFile(file, schema, fileColumns, Map.copyOf(constants));
   }
 
   private Variant variant(SourceFile file) {
@@ -141,6 +154,25 @@ final class SchemaMerge {
                 || type.kind() == Kind.NULL;
         column.unreadable |=
             file.contents() != null && file.contents().unreadable(index).isPresent();
+      }
+    }
+  }
+
+  /// A writer that saw no value had to guess the type, as pandas takes a blank column for floats.
+  private void keepTypesOfValues(Column column, List<SourceFile> files) {
+    String key = names.key(column.name);
+    disputed.add(column);
+    column.types.clear();
+    for (SourceFile file : files) {
+      Variant variant = variant(file);
+      int index = variant.columnNames.stream().map(names::key).toList().indexOf(key);
+      if (index < 0 || variant.partitionNames.stream().map(names::key).anyMatch(key::equals)) {
+        continue;
+      }
+      if (file.mayHaveValues(index)) {
+        column.types.putIfAbsent(file.schema().type(index), file.path());
+      } else {
+        column.withoutValues.add(file.path());
       }
     }
   }

@@ -157,6 +157,13 @@ public final class TableCatalog {
               .formatted(name, entries.get(0).path(), entries.get(1).path()));
     }
     Entry entry = entries.getFirst();
+    if (entry instanceof Folder folder && folder.child("_delta_log").isPresent()) {
+      throw new IsinglassException(
+          ErrorCode.UNSUPPORTED,
+          ("%s is a Delta Lake table, whose files include rows that were deleted or rewritten."
+                  + " Its log is not read; read_parquet('%s') reads all the files regardless")
+              .formatted(entry.path(), entry.path()));
+    }
     return cache.load(
         new Source(tableName(entry), null, Map.of()), finder.filesOf(entry), List.of(), waiting);
   }

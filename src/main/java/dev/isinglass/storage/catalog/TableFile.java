@@ -11,6 +11,7 @@ import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.format.FileContents;
 import dev.isinglass.storage.format.Format;
 import dev.isinglass.storage.format.Intervals;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -125,6 +126,12 @@ final class TableFile implements DataFile {
     return constants.get(column);
   }
 
+  private static DataType memberType(DataType struct, List<Integer> path) {
+    return path.isEmpty()
+        ? struct
+        : memberType(struct.child(path.getFirst()), path.subList(1, path.size()));
+  }
+
   /// A row group of this file.
   final class Block implements RowGroup {
     private final FileContents contents;
@@ -163,6 +170,32 @@ final class TableFile implements DataFile {
       return isStored(column)
           ? widen(contents.interval(index, fileColumns[column]), column)
           : Intervals.unknown(schema.type(column));
+    }
+
+    @Override
+    public Optional<Interval> memberInterval(int column, List<Integer> path) {
+      if (!isStored(column)) {
+        return fileColumns[column] == MISSING
+            ? Optional.of(Intervals.onlyNull(memberType(schema.type(column), path)))
+            : Optional.empty();
+      }
+      DataType wanted = schema.type(column);
+      DataType stored = storedType(column);
+      DataType result = memberType(wanted, path);
+      List<Integer> storedPath = new ArrayList<>();
+      for (int position : path) {
+        int found = stored.equals(wanted) ? position : Widening.member(stored, wanted, position);
+        if (found < 0 || stored.child(found).kind() == Kind.NULL) {
+          return Optional.of(Intervals.onlyNull(result));
+        }
+        storedPath.add(found);
+        stored = stored.child(found);
+        wanted = wanted.child(position);
+      }
+      DataType from = stored;
+      return contents
+          .memberInterval(index, fileColumns[column], storedPath)
+          .map(values -> Widening.interval(values, from, result));
     }
 
     @Override

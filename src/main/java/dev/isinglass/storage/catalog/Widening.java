@@ -3,7 +3,6 @@ package dev.isinglass.storage.catalog;
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Copy;
 import dev.isinglass.column.DataType;
-import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Layout;
 import dev.isinglass.column.Values;
@@ -34,7 +33,6 @@ final class Widening {
     Interval values;
     if (!stored.hasValues()) {
       values = Intervals.empty(to);
-
     } else {
       values =
           Intervals.between(to, value(stored.low(), from, to), value(stored.high(), from, to))
@@ -114,6 +112,17 @@ final class Widening {
     target.addNullsOf(source);
   }
 
+  /// Where a struct has the member that the wider struct has at a position; negative if nowhere.
+  static int member(DataType from, DataType to, int position) {
+    String name = to.children().get(position).name();
+    for (int index = 0; index < from.children().size(); index++) {
+      if (from.children().get(index).name().equals(name)) {
+        return index;
+      }
+    }
+    return -1;
+  }
+
   private static long integer(Vector source, int row) {
     return source.layout() == Layout.INT32
         ? source.values().getInt(row)
@@ -138,11 +147,11 @@ final class Widening {
   }
 
   private static List<@Nullable Object> members(List<?> members, DataType from, DataType to) {
-    List<String> names = from.children().stream().map(Field::name).toList();
     List<@Nullable Object> widened = new ArrayList<>();
-    for (Field member : to.children()) {
-      int index = names.indexOf(member.name());
-      widened.add(index < 0 ? null : value(members.get(index), from.child(index), member.type()));
+    for (int position = 0; position < to.children().size(); position++) {
+      int index = member(from, to, position);
+      widened.add(
+          index < 0 ? null : value(members.get(index), from.child(index), to.child(position)));
     }
     return widened;
   }

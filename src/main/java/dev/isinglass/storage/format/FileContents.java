@@ -23,6 +23,11 @@ public interface FileContents {
   /// As [Statistics#interval]. It is asked afresh by each query, so it may narrow as scans learn.
   Interval interval(int block, int column);
 
+  /// As [Statistics#memberInterval].
+  default Optional<Interval> memberInterval(int block, int column, List<Integer> path) {
+    return Optional.empty();
+  }
+
   /// A number that changes whenever an [#interval] does, so that the catalog can keep the file's
   /// intervals in between. Negative if no count is kept.
   default int revision() {

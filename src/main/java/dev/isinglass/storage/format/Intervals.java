@@ -14,22 +14,22 @@ public final class Intervals {
 
   /// Nothing is known.
   public static Interval unknown(DataType type) {
-    return Interval.all(sqlType(type));
+    return Interval.all(carrier(type));
   }
 
   public static Interval empty(DataType type) {
-    return Interval.empty(sqlType(type));
+    return Interval.empty(carrier(type));
   }
 
   public static Interval onlyNull(DataType type) {
-    return Interval.onlyNull(sqlType(type));
+    return Interval.onlyNull(carrier(type));
   }
 
   /// The boxed values from low to high, NULL and NaN. A null end is open. Empty if the ends are
   /// reversed.
   public static Optional<Interval> between(
       DataType type, @Nullable Object low, @Nullable Object high) {
-    SqlType sqlType = sqlType(type);
+    SqlType sqlType = carrier(type);
     if (sqlType == SqlType.VARBINARY && type.kind() != Kind.VARBINARY) {
       return Optional.of(Interval.all(sqlType));
     }
@@ -38,14 +38,18 @@ public final class Intervals {
         : Optional.of(Interval.of(sqlType, low, high));
   }
 
-  /// One boxed value, which is not NaN; null stands for NULL.
+  /// One boxed value; null stands for NULL.
   public static Interval point(DataType type, @Nullable Object value) {
+    if (value instanceof Double number && number.isNaN()) {
+      return empty(type).withNaN(true);
+    }
     return value == null
         ? onlyNull(type)
         : between(type, value, value).orElseThrow().withNull(false).withNaN(false);
   }
 
-  private static SqlType sqlType(DataType type) {
+  /// Bytes stand in for the types that the SDK lacks.
+  private static SqlType carrier(DataType type) {
     return dev.isinglass.hooks.Intervals.sqlType(type).orElse(SqlType.VARBINARY);
   }
 }

@@ -88,6 +88,11 @@ final class LearnedContents implements FileContents {
     return learned == null ? known : learned.interval(type);
   }
 
+  @Override
+  public Optional<Interval> memberInterval(int block, int column, List<Integer> path) {
+    return stated.memberInterval(block, column, path);
+  }
+
   private static boolean isVague(Interval known, DataType type) {
     return known.mayBeNaN()
         || (known.hasValues()

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param shapes by column; null for one that cannot be read
 /// @param unreadable by column, the reason for each null shape
-/// @param flatLeaves by primitive column; null unless it is a whole column that can be read
+/// @param flatLeaves by primitive column; null unless it can be read and is in no list or map
 record FileSchema(
     Schema schema,
     List<@Nullable Shape> shapes,
@@ -19,5 +19,14 @@ record FileSchema(
   /// The column's one leaf, if it is flat.
   @Nullable Leaf flat(int column) {
     return shapes.get(column) instanceof Shape.Value(Leaf leaf) ? leaf : null;
+  }
+
+  /// The leaf that some fields of structs lead to, if they lead to one.
+  @Nullable Leaf member(int column, List<Integer> path) {
+    Shape shape = shapes.get(column);
+    for (int position : path) {
+      shape = shape instanceof Shape.Struct struct ? struct.members().get(position) : null;
+    }
+    return shape instanceof Shape.Value(Leaf leaf) ? leaf : null;
   }
 }

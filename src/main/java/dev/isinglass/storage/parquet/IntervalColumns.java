@@ -1,9 +1,10 @@
 package dev.isinglass.storage.parquet;
 
 import dev.isinglass.column.DataType;
+import dev.isinglass.storage.parquet.Leaf.Conversion;
+import dev.isinglass.storage.parquet.Leaf.Reading;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /// How SQL intervals are kept in Parquet, whose own interval type has neither a sign nor
 /// microseconds: as plain integers, with their unit in the footer's key-value metadata.
@@ -14,6 +15,10 @@ public final class IntervalColumns {
           "microseconds", DataType.INTERVAL,
           "nanoseconds", DataType.INTERVAL_NANOS,
           "months", DataType.INTERVAL_MONTHS);
+
+  /// Microseconds in the units that only other writers use.
+  private static final Map<String, Long> COARSE_UNITS =
+      Map.of("seconds", 1_000_000L, "milliseconds", 1_000L);
 
   private IntervalColumns() {}
 
@@ -27,7 +32,11 @@ public final class IntervalColumns {
     return UNITS.keySet().stream().filter(unit -> type.equals(UNITS.get(unit))).findFirst();
   }
 
-  static Optional<DataType> type(@Nullable String unit) {
-    return Optional.ofNullable(unit).map(UNITS::get);
+  /// How integers of a unit are read; empty if the unit is not known.
+  static Optional<Reading> reading(String unit) {
+    Long micros = COARSE_UNITS.get(unit);
+    return micros == null
+        ? Optional.ofNullable(UNITS.get(unit)).map(type -> new Reading(type, Conversion.COPY))
+        : Optional.of(new Reading(DataType.INTERVAL, Conversion.SCALED_INT64, micros));
   }
 }

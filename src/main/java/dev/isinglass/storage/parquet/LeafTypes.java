@@ -4,6 +4,7 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.parquet.Leaf.Conversion;
 import dev.isinglass.storage.parquet.Leaf.Reading;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
@@ -74,10 +75,10 @@ final class LeafTypes {
           case DOUBLE -> copy(DataType.DOUBLE);
           case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> bytes(element, meaning, options);
         };
-    return IntervalColumns.type(intervalUnit)
-        .filter(type -> meaning == Simple.NONE && type.layout() == reading.type().layout())
-        .filter(_ -> reading.conversion() == Conversion.COPY)
-        .map(LeafTypes::copy)
+    return Optional.ofNullable(intervalUnit)
+        .flatMap(IntervalColumns::reading)
+        .filter(interval -> interval.type().layout() == reading.type().layout())
+        .filter(_ -> meaning == Simple.NONE && reading.type().kind().isInteger())
         .orElse(reading);
   }
 

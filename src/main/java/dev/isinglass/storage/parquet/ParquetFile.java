@@ -41,6 +41,18 @@ record ParquetFile(StoredFile stored, FileSchema columns, ChunkTable chunks, Ind
   }
 
   @Override
+  public Optional<Interval> memberInterval(int block, int column, List<Integer> path) {
+    Leaf leaf = columns.member(column, path);
+    if (leaf == null) {
+      return Optional.empty();
+    }
+    // Writers differ on whether a NULL struct counts among its members' NULLs.
+    Summary stated = chunks.summary(block, leaf);
+    return Bounds.interval(
+        leaf, rows(block), new Summary(-1, stated.nans(), stated.min(), stated.max()));
+  }
+
+  @Override
   public int revision() {
     return chunks.revision();
   }

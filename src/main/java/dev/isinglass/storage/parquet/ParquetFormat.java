@@ -38,7 +38,7 @@ public final class ParquetFormat implements Format {
 
   @Override
   public List<String> extensions() {
-    return List.of(".parquet", ".parq", ".pq");
+    return List.of(".parquet", ".parq", ".pq", ".parquet.gzip", ".parquet.snappy");
   }
 
   @Override

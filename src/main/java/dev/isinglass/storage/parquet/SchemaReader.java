@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Turns a footer's flattened schema into columns, by the format's rules for old and new lists.
 final class SchemaReader {
-  private static final int DEEPEST = 64;
+  static final int DEEPEST = 64;
 
   private final Input input;
   private int nextElement;
@@ -38,6 +38,9 @@ final class SchemaReader {
         micros |= entry.key.startsWith("org.apache.spark.");
         if (entry.key.startsWith(IntervalColumns.KEY_PREFIX) && entry.value != null) {
           intervals.put(entry.key, entry.value);
+        } else if (entry.key.equals(ArrowDurations.KEY) && entry.value != null) {
+          long leaves = footer.schema.stream().skip(1).filter(SchemaReader::isLeaf).count();
+          intervals.putAll(ArrowDurations.units(entry.value, leaves));
         }
       }
       return new Input(
@@ -82,13 +85,19 @@ final class SchemaReader {
       } catch (MalformedFileException unsupported) {
         unreadable.put(fields.size(), String.valueOf(unsupported.getMessage()));
       }
-      if (shape instanceof Shape.Value(Leaf leaf)) {
-        flatLeaves.set(leaf.index(), leaf);
-      }
+      setFlatLeaves(shape, flatLeaves);
       shapes.add(shape);
       fields.add(new Field(column.element().name, shape == null ? DataType.NULL : shape.type()));
     }
     return new FileSchema(new Schema(fields), shapes, Map.copyOf(unreadable), flatLeaves);
+  }
+
+  private static void setFlatLeaves(@Nullable Shape shape, List<@Nullable Leaf> leaves) {
+    if (shape instanceof Shape.Value(Leaf leaf)) {
+      leaves.set(leaf.index(), leaf);
+    } else if (shape instanceof Shape.Struct struct) {
+      struct.members().forEach(member -> setFlatLeaves(member, leaves));
+    }
   }
 
   private Node parse(String parent, int depth) {
@@ -97,7 +106,7 @@ final class SchemaReader {
     }
     SchemaElement element = input.elements().get(nextElement++);
     String path = (depth <= 1 ? "" : parent + ".") + element.name;
-    if (depth > 0 && element.num_children == 0 && element.isSetType()) {
+    if (depth > 0 && isLeaf(element)) {
       return new Node(element, path, nextLeaf++, List.of());
     }
     List<Node> children = new ArrayList<>();
@@ -169,6 +178,10 @@ final class SchemaReader {
 
   private static Shape list(Shape element, int definition, int repetition) {
     return new Shape.Repeated(DataType.list(element.type()), definition, repetition + 1, element);
+  }
+
+  private static boolean isLeaf(SchemaElement element) {
+    return element.num_children == 0 && element.isSetType();
   }
 
   private static boolean isList(SchemaElement element) {

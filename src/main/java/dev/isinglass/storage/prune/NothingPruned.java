@@ -66,6 +66,13 @@ public final class NothingPruned {
 
   /// @param mustBeTrue whether only AND and OR stand between the expression and the filter
   private boolean findObstacles(Expr expr, boolean mustBeTrue) {
+    if (pruner.members().asColumn(expr).orElse(null) instanceof Expr.Column member) {
+      boolean unknown = !hasStatistics(member);
+      if (unknown) {
+        reasons.add("no statistics for " + SqlText.of(expr, schema.names()));
+      }
+      return unknown;
+    }
     String obstacle =
         switch (expr) {
           case Expr.Literal _ -> null;

@@ -37,6 +37,7 @@ public final class Pruner {
   private final Table table;
   private final int[] columns;
   private final List<Expr> conjuncts;
+  private final Members members;
   private final Bounds[] bounds;
 
   /// @param columns where in the table's schema each of the predicate's columns is
@@ -49,7 +50,8 @@ public final class Pruner {
             .sorted(
                 Comparator.comparing(conjunct -> Exprs.contains(conjunct, PluginBounds::hasHook)))
             .toList();
-    this.bounds = conjuncts.stream().map(Bounds::of).toArray(Bounds[]::new);
+    this.members = new Members(this.columns, predicate);
+    this.bounds = conjuncts.stream().map(members::asColumns).map(Bounds::of).toArray(Bounds[]::new);
   }
 
   public List<Expr> conjuncts() {
@@ -97,18 +99,30 @@ public final class Pruner {
         .anyMatch(index -> BloomFilters.ruleOut(conjuncts.get(index), group, columns))) {
       return List.of();
     }
+    Bounds.Columns whole = statistics(group);
     return new PageSweep(group, columns)
-        .rowsWhere(pages -> undecided(pages, undecided, PluginBounds.NONE) != null);
+        .rowsWhere(
+            pages -> {
+              Bounds.Columns values = column -> (members.has(column) ? whole : pages).get(column);
+              return undecided(values, undecided, PluginBounds.NONE) != null;
+            });
+  }
+
+  Members members() {
+    return members;
   }
 
   /// A view of statistics by the predicate's columns, which decodes each of them once.
   public Bounds.Columns statistics(Statistics statistics) {
-    @Nullable Interval[] decoded = new Interval[columns.length];
+    @Nullable Interval[] decoded = new Interval[columns.length + members.count()];
     return column -> {
       int index = column.index();
       Interval interval = decoded[index];
       if (interval == null) {
-        interval = statistics.interval(columns[index]);
+        interval =
+            members.has(column)
+                ? members.interval(column, statistics)
+                : statistics.interval(columns[index]);
         decoded[index] = interval;
       }
       return interval;
