@@ -242,8 +242,17 @@ final class Sample {
     return verdict == Verdict.HEADER
         && words
         && ((row.afterBlank && (narrower || prose))
-            || (narrower && row.filled() == extent && !UnitRows.holdsUnits(row.cells, shapes))
+            || (narrower && row.filled() == extent && isUnderGroupNames(index))
             || above.stream().allMatch(title -> title.isRemark() || title.filled() * 2 <= extent));
+  }
+
+  /// Whether a row names columns of values for which the row above has words too. Words in the
+  /// columns after those may be remarks that nobody gave a name.
+  private boolean isUnderGroupNames(int index) {
+    List<String> cells = rows.get(index).cells;
+    List<String> covered = cells.subList(0, Math.min(cells.size(), rows.get(index - 1).extent()));
+    List<List<String>> below = cells(under(index).limit(ROWS_COMPARED).toList());
+    return !UnitRows.holdsUnits(cells, shapes) && !shapes.labels(covered, below).isEmpty();
   }
 
   /// Compares each cell of a row with the cells under it.

@@ -2,6 +2,7 @@ package dev.isinglass.storage.csv;
 
 import java.util.EnumSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /// What the cells of a [Sample] look like.
@@ -54,5 +55,18 @@ final class Shapes {
   boolean isValue(String text) {
     Shape shape = of(text);
     return shape != Shape.MISSING && shape != Shape.WORD;
+  }
+
+  /// The words of a row that stand above nothing but values.
+  List<String> labels(List<String> row, List<List<String>> below) {
+    return IntStream.range(0, row.size())
+        .filter(column -> of(row.get(column)) == Shape.WORD)
+        .filter(
+            column -> {
+              EnumSet<Shape> others = ofColumn(below, column);
+              return !others.isEmpty() && !others.contains(Shape.WORD);
+            })
+        .mapToObj(row::get)
+        .toList();
   }
 }

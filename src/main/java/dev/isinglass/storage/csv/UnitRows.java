@@ -1,9 +1,7 @@
 package dev.isinglass.storage.csv;
 
 import dev.isinglass.storage.csv.Shapes.Shape;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /// Rows between a header and its data that describe the columns.
 ///
@@ -29,7 +27,7 @@ record UnitRows(int count, boolean certain) {
       return telling ? new UnitRows(known, true) : NONE;
     }
     for (int count = known; count > 0; count--) {
-      if (labels(rows.get(count - 1), rows.subList(count, rows.size()), shapes).stream()
+      if (shapes.labels(rows.get(count - 1), rows.subList(count, rows.size())).stream()
           .anyMatch(Units::isUnit)) {
         return new UnitRows(count, true);
       }
@@ -44,7 +42,7 @@ record UnitRows(int count, boolean certain) {
     }
     // The same word all along, such as bdl, marks values that were not measured.
     boolean doubtful =
-        hasNoValues(first, shapes) && labels(first, below, shapes).stream().distinct().count() > 1;
+        hasNoValues(first, shapes) && shapes.labels(first, below).stream().distinct().count() > 1;
     return doubtful ? new UnitRows(1, false) : NONE;
   }
 
@@ -62,18 +60,5 @@ record UnitRows(int count, boolean certain) {
 
   private static List<String> words(List<String> row, Shapes shapes) {
     return row.stream().filter(cell -> shapes.of(cell) == Shape.WORD).toList();
-  }
-
-  /// The words of a row that stand above nothing but values.
-  private static List<String> labels(List<String> row, List<List<String>> below, Shapes shapes) {
-    return IntStream.range(0, row.size())
-        .filter(column -> shapes.of(row.get(column)) == Shape.WORD)
-        .filter(
-            column -> {
-              EnumSet<Shape> others = shapes.ofColumn(below, column);
-              return !others.isEmpty() && !others.contains(Shape.WORD);
-            })
-        .mapToObj(row::get)
-        .toList();
   }
 }

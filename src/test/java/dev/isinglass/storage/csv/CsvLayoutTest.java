@@ -109,6 +109,7 @@ class CsvLayoutTest {
     assertThat(show("a\nx\n\ny\n1\n2\n")).isEqualTo("[a VARCHAR] [[x], [y], [1], [2]]");
     assertThat(show("wert\n1,5\n2\n3,25\n")).isEqualTo("[wert DOUBLE] [[1.5], [2.0], [3.25]]");
     assertThat(show("tag\nx\na;b\ny\nz\n")).isEqualTo("[tag VARCHAR] [[x], [a;b], [y], [z]]");
+    assertThat(show("a,b,\nx,y,moved\np,q,2\n")).endsWith("[[x, y, moved], [p, q, 2]]");
     assertThat(show("a,b\n")).isEqualTo("[a NULL, b NULL] []");
     assertThat(show("")).isEqualTo("[] []");
   }
