@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 public final class PartitionedRows implements Source {
   private static final int STAGE_ROWS = 1 << 17;
   private static final long STAGE_BYTES = 4L << 20;
+  private static final long SMALLEST_STAGE_BYTES = 128 << 10;
 
   private final List<DataType> types;
   private final int partitions;
   private final QueryContext context;
   private final Memory memory;
-  private final SpillFile file;
   private final List<Writer> writers = new CopyOnWriteArrayList<>();
 
   public PartitionedRows(List<DataType> types, int partitions, QueryContext context) {
@@ -37,7 +38,6 @@ public final class PartitionedRows implements Source {
     this.partitions = partitions;
     this.context = context;
     this.memory = context.memory().child();
-    this.file = new SpillFile(context, memory);
   }
 
   /// The rows that an exchange has not delivered yet, after `collected`, which it has. Takes over
@@ -111,6 +111,8 @@ public final class PartitionedRows implements Source {
     private final List<List<Piece>> pieces =
         Stream.<List<Piece>>generate(ArrayList::new).limit(partitions).toList();
     private final List<RowBuffer> kept = new ArrayList<>();
+    // Writers of one file would wait for each other's lock on it.
+    private final SpillFile file = new SpillFile(context, memory);
     private RowBuffer stage = new RowBuffer(types, false, memory);
     private int[] partitionOfRow = new int[0];
     private int[] order = new int[0];
@@ -127,11 +129,17 @@ public final class PartitionedRows implements Source {
       }
       System.arraycopy(partitionOfEach, 0, partitionOfRow, at, batch.size());
       stage.append(batch);
-      if (stage.size() >= STAGE_ROWS || stage.byteSize() >= STAGE_BYTES) {
+      if (stage.size() >= STAGE_ROWS || stage.byteSize() >= stageBytes()) {
         int rows = stage.size();
         finish();
         stage.reserve(rows);
       }
+    }
+
+    /// A growing stage briefly takes over twice its size, and every worker's may grow at once.
+    private long stageBytes() {
+      long free = memory.pool().limit() - memory.pool().used();
+      return Math.clamp(free / (4L * context.workers()), SMALLEST_STAGE_BYTES, STAGE_BYTES);
     }
 
     /// Sets aside the rows that are still staged.
@@ -140,21 +148,40 @@ public final class PartitionedRows implements Source {
         return;
       }
       int[] ends = orderByPartition();
+      IntStream.Builder counts = IntStream.builder();
+      List<List<Piece>> homes = new ArrayList<>();
+      for (int partition = 0, from = 0; partition < partitions; from = ends[partition++]) {
+        for (int at = from; at < ends[partition]; at += Batch.CAPACITY) {
+          counts.add(Math.min(Batch.CAPACITY, ends[partition] - at));
+          homes.add(pieces.get(partition));
+        }
+      }
+      spilling |= context.shouldSpillBefore(stage.byteSize() + STAGE_BYTES);
+      int[] sizes = counts.build().toArray();
+      List<Piece> made = spilling ? spill(sizes) : keep(sizes);
+      for (int piece = 0; piece < sizes.length; piece++) {
+        homes.get(piece).add(made.get(piece));
+      }
+      stage.close();
+      stage = new RowBuffer(types, false, memory);
+    }
+
+    private List<Piece> keep(int[] sizes) {
       RowBuffer ordered = new RowBuffer(types, false, memory);
       ordered.append(stage, order, 0, stage.size());
       kept.add(ordered);
-      stage.close();
-      stage = new RowBuffer(types, false, memory);
-      for (int partition = 0, from = 0; partition < partitions; partition++) {
-        while (from < ends[partition]) {
-          int count = Math.min(Batch.CAPACITY, ends[partition] - from);
-          pieces.get(partition).add(new Piece.InMemory(ordered, from, count));
-          from += count;
-        }
+      List<Piece> made = new ArrayList<>();
+      for (int piece = 0, from = 0; piece < sizes.length; from += sizes[piece++]) {
+        made.add(new Piece.InMemory(ordered, from, sizes[piece]));
       }
-      spilling |= context.shouldSpillBefore(STAGE_BYTES);
-      if (spilling) {
-        spillKept();
+      return made;
+    }
+
+    private List<Piece> spill(int[] sizes) {
+      try (Memory scratch = memory.child()) {
+        PieceCodec codec = new PieceCodec(types, scratch);
+        spillKept(codec);
+        return codec.write(stage, order, sizes, file);
       }
     }
 
@@ -177,18 +204,15 @@ public final class PartitionedRows implements Source {
       return next;
     }
 
-    private void spillKept() {
-      try (Memory scratch = memory.child()) {
-        PieceCodec codec = new PieceCodec(types, scratch);
-        for (List<Piece> list : pieces) {
-          // Those in memory are the last of each list.
-          for (int i = list.size() - 1;
-              i >= 0 && list.get(i) instanceof Piece.InMemory(RowBuffer rows, int from, int count);
-              i--) {
-            list.set(i, codec.write(rows, from, count, file));
-          }
-          context.cancellation().check();
+    private void spillKept(PieceCodec codec) {
+      for (List<Piece> list : pieces) {
+        // Those in memory are the last of each list.
+        for (int i = list.size() - 1;
+            i >= 0 && list.get(i) instanceof Piece.InMemory(RowBuffer rows, int from, int count);
+            i--) {
+          list.set(i, codec.write(rows, from, count, file));
         }
+        context.cancellation().check();
       }
       kept.forEach(RowBuffer::close);
       kept.clear();

@@ -10,6 +10,7 @@ import dev.isinglass.column.NestedCodec;
 import dev.isinglass.column.SlicedBatch;
 import dev.isinglass.column.Vector;
 import dev.isinglass.exec.RowBuffer;
+import java.util.ArrayList;
 import java.util.List;
 
 /// Writes batches to a spill file and reads pieces back, through buffers of its own. For one
@@ -18,6 +19,8 @@ import java.util.List;
 /// Each column is a flag and, if that is set, its validity; then its values or offsets; then its
 /// text. The file never outlives the process, so the format has no version.
 public final class PieceCodec {
+  private static final long WRITE_BYTES = 256 << 10;
+
   private final Vector[] columns;
   private final Vector encoded;
   private final Buffer bytes;
@@ -32,11 +35,50 @@ public final class PieceCodec {
   }
 
   public Piece write(Batch batch, int from, int count, SpillFile file) {
-    position = 0;
     for (int index = 0; index < columns.length; index++) {
-      Vector column = columns[index];
-      column.clear();
-      Copy.append(batch.column(index), from, count, column);
+      columns[index].clear();
+      Copy.append(batch.column(index), from, count, columns[index]);
+    }
+    position = 0;
+    encodeColumns(count);
+    int length = Math.toIntExact(position);
+    return new Piece.OnDisk(file, flush(file), length, count);
+  }
+
+  /// Writes a piece for each of `counts`, with as many of the `rows` of a batch as it says. Small
+  /// pieces share a call to the system, which would else cost more than copying them.
+  List<Piece> write(Batch batch, int[] rows, int[] counts, SpillFile file) {
+    List<Piece> pieces = new ArrayList<>();
+    int[] lengths = new int[counts.length];
+    position = 0;
+    for (int piece = 0, from = 0; piece < counts.length; from += counts[piece++]) {
+      for (int index = 0; index < columns.length; index++) {
+        columns[index].clear();
+        Copy.append(batch.column(index), rows, from, counts[piece], columns[index]);
+      }
+      long before = position;
+      encodeColumns(counts[piece]);
+      lengths[piece] = Math.toIntExact(position - before);
+      if (position >= WRITE_BYTES || piece == counts.length - 1) {
+        long start = flush(file);
+        for (int written = pieces.size(); written <= piece; start += lengths[written++]) {
+          pieces.add(new Piece.OnDisk(file, start, lengths[written], counts[written]));
+        }
+      }
+    }
+    return pieces;
+  }
+
+  /// Writes what has been encoded, and returns where it went.
+  private long flush(SpillFile file) {
+    int length = Math.toIntExact(position);
+    position = 0;
+    return length == 0 ? 0 : file.write(bytes, length);
+  }
+
+  private void encodeColumns(int count) {
+    for (Vector plain : columns) {
+      Vector column = plain;
       if (column.layout() == Layout.OBJECT) {
         NestedCodec.encode(column, false, encoded);
         column = encoded;
@@ -46,8 +88,6 @@ public final class PieceCodec {
       put(column.values(), valueBytes(column));
       put(column.bytes(), textBytes(column));
     }
-    int length = Math.toIntExact(position);
-    return new Piece.OnDisk(file, length == 0 ? 0 : file.write(bytes, length), length, count);
   }
 
   /// The piece's rows, valid until the next call.
