@@ -80,6 +80,9 @@ final class GroupPartitions implements Source {
       // The next group to deliver, or -1 while the partition is being read.
       private int delivered;
 
+      // A hash gives every partition about as many groups as the last.
+      private int lastSize;
+
       @Override
       public void start(int split) {
         delivered = -1;
@@ -87,6 +90,7 @@ final class GroupPartitions implements Source {
         stateCursor.start(split);
         if (rows.rows(split) + states.rows(split) > 0) {
           groups = new Groups(node, scratch);
+          groups.reserve(lastSize);
         }
       }
 
@@ -101,6 +105,7 @@ final class GroupPartitions implements Source {
         }
         int count = Math.min(Batch.CAPACITY, groups.size() - delivered);
         if (count == 0) {
+          lastSize = groups.size();
           groups.close();
           groups = null;
           return null;

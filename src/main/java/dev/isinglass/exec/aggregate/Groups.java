@@ -48,6 +48,13 @@ final class Groups implements AutoCloseable {
     return memory.used();
   }
 
+  /// Makes room for about this many groups.
+  void reserve(int groups) {
+    if (table != null) {
+      table.reserve(groups);
+    }
+  }
+
   /// Takes rows of the aggregate's input.
   void add(Batch batch) {
     for (int key = 0; key < keys.length; key++) {

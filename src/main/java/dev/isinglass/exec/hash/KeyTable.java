@@ -12,7 +12,11 @@ import java.util.Map;
 /// Numbers distinct keys from 0, in order of first appearance. Keys are equal as in GROUP BY: NULL
 /// is one value, NaN is one value, and so are the two zeros.
 public final class KeyTable {
+  /// A table of this size, in bits, no longer fits the cache that a core has to itself.
+  static final int UNCACHED_BITS = 16;
+
   private static final int MAX_BITS = 30;
+  private static final int WORTH_RESERVING = 1 << 11;
 
   private final List<DataType> types;
   private final Map<Integer, StringTable> strings = new HashMap<>();
@@ -45,6 +49,13 @@ public final class KeyTable {
 
   public int size() {
     return table.size();
+  }
+
+  /// Makes room for about this many keys, if they are enough for growing to cost anything.
+  public void reserve(int keys) {
+    if (keys >= WORTH_RESERVING) {
+      table.reserve(keys);
+    }
   }
 
   /// Writes the id of each of a batch's keys, adding those that are new.
@@ -85,6 +96,11 @@ public final class KeyTable {
         }
       }
     };
+  }
+
+  /// The size of a table that this many keys fill by half at most.
+  static int bitsFor(int keys) {
+    return Math.min(MAX_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(keys) + 1);
   }
 
   static int grownBits(int bits) {

@@ -2,35 +2,42 @@ package dev.isinglass.exec.hash;
 
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Memory;
-import java.util.Arrays;
-import java.util.LongSummaryStatistics;
-import java.util.stream.LongStream;
 
 /// A [WordTable] for keys of one word, which lie in the slots beside their ids.
 ///
-/// If the first keys lie close together, a window around them is indexed directly: it has no
+/// While the keys lie close together, a window around them is indexed directly: it has no
 /// collisions, and takes a tenth of the cache. Keys outside it go to the slots.
 final class LongTable implements WordTable {
   private static final int INITIAL_BITS = 10;
   private static final long WIDEST_SPAN = 1 << 18;
 
+  /// Beyond the widest span, a window may have this many places for each key, twice over.
+  private static final long SPAN_PER_KEY = 6;
+
+  private final Memory memory;
+
   /// Slots are two words: the key, and its id plus one.
   private Buffer slots;
 
-  private Buffer spare;
   private int bits;
   private int size;
   private int slotsUsed;
 
   /// The id plus one of each key from `windowStart` on.
-  private final Buffer window;
+  private Buffer window;
 
   private long windowStart;
   private long windowSize;
 
+  /// Whether the keys have been found too far apart for the window to grow.
+  private boolean scattered;
+
+  /// Whether the caller has chosen the size.
+  private boolean sized;
+
   LongTable(Memory memory) {
+    this.memory = memory;
     slots = memory.buffer();
-    spare = memory.buffer();
     window = memory.buffer();
     allocate(INITIAL_BITS);
   }
@@ -46,12 +53,21 @@ final class LongTable implements WordTable {
   }
 
   @Override
+  public void reserve(int keys) {
+    if (KeyTable.bitsFor(keys) > bits && (scattered || size == 0)) {
+      grow(KeyTable.bitsFor(keys));
+      sized = true;
+    }
+  }
+
+  @Override
   public void insert(long[][] words, int from, int to, int[] ids) {
+    touch(words[0], from, to, ids);
     for (int done = insertInWindow(words[0], from, to, ids); done < to; ) {
       // A small table stays sparse, because a collision costs a mispredicted branch.
-      int room = ((1 << bits) >> (bits < 16 ? 3 : 1)) - slotsUsed;
+      int room = ((1 << bits) >> (bits < KeyTable.UNCACHED_BITS && !sized ? 3 : 1)) - slotsUsed;
       if (room < 64) {
-        grow();
+        grow(KeyTable.grownBits(bits));
       } else if (windowSize == 0) {
         int end = Math.min(to, done + room);
         insertWithRoom(words[0], done, end, ids);
@@ -64,6 +80,18 @@ final class LongTable implements WordTable {
         insertWithRoom(words[0], done, end, ids);
         done = insertInWindow(words[0], end, to, ids);
       }
+    }
+  }
+
+  /// Loads each key's first slot, into `ids` so that the loads stay. Free of branches, their cache
+  /// misses overlap; in the loop that probes, every mispredicted comparison waits for one.
+  private void touch(long[] keys, int from, int to, int[] ids) {
+    if (bits < KeyTable.UNCACHED_BITS) {
+      return;
+    }
+    int shift = 64 - bits;
+    for (int i = from; i < to; i++) {
+      ids[i] = (int) slots.getLong(2 * (Hashes.add(0, keys[i]) >>> shift));
     }
   }
 
@@ -111,6 +139,7 @@ final class LongTable implements WordTable {
   @Override
   public void find(long[][] words, int count, int[] ids) {
     long[] keys = words[0];
+    touch(keys, 0, count, ids);
     for (int i = 0; i < count; i++) {
       long key = keys[i];
       ids[i] =
@@ -130,15 +159,12 @@ final class LongTable implements WordTable {
     return index;
   }
 
-  private void grow() {
-    if (bits == INITIAL_BITS) {
-      placeWindow();
-    }
+  private void grow(int newBits) {
+    boolean widened = !scattered && slotsUsed > 0 && widenWindow();
     Buffer old = slots;
     long oldCount = 1L << bits;
-    slots = spare;
-    spare = old;
-    allocate(KeyTable.grownBits(bits));
+    slots = memory.buffer();
+    allocate(widened ? bits : newBits);
     for (long i = 0; i < oldCount; i++) {
       long id = old.getLong(2 * i + 1);
       if (id != 0 && inWindow(old.getLong(2 * i))) {
@@ -153,21 +179,37 @@ final class LongTable implements WordTable {
     old.free();
   }
 
-  private void placeWindow() {
+  /// Moves the window to cover the keys in the slots too, with room on both sides, if it may.
+  private boolean widenWindow() {
     // As distances from any one key, the others may lie on both sides of a wrap-around.
-    long[] keys =
-        LongStream.range(0, 1L << bits)
-            .filter(i -> slots.getLong(2 * i + 1) != 0)
-            .map(i -> slots.getLong(2 * i))
-            .toArray();
-    LongSummaryStatistics distances =
-        Arrays.stream(keys).map(key -> key - keys[0]).summaryStatistics();
-    long span = distances.getMax() - distances.getMin();
-    if (span >= 0 && span <= WIDEST_SPAN) {
-      windowStart = keys[0] + distances.getMin() - span / 2;
-      windowSize = 2 * span + 1;
-      window.ensure(4 * windowSize).fill(0, 4 * windowSize, 0);
+    long origin = windowStart;
+    long least = 0;
+    long greatest = Math.max(0, windowSize - 1);
+    boolean anchored = windowSize > 0;
+    for (long i = 0; i < 1L << bits; i++) {
+      if (slots.getLong(2 * i + 1) != 0) {
+        origin = anchored ? origin : slots.getLong(2 * i);
+        anchored = true;
+        least = Math.min(least, slots.getLong(2 * i) - origin);
+        greatest = Math.max(greatest, slots.getLong(2 * i) - origin);
+      }
     }
+    long span = greatest - least;
+    scattered = span < 0 || span > Math.max(WIDEST_SPAN, SPAN_PER_KEY * size);
+    if (scattered) {
+      return false;
+    }
+    // Keys that rise, as ids and sorted columns do, need no room below.
+    long below = least < 0 ? span / 2 : 0;
+    long wider = 2 * span + 1;
+    Buffer old = window;
+    window = memory.buffer(4 * wider);
+    window.fill(0, 4 * wider, 0);
+    window.copyFrom(old, 0, 4 * (below - least), 4 * windowSize);
+    old.free();
+    windowStart = origin + least - below;
+    windowSize = wider;
+    return true;
   }
 
   private void allocate(int newBits) {

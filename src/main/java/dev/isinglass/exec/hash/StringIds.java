@@ -12,6 +12,7 @@ public final class StringIds {
   private final StringTable table;
   private final boolean add;
   private int[] idOfCode = new int[0];
+  private long[] hashes = new long[0];
   private long dictionaryIdentity;
 
   /// @param add whether unknown strings join the table; if not, they get -1, and many threads may
@@ -26,9 +27,10 @@ public final class StringIds {
   public void map(Vector strings, int from, int count, int[] ids) {
     Vector dictionary = strings.dictionary();
     if (dictionary == null || !remember(dictionary)) {
-      for (int i = 0; i < count; i++) {
-        ids[i] = table.id(strings, from + i, add);
+      if (hashes.length < count) {
+        hashes = new long[count];
       }
+      table.ids(strings, from, count, add, hashes, ids);
       return;
     }
     Buffer codes = strings.values();

@@ -23,10 +23,40 @@ public final class StringTable {
 
   /// The id of a row's string. One that is new is added, or else gives -1.
   int id(Vector strings, int row, boolean add) {
+    return id(strings, row, hash(strings, row), add);
+  }
+
+  /// As [#id], for `count` rows, into the start of `ids`.
+  ///
+  /// @param hashes scratch
+  void ids(Vector strings, int from, int count, boolean add, long[] hashes, int[] ids) {
+    for (int i = 0; i < count; i++) {
+      hashes[i] = hash(strings, from + i);
+    }
+    if (slots.isLarge()) {
+      // Each key's first slot, its offset and then its text come into the cache.
+      slots.touch(hashes, 0, count, ids);
+      for (int i = 0; i < count; i++) {
+        ids[i] = entries.values().getInt(ids[i]);
+      }
+      for (int i = 0; i < count; i++) {
+        ids[i] = entries.bytes().getByte(ids[i]);
+      }
+    }
+    for (int i = 0; i < count; i++) {
+      ids[i] = id(strings, from + i, hashes[i], add);
+    }
+  }
+
+  private static long hash(Vector strings, int row) {
+    int start = strings.start(row);
+    return Hashes.ofBytes(strings.text(), start, strings.end(row) - start);
+  }
+
+  private int id(Vector strings, int row, long hash, boolean add) {
     Buffer text = strings.text();
     int start = strings.start(row);
     int length = strings.end(row) - start;
-    long hash = Hashes.ofBytes(text, start, length);
     for (int index = slots.first(hash); ; index = slots.next(index)) {
       long slot = slots.get(index);
       int id = TaggedSlots.id(slot);

@@ -22,6 +22,18 @@ final class TaggedSlots {
     return (int) (hash >>> (64 - bits));
   }
 
+  /// Loads the first slot for each hash, as [LongTable] does; `ids` gets the id in it, or else 0.
+  void touch(long[] hashes, int from, int to, int[] ids) {
+    for (int i = from; i < to; i++) {
+      int id = id(get(first(hashes[i])));
+      ids[i] = id & ~(id >> 31);
+    }
+  }
+
+  boolean isLarge() {
+    return bits >= KeyTable.UNCACHED_BITS;
+  }
+
   int next(int index) {
     return (index + 1) & ((1 << bits) - 1);
   }
@@ -43,16 +55,22 @@ final class TaggedSlots {
   void claim(int index, long hash, int id) {
     slots.setLong(index, (hash & (-1L << 32)) | (id + 1L));
     if (id >= 1 << (bits - 1)) {
-      grow();
+      grow(KeyTable.grownBits(bits));
     }
   }
 
-  private void grow() {
+  void reserve(int keys) {
+    if (KeyTable.bitsFor(keys) > bits) {
+      grow(KeyTable.bitsFor(keys));
+    }
+  }
+
+  private void grow(int newBits) {
     Buffer old = slots;
     int oldCount = 1 << bits;
     slots = spare;
     spare = old;
-    allocate(KeyTable.grownBits(bits));
+    allocate(newBits);
     for (int i = 0; i < oldCount; i++) {
       long slot = old.getLong(i);
       if (slot != 0) {

@@ -23,9 +23,16 @@ final class TupleTable implements WordTable {
   }
 
   @Override
+  public void reserve(int count) {
+    keys.ensure(8L * width * count);
+    slots.reserve(count);
+  }
+
+  @Override
   public void insert(long[][] words, int from, int to, int[] ids) {
     keys.ensure(8L * width * (size + to - from));
     long[] hashes = hash(words, from, to);
+    touch(hashes, from, to, ids);
     for (int i = from; i < to; i++) {
       int index = slotOf(words, i, hashes[i]);
       int id = TaggedSlots.id(slots.get(index));
@@ -43,6 +50,7 @@ final class TupleTable implements WordTable {
   @Override
   public void find(long[][] words, int count, int[] ids) {
     long[] hashes = hash(words, 0, count);
+    touch(hashes, 0, count, ids);
     for (int i = 0; i < count; i++) {
       ids[i] = TaggedSlots.id(slots.get(slotOf(words, i, hashes[i])));
     }
@@ -61,6 +69,16 @@ final class TupleTable implements WordTable {
     return hashes;
   }
 
+  /// Brings each key's first slot, and then the key that it holds, into the cache.
+  private void touch(long[] hashes, int from, int to, int[] ids) {
+    if (slots.isLarge()) {
+      slots.touch(hashes, from, to, ids);
+      for (int i = from; i < to; i++) {
+        ids[i] = (int) keys.getLong((long) ids[i] * width);
+      }
+    }
+  }
+
   private int slotOf(long[][] words, int key, long hash) {
     for (int index = slots.first(hash); ; index = slots.next(index)) {
       long slot = slots.get(index);
@@ -72,9 +90,11 @@ final class TupleTable implements WordTable {
   }
 
   private boolean holds(int id, long[][] words, int key) {
-    long difference = 0;
-    for (int word = 0; word < width; word++) {
-      difference |= keys.getLong((long) id * width + word) ^ words[word][key];
+    // Most tuples are pairs, for which setting up a loop would cost more than the work.
+    long at = (long) id * width;
+    long difference = (keys.getLong(at) ^ words[0][key]) | (keys.getLong(at + 1) ^ words[1][key]);
+    for (int word = 2; word < width; word++) {
+      difference |= keys.getLong(at + word) ^ words[word][key];
     }
     return difference == 0;
   }

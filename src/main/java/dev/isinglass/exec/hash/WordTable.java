@@ -5,6 +5,9 @@ package dev.isinglass.exec.hash;
 sealed interface WordTable permits LongTable, TupleTable {
   int size();
 
+  /// Makes room for this many keys at once, which spares growing step by step.
+  void reserve(int keys);
+
   void insert(long[][] words, int from, int to, int[] ids);
 
   /// Gives -1 for a key that is absent. Changes nothing, so threads may share it.

@@ -76,7 +76,15 @@ final class JoinTable implements AutoCloseable {
       KeyTable table =
           new KeyTable(keys.stream().map(key -> rows.column(key.right()).type()).toList(), memory);
       finders = table::finder;
-      index(table::insert, table::size, cancellation);
+      KeyTable.Finder inserting =
+          (columns, count, ids) -> {
+            boolean first = table.size() == 0;
+            table.insert(columns, count, ids);
+            if (first && table.size() == count) {
+              table.reserve(rows.size());
+            }
+          };
+      index(inserting, table::size, cancellation);
     }
     if (JoinTypes.tracksRight(node.type())) {
       matched.ensure(rows.size()).fill(0, rows.size(), 0);
