@@ -85,6 +85,8 @@ class OperatorOracleTest {
         "SELECT tag, count(DISTINCT k), sum(DISTINCT k), count(DISTINCT note), count(*) FILTER"
             + " (WHERE flag) FROM a GROUP BY tag",
         "SELECT count(DISTINCT k), count(DISTINCT tag), median(x) FROM a",
+        "SELECT count(*), sum(DISTINCT k) FILTER (WHERE flag), min(note), avg(DISTINCT x), count(DISTINCT flag) FILTER (WHERE flag), max(DISTINCT tag), covar_pop(DISTINCT k, k) FROM a",
+        "SELECT count(DISTINCT k), count(*), sum(DISTINCT x) FROM a WHERE id % 2 = 7",
         "SELECT tag, median(x), percentile_disc(0.3) WITHIN GROUP (ORDER BY k),"
             + " percentile_cont(0.9) WITHIN GROUP (ORDER BY x DESC) FROM a GROUP BY tag",
         "SELECT k, string_agg(tag, '+' ORDER BY id DESC), array_agg(sparse ORDER BY id) FROM a"
@@ -186,9 +188,9 @@ class OperatorOracleTest {
             + " min(note) AS low FROM big GROUP BY sparse) t WHERE low > ''",
         "SELECT count(*), count(p.id), count(q.id), sum(p.id - q.id), max(q.note) FROM big p FULL"
             + " JOIN big q ON p.sparse = q.sparse AND p.note < q.note",
+        "SELECT count(*), count(DISTINCT note), sum(x), count(DISTINCT sparse) FROM big",
       })
   void spills(String sql) throws IOException {
-
     List<List<Object>> expected = duck.rows(sql);
     Answers.assertSame(sql, roomy.query(sql).rows(), expected, true);
     QueryResult result = cramped.query(sql, QueryOptions.DEFAULT.withOffload(OffloadMode.ALL));

@@ -6,147 +6,104 @@ import dev.isinglass.column.Vector;
 import dev.isinglass.exec.Cursor;
 import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.QueryContext;
-import dev.isinglass.exec.RangeCursor;
-import dev.isinglass.exec.Sink;
+import dev.isinglass.exec.RowBuffer;
+import dev.isinglass.exec.RowSource;
 import dev.isinglass.exec.Source;
-import dev.isinglass.exec.Task;
 import dev.isinglass.plan.physical.Aggregate;
+import dev.isinglass.plan.physical.AggregateCall;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.stream.Stream;
 
-/// Hash aggregation in two steps.
+/// Runs an [Aggregation].
 ///
-/// Each worker first groups its own rows. While all their tables stay small, they are simply
-/// merged. A table that outgrows the cache is emptied into partitions by key, which spill if they
-/// must; a worker whose table did not shrink its input sends further rows there ungrouped, as it
-/// does from the start for calls whose states cannot be merged. Each partition is then grouped on
-/// its own.
+/// Without keys there is nothing to partition by, so a DISTINCT call would keep all its values in
+/// one worker's memory. Its duplicates are removed by an aggregation of their own instead, in the
+/// same pass over the input, which is parallel and spills.
 public final class AggregateOperator implements Operator {
-  private static final int LOCAL_GROUPS = 1 << 18;
-  private static final long LOCAL_BYTES = 40L << 20;
-  private static final long LOCAL_BYTES_UNDER_PRESSURE = 2L << 20;
-  private static final int RESULT_SPLIT_ROWS = 8 * Batch.CAPACITY;
-
   private final Operator input;
   private final Aggregate node;
   private final QueryContext context;
-  private final boolean mergeable;
 
   public AggregateOperator(Operator input, Aggregate node, QueryContext context) {
     this.input = input;
     this.node = node;
     this.context = context;
-    this.mergeable = node.calls().stream().allMatch(Accumulation::isMergeable);
   }
 
   @Override
   public Source open() {
-    boolean serial =
-        (node.keys().isEmpty() && !mergeable)
-            || node.calls().stream().anyMatch(Accumulation::dependsOnOrder);
-    Memory memory = context.memory().child();
-    GroupPartitions partitions = new GroupPartitions(node, mergeable, memory, context);
-    List<Local> locals;
-    try (Source source = input.open()) {
-      locals =
-          Sink.drain(
-              source, context, serial ? 1 : context.workers(), () -> new Local(partitions, memory));
+    List<AggregateCall> apart =
+        node.keys().isEmpty()
+            ? node.calls().stream().filter(AggregateOperator::runsApart).toList()
+            : List.of();
+    if (apart.isEmpty()) {
+      return run(node, input.open());
     }
-    if (locals.stream().anyMatch(local -> local.writer != null)) {
-      context.run(locals.stream().<Task>map(local -> local::emptyIntoPartitions).toList());
-      return partitions;
+    List<AggregateCall> others = node.calls().stream().filter(call -> !runsApart(call)).toList();
+    List<Aggregate> passes =
+        Stream.concat(
+                apart.stream().map(call -> new Aggregate(node.input(), columns(call), List.of())),
+                Stream.of(new Aggregate(node.input(), List.of(), others)))
+            .toList();
+    List<Source> results = Aggregation.run(passes, input.open(), context);
+    try (Memory scratch = context.memory().child()) {
+      Batch rest = row(passes.getLast(), results.getLast(), scratch);
+      List<Vector> columns = new ArrayList<>();
+      int taken = 0;
+      for (AggregateCall call : node.calls()) {
+        if (runsApart(call)) {
+          Aggregate plain =
+              new Aggregate(passes.get(taken), List.of(), List.of(overDistinct(call)));
+          columns.add(row(plain, run(plain, results.get(taken++)), scratch).column(0));
+        } else {
+          columns.add(rest.column(columns.size() - taken));
+        }
+      }
+      RowBuffer row = new RowBuffer(node.schema().types(), false, context.memory());
+      row.append(Batch.of(1, columns.toArray(Vector[]::new)));
+      return RowSource.of(row);
     }
-    Groups all = locals.getFirst().groups;
-    for (Local local : locals.subList(1, locals.size())) {
-      context.cancellation().check();
-      local.groups.export(all::merge);
-      local.groups.close();
-    }
-    all.seal(context);
-    return results(all, memory);
   }
 
-  private Source results(Groups groups, Memory memory) {
-    return new Source() {
-      @Override
-      public int splits() {
-        return Math.ceilDiv(groups.size(), RESULT_SPLIT_ROWS);
-      }
-
-      @Override
-      public Cursor cursor(Memory scratch) {
-        Vector[] columns = Vector.allocate(node.schema().types(), scratch);
-        return new RangeCursor(RESULT_SPLIT_ROWS, groups.size()) {
-          @Override
-          protected Batch read(int from, int count) {
-            return groups.results(from, count, columns);
-          }
-        };
-      }
-
-      @Override
-      public void close() {
-        memory.close();
-      }
-    };
+  private Source run(Aggregate aggregate, Source rows) {
+    return Aggregation.run(List.of(aggregate), rows, context).getFirst();
   }
 
-  /// One worker's first step.
-  private final class Local implements Sink {
-    private final GroupPartitions partitions;
-    private final Memory memory;
-    private Groups groups;
-    private GroupPartitions.@Nullable Writer writer;
-    private boolean grouping = mergeable || node.keys().isEmpty();
-    private long rowsGrouped;
+  private static boolean runsApart(AggregateCall call) {
+    return call.distinct()
+        && call.order().isEmpty()
+        && !Accumulation.dependsOnOrder(call)
+        && Accumulation.isMergeable(overDistinct(call));
+  }
 
-    Local(GroupPartitions partitions, Memory memory) {
-      this.partitions = partitions;
-      this.memory = memory;
-      this.groups = new Groups(node, memory);
-    }
+  /// What a call reads: its arguments, then its filter if it has one.
+  private static List<Integer> columns(AggregateCall call) {
+    return Stream.concat(call.args().stream(), Stream.of(call.filter()))
+        .filter(column -> column >= 0)
+        .distinct()
+        .toList();
+  }
 
-    @Override
-    public void accept(int split, Batch batch) {
-      if (!grouping) {
-        writer().addRows(batch);
-        return;
+  /// The call without DISTINCT, over its [#columns].
+  private static AggregateCall overDistinct(AggregateCall call) {
+    List<Integer> columns = columns(call);
+    List<Integer> args = call.args().stream().map(columns::indexOf).toList();
+    return new AggregateCall(
+        call.function(), args, false, columns.indexOf(call.filter()), List.of(), call.result());
+  }
+
+  /// Takes the result of an aggregate without keys over, and copies its one row.
+  private Batch row(Aggregate aggregate, Source result, Memory memory) {
+    try (result) {
+      RowBuffer row = new RowBuffer(aggregate.schema().types(), false, memory);
+      try (Memory reading = memory.child();
+          Cursor cursor = result.cursor(reading)) {
+        cursor.start(0);
+        row.append(Objects.requireNonNull(cursor.next()));
       }
-      groups.add(batch);
-      rowsGrouped += batch.size();
-      if (!node.keys().isEmpty() && isFull()) {
-        grouping = rowsGrouped > 3L * groups.size();
-        rowsGrouped = 0;
-        flush();
-        groups = new Groups(node, memory);
-      }
-    }
-
-    private boolean isFull() {
-      long bytes = groups.bytes();
-      return groups.size() > LOCAL_GROUPS - Batch.CAPACITY
-          || bytes > LOCAL_BYTES
-          || (bytes > LOCAL_BYTES_UNDER_PRESSURE && context.shouldSpillBefore(bytes));
-    }
-
-    private Task.Progress emptyIntoPartitions() {
-      flush();
-      writer().finish();
-      return Task.Progress.DONE;
-    }
-
-    private void flush() {
-      if (groups.size() > 0) {
-        groups.export(writer()::addStates);
-      }
-      groups.close();
-    }
-
-    private GroupPartitions.Writer writer() {
-      if (writer == null) {
-        writer = partitions.writer();
-      }
-      return writer;
+      return row;
     }
   }
 }
