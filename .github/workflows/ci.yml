@@ -26,7 +26,11 @@ jobs:
       - uses: mlugg/setup-zig@v2
         with:
           version: 0.15.2
-      - run: ./isinglass test
+      # .ci/run takes from conda-forge what Ubuntu lacks.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      # The tests, and every other check.
       - run: .ci/run
 
   # The runner's virtual GPU fails pipeline creation at random, so the tests use the emulator here too.
@@ -46,4 +50,5 @@ jobs:
           src/main/native/metal/kernels/join.sh > "$RUNNER_TEMP/kernels.metal"
           xcrun -sdk macosx metal -std=macos-metal2.4 -fno-fast-math \
             -c "$RUNNER_TEMP/kernels.metal" -o "$RUNNER_TEMP/kernels.air"
+      - run: brew install nginx
       - run: ./isinglass test
