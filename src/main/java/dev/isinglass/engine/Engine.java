@@ -36,9 +36,6 @@ import java.util.function.Consumer;
 public final class Engine implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(Engine.class.getName());
 
-  /// After this long without a query, memory that was kept for reuse goes back to the system.
-  private static final Duration IDLE_BEFORE_TRIM = Duration.ofSeconds(30);
-
   private static final Duration CANCEL_PATIENCE = Duration.ofSeconds(5);
 
   private final QueryLimits limits;
@@ -88,7 +85,7 @@ public final class Engine implements AutoCloseable {
         new ScheduledThreadPoolExecutor(
             1, Thread.ofPlatform().name("isinglass-timer").daemon().factory());
     timers.setRemoveOnCancelPolicy(true);
-    long idle = IDLE_BEFORE_TRIM.toMillis();
+    long idle = settings.keepMemory.toMillis();
     var _ = timers.scheduleWithFixedDelay(this::trimIfIdle, idle, idle, TimeUnit.MILLISECONDS);
   }
 

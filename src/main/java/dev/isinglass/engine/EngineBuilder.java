@@ -11,6 +11,7 @@ import dev.isinglass.report.Decisions;
 import dev.isinglass.storage.catalog.CatalogSettings;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ public final class EngineBuilder {
   final Path dataFolder;
   final Path stateFolder;
   long memoryLimit = defaultMemoryLimit();
+  Duration keepMemory = Duration.ofSeconds(30);
   int threads = Runtime.getRuntime().availableProcessors();
   QueryLimits limits = QueryLimits.DEFAULT;
   CatalogSettings catalog = CatalogSettings.DEFAULT;
@@ -43,6 +45,15 @@ public final class EngineBuilder {
   /// The bytes that all queries together may hold.
   public EngineBuilder memoryLimit(long bytes) {
     memoryLimit = bytes;
+    return this;
+  }
+
+  /// Memory kept for reuse is freed once no query has run for between this and twice this.
+  public EngineBuilder keepMemory(Duration idle) {
+    if (idle.toMillis() < 1) {
+      throw new IllegalArgumentException("Memory is kept for at least 1 ms, not " + idle);
+    }
+    keepMemory = idle;
     return this;
   }
 

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -26,6 +27,11 @@ final class Service implements AutoCloseable {
 
   /// Returns when the service is ready. It uses the checkout's calibration, if there is one.
   Service(Path data, String... options) throws IOException, InterruptedException {
+    this(Map.of(), data, options);
+  }
+
+  Service(Map<String, String> environment, Path data, String... options)
+      throws IOException, InterruptedException {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
@@ -49,6 +55,7 @@ final class Service implements AutoCloseable {
     command.addAll(List.of(options));
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log().toFile());
+    builder.environment().putAll(environment);
     builder.environment().put("ISINGLASS_ADMIN_TOKEN", adminToken);
     process = builder.start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));

@@ -56,7 +56,13 @@ public final class Soak {
     Path data = Files.createTempDirectory("isinglass-soak");
     try {
       SoakAnswers answers = new SoakAnswers(data);
-      try (Service service = new Service(data, "--memory", "512m")) {
+      try (Service service =
+          new Service(
+              Map.of("JAVA_OPTS", Vitals.JAVA_OPTIONS),
+              data,
+              "--memory",
+              "512m",
+              "-Disinglass.keep-memory=1s")) {
         load(service, answers);
         if (!tally.print()) {
           Path log = Files.createTempFile("isinglass-soak", ".log");

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class VitalsTest {
@@ -17,7 +18,34 @@ class VitalsTest {
   @Test
   void steadyGrowthIsALeak() {
     assertThat(Vitals.growth(openFiles(100, 103, 106, 109, 112)))
-        .containsExactly("open files grew by more than 8: [100, 103, 106, 109, 112]");
+        .containsExactly("open files does not level off: [100, 103, 106, 109, 112]");
+  }
+
+  @Test
+  void growthThatLevelsOffIsWarmUp() {
+    assertThat(leaks(100, 180, 200, 209, 216)).isFalse();
+    assertThat(leaks(100, 110, 130, 112, 135)).isFalse();
+  }
+
+  @Test
+  void growthThatGoesOnOrGoesFarIsALeak() {
+    assertThat(leaks(100, 108, 116, 124, 132)).isTrue();
+    assertThat(leaks(100, 110, 110, 170, 170)).isTrue();
+  }
+
+  @Test
+  void readsWhatTheJvmHasCommitted() {
+    String summary =
+        """
+        -                 Java Heap (reserved=524288KB, committed=262144KB)
+        -                      Code (reserved=255000KB, committed=28000KB)
+        -                  Compiler (reserved=300KB, committed=200KB)
+        """;
+    assertThat(Vitals.committed(summary, List.of("Code", "Compiler"))).isEqualTo(28_200L << 10);
+  }
+
+  private static boolean leaks(long... megabytes) {
+    return Vitals.Measure.NATIVE.leaksIn(LongStream.of(megabytes).boxed().toList());
   }
 
   private static List<Vitals> openFiles(long... counts) {

@@ -23,6 +23,7 @@ final class EngineSettings {
             .plugins(plugins(settings))
             .offload(offload(settings.offload()));
     settings.memory().map(MemorySize::asLongValue).ifPresent(builder::memoryLimit);
+    settings.keepMemory().ifPresent(builder::keepMemory);
     settings.threads().ifPresent(builder::threads);
     return builder;
   }

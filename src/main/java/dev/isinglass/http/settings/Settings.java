@@ -32,6 +32,8 @@ public interface Settings {
 
   Optional<MemorySize> memory();
 
+  Optional<Duration> keepMemory();
+
   OptionalInt threads();
 
   OptionalInt history();
