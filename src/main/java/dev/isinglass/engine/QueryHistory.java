@@ -12,12 +12,18 @@ import java.util.Queue;
 
 /// The queries under way, and the reports of the last ones that ended.
 public final class QueryHistory {
+  /// Reports hold SQL and plans, each of which can be megabytes long, on the Java heap.
+  private static final int MOST_CHARACTERS = 16_000_000;
+
+  private record Ended(String id, int characters) {}
+
   private final int capacity;
 
   /// Every query that can be looked up, oldest first.
   private final Map<String, Query> queries = new LinkedHashMap<>();
 
-  private final Queue<String> ended = new ArrayDeque<>();
+  private final Queue<Ended> ended = new ArrayDeque<>();
+  private long characters;
 
   QueryHistory(int capacity) {
     this.capacity = capacity;
@@ -46,9 +52,13 @@ public final class QueryHistory {
     queries.put(query.id(), query);
   }
 
-  synchronized void end(Query query) {
-    ended.add(query.id());
-    trimTo(capacity);
+  void end(Query query) {
+    Ended last = new Ended(query.id(), query.report().toString().length());
+    synchronized (this) {
+      ended.add(last);
+      characters += last.characters();
+      trimTo(capacity);
+    }
   }
 
   private synchronized List<Query> all() {
@@ -56,8 +66,10 @@ public final class QueryHistory {
   }
 
   private void trimTo(int size) {
-    while (ended.size() > size) {
-      queries.remove(ended.remove());
+    while (ended.size() > size || (ended.size() > 1 && characters > MOST_CHARACTERS)) {
+      Ended oldest = ended.remove();
+      characters -= oldest.characters();
+      queries.remove(oldest.id());
     }
   }
 }

@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class QueryRun {
   private static final System.Logger LOG = System.getLogger(QueryRun.class.getName());
   private static final Schema PLAN_SCHEMA = Schema.of(new Field("plan", DataType.VARCHAR));
+  private static final int EXCERPT_CHARACTERS = 2000;
 
   private final String id;
   private final QueryRequest request;
@@ -113,7 +114,7 @@ final class QueryRun {
     return new QueryReport(
         id,
         now,
-        request.sql(),
+        reportedSql(),
         request.user(),
         submitted.toString(),
         rows.get(),
@@ -127,6 +128,14 @@ final class QueryRun {
         context.memory().peak(),
         decisions.spilledBytes(),
         clock.millis());
+  }
+
+  /// SQL that is refused for its length would otherwise push other reports out of the history.
+  private String reportedSql() {
+    String sql = request.sql();
+    return sql.length() > Math.max(engine.limits().sql().length(), EXCERPT_CHARACTERS)
+        ? sql.substring(0, sql.offsetByCodePoints(0, EXCERPT_CHARACTERS / 2)) + "..."
+        : sql;
   }
 
   private void end(QueryReport.State last) {

@@ -16,12 +16,17 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.MediaType;
+import java.lang.System.Logger.Level;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.Optional;
 import java.util.Set;
 
 /// What every request passes before authentication.
 @Singleton
 class Entrance implements HttpServerOptionsCustomizer {
+  private static final System.Logger LOG = System.getLogger(Entrance.class.getName());
+
   /// Quarkus handles CORS at -300, then authentication and authorization.
   private static final int ORDER = -400;
 
@@ -47,7 +52,23 @@ class Entrance implements HttpServerOptionsCustomizer {
   }
 
   void install(@Observes Router router) {
+    router.route().order(Integer.MIN_VALUE).handler(Entrance::requireUrl);
     router.route().order(ORDER).handler(this::admit);
+  }
+
+  /// The check that Quarkus would make, with an empty answer, had the launcher not turned it off.
+  private static void requireUrl(RoutingContext context) {
+    try {
+      var _ = new URI(context.request().uri());
+    } catch (URISyntaxException e) {
+      if (QUERY_PATHS.contains(context.request().path())) {
+        QueryIds.assign(context.request());
+      }
+      Problem.of(ErrorCode.BAD_REQUEST, "The URL is malformed. " + e.getMessage())
+          .sendTo(context.request());
+      return;
+    }
+    context.next();
   }
 
   private void admit(RoutingContext context) {
@@ -56,6 +77,8 @@ class Entrance implements HttpServerOptionsCustomizer {
     if (leavesBasePath(context, path)) {
       return;
     }
+    // Vert.x would log a client that hangs up as an error of the server.
+    request.connection().exceptionHandler(lost -> LOG.log(Level.DEBUG, "Lost a connection", lost));
     request.response().putHeader("X-Content-Type-Options", "nosniff");
     request.response().putHeader("X-Frame-Options", "DENY");
     if (QUERY_PATHS.contains(path)) {
@@ -67,9 +90,6 @@ class Entrance implements HttpServerOptionsCustomizer {
         && !request.headers().contains(HttpHeaders.CONTENT_TYPE)) {
       // Otherwise a jar sent with no type, as by curl -T, is taken for a form.
       request.headers().set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_OCTET_STREAM);
-    } else if (path.equals("/plugins") && !request.headers().contains(HttpHeaders.CONTENT_TYPE)) {
-      // Otherwise a jar sent with no type is taken for a form.
-      request.headers().set(HttpHeaders.CONTENT_TYPE, "application/octet-stream");
     }
     guard
         .refusal(context)

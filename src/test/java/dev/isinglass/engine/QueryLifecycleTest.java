@@ -93,6 +93,24 @@ class QueryLifecycleTest {
   }
 
   @Test
+  void theHistoryIsBoundedInSizeAsWellAsInNumber() {
+    try (TestEngine own = new TestEngine(builder -> builder)) {
+      QueryHistory history = own.engine().history();
+      String longest = " ".repeat(SqlLimits.DEFAULT.length());
+      own.engine().submit(QueryRequest.of(longest + " ", QueryOptions.DEFAULT)).close();
+      assertThat(history.reports().getFirst().sql()).hasSize(1003).endsWith("...");
+      for (int query = 0; query < 20; query++) {
+        own.engine().submit(QueryRequest.of(longest, QueryOptions.DEFAULT)).close();
+      }
+      assertThat(history.reports()).hasSize(15).allMatch(report -> report.sql().equals(longest));
+      history.clear();
+      own.engine().submit(QueryRequest.of(longest, QueryOptions.DEFAULT)).close();
+      own.query("SELECT 1");
+      assertThat(history.reports().size()).isGreaterThanOrEqualTo(2);
+    }
+  }
+
+  @Test
   void aBodyThatNeverReturnsDoesNotOutliveItsTimeOut() {
     String spin =
         "x -> { while (x == 7.25 && !Boolean.getBoolean(\"isinglass.test.release\")) {"

@@ -25,6 +25,7 @@ import org.duckdb.DuckDBDriver;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @QuarkusTest
 @TestProfile(Servers.Open.class)
@@ -193,6 +194,17 @@ class QueryRouteTest {
     assertProblem(sql("SELECT 1").post("/query?timeout=1"), 400, ErrorCode.BAD_REQUEST);
     assertProblem(sql("SELECT 1" + " ".repeat(300_000)).post("/query"), 413, ErrorCode.LIMIT);
     assertThat(Wire.call("POST /query HTTP/1.1", "SELECT 'é'").text()).contains("not UTF-8");
-    assertThat(Wire.call("GET /tables/%zz HTTP/1.1", "").status()).isEqualTo(400);
+    assertProblem(
+        request().contentType("application/json").post("/query"), 400, ErrorCode.BAD_REQUEST);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"GET /tables/%zz", "GET /tables/a|b", "GET /q/health/%", "POST /query?format=%"})
+  void aMalformedUrlIsAProblem(String request) throws IOException {
+    Wire.Reply reply = Wire.call(request + " HTTP/1.1", "SELECT 1");
+    assertThat(reply.head()).contains(" 400 ", "application/problem+json");
+    assertThat(reply.text()).contains("BAD_REQUEST", "The URL is malformed", "at index");
+    assertThat(reply.head().contains("query-id: ")).isEqualTo(request.contains("/query"));
   }
 }

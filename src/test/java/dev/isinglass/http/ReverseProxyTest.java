@@ -19,6 +19,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 
@@ -74,8 +75,13 @@ class ReverseProxyTest {
 
   @Test
   void throughNginxAFailedQueryNeverLooksComplete() throws Exception {
-    Path nginx = Path.of("/usr/sbin/nginx");
-    assumeTrue(Files.isExecutable(nginx), "nginx is not installed");
+    Path nginx =
+        Stream.of((System.getenv("PATH") + ":/usr/sbin").split(":", -1))
+            .map(folder -> Path.of(folder, "nginx"))
+            .filter(Files::isExecutable)
+            .findFirst()
+            .orElse(Path.of("nginx"));
+    assumeTrue(Files.isExecutable(nginx) || System.getenv("CI") != null, "nginx is not installed");
     Path folder = Files.createTempDirectory("nginx");
     int port = freePort();
     Files.writeString(folder.resolve("nginx.conf"), configuration(port));
@@ -96,6 +102,10 @@ class ReverseProxyTest {
       assertThat(streamed.status()).isEqualTo(200);
       assertThat(streamed.whole()).isFalse();
       assertThat(post(port, "/plain", StreamingTest.FAILS_LATE).status()).isEqualTo(422);
+      try (Wire old =
+          new Wire(port, "POST /sql/query HTTP/1.0", StreamingTest.FAILS_LATE, HOST, TOKEN)) {
+        assertThat(old.reply().status()).isEqualTo(422);
+      }
     } finally {
       proxy.destroy();
       proxy.waitFor();
@@ -131,6 +141,7 @@ class ReverseProxyTest {
           proxy_pass http://127.0.0.1:%2$d;
           proxy_http_version 1.1;
           proxy_set_header Host $http_host;
+          proxy_set_header Via "$server_protocol nginx";
         }
         location /plain/ { proxy_pass http://127.0.0.1:%2$d/; }
       }

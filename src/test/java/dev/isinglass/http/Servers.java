@@ -54,6 +54,8 @@ public final class Servers {
 
     @Override
     public Map<String, String> start() {
+      // As the launcher does.
+      System.setProperty("vertx.disableURIValidation", "true");
       try {
         root = Files.createTempDirectory("isinglass-http");
         ARCHIVE.write(root.resolve("data"), _ -> {});

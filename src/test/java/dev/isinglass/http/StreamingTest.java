@@ -20,6 +20,9 @@ import io.quarkus.test.junit.QuarkusTest;
 import io.quarkus.test.junit.TestProfile;
 import io.restassured.response.Response;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -67,6 +70,46 @@ class StreamingTest {
     assertThat(failed.text()).contains("ARITHMETIC");
 
     assertThat(Wire.call("POST /query HTTP/1.0", FLOOD).text()).contains("LIMIT", "HTTP/1.1");
+  }
+
+  @Test
+  void aProxyThatWasAskedInHttp10GetsALengthToo() throws IOException {
+    String request = "POST /query HTTP/1.1";
+    for (String via : List.of("1.0 old", "1.1 new, 1.0 old", "HTTP/1.0 nginx")) {
+      assertThat(Wire.call(request, "SELECT id FROM obs", "Via: " + via).head())
+          .contains("content-length: ");
+    }
+    assertThat(Wire.call(request, "SELECT id FROM obs", "Via: 1.1 new (Proxy/1.0 beta)").head())
+        .contains("chunked");
+  }
+
+  @Test
+  void largeBodiesShareALimitThatSparesOrdinaryQueries() throws IOException {
+    String large = "SELECT 1" + " ".repeat(190_000);
+    List<Wire> unfinished = new ArrayList<>();
+    try {
+      // Unfinished requests are added until they leave no room for a whole one.
+      await(
+          "a large query is turned away",
+          () -> sql(large).post("/query").statusCode() == 429 || !unfinished.add(stall(large)));
+      sql("SELECT 1").post("/query").then().statusCode(200);
+    } finally {
+      for (Wire wire : unfinished) {
+        wire.close();
+      }
+    }
+    await("the room is free again", () -> sql(large).post("/query").statusCode() == 200);
+    for (int more = 0; more < 8; more++) {
+      sql(large).post("/query").then().statusCode(200);
+    }
+  }
+
+  private static Wire stall(String body) {
+    try {
+      return Wire.query("", body, "Content-Length: 200000");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Test

@@ -27,8 +27,11 @@ final class Wire implements AutoCloseable {
   Wire(int port, String requestLine, String body, String... headers) throws IOException {
     socket = new Socket(InetAddress.getLoopbackAddress(), port);
     socket.setSoTimeout(60_000);
-    List<String> lines = new ArrayList<>(List.of(requestLine, "Content-Length: " + body.length()));
+    List<String> lines = new ArrayList<>(List.of(requestLine));
     lines.addAll(List.of(headers));
+    if (lines.stream().noneMatch(line -> line.startsWith("Content-Length:"))) {
+      lines.add("Content-Length: " + body.length());
+    }
     if (lines.stream().noneMatch(line -> line.startsWith("Host:"))) {
       lines.add("Host: localhost");
     }

@@ -4,6 +4,7 @@ import dev.isinglass.http.settings.Settings;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import jakarta.inject.Singleton;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
@@ -19,6 +20,7 @@ public class Access {
   Access(Settings settings, @ConfigProperty(name = "quarkus.http.host") String host) {
     exposure = Exposure.of(host, settings.allowedHosts().orElse(List.of()));
     anonymous = exposure.allowsAnonymous(settings.anonymous(), !settings.tokens().isEmpty());
+    settings.data().ifPresent(data -> requireApart(data, settings.state()));
     tokens =
         new Tokens(
             settings.adminToken().orElseGet(() -> storedToken(settings.state())),
@@ -35,6 +37,20 @@ public class Access {
 
   Tokens tokens() {
     return tokens;
+  }
+
+  /// SQL is kept out of a state folder that lies inside the data folder, but not out of all of it.
+  static void requireApart(Path data, Path state) {
+    try {
+      Files.createDirectories(state);
+      if (Files.exists(data) && Files.isSameFile(data, state)) {
+        throw new ConfigurationException(
+            "--data and --state are both %s, so any query could read the admin token; give each its own folder"
+                .formatted(data));
+      }
+    } catch (IOException e) {
+      throw new ConfigurationException("Cannot use the state folder " + state + ": " + e);
+    }
   }
 
   private static String storedToken(Path state) {

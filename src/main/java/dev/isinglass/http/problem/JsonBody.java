@@ -1,17 +1,21 @@
 package dev.isinglass.http.problem;
 
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /// A JSON object from a request, read strictly: each mistake is a `BAD_REQUEST` that names it.
 public record JsonBody(JsonNode node) {
@@ -19,15 +23,30 @@ public record JsonBody(JsonNode node) {
       JsonMapper.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .build();
+
+  /// Keeps every digit of a fraction. Only a double can hold -0.0, or an exponent of any size.
+  private static final class ExactFractions extends JsonParserDelegate {
+    ExactFractions(JsonParser parser) {
+      super(parser);
+    }
+
+    @Override
+    public NumberTypeFP getNumberTypeFP() throws IOException {
+      double nearest = Double.parseDouble(getText());
+      return nearest == 0 || Double.isInfinite(nearest)
+          ? NumberTypeFP.DOUBLE64
+          : NumberTypeFP.BIG_DECIMAL;
+    }
+  }
 
   /// Reads a whole body.
   ///
   /// @param members the only ones that the object may have
   public static JsonBody parse(byte[] body, List<String> members) {
-    try {
-      return of(STRICT.readTree(body), "The body", members);
+    try (JsonParser parser = new ExactFractions(STRICT.createParser(body))) {
+      JsonNode tree = STRICT.readTree(parser);
+      return of(Objects.requireNonNullElse(tree, MissingNode.getInstance()), "The body", members);
     } catch (IOException e) {
       JsonLocation at = e instanceof JsonProcessingException syntax ? syntax.getLocation() : null;
       String where =

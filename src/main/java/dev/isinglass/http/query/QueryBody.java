@@ -40,7 +40,7 @@ record QueryBody(String sql, List<@Nullable Object> params, JsonNode options) {
       case NULL -> null;
       case BOOLEAN -> value.booleanValue();
       case STRING -> value.textValue();
-      case NUMBER -> number(value);
+      case NUMBER -> number(value, position);
       case ARRAY -> value.valueStream().map(item -> param(item, position)).toList();
       default ->
           throw JsonBody.bad(
@@ -49,13 +49,12 @@ record QueryBody(String sql, List<@Nullable Object> params, JsonNode options) {
   }
 
   /// A fraction is a DOUBLE, unless it has more digits than one holds.
-  private static Object number(JsonNode value) {
+  private static Object number(JsonNode value, int position) {
+    if (Double.isInfinite(value.doubleValue())) {
+      throw JsonBody.bad("Parameter " + position + " is beyond the range of DOUBLE");
+    }
     if (value.isFloatingPointNumber() && value.decimalValue().precision() <= DOUBLE_DIGITS) {
-      double nearest = value.doubleValue();
-      if (Double.isInfinite(nearest)) {
-        throw JsonBody.bad("The parameter " + value + " is beyond the range of DOUBLE");
-      }
-      return nearest;
+      return value.doubleValue();
     }
     return value.numberValue();
   }

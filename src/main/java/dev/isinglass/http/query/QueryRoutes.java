@@ -9,7 +9,6 @@ import dev.isinglass.http.access.Caller;
 import dev.isinglass.http.format.EncoderOptions;
 import dev.isinglass.http.format.Format;
 import dev.isinglass.http.monitor.QueryMetrics;
-import dev.isinglass.http.problem.Problem;
 import dev.isinglass.http.problem.Problems;
 import dev.isinglass.http.settings.Settings;
 import io.quarkus.vertx.http.runtime.security.QuarkusHttpUser;
@@ -17,7 +16,6 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.HttpVersion;
 import io.vertx.core.json.Json;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -50,12 +48,15 @@ public class QueryRoutes {
   private final Settings settings;
   private final QueryThreads threads;
   private final QueryMetrics metrics;
+  private final Bodies bodies;
 
-  QueryRoutes(Engine engine, Settings settings, QueryThreads threads, QueryMetrics metrics) {
+  QueryRoutes(
+      Engine engine, Settings settings, QueryThreads threads, QueryMetrics metrics, Bodies bodies) {
     this.engine = engine;
     this.settings = settings;
     this.threads = threads;
     this.metrics = metrics;
+    this.bodies = bodies;
   }
 
   void install(@Observes Router router) {
@@ -63,7 +64,6 @@ public class QueryRoutes {
     router.route(EXPLAIN).handler(context -> receive(context, body -> explain(context, body)));
   }
 
-  /// Collects the body as it is: a form's type does not make it a form.
   private void receive(RoutingContext context, Consumer<QueryBody> next) {
     HttpServerRequest request = context.request();
     if (!request.method().equals(HttpMethod.POST)) {
@@ -71,19 +71,9 @@ public class QueryRoutes {
       context.fail(405);
       return;
     }
-    long limit = settings.limits().request().asLongValue();
-    Buffer body = Buffer.buffer();
-    request.handler(
-        piece -> {
-          if (body.appendBuffer(piece).length() > limit) {
-            request.handler(null).endHandler(null);
-            Problem.tooLarge("The body", limit, "isinglass.limits.request").sendTo(request);
-          }
-        });
     String type = request.getHeader(HttpHeaders.CONTENT_TYPE);
-    request.endHandler(
-        _ -> guarded(context, () -> next.accept(QueryBody.parse(type, body.getBytes()))));
-    request.resume();
+    bodies.collect(
+        context, body -> guarded(context, () -> next.accept(QueryBody.parse(type, body))));
   }
 
   private void query(RoutingContext context, QueryBody body) {
@@ -164,7 +154,7 @@ public class QueryRoutes {
   }
 
   private Delivery delivery(RoutingContext context) {
-    return context.request().version() == HttpVersion.HTTP_1_0
+    return SpooledDelivery.isNeededFor(context.request())
         ? new SpooledDelivery(
             context.response(),
             settings.transfers(),

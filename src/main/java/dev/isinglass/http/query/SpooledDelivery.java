@@ -3,7 +3,9 @@ package dev.isinglass.http.query;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.HttpVersion;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,11 +14,13 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 
 /// For HTTP/1.0, where a broken connection looks like the end of the body: the result goes to a
 /// file, and is sent with its length once it is whole.
 final class SpooledDelivery extends Delivery {
   private static final System.Logger LOG = System.getLogger(SpooledDelivery.class.getName());
+  private static final Pattern OLD_HOP = Pattern.compile("(^|,)\\s*(HTTP/)?1\\.0\\s");
 
   private final HttpServerResponse response;
   private final long limit;
@@ -34,6 +38,12 @@ final class SpooledDelivery extends Delivery {
     } catch (IOException e) {
       throw noRoom(e);
     }
+  }
+
+  /// Whether the answer travels any part of its way as HTTP/1.0, which proxies tell in `Via`.
+  static boolean isNeededFor(HttpServerRequest request) {
+    return request.version() == HttpVersion.HTTP_1_0
+        || OLD_HOP.matcher(String.join(",", request.headers().getAll("Via"))).find();
   }
 
   @Override
