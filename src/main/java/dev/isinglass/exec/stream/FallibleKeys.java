@@ -8,6 +8,7 @@ import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.scalar.Evaluator;
 import dev.isinglass.exec.scalar.ExpressionCompiler;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.plan.physical.DynamicFilter;
 import dev.isinglass.plan.physical.FallibleKey;
 import dev.isinglass.plan.physical.Join;
@@ -70,6 +71,7 @@ public final class FallibleKeys {
     private final Side own;
     private final Side other;
     private final int width;
+    private final int[] read;
     private final Evaluator value;
     private final Evaluator unknown;
     private int split;
@@ -79,6 +81,7 @@ public final class FallibleKeys {
       this.own = own;
       this.other = other;
       this.width = node.input().schema().size();
+      this.read = Exprs.columns(node.value()).stream().toArray();
       this.value = compiler.compile(node.value(), memory);
       this.unknown = compiler.compile(new Expr.Literal(null, node.value().type()), memory);
     }
@@ -101,6 +104,10 @@ public final class FallibleKeys {
 
     private Vector keys(Batch batch) {
       if (split < failedSplit) {
+        // An error in reading a column, as from a damaged file, is not the key's to hold back.
+        for (int index : read) {
+          var _ = batch.column(index);
+        }
         try {
           return value.evaluate(batch);
         } catch (IsinglassException failure) {
