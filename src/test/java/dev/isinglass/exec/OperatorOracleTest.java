@@ -202,6 +202,34 @@ class OperatorOracleTest {
     assertThat(cramped.state().resolve("spill")).isEmptyDirectory();
   }
 
+  /// By `tag` alone there would be ten billion pairs.
+  @ParameterizedTest
+  @ValueSource(strings = {"JOIN", "LEFT JOIN", "FULL JOIN", "SEMI JOIN", "ANTI JOIN"})
+  void anEqualityThatCanFailStillNarrowsAJoin(String join) {
+    duck.assertAgrees(
+        "SELECT count(*), sum(p.id) FROM big p %s big q ON p.tag = q.tag AND p.k * 2 = q.k + 1"
+            .formatted(join),
+        false);
+  }
+
+  /// Only the rows without a tag divide by zero, and they have no match.
+  @ParameterizedTest
+  @ValueSource(strings = {"p", "q"})
+  void suchAnEqualityFailsOnlyOnRowsThatMatch(String side) {
+    String sql =
+        "SELECT count(*), sum(p.id - q.id) FROM a p JOIN b q ON coalesce(p.tag, 'p') = coalesce(q.tag, 'q') AND %s.k = %s.k + 0 / %s"
+            .formatted(side.equals("p") ? "q" : "p", side, "%s");
+    String divisor = "(CASE WHEN %1$s.id < 4000 THEN %1$s.id %% %2$d ELSE 1 END)";
+
+    Answers.assertSame(
+        sql,
+        roomy.query(sql.formatted(divisor.formatted(side, 7))).rows(),
+        duck.rows(sql.formatted("1")),
+        false);
+    assertThatThrownBy(() -> roomy.query(sql.formatted(divisor.formatted(side, 5))))
+        .hasMessageContaining("zero");
+  }
+
   @Test
   void aQueryThatCannotSpillFailsAlone() throws IOException {
     try (TestEngine engine = new TestEngine(builder -> builder.memoryLimit(48L << 20))) {

@@ -2,7 +2,9 @@ package dev.isinglass.exec.join;
 
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Memory;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 
 /// Lists, a batch at a time, the pairs of a left batch and a [JoinTable] whose keys are equal: by
@@ -16,19 +18,33 @@ final class Candidates {
   /// The id of each left row's key, or -1; setting it to -1 skips the rest of that row's pairs.
   final int[] ids = new int[Batch.CAPACITY];
 
-  private final JoinTable table;
+  private final JoinTable plain;
   private final BiConsumer<Batch, int[]> prober;
+  private final JoinTable finer;
+  private final BiPredicate<Batch, int[]> finerProber;
+
+  /// The one that `ids` are from.
+  private JoinTable table;
+
   private int size;
   private int row;
   private int doneOfRow;
 
-  Candidates(JoinTable table, Memory memory) {
-    this.table = table;
-    this.prober = table.prober(memory);
+  Candidates(JoinTable plain, Optional<FinerIndex> index, Memory memory) {
+    this.plain = plain;
+    this.prober = plain.prober(memory);
+    this.finer = index.map(FinerIndex::table).orElse(plain);
+    this.finerProber = index.map(found -> found.prober(memory)).orElse((_, _) -> false);
+    this.table = plain;
   }
 
   void start(Batch left) {
-    prober.accept(left, ids);
+    if (finerProber.test(left, ids)) {
+      table = finer;
+    } else {
+      table = plain;
+      prober.accept(left, ids);
+    }
     size = left.size();
     row = 0;
     doneOfRow = 0;

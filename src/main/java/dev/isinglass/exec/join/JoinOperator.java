@@ -17,6 +17,7 @@ import dev.isinglass.exec.spill.PartitionedRows;
 import dev.isinglass.plan.physical.Join;
 import dev.isinglass.plan.physical.RowCount;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -108,10 +109,12 @@ public final class JoinOperator implements Operator {
   private final class Streaming implements Source {
     private final Source input;
     private final JoinTable table;
+    private final Optional<FinerIndex> finer;
 
     Streaming(Source input, JoinTable table) {
       this.input = input;
       this.table = table;
+      this.finer = FinerIndex.of(node, table, compiler, context.cancellation());
     }
 
     @Override
@@ -132,7 +135,7 @@ public final class JoinOperator implements Operator {
     @Override
     public Cursor cursor(Memory memory) {
       Cursor leftRows = input.cursor(memory);
-      Probe probe = new Probe(node, table, compiler, memory);
+      Probe probe = new Probe(node, table, finer, compiler, memory);
       return new Cursor() {
         private @Nullable RightRemainder remainder;
 

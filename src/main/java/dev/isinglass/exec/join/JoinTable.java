@@ -46,6 +46,7 @@ final class JoinTable implements AutoCloseable {
   private final Buffer firsts;
   private final Buffer rowsByKey;
   private final Buffer matched;
+  private int distinct;
   private boolean unique;
   private boolean idPerRow;
   private boolean rowIsId;
@@ -93,6 +94,16 @@ final class JoinTable implements AutoCloseable {
 
   Batch rows() {
     return rows;
+  }
+
+  /// The number of distinct keys.
+  int keys() {
+    return distinct;
+  }
+
+  /// A scope that is closed with this table.
+  Memory memory() {
+    return memory;
   }
 
   /// Whether no key has two rows.
@@ -231,7 +242,7 @@ final class JoinTable implements AutoCloseable {
         MemorySegment.copy(
             ids, 0, idOfRow.segment(), ValueLayout.JAVA_INT, 4L * from, slice.size());
       }
-      int distinct = distinctKeys.getAsInt();
+      distinct = distinctKeys.getAsInt();
       idPerRow = distinct == rows.size() && invert(idOfRow);
       if (!idPerRow) {
         groupRows(idOfRow, distinct);

@@ -70,7 +70,8 @@ final class PartitionedJoin implements Source {
           collected.append(piece);
         } else {
           JoinTable table = new JoinTable(node, collected, own, context.cancellation());
-          Probe probe = new Probe(node, table, compiler, own);
+          var finer = FinerIndex.of(node, table, compiler, context.cancellation());
+          Probe probe = new Probe(node, table, finer, compiler, own);
           stage = () -> probe(probe, table, own);
         }
         return Batch.of(0);

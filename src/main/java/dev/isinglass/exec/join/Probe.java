@@ -13,6 +13,7 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.plan.physical.Join;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Joins left batches, one after another, with a [JoinTable]. For one worker.
@@ -36,12 +37,17 @@ final class Probe {
   private final int[] rightRows = new int[Batch.CAPACITY];
   private Batch left = Batch.of(0);
 
-  Probe(Join node, JoinTable table, ExpressionCompiler compiler, Memory memory) {
+  Probe(
+      Join node,
+      JoinTable table,
+      Optional<FinerIndex> finer,
+      ExpressionCompiler compiler,
+      Memory memory) {
     List<DataType> leftTypes = node.left().schema().types();
     boolean conditional = !node.condition().equals(Expr.TRUE);
     this.type = node.type();
     this.table = table;
-    this.candidates = new Candidates(table, memory);
+    this.candidates = new Candidates(table, finer, memory);
     this.filter =
         conditional && type != Join.Type.MARK ? compiler.filter(node.condition(), memory) : null;
     this.mark =
