@@ -142,13 +142,15 @@ paths:
   /functions:
     get:
       operationId: listFunctions
-      summary: The functions of plugins and the SQL-bodied ones, with their hooks
+      summary: The functions of plugins and the SQL-bodied ones, with their hooks, then the built-in ones
       responses:
         "200":
           description: One entry for each overload
           content:
             application/json:
-              schema: {type: array, items: {$ref: "#/components/schemas/Function"}}
+              schema:
+                type: array
+                items: {oneOf: [{$ref: "#/components/schemas/Function"}, {$ref: "#/components/schemas/BuiltInFunction"}]}
         4XX: {$ref: "#/components/responses/Problem"}
     post:
       operationId: defineFunction
@@ -561,6 +563,21 @@ components:
       examples:
         - {name: example_add_one, aliases: [], description: x + 1, arguments: [{name: x, type: DOUBLE}], varargs: false,
           returnType: DOUBLE, volatility: IMMUTABLE, hooks: [bounds, propagate], plugin: example, body: null}
+    BuiltInFunction:
+      type: object
+      additionalProperties: false
+      required: [name, aliases, description, kind, usage, hooks, plugin]
+      properties:
+        name: {type: string}
+        aliases: {type: array, items: {type: string}}
+        description: {type: string}
+        kind: {enum: [SCALAR, AGGREGATE, WINDOW, TABLE]}
+        usage: {type: string}
+        hooks: {type: array, maxItems: 0}
+        plugin: {enum: ["(built in)"]}
+      examples:
+        - {name: power, aliases: [pow], description: x to the power y., kind: SCALAR, usage: "power(x, y)", hooks: [],
+          plugin: (built in)}
     Definition:
       type: object
       additionalProperties: false

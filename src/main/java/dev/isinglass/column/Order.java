@@ -2,6 +2,11 @@ package dev.isinglass.column;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.sdk.SqlType;
+import java.time.Period;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The order of ORDER BY, and the equality of GROUP BY, on stored values. NULLs are the caller's.
 public final class Order {
@@ -37,8 +42,35 @@ public final class Order {
             rightStart,
             right.end(rightRow) - rightStart);
       }
-      case OBJECT -> throw unordered(left.type());
+      case OBJECT -> compareBoxed(left.objects()[leftRow], right.objects()[rightRow]);
     };
+  }
+
+  /// Orders two boxed values of one type as ORDER BY does: NaN above the other floats, NULL above
+  /// everything, text by code points, and nested values item by item.
+  @SuppressWarnings("unchecked")
+  public static int compareBoxed(@Nullable Object left, @Nullable Object right) {
+    if (left == null || right == null) {
+      return Boolean.compare(left == null, right == null);
+    }
+    return switch (left) {
+      case Double real -> Double.compare(real + 0.0, (Double) right + 0.0);
+      case String _ -> SqlType.VARCHAR.compare(left, right);
+      case byte[] bytes -> Arrays.compareUnsigned(bytes, (byte[]) right);
+      case Period months -> Long.compare(months.toTotalMonths(), ((Period) right).toTotalMonths());
+      case List<?> items -> compareItems(items, (List<?>) right);
+      default -> ((Comparable<Object>) left).compareTo(right);
+    };
+  }
+
+  private static int compareItems(List<?> left, List<?> right) {
+    for (int i = 0; i < Math.min(left.size(), right.size()); i++) {
+      int order = compareBoxed(left.get(i), right.get(i));
+      if (order != 0) {
+        return order;
+      }
+    }
+    return Integer.compare(left.size(), right.size());
   }
 
   /// Writes one word of each row's value to `words[0..count)`. Values order as their words do, read
@@ -72,7 +104,9 @@ public final class Order {
           words[i] = stringWord(vector, from + i, level);
         }
       }
-      case OBJECT -> throw unordered(vector.type());
+      case OBJECT ->
+          throw new IsinglassException(
+              ErrorCode.UNSUPPORTED, "Values of type " + vector.type() + " cannot be sorted here");
     }
   }
 
@@ -134,10 +168,5 @@ public final class Order {
       long bits = Double.doubleToLongBits(values.getDouble(from + i) + 0.0);
       words[i] = bits ^ (bits >> 63 | Long.MIN_VALUE);
     }
-  }
-
-  private static IsinglassException unordered(DataType type) {
-    return new IsinglassException(
-        ErrorCode.UNSUPPORTED, "Values of type " + type + " have no order");
   }
 }

@@ -17,6 +17,7 @@ import java.util.function.UnaryOperator;
 final class AggregateDefinitions {
   private static final TypeRule SAME = arity(1, args -> unchanged(args, args.getFirst().type()));
   private static final TypeRule TRUTH = fixed(BOOLEAN, BOOLEAN);
+  private static final TypeRule BITS = arity(1, ArithmeticRules::integers);
   private static final TypeRule OF_ONE = fixed(DOUBLE, DOUBLE);
   private static final TypeRule OF_TWO = fixed(DOUBLE, DOUBLE, DOUBLE);
 
@@ -35,6 +36,10 @@ final class AggregateDefinitions {
       case MAX -> new Definition("max(a)", "The largest value.", SAME);
       case BOOL_AND -> new Definition("bool_and|every(a)", "True if all are.", TRUTH);
       case BOOL_OR -> new Definition("bool_or(a)", "True if any is.", TRUTH);
+      case BIT_AND -> new Definition("bit_and(n)", "The bits set in all.", BITS);
+      case BIT_OR -> new Definition("bit_or(n)", "The bits set in any.", BITS);
+      case BIT_XOR -> new Definition("bit_xor(n)", "The bits set in an odd number.", BITS);
+      case FIRST -> new Definition("first(a ORDER BY key, …)", "The value of the first row.", SAME);
       case ANY_VALUE -> new Definition("any_value(a)", "Some value that is not NULL.", SAME);
       case SINGLE_VALUE -> new Definition("(SELECT a …)", "A subquery's only value.", SAME);
       case VAR_POP -> new Definition("var_pop(x)", "The population variance.", OF_ONE);
@@ -46,6 +51,19 @@ final class AggregateDefinitions {
       case COVAR_POP -> new Definition("covar_pop(y, x)", "The population covariance.", OF_TWO);
       case COVAR_SAMP -> new Definition("covar_samp(y, x)", "The sample covariance.", OF_TWO);
       case CORR -> new Definition("corr(y, x)", "The correlation coefficient.", OF_TWO);
+      case REGR_SLOPE ->
+          new Definition("regr_slope(y, x)", "The slope of the least-squares line.", OF_TWO);
+      case REGR_INTERCEPT ->
+          new Definition("regr_intercept(y, x)", "Where that line meets x = 0.", OF_TWO);
+      case REGR_R2 -> new Definition("regr_r2(y, x)", "The square of the correlation.", OF_TWO);
+      case REGR_AVGX -> new Definition("regr_avgx(y, x)", "The mean of x.", OF_TWO);
+      case REGR_AVGY -> new Definition("regr_avgy(y, x)", "The mean of y.", OF_TWO);
+      case REGR_SXX ->
+          new Definition("regr_sxx(y, x)", "The sum of squares of x about its mean.", OF_TWO);
+      case REGR_SYY ->
+          new Definition("regr_syy(y, x)", "The sum of squares of y about its mean.", OF_TWO);
+      case REGR_SXY ->
+          new Definition("regr_sxy(y, x)", "The sum of products about the means.", OF_TWO);
       case PERCENTILE_CONT ->
           new Definition(
               "percentile_cont|quantile_cont(x, fraction)", "A percentile, interpolated.", OF_TWO);
@@ -59,12 +77,15 @@ final class AggregateDefinitions {
       case MODE -> new Definition("mode(a)", "The most frequent value.", SAME);
       case STRING_AGG ->
           new Definition(
-              "string_agg(text, separator)",
+              "string_agg(a [, separator])",
               "The values joined.",
-              fixed(VARCHAR, VARCHAR, VARCHAR));
+              arity(
+                  2,
+                  args ->
+                      Coercion.accepts(VARCHAR, args.get(1)) ? GenericRules.asText(args) : null));
       case ARRAY_AGG ->
           new Definition(
-              "array_agg(a)",
+              "array_agg|list(a)",
               "The list of values, NULLs included.",
               arity(1, args -> unchanged(args, DataType.list(args.getFirst().type()))));
     };

@@ -83,6 +83,16 @@ public enum Builtin {
   SINH,
   COSH,
   TANH,
+  ASINH,
+  ACOSH,
+  ATANH,
+  SIND,
+  COSD,
+  TAND,
+  ASIND,
+  ACOSD,
+  ATAND,
+  ATAN2D,
   CBRT,
   /// `([base,] x)`: the base is 10 unless given.
   LOG,
@@ -184,6 +194,8 @@ public enum Builtin {
   FIELD,
   /// `(list, position from 1)` or `(map, key)`
   ITEM,
+  /// `(list, first, last)`: positions from 1, which may lie outside the list.
+  SLICE,
   MAKE_LIST,
   MAKE_STRUCT,
   /// `(first, last [, step])`: the list of the rows that SQL makes of it.
@@ -192,9 +204,17 @@ public enum Builtin {
   ARRAY_LENGTH,
   ARRAY_POSITION,
   ARRAY_CONTAINS,
+  /// `@>` and `&&`, in which a NULL element matches nothing.
+  ARRAY_HAS_ALL,
+  ARRAY_HAS_ANY,
+  ARRAY_REMOVE,
+  ARRAY_SORT,
   ARRAY_TO_STRING,
   MAP_KEYS,
-  MAP_VALUES;
+  MAP_VALUES,
+  /// `(value, descending, nulls first, …)`: a binary string, never NULL, that ascends as rows in
+  /// that order do. It stands in where a sort or a window cannot take the keys themselves.
+  SORT_KEY;
 
   /// Whether this is one of the six from `EQUAL` to `GREATER_OR_EQUAL`.
   public boolean isComparison() {

@@ -116,6 +116,17 @@ final class BuiltinDefinitions {
       case SINH -> new Definition("sinh(x)", "The hyperbolic sine.", MATH);
       case COSH -> new Definition("cosh(x)", "The hyperbolic cosine.", MATH);
       case TANH -> new Definition("tanh(x)", "The hyperbolic tangent.", MATH);
+      case ASINH -> new Definition("asinh(x)", "The inverse hyperbolic sine.", MATH);
+      case ACOSH -> new Definition("acosh(x)", "The inverse hyperbolic cosine.", MATH);
+      case ATANH -> new Definition("atanh(x)", "The inverse hyperbolic tangent.", MATH);
+      case SIND -> new Definition("sind(x)", "The sine of degrees.", MATH);
+      case COSD -> new Definition("cosd(x)", "The cosine of degrees.", MATH);
+      case TAND -> new Definition("tand(x)", "The tangent of degrees.", MATH);
+      case ASIND -> new Definition("asind(x)", "The inverse sine, in degrees.", MATH);
+      case ACOSD -> new Definition("acosd(x)", "The inverse cosine, in degrees.", MATH);
+      case ATAND -> new Definition("atand(x)", "The inverse tangent, in degrees.", MATH);
+      case ATAN2D ->
+          new Definition("atan2d(y, x)", "The angle of a point, in degrees.", MATH_OF_TWO);
       case CBRT -> new Definition("cbrt(x)", "The cube root.", MATH);
       case LOG ->
           new Definition(
@@ -331,55 +342,25 @@ final class BuiltinDefinitions {
               "The instant of seconds since 1970, or of text in a format.",
               fixed(TIMESTAMP_TZ, DOUBLE).or(fixed(TIMESTAMP_TZ, VARCHAR, VARCHAR)));
 
-      case FIELD -> new Definition("struct.field", "A field.", arity(2, GenericRules::structField));
-      case ITEM ->
-          new Definition(
-              "list[n] or map[key]",
-              "An element, from 1, or a key's value; else NULL.",
-              arity(2, GenericRules::item));
-      case MAKE_LIST -> new Definition("ARRAY[a, …]", "A list.", GenericRules::makeList);
-      case MAKE_STRUCT ->
-          new Definition("ROW(a, …)", "A struct.", atLeast(1, GenericRules::makeStruct));
-      case GENERATE_SERIES ->
-          new Definition(
-              "generate_series(first, last [, step])",
-              "A row for each step.",
-              arity(2, 3, GenericRules::series));
-      case CARDINALITY ->
-          new Definition(
-              "cardinality(list or map)",
-              "The number of elements or entries.",
-              GenericRules.ofList(0, INTEGER).or(GenericRules.ofMap(_ -> INTEGER)));
-      case ARRAY_LENGTH ->
-          new Definition(
-              "array_length(list [, dimension])",
-              "The length; with a dimension, NULL if it is 0.",
-              GenericRules.ofList(0, INTEGER, BIGINT));
-      case ARRAY_POSITION ->
-          new Definition(
-              "array_position(list, value)",
-              "The first position, or NULL.",
-              GenericRules.search(INTEGER));
-      case ARRAY_CONTAINS ->
-          new Definition(
-              "array_contains|list_contains(list, value)",
-              "Has the value.",
-              GenericRules.search(BOOLEAN));
-      case ARRAY_TO_STRING ->
-          new Definition(
-              "array_to_string(list, separator [, null_text])",
-              "Joins the elements as text.",
-              GenericRules.ofList(1, VARCHAR, VARCHAR, VARCHAR));
-      case MAP_KEYS ->
-          new Definition(
-              "map_keys(map)",
-              "The list of keys.",
-              GenericRules.ofMap(map -> DataType.list(map.child(0))));
-      case MAP_VALUES ->
-          new Definition(
-              "map_values(map)",
-              "The list of values.",
-              GenericRules.ofMap(map -> DataType.list(map.child(1))));
+      case FIELD,
+          ITEM,
+          SLICE,
+          MAKE_LIST,
+          MAKE_STRUCT,
+          GENERATE_SERIES,
+          CARDINALITY,
+          ARRAY_LENGTH,
+          ARRAY_POSITION,
+          ARRAY_CONTAINS,
+          ARRAY_HAS_ALL,
+          ARRAY_HAS_ANY,
+          ARRAY_REMOVE,
+          ARRAY_SORT,
+          ARRAY_TO_STRING,
+          MAP_KEYS,
+          MAP_VALUES,
+          SORT_KEY ->
+          NestedDefinitions.of(function);
     };
   }
 

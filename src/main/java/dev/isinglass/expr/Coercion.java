@@ -2,6 +2,7 @@ package dev.isinglass.expr;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
+import dev.isinglass.column.Order;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import java.math.BigDecimal;
@@ -188,7 +189,8 @@ public final class Coercion {
     Object converted = converted(literal, type);
     return converted == null
         ? literal.value() == null
-        : Nested.compare(Casts.tryConvert(converted, type, literal.type()), literal.value()) == 0;
+        : Order.compareBoxed(Casts.tryConvert(converted, type, literal.type()), literal.value())
+            == 0;
   }
 
   private static boolean allConvert(List<Expr> values, DataType type) {

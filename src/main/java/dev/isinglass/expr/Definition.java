@@ -3,6 +3,7 @@ package dev.isinglass.expr;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /// How SQL names one operator, function or aggregate, and what it takes.
@@ -21,9 +22,20 @@ public final class Definition {
     this.rule = rule;
   }
 
+  /// For a function that is written out as others, which check its arguments.
+  public Definition(String usage, String description) {
+    this(usage, description, _ -> null);
+  }
+
   /// The lower-case name and then its aliases; none for what only has syntax of its own.
   public List<String> names() {
     return names;
+  }
+
+  public static Set<String> namesOf(List<Definition> definitions) {
+    return definitions.stream()
+        .flatMap(definition -> definition.names.stream())
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   /// The call as users write it, such as `lpad(text, length [, fill])`.

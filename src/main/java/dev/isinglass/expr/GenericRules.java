@@ -1,21 +1,17 @@
 package dev.isinglass.expr;
 
-import static dev.isinglass.column.DataType.BIGINT;
 import static dev.isinglass.column.DataType.BOOLEAN;
 import static dev.isinglass.column.DataType.VARCHAR;
 import static dev.isinglass.expr.TypeRule.accepting;
-import static dev.isinglass.expr.TypeRule.unchanged;
 import static dev.isinglass.expr.TypeRule.uniform;
 
 import dev.isinglass.column.DataType;
-import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -149,74 +145,6 @@ final class GenericRules {
     DataType interval =
         months ? DataType.INTERVAL_MONTHS : Types.timed(Kind.INTERVAL, time.precision());
     return TypeRule.fixed(DataType.list(time), time, time, interval).match(args);
-  }
-
-  static @Nullable Signature structField(List<Expr> args) {
-    DataType struct = args.getFirst().type();
-    return struct.kind() == Kind.STRUCT
-            && args.get(1) instanceof Expr.Literal(Long position, DataType _)
-            && position >= 0
-            && position < struct.children().size()
-        ? unchanged(args, struct.child(position.intValue()))
-        : null;
-  }
-
-  static @Nullable Signature item(List<Expr> args) {
-    DataType type = args.getFirst().type();
-    if (type.kind() == Kind.MAP) {
-      return Coercion.comparing(List.of(new Expr.Column(0, type.child(0)), args.get(1)))
-          .map(key -> Signature.of(type.child(1), DataType.map(key, type.child(1)), key))
-          .orElse(null);
-    }
-    return type.kind() == Kind.LIST ? accepting(args, type.child(0), type, BIGINT) : null;
-  }
-
-  static @Nullable Signature makeList(List<Expr> args) {
-    return Coercion.common(args).map(type -> uniform(args, type, DataType.list(type))).orElse(null);
-  }
-
-  static Signature makeStruct(List<Expr> args) {
-    return unchanged(
-        args,
-        DataType.struct(
-            IntStream.range(0, args.size())
-                .mapToObj(i -> new Field("f" + (i + 1), args.get(i).type()))
-                .toList()));
-  }
-
-  /// A list, then these parameters, of which all but the first `required` are optional.
-  static TypeRule ofList(int required, DataType result, DataType... rest) {
-    return args ->
-        args.isEmpty() || args.getFirst().type().kind() != Kind.LIST
-            ? null
-            : TypeRule.optional(
-                    required + 1,
-                    result,
-                    Stream.concat(Stream.of(args.getFirst().type()), Stream.of(rest))
-                        .toArray(DataType[]::new))
-                .match(args);
-  }
-
-  static TypeRule ofMap(UnaryOperator<DataType> result) {
-    return TypeRule.arity(
-        1,
-        args ->
-            args.getFirst().type().kind() == Kind.MAP
-                ? unchanged(args, result.apply(args.getFirst().type()))
-                : null);
-  }
-
-  /// A list and a value to look for in it.
-  static TypeRule search(DataType result) {
-    return TypeRule.arity(
-        2,
-        args ->
-            args.getFirst().type().kind() != Kind.LIST
-                ? null
-                : Coercion.comparing(
-                        List.of(new Expr.Column(0, args.getFirst().type().child(0)), args.get(1)))
-                    .map(type -> Signature.of(result, DataType.list(type), type))
-                    .orElse(null));
   }
 
   static TimeField field(Expr name) {

@@ -92,6 +92,15 @@ public final class Signatures {
           new Expr.Literal("", DataType.VARCHAR),
           first);
     }
+    if (function == Builtin.CONCATENATE && args.size() == 2) {
+      for (int side = 0; side < 2; side++) {
+        if (isElementFor(args.get(side), args.get(1 - side).type())) {
+          List<Expr> lists = new ArrayList<>(args);
+          lists.set(side, call(Builtin.MAKE_LIST, args.get(side)));
+          return call(function, lists);
+        }
+      }
+    }
     List<Expr> given =
         function == Builtin.IN || function == Builtin.BETWEEN ? eachAgainstFirst(args) : args;
     Signature signature = resolve(function, given);
@@ -120,6 +129,15 @@ public final class Signatures {
 
   public static Expr call(Builtin function, Expr... args) {
     return call(function, List.of(args));
+  }
+
+  /// As in PostgreSQL, a NULL or a literal such as `'{1,2}'` beside a list is another list.
+  private static boolean isElementFor(Expr value, DataType list) {
+    return list.kind() == Kind.LIST
+        && value.type().kind() != Kind.NULL
+        && !(value instanceof Expr.Literal(String text, DataType _) && text.strip().startsWith("{"))
+        && Types.common(list, value.type()).isEmpty()
+        && Types.common(list.child(0), value.type()).isPresent();
   }
 
   /// Reads each literal as its own comparison would, so that 35.1 is rounded for a REAL even if

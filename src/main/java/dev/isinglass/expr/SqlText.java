@@ -105,6 +105,8 @@ public final class SqlText {
       case IMPLIED -> write(args.getFirst());
       case FIELD -> operand(call, 0) + "." + identifier(fieldName(call));
       case ITEM -> operand(call, 0) + "[" + write(args.get(1)) + "]";
+      case SLICE -> operand(call, 0) + "[" + write(args.get(1)) + ":" + write(args.get(2)) + "]";
+      case SORT_KEY -> "SORT_KEY(" + list(args) + ")";
       case MAKE_LIST -> "ARRAY[" + list(args) + "]";
       case MAKE_STRUCT -> "ROW(" + list(args) + ")";
       default -> Signatures.definition(function).names().getFirst() + "(" + list(args) + ")";

@@ -74,6 +74,12 @@ public final class Traits {
           SINH,
           COSH,
           TANH,
+          ASINH,
+          SIND,
+          COSD,
+          TAND,
+          ATAND,
+          ATAN2D,
           CBRT,
           DEGREES,
           RADIANS,
@@ -114,6 +120,12 @@ public final class Traits {
           ARRAY_LENGTH,
           ARRAY_POSITION,
           ARRAY_CONTAINS,
+          SLICE,
+          ARRAY_HAS_ALL,
+          ARRAY_HAS_ANY,
+          ARRAY_REMOVE,
+          ARRAY_SORT,
+          SORT_KEY,
           MAP_KEYS,
           MAP_VALUES ->
           false;
@@ -233,6 +245,16 @@ public final class Traits {
           SINH,
           COSH,
           TANH,
+          ASINH,
+          ACOSH,
+          ATANH,
+          SIND,
+          COSD,
+          TAND,
+          ASIND,
+          ACOSD,
+          ATAND,
+          ATAN2D,
           CBRT ->
           20;
       default -> 2 * COSTLY;

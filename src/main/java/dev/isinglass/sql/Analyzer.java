@@ -77,7 +77,8 @@ public final class Analyzer {
   /// Whether the name, in any case, is a keyword or a built-in function's, and so not free for a
   /// user's function.
   public static boolean isBuiltIn(String name) {
-    return Parser.isKeyword(name) || BuiltInNames.ALL.contains(name.toLowerCase(Locale.ROOT));
+    return Parser.isKeyword(name)
+        || BuiltInFunctions.RESERVED.contains(name.toLowerCase(Locale.ROOT));
   }
 
   private static Statement describe(Analysis analysis, BoundQuery described) {

@@ -5,38 +5,46 @@ import dev.isinglass.column.Kind;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Definition;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Shorthands;
 import dev.isinglass.expr.Signatures;
+import dev.isinglass.expr.TimeField;
+import dev.isinglass.expr.TimeShorthands;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.sql.Block.Clause;
 import dev.isinglass.sql.parser.Mark;
 import dev.isinglass.sql.parser.Suggestions;
 import dev.isinglass.sql.parser.TypeName;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
 
 /// Binds a call by name: to a built-in function, an aggregate, a window function, a plugin's
 /// function or a SQL body. There is no other place that a name can lead to.
 final class CallBinder {
   /// Functions that are rewritten here, and have no [Builtin] of that name.
-  static final Set<String> SPECIAL =
-      Set.of(
-          "age",
-          "cast",
-          "try_cast",
-          "extract",
-          "position",
-          "date",
-          "typeof",
-          "pg_typeof",
-          "grouping",
-          "unnest");
+  static final List<Definition> SPECIAL =
+      List.of(
+          new Definition("age([later,] earlier)", "The calendar distance; only inside EXTRACT."),
+          new Definition("cast(a AS type)", "The value in another type."),
+          new Definition("try_cast(a AS type)", "NULL where CAST fails."),
+          new Definition("extract(field FROM time)", "A part of a time."),
+          new Definition("position(sought IN text)", "The first position, or 0."),
+          new Definition("date(a)", "The value as a date."),
+          new Definition("typeof|pg_typeof(a)", "The name of the value's type."));
+
+  private static final Set<String> SPECIAL_NAMES = Definition.namesOf(SPECIAL);
 
   private CallBinder() {}
 
@@ -60,7 +68,7 @@ final class CallBinder {
     if (WindowBinder.POSITIONAL.containsKey(name) || call.nulls() != null) {
       throw environment.invalid(call.node(), "This call of " + name + " needs an OVER clause");
     }
-    if (AggregateBinder.isAggregate(name)) {
+    if (AggregateUse.isAggregate(name)) {
       return AggregateBinder.bind(block, call);
     }
     if (call.hasAggregateClauses()) {
@@ -70,6 +78,10 @@ final class CallBinder {
     if (mark instanceof Mark.TrimFrom(String function)) {
       return Calls.of(
           Signatures.builtin(function).orElseThrow(), block.bindAll(call.args()).reversed());
+    }
+    if (mark instanceof Mark.IntervalOf(String unit)) {
+      return TimeShorthands.interval(
+          arguments(block, call, 1).getFirst(), TimeField.find(unit).orElseThrow());
     }
     if (RowFunctions.LISTS.containsKey(name)) {
       return unnest(block, call, () -> RowFunctions.list(block, call.node()));
@@ -85,18 +97,41 @@ final class CallBinder {
       args.addFirst(block.bind(call.args().getFirst()));
       return Calls.of(Builtin.AGE_PART, args);
     }
-    if (SPECIAL.contains(name)) {
+    if (SPECIAL_NAMES.contains(name) || name.equals("grouping") || name.equals("unnest")) {
       return special(block, call);
     }
     if (Clocks.NAMES.contains(name)) {
       arguments(block, call, 0);
       return Clocks.read(environment.analysis(), name);
     }
-    Expr bound = named(block, name, block.bindAll(call.args()));
+    List<Expr> args =
+        name.equals("make_interval") ? intervalParts(block, call) : block.bindAll(call.args());
+    Expr bound = named(block, name, args);
     if (Exprs.isVolatile(bound.withArgs(List.of()))) {
       environment.analysis().countVolatileCall();
     }
     return bound;
+  }
+
+  /// The arguments by position, where those that are neither given so nor named are 0.
+  private static List<Expr> intervalParts(Block block, FunctionCall call) {
+    List<String> names = TimeShorthands.INTERVAL_PARTS;
+    Map<Integer, Expr> given = new HashMap<>();
+    for (SqlNode arg : call.args()) {
+      SqlCall named = arg.getKind() == SqlKind.ARGUMENT_ASSIGNMENT ? (SqlCall) arg : null;
+      int index =
+          named == null
+              ? given.size()
+              : names.indexOf(Names.of(named.operand(1)).toLowerCase(Locale.ROOT));
+      if (index < 0 || index >= names.size() || given.containsKey(index)) {
+        throw block.environment.invalid(
+            arg, "make_interval takes each of these at most once: " + String.join(", ", names));
+      }
+      given.put(index, block.bind(named == null ? arg : named.operand(0)));
+    }
+    return IntStream.range(0, names.size())
+        .mapToObj(index -> given.getOrDefault(index, Literals.integer(0)))
+        .toList();
   }
 
   private static Expr named(Block block, String name, List<Expr> args) {
@@ -171,7 +206,7 @@ final class CallBinder {
   }
 
   private static boolean isKnown(Functions functions, String name) {
-    return BuiltInNames.CALLABLE.contains(name)
+    return BuiltInFunctions.CALLABLE.contains(name)
         || !functions.lookup(name).isEmpty()
         || functions.sqlBodied(name).isPresent();
   }
@@ -185,7 +220,7 @@ final class CallBinder {
       return environment.unsupported(call.node(), "ARRAY(…), unlike ARRAY[…] and array_agg,");
     }
     Functions functions = environment.analysis().functions();
-    Set<String> known = new HashSet<>(BuiltInNames.CALLABLE);
+    Set<String> known = new HashSet<>(BuiltInFunctions.CALLABLE);
     functions.installed().forEach(function -> known.add(function.name()));
     functions.sqlBodied().forEach(function -> known.add(function.name()));
     return environment.invalid(

@@ -1,13 +1,13 @@
 package dev.isinglass.sql;
 
 import dev.isinglass.column.DataType;
+import dev.isinglass.expr.Definition;
 import dev.isinglass.expr.Expr;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// `now()` and its kin, which are literals: the statement's start, in UTC.
@@ -15,8 +15,14 @@ final class Clocks {
   private static final Set<String> KEYWORDS =
       Set.of("current_timestamp", "current_date", "current_time", "localtimestamp", "localtime");
 
-  static final Set<String> NAMES =
-      Stream.concat(KEYWORDS.stream(), Stream.of("now")).collect(Collectors.toUnmodifiableSet());
+  static final List<Definition> DEFINITIONS =
+      List.of(
+          new Definition("now|current_timestamp()", "The statement's start."),
+          new Definition("localtimestamp()", "The statement's start, without a time zone."),
+          new Definition("current_date|today()", "The date of the statement's start, in UTC."),
+          new Definition("localtime|current_time()", "The time of the statement's start, in UTC."));
+
+  static final Set<String> NAMES = Definition.namesOf(DEFINITIONS);
 
   private Clocks() {}
 
@@ -30,7 +36,7 @@ final class Clocks {
   static Expr read(Analysis analysis, String name) {
     LocalDateTime utc = LocalDateTime.ofInstant(analysis.now(), ZoneOffset.UTC);
     return switch (name) {
-      case "current_date" -> new Expr.Literal(utc.toLocalDate(), DataType.DATE);
+      case "current_date", "today" -> new Expr.Literal(utc.toLocalDate(), DataType.DATE);
       case "current_time", "localtime" -> new Expr.Literal(utc.toLocalTime(), DataType.TIME);
       case "localtimestamp" -> new Expr.Literal(utc, DataType.TIMESTAMP);
       default -> new Expr.Literal(analysis.now(), DataType.TIMESTAMP_TZ);

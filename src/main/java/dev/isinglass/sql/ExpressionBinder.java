@@ -118,6 +118,9 @@ final class ExpressionBinder {
       case "|" -> Calls.of(Builtin.BITWISE_OR, left, right);
       case "<<" -> Calls.of(Builtin.SHIFT_LEFT, left, right);
       case ">>" -> Calls.of(Builtin.SHIFT_RIGHT, left, right);
+      case "@>" -> Calls.of(Builtin.ARRAY_HAS_ALL, left, right);
+      case "<@" -> Calls.of(Builtin.ARRAY_HAS_ALL, right, left);
+      case "&&" -> Calls.of(Builtin.ARRAY_HAS_ANY, left, right);
       case "~" -> Calls.of(Builtin.REGEXP_LIKE, left, right);
       case "~*" -> Calls.of(Builtin.REGEXP_LIKE, left, right, Literals.text("i"));
       case "!~", "!~*" -> Calls.not(infix(left, symbol.substring(1), right));
@@ -178,6 +181,19 @@ final class ExpressionBinder {
   }
 
   private static Expr subscript(Block block, SqlCall call) {
+    if (call.operand(0) instanceof SqlCall colon
+        && colon.getKind() == SqlKind.ITEM
+        && block.environment.sql().mark(colon.<SqlNode>operand(1)) == Mark.Placeholder.SLICE) {
+      if (!(colon.operand(0) instanceof SqlCall from) || from.getKind() != SqlKind.ITEM) {
+        throw block
+            .environment
+            .sql()
+            .text()
+            .error(ErrorCode.SYNTAX, call, "Only a subscript takes a colon, as in list[2:3]");
+      }
+      return Calls.of(
+          Builtin.SLICE, block.bindAll(List.of(from.operand(0), from.operand(1), call.operand(1))));
+    }
     Expr value = block.bind(call.operand(0));
     SqlNode key = call.operand(1);
     if (block.environment.sql().mark(key) instanceof Mark.Cast(TypeName type)) {

@@ -1,11 +1,13 @@
 package dev.isinglass.sql;
 
+import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelFieldCollation;
@@ -29,6 +31,29 @@ record Ordered(Expr value, boolean descending, boolean nullsFirst) {
 
   static List<Expr> values(List<Ordered> order) {
     return order.stream().map(Ordered::value).toList();
+  }
+
+  /// A binary string that puts rows in this order when it ascends, and is never NULL.
+  static Expr place(List<Ordered> order) {
+    return Calls.of(
+        Builtin.SORT_KEY,
+        order.stream()
+            .flatMap(
+                key ->
+                    Stream.of(
+                        key.value,
+                        key.descending ? Expr.TRUE : Expr.FALSE,
+                        key.nullsFirst ? Expr.TRUE : Expr.FALSE))
+            .toList());
+  }
+
+  /// The same order, by a value that a sort can take: a nested one gives way to its [#place].
+  Ordered sortable() {
+    return value.type().kind().isNested() ? new Ordered(place(List.of(this)), false, false) : this;
+  }
+
+  Ordered reversed() {
+    return new Ordered(value, !descending, !nullsFirst);
   }
 
   /// A column that is ordered by twice counts the first time only.

@@ -145,7 +145,7 @@ final class Pipeline {
   }
 
   private RexNode over(Slot.Analytic call, DataType type) {
-    WindowSpec window = call.window();
+    WindowSpec window = call.window().sortable();
     Function<Expr, RexNode> column = operand -> Objects.requireNonNull(reference(operand));
     return RelBuilders.REX.makeOver(
         RelTypes.toRel(type),
@@ -166,7 +166,8 @@ final class Pipeline {
   }
 
   private static List<Expr> operands(Slot.Analytic call) {
-    return Stream.of(call.args(), call.window().partition(), Ordered.values(call.window().order()))
+    WindowSpec window = call.window().sortable();
+    return Stream.of(call.args(), window.partition(), Ordered.values(window.order()))
         .flatMap(List::stream)
         .toList();
   }

@@ -1,7 +1,10 @@
 package dev.isinglass.sql;
 
 import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Definition;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Signatures;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +20,14 @@ final class RowFunctions {
           "generate_series", Builtin.GENERATE_SERIES,
           "regexp_split_to_table", Builtin.REGEXP_SPLIT_TO_ARRAY,
           "string_to_table", Builtin.STRING_TO_ARRAY);
+
+  static final List<Definition> DEFINITIONS =
+      List.of(
+          Signatures.definition(Builtin.GENERATE_SERIES),
+          new Definition(
+              "regexp_split_to_table(text, pattern [, flags])", "The pieces between matches."),
+          new Definition("string_to_table(text, delimiter [, null_text])", "A row for each piece."),
+          new Definition("unnest(list, …)", "A row for each element."));
 
   private RowFunctions() {}
 

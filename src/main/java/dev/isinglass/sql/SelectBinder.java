@@ -192,10 +192,10 @@ final class SelectBinder {
       RexNode offset = rowCount(orderBy.offset);
       RexNode fetch = rowCount(orderBy.fetch);
       if (!order.isEmpty() || offset != null || fetch != null) {
-        rel = LogicalSort.create(rel, Ordered.collation(order, keys), offset, fetch);
+        rel = sort(rel, order, keys, offset, fetch);
       }
     }
-    if (columns.size() > values.size()) {
+    if (rel.getRowType().getFieldCount() > values.size()) {
       rel = Rels.project(rel, Rels.columns(rel).subList(0, values.size()));
     }
     List<Expr> outputs = new ArrayList<>(Rels.columns(rel));
@@ -205,6 +205,34 @@ final class SelectBinder {
       }
     }
     return new BoundQuery(rel, list.names(), outputs);
+  }
+
+  /// Adds a column for each key that a sort cannot take as it is.
+  ///
+  /// @param keys where the value of each item of `order` is
+  private static RelNode sort(
+      RelNode input,
+      List<Ordered> order,
+      List<Integer> keys,
+      @Nullable RexNode offset,
+      @Nullable RexNode fetch) {
+    List<Expr> columns = new ArrayList<>(Rels.columns(input));
+    int width = columns.size();
+    List<Ordered> sortable = new ArrayList<>();
+    for (int i = 0; i < order.size(); i++) {
+      Ordered item = order.get(i);
+      sortable.add(
+          new Ordered(columns.get(keys.get(i)), item.descending(), item.nullsFirst()).sortable());
+      if (!columns.contains(sortable.getLast().value())) {
+        columns.add(sortable.getLast().value());
+      }
+    }
+    return LogicalSort.create(
+        columns.size() == width ? input : Rels.project(input, columns),
+        Ordered.collation(
+            sortable, Ordered.values(sortable).stream().map(columns::indexOf).toList()),
+        offset,
+        fetch);
   }
 
   /// Null for none, and for a parameter that is NULL.

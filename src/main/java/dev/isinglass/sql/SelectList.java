@@ -138,7 +138,7 @@ final class SelectList {
     return node instanceof SqlCall call
         && !QueryBinder.isQuery(call)
         && (call.getKind() == SqlKind.OVER
-            || AggregateBinder.isAggregate(call.getOperator().getName().toLowerCase(Locale.ROOT))
+            || AggregateUse.isAggregate(call.getOperator().getName().toLowerCase(Locale.ROOT))
             || call.getOperandList().stream().anyMatch(SelectList::followsGrouping));
   }
 

@@ -4,6 +4,7 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.Definition;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Signature;
 import dev.isinglass.sql.Block.Clause;
@@ -41,6 +42,20 @@ final class WindowBinder {
               Collectors.toUnmodifiableMap(
                   function -> function.getName().toLowerCase(Locale.ROOT), function -> function));
 
+  static final List<Definition> DEFINITIONS =
+      List.of(
+          new Definition("row_number()", "The row's place in its partition, from 1."),
+          new Definition("rank()", "The row number of the first peer."),
+          new Definition("dense_rank()", "As rank, without gaps."),
+          new Definition("percent_rank()", "The rank, from 0 to 1."),
+          new Definition("cume_dist()", "The share of rows up to the last peer."),
+          new Definition("ntile(n)", "Which of n equal buckets holds the row."),
+          new Definition("lag(a [, rows [, default]])", "The value of an earlier row."),
+          new Definition("lead(a [, rows [, default]])", "The value of a later row."),
+          new Definition("first_value(a)", "The value of the frame's first row."),
+          new Definition("last_value(a)", "The value of the frame's last row."),
+          new Definition("nth_value(a, n)", "The value of the frame's nth row."));
+
   private WindowBinder() {}
 
   static Expr bind(Block block, FunctionCall call, SqlNode over) {
@@ -52,38 +67,58 @@ final class WindowBinder {
         Clause.WINDOW,
         () -> {
           WindowSpec window = new WindowSpecBinder(block).bind(over);
-          return AggregateBinder.isAggregate(call.name())
+          return AggregateUse.isAggregate(call.name())
               ? aggregated(block, call, window)
               : positional(block, call, window);
         });
   }
 
   private static Expr aggregated(Block block, FunctionCall call, WindowSpec window) {
-    Environment environment = block.environment;
-    AggregateBinder.Typed typed = AggregateBinder.type(block, call);
-    Slot.Measure measure = typed.measure();
     if (call.nulls() != null) {
-      throw environment.invalid(
+      throw block.environment.invalid(
           call.node(), "An aggregate takes neither IGNORE NULLS nor RESPECT NULLS");
     }
-    boolean keepsNulls = typed.function() == AggregateFunction.ARRAY_AGG;
-    boolean ordersText = keepsNulls || typed.function() == AggregateFunction.STRING_AGG;
-    if (measure.order().stream().anyMatch(key -> ordersText || key.descending())) {
-      throw environment.unsupported(call.node(), "An aggregate's own order, together with OVER,");
-    }
+    return new AggregateUse(block, call)
+        .result(
+            (function, measure) ->
+                new Slot.Analytic(
+                    measure.function(),
+                    arguments(function, measure),
+                    measure.distinct(),
+                    false,
+                    window));
+  }
+
+  /// Calcite's window calls have no order and no filter. The row's place stands for the order, and
+  /// a NULL, which an aggregate skips, for a row that the filter drops.
+  private static List<Expr> arguments(AggregateFunction function, Slot.Measure measure) {
     List<Expr> args = new ArrayList<>(measure.args());
-    if (call.filter() != null) {
-      if (keepsNulls) {
-        throw environment.unsupported(call.node(), "array_agg with both FILTER and OVER");
-      }
-      // Calcite's window calls have no filter, but an aggregate skips NULL.
-      Expr value = args.isEmpty() ? Expr.TRUE : args.removeFirst();
-      Expr skipped = new Expr.Literal(null, value.type());
-      args.addFirst(
-          new Expr.Call(Builtin.CASE, List.of(measure.filter(), value, skipped), value.type()));
+    boolean filtered = !measure.filter().equals(Expr.TRUE);
+    boolean placed =
+        switch (function) {
+          case ARRAY_AGG -> filtered || !measure.order().isEmpty();
+          case PERCENTILE_CONT, PERCENTILE_DISC, MODE ->
+              measure.order().stream().anyMatch(Ordered::descending);
+          default -> !measure.order().isEmpty();
+        };
+    if (placed) {
+      List<Ordered> order = measure.order();
+      args.add(
+          Ordered.place(order.isEmpty() ? List.of(new Ordered(Expr.TRUE, false, false)) : order));
+    } else if (filtered && args.isEmpty()) {
+      args.add(Expr.TRUE);
     }
-    return typed.result(
-        block, new Slot.Analytic(measure.function(), args, measure.distinct(), false, window));
+    if (filtered) {
+      int index = placed ? args.size() - 1 : 0;
+      DataType type = args.get(index).type();
+      args.set(
+          index,
+          new Expr.Call(
+              Builtin.CASE,
+              List.of(measure.filter(), args.get(index), new Expr.Literal(null, type)),
+              type));
+    }
+    return args;
   }
 
   private static Expr positional(Block block, FunctionCall call, WindowSpec window) {

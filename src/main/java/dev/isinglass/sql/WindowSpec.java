@@ -24,4 +24,15 @@ record WindowSpec(
         RexWindowBounds.CURRENT_ROW,
         RexWindowExclusion.EXCLUDE_NO_OTHER);
   }
+
+  /// The same window, by keys that a sort can take.
+  WindowSpec sortable() {
+    return new WindowSpec(
+        partition.stream().map(key -> new Ordered(key, false, false).sortable().value()).toList(),
+        order.stream().map(Ordered::sortable).toList(),
+        rows,
+        start,
+        end,
+        exclusion);
+  }
 }

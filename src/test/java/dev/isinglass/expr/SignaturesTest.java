@@ -98,6 +98,9 @@ class SignaturesTest {
   @Test
   void everyNameLeadsToItsFunctionAndIsInTheManual() throws IOException {
     String manual = Files.readString(Path.of("docs/functions.md"));
+    for (String name : Definition.namesOf(Shorthands.definitions())) {
+      assertThat(manual).containsPattern("`" + name + "[(`]");
+    }
     for (Builtin function : Builtin.values()) {
       for (String name : Signatures.definition(function).names()) {
         assertThat(Signatures.builtin(name.toUpperCase(Locale.ROOT))).contains(function);

@@ -118,7 +118,7 @@ class ResourcesTest {
         .statusCode(201);
     as("admin").body(kelvin).post("/functions").then().statusCode(200);
     assertThat(request().get("/functions").jsonPath().getList("name"))
-        .contains("kelvin", "example_in_box");
+        .contains("kelvin", "example_in_box", "sqrt", "time_bucket", "arg_max", "lag", "unnest");
     assertThat(rows(sql("SELECT kelvin(2)").post("/query?format=json"))).isEqualTo("[[275.0]]");
     assertProblem(
         as("admin").body("{\"name\": \"f\"}").post("/functions"), 400, ErrorCode.BAD_REQUEST);

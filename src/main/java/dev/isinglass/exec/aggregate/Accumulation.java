@@ -11,18 +11,24 @@ import dev.isinglass.plan.physical.AggregateCall;
 import dev.isinglass.plan.physical.SortKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// One aggregate call at work: picks the rows that count, by FILTER, NULLs and DISTINCT, and hands
 /// them to the function's [Accumulator]. For one worker.
 public final class Accumulation {
+  private static final SortKey BY_VALUE = new SortKey(0, false, false);
+
   private final AggregateCall call;
   private final Accumulator accumulator;
 
   /// The input columns that the accumulator takes: the arguments, then the call's order.
   private final int[] columns;
 
-  private final int mustBePresent;
+  /// The input columns in which a NULL leaves the row out.
+  private final int[] mustBePresent;
+
   private final Vector[] args;
   private final SelectedBatch picked;
   private final int[] rows = new int[Batch.CAPACITY];
@@ -33,7 +39,11 @@ public final class Accumulation {
     this.call = call;
     List<Integer> taken = new ArrayList<>(call.args());
     List<SortKey> order = new ArrayList<>();
-    if (gathers(call.function())) {
+    boolean placed = hasPlace(call);
+    if (placed) {
+      order.add(new SortKey(taken.size() - 1, false, false));
+    }
+    if (gathers(call.function()) || call.function() == AggregateFunction.FIRST) {
       for (SortKey key : call.order()) {
         order.add(new SortKey(taken.size(), key.descending(), key.nullsFirst()));
         taken.add(key.column());
@@ -48,12 +58,26 @@ public final class Accumulation {
             : taken.stream().mapToInt(Integer::intValue).toArray();
     this.args = new Vector[columns.length];
     this.picked = new SelectedBatch(memory);
-    this.mustBePresent =
+    int strict =
         switch (call.function()) {
-          case ARRAY_AGG, SINGLE_VALUE -> 0;
+          case ARRAY_AGG, SINGLE_VALUE, FIRST -> 0;
           case STRING_AGG -> 1;
           default -> call.args().size();
         };
+    this.mustBePresent =
+        IntStream.range(0, call.args().size())
+            .filter(index -> index < strict || (placed && index == call.args().size() - 1))
+            .map(call.args()::get)
+            .toArray();
+  }
+
+  /// Whether the last argument is the row's place; see [AggregateFunction].
+  private static boolean hasPlace(AggregateCall call) {
+    return switch (call.function()) {
+      case ARRAY_AGG, FIRST, MODE -> call.args().size() > 1;
+      case STRING_AGG, PERCENTILE_CONT, PERCENTILE_DISC -> call.args().size() > 2;
+      default -> false;
+    };
   }
 
   /// Whether workers can each run the call on their own rows and combine the states afterwards.
@@ -63,11 +87,8 @@ public final class Accumulation {
 
   /// Whether the result shows the order in which the rows came.
   static boolean dependsOnOrder(AggregateCall call) {
-    return switch (call.function()) {
-      case ARRAY_AGG, STRING_AGG -> true;
-      case ANY_VALUE -> call.result().type().kind().isNested();
-      default -> false;
-    };
+    return call.function() == AggregateFunction.ARRAY_AGG
+        || call.function() == AggregateFunction.STRING_AGG;
   }
 
   public Accumulator accumulator() {
@@ -100,8 +121,8 @@ public final class Accumulation {
   /// Counts the rows to take, and lists them in `rows` unless they are all.
   private int pick(Batch batch, int[] groupOfRow) {
     boolean choosy = call.filter() >= 0 || distinct != null;
-    for (int index = 0; index < mustBePresent && !choosy; index++) {
-      choosy = batch.column(call.args().get(index)).mayHaveNulls();
+    for (int index = 0; index < mustBePresent.length && !choosy; index++) {
+      choosy = batch.column(mustBePresent[index]).mayHaveNulls();
     }
     int count = batch.size();
     if (!choosy) {
@@ -114,8 +135,8 @@ public final class Accumulation {
       count =
           keepTrue(batch.column(call.filter()), keepPresent(batch.column(call.filter()), count));
     }
-    for (int index = 0; index < mustBePresent; index++) {
-      count = keepPresent(batch.column(call.args().get(index)), count);
+    for (int column : mustBePresent) {
+      count = keepPresent(batch.column(column), count);
     }
     return distinct == null ? count : distinct.keepNew(batch, groupOfRow, rows, count);
   }
@@ -163,18 +184,31 @@ public final class Accumulation {
       case MIN, BOOL_AND -> extreme(types.getFirst(), false, memory);
       case MAX, BOOL_OR -> extreme(types.getFirst(), true, memory);
       // The least is as good as any, and is the same whichever worker saw what.
-      case ANY_VALUE ->
-          types.getFirst().kind().isNested()
-              ? new PickedValue(types.getFirst(), 0, memory)
-              : extreme(types.getFirst(), false, memory);
-      case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, COVAR_POP, COVAR_SAMP, CORR ->
+      case ANY_VALUE -> extreme(types.getFirst(), false, memory);
+      case FIRST ->
+          new PickedValue(
+              types, Stream.concat(order.stream(), Stream.of(BY_VALUE)).toList(), memory);
+      case BIT_AND -> new BitFold((a, b) -> a & b, memory);
+      case BIT_OR -> new BitFold((a, b) -> a | b, memory);
+      case BIT_XOR -> new BitFold((a, b) -> a ^ b, memory);
+      case VAR_POP,
+          VAR_SAMP,
+          STDDEV_POP,
+          STDDEV_SAMP,
+          COVAR_POP,
+          COVAR_SAMP,
+          CORR,
+          REGR_SLOPE,
+          REGR_INTERCEPT,
+          REGR_R2,
+          REGR_AVGX,
+          REGR_AVGY,
+          REGR_SXX,
+          REGR_SYY,
+          REGR_SXY ->
           new Moments(function, memory);
       case PERCENTILE_CONT, PERCENTILE_DISC, MODE ->
-          new Gathering(
-              function,
-              types,
-              order.isEmpty() ? List.of(new SortKey(0, false, false)) : order,
-              memory);
+          new Gathering(function, types, order.isEmpty() ? List.of(BY_VALUE) : order, memory);
       case SINGLE_VALUE, STRING_AGG, ARRAY_AGG -> new Gathering(function, types, order, memory);
     };
   }
@@ -182,6 +216,6 @@ public final class Accumulation {
   private static Accumulator extreme(DataType type, boolean greatest, Memory memory) {
     return type.layout().isFixed() && type.layout().width() <= 8
         ? new WordExtreme(greatest, memory)
-        : new PickedValue(type, greatest ? 1 : -1, memory);
+        : new PickedValue(List.of(type), List.of(new SortKey(0, greatest, false)), memory);
   }
 }

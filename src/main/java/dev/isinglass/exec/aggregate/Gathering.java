@@ -13,6 +13,7 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.exec.RowBuffer;
 import dev.isinglass.exec.Workers;
+import dev.isinglass.exec.scalar.OrderedBytes;
 import dev.isinglass.exec.sort.Sorting;
 import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.plan.physical.SortKey;
@@ -70,7 +71,16 @@ final class Gathering implements Accumulator {
   @Override
   public void seal(Workers workers) {
     sorted.free();
-    sorted = Sorting.permutation(rows, order, workers, memory);
+    try (Memory scratch = memory.child()) {
+      Vector[] columns = new Vector[groupIndex + 1];
+      Arrays.setAll(columns, rows::column);
+      for (SortKey key : order) {
+        if (columns[key.column()].type().kind().isNested()) {
+          columns[key.column()] = OrderedBytes.of(columns[key.column()], scratch);
+        }
+      }
+      sorted = Sorting.permutation(Batch.of(rows.size(), columns), order, workers, memory);
+    }
     ends.reset(4L * (groups + 1)).fill(0, 4L * (groups + 1), 0);
     Buffer groupOfRow = rows.column(groupIndex).values();
     for (int row = 0; row < rows.size(); row++) {

@@ -5,8 +5,8 @@ import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
 import dev.isinglass.expr.AggregateFunction;
 
-/// Variance, covariance and correlation, from running means and centred sums, which do not cancel
-/// as sums of squares do. A function of one argument uses it as both.
+/// Variance, covariance, correlation and regression, from running means and centred sums, which do
+/// not cancel as sums of squares do. The arguments are `(y, x)`; a lone one is both.
 final class Moments extends WordStates {
   private static final int COUNT = 0;
   private static final int MEAN_X = 1;
@@ -25,8 +25,8 @@ final class Moments extends WordStates {
 
   @Override
   public void add(Vector[] args, int[] groups, int count) {
-    Buffer xs = args[0].values();
-    Buffer ys = args[args.length - 1].values();
+    Buffer ys = args[0].values();
+    Buffer xs = args[args.length - 1].values();
     for (int i = 0; i < count; i++) {
       combine((long) groups[i] * WIDTH, 1, xs.getDouble(i), ys.getDouble(i));
     }
@@ -67,23 +67,43 @@ final class Moments extends WordStates {
 
   @Override
   void finish(long at, Vector out) {
-    boolean sample =
-        function == AggregateFunction.VAR_SAMP
-            || function == AggregateFunction.STDDEV_SAMP
-            || function == AggregateFunction.COVAR_SAMP;
-    long rows = state.getLong(at + COUNT) - (sample ? 1 : 0);
-    double divisor =
-        function == AggregateFunction.CORR
-            ? Math.sqrt(state.getDouble(at + XX)) * Math.sqrt(state.getDouble(at + YY))
-            : rows;
-    if (rows <= 0 || divisor == 0) {
+    long rows = state.getLong(at + COUNT);
+    double xx = state.getDouble(at + XX);
+    double yy = state.getDouble(at + YY);
+    double xy = state.getDouble(at + XY);
+    boolean defined =
+        switch (function) {
+          case VAR_SAMP, STDDEV_SAMP, COVAR_SAMP -> rows > 1;
+          case CORR -> xx != 0 && yy != 0;
+          case REGR_SLOPE, REGR_INTERCEPT, REGR_R2 -> xx != 0;
+          default -> rows > 0;
+        };
+    if (!defined) {
       out.appendNull();
       return;
     }
-    double ratio = state.getDouble(at + XY) / divisor;
-    double result = function == AggregateFunction.CORR ? Math.clamp(ratio, -1, 1) : ratio;
-    boolean root =
-        function == AggregateFunction.STDDEV_POP || function == AggregateFunction.STDDEV_SAMP;
-    out.values().setDouble(out.extend(1), root ? Math.sqrt(result) : result);
+    double result =
+        switch (function) {
+          case VAR_POP, COVAR_POP -> xy / rows;
+          case VAR_SAMP, COVAR_SAMP -> xy / (rows - 1);
+          case STDDEV_POP -> Math.sqrt(xy / rows);
+          case STDDEV_SAMP -> Math.sqrt(xy / (rows - 1));
+          case CORR -> correlation(xx, yy, xy);
+          case REGR_SLOPE -> xy / xx;
+          case REGR_INTERCEPT ->
+              state.getDouble(at + MEAN_Y) - xy / xx * state.getDouble(at + MEAN_X);
+          case REGR_R2 -> yy == 0 ? 1 : Math.pow(correlation(xx, yy, xy), 2);
+          case REGR_AVGX -> state.getDouble(at + MEAN_X);
+          case REGR_AVGY -> state.getDouble(at + MEAN_Y);
+          case REGR_SXX -> xx;
+          case REGR_SYY -> yy;
+          case REGR_SXY -> xy;
+          default -> throw new IllegalStateException(function + " is no moment");
+        };
+    out.values().setDouble(out.extend(1), result);
+  }
+
+  private static double correlation(double xx, double yy, double xy) {
+    return Math.clamp(xy / (Math.sqrt(xx) * Math.sqrt(yy)), -1, 1);
   }
 }

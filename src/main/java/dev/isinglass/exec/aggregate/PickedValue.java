@@ -7,23 +7,26 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Order;
 import dev.isinglass.column.Vector;
+import dev.isinglass.plan.physical.SortKey;
 import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
-/// Keeps one value for each group, of any type: the least, the greatest or the first.
+/// Keeps for each group the row that comes first in some order, and gives its first column.
 final class PickedValue implements Accumulator.Mergeable {
-  private final int direction;
+  private final SortKey[] order;
   private final Buffer rowOfGroup;
-  private Vector picked;
-  private Vector spare;
+  private Vector[] picked;
+  private Vector[] spare;
   private int groups;
 
-  /// @param direction 1 for the greatest, -1 for the least, 0 for the first
-  PickedValue(DataType type, int direction, Memory memory) {
-    this.direction = direction;
+  /// @param types those of the value, then of further columns that `order` refers to
+  PickedValue(List<DataType> types, List<SortKey> order, Memory memory) {
+    this.order = order.toArray(SortKey[]::new);
     this.rowOfGroup = memory.buffer();
-    this.picked = new Vector(type, memory);
-    this.spare = new Vector(type, memory);
+    this.picked = Vector.allocate(types, memory);
+    this.spare = Vector.allocate(types, memory);
   }
 
   @Override
@@ -36,57 +39,95 @@ final class PickedValue implements Accumulator.Mergeable {
 
   @Override
   public void add(Vector[] args, int[] groupOfRow, int count) {
-    Vector values = args[0];
     for (int i = 0; i < count; i++) {
-      int held = rowOfGroup.getInt(groupOfRow[i]);
-      if (!values.isNull(i)
-          && (held < 0
-              || (direction != 0 && Order.compare(values, i, picked, held) * direction > 0))) {
-        rowOfGroup.setInt(groupOfRow[i], picked.size());
-        Copy.append(values, i, 1, picked);
+      offer(args, i, groupOfRow[i]);
+    }
+    dropReplaced();
+  }
+
+  private void offer(Vector[] columns, int row, int group) {
+    if (beats(columns, row, rowOfGroup.getInt(group))) {
+      keep(columns, row, group);
+    }
+  }
+
+  private boolean beats(Vector[] columns, int row, int held) {
+    if (held < 0) {
+      return true;
+    }
+    for (SortKey key : order) {
+      Vector offered = columns[key.column()];
+      Vector kept = picked[key.column()];
+      boolean missing = offered.isNull(row);
+      if (missing != kept.isNull(held)) {
+        return missing == key.nullsFirst();
+      }
+      int comparison = missing ? 0 : Order.compare(offered, row, kept, held);
+      if (comparison != 0) {
+        return (comparison > 0) == key.descending();
       }
     }
-    if (picked.size() > 2 * groups + Batch.CAPACITY) {
-      dropReplaced();
+    return false;
+  }
+
+  private void keep(Vector[] columns, int row, int group) {
+    rowOfGroup.setInt(group, picked[0].size());
+    for (int column = 0; column < picked.length; column++) {
+      Copy.append(columns[column], row, 1, picked[column]);
     }
   }
 
   private void dropReplaced() {
-    Vector old = picked;
+    if (picked[0].size() <= 2L * groups + Batch.CAPACITY) {
+      return;
+    }
+    Vector[] old = picked;
     picked = spare;
     spare = old;
     for (int group = 0; group < groups; group++) {
       int row = rowOfGroup.getInt(group);
       if (row >= 0) {
-        rowOfGroup.setInt(group, picked.size());
-        Copy.append(old, row, 1, picked);
+        keep(old, row, group);
       }
     }
-    old.release();
+    Arrays.stream(old).forEach(Vector::release);
   }
 
+  /// The row, then whether there is one.
   @Override
   public List<DataType> stateTypes() {
-    return List.of(picked.type());
+    return Stream.concat(Arrays.stream(picked).map(Vector::type), Stream.of(DataType.BOOLEAN))
+        .toList();
   }
 
   @Override
   public void export(int from, int count, Vector[] states) {
-    finish(from, count, states[0]);
+    int[] rows = rows(from, count);
+    for (int column = 0; column < picked.length; column++) {
+      Copy.gatherOrNull(picked[column], rows, count, states[column], new int[count]);
+    }
+    Vector seen = states[picked.length];
+    seen.reset(count);
+    for (int i = 0; i < count; i++) {
+      seen.values().setByte(i, rows[i] >= 0 ? 1 : 0);
+    }
   }
 
   @Override
   public void merge(Vector[] states, int[] groupOfRow, int count) {
-    add(states, groupOfRow, count);
+    Buffer seen = states[picked.length].values();
+    for (int i = 0; i < count; i++) {
+      if (seen.getByte(i) != 0) {
+        offer(states, i, groupOfRow[i]);
+      }
+    }
+    dropReplaced();
   }
 
   @Override
   public void combine(int from, int into) {
     int offered = rowOfGroup.getInt(from);
-    int held = rowOfGroup.getInt(into);
-    if (offered >= 0
-        && (held < 0
-            || (direction != 0 && Order.compare(picked, offered, picked, held) * direction > 0))) {
+    if (offered >= 0 && beats(picked, offered, rowOfGroup.getInt(into))) {
       rowOfGroup.setInt(into, offered);
     }
   }
@@ -98,7 +139,12 @@ final class PickedValue implements Accumulator.Mergeable {
 
   @Override
   public void finish(int from, int count, Vector out) {
-    int[] rows = rowOfGroup.segment().asSlice(4L * from, 4L * count).toArray(ValueLayout.JAVA_INT);
-    Copy.gatherOrNull(picked, rows, count, out, new int[count]);
+    Copy.gatherOrNull(picked[0], rows(from, count), count, out, new int[count]);
+    // The two zeros tie, and which of them was kept depends on the workers.
+    Order.normalizeFloats(out, 0);
+  }
+
+  private int[] rows(int from, int count) {
+    return rowOfGroup.segment().asSlice(4L * from, 4L * count).toArray(ValueLayout.JAVA_INT);
   }
 }

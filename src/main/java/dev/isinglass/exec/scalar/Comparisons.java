@@ -2,6 +2,7 @@ package dev.isinglass.exec.scalar;
 
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Bytes;
+import dev.isinglass.column.Order;
 import dev.isinglass.column.Vector;
 import dev.isinglass.expr.Expr;
 
@@ -128,7 +129,7 @@ final class Comparisons {
 
   private static boolean ordered(Vector a, Vector b, int mask, Buffer out, int size) {
     for (int row = 0; row < size; row++) {
-      out.setByte(row, verdict(mask, Integer.signum(RowOrder.compare(a, row, b, row))));
+      out.setByte(row, verdict(mask, Integer.signum(Order.compare(a, row, b, row))));
     }
     return true;
   }

@@ -2,6 +2,7 @@ package dev.isinglass.exec.scalar;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Layout;
+import dev.isinglass.column.Order;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.expr.Builtin;
@@ -124,7 +125,7 @@ final class Conditionals {
     for (int row = 0; row < best.size(); row++) {
       if (!next.isNull(row)
           && (best.isNull(row)
-              || Integer.signum(RowOrder.compare(next, row, best, row)) == direction)) {
+              || Integer.signum(Order.compare(next, row, best, row)) == direction)) {
         rows[count++] = row;
       }
     }

@@ -64,6 +64,16 @@ final class Implementations {
           SINH,
           COSH,
           TANH,
+          ASINH,
+          ACOSH,
+          ATANH,
+          SIND,
+          COSD,
+          TAND,
+          ASIND,
+          ACOSD,
+          ATAND,
+          ATAN2D,
           CBRT,
           LOG,
           LOG10,
@@ -80,6 +90,7 @@ final class Implementations {
       case SHIFT_LEFT, SHIFT_RIGHT ->
           Implementation.boxed(args -> shift(call, args.integer(0), args.integer(1)));
       case FORMAT -> Implementation.seeingNullsFrom(1, TextFormat::write);
+      case SORT_KEY -> Implementation.seeingNullsFrom(0, args -> OrderedBytes.key(call, args));
       case GENERATE_SERIES -> Implementation.boxed(Series::of);
       case LIKE, ILIKE, STRPOS, STARTS_WITH, ENDS_WITH, CONTAINS ->
           Implementation.fast(new Searches(call));
@@ -146,6 +157,11 @@ final class Implementations {
           ARRAY_POSITION,
           ARRAY_CONTAINS,
           ARRAY_TO_STRING,
+          SLICE,
+          ARRAY_HAS_ALL,
+          ARRAY_HAS_ANY,
+          ARRAY_REMOVE,
+          ARRAY_SORT,
           MAP_KEYS,
           MAP_VALUES ->
           NestedFunctions.of(call);

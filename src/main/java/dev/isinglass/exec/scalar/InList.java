@@ -4,10 +4,10 @@ import dev.isinglass.column.Buffer;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
+import dev.isinglass.column.Order;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Nested;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -31,7 +31,7 @@ final class InList {
     Vector items = new Vector(type, memory);
     given.stream()
         .filter(item -> item != null && !item.equals(Double.NaN))
-        .sorted(Nested::compare)
+        .sorted(Order::compareBoxed)
         .forEach(item -> Values.append(items, item));
     Kernel search =
         switch (type.layout()) {
@@ -60,7 +60,7 @@ final class InList {
       int order = 1;
       while (low < high && order != 0) {
         int middle = (low + high) >>> 1;
-        order = RowOrder.compare(values, row, items, middle);
+        order = Order.compare(values, row, items, middle);
         if (order < 0) {
           high = middle;
         } else {

@@ -24,6 +24,17 @@ final class MathFunctions {
       case SINH -> total(Math::sinh);
       case COSH -> total(Math::cosh);
       case TANH -> total(Math::tanh);
+      case ASINH -> total(MathFunctions::asinh);
+      case ACOSH ->
+          partial(call, x -> asinh(Math.sqrt(within(!(x < 1), x) - 1) * Math.sqrt(x + 1)));
+      case ATANH -> partial(call, x -> (Math.log1p(unit(x)) - Math.log1p(-x)) / 2);
+      case SIND -> total(Degrees::sin);
+      case COSD -> total(Degrees::cos);
+      case TAND -> total(Degrees::tan);
+      case ASIND -> partial(call, x -> Degrees.asin(unit(x)));
+      case ACOSD -> partial(call, x -> Degrees.acos(unit(x)));
+      case ATAND -> total(x -> Degrees.atan2(x, 1));
+      case ATAN2D -> Implementation.fast(Floats.combine(Degrees::atan2));
       case CBRT -> total(Math::cbrt);
       case DEGREES -> total(Math::toDegrees);
       case RADIANS -> total(Math::toRadians);
@@ -43,8 +54,8 @@ final class MathFunctions {
               ? partial(call, x -> Math.log10(positive(x)))
               : partialOfTwo(
                   call, (base, x) -> log(positive(within(base != 1, base)), positive(x)));
-      case ASIN -> partial(call, x -> Math.asin(within(!(Math.abs(x) > 1), x)));
-      case ACOS -> partial(call, x -> Math.acos(within(!(Math.abs(x) > 1), x)));
+      case ASIN -> partial(call, x -> Math.asin(unit(x)));
+      case ACOS -> partial(call, x -> Math.acos(unit(x)));
       case POWER ->
           call.args().get(1) instanceof Expr.Literal(Double power, DataType _) && power == 2
               ? Implementation.fast(
@@ -97,6 +108,20 @@ final class MathFunctions {
 
   private static double positive(double value) {
     return within(!(value <= 0), value);
+  }
+
+  private static double unit(double value) {
+    return within(!(Math.abs(value) > 1), value);
+  }
+
+  /// Neither overflows for a large value nor cancels for a small one.
+  private static double asinh(double value) {
+    double size = Math.abs(value);
+    return Math.copySign(
+        size > 0x1p28
+            ? Math.log(size) + LN_2
+            : Math.log1p(size + size * size / (1 + Math.sqrt(1 + size * size))),
+        value);
   }
 
   /// Exact for powers of two.

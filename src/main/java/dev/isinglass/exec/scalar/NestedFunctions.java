@@ -5,12 +5,16 @@ import static dev.isinglass.exec.scalar.Implementation.seeingNullsFrom;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
+import dev.isinglass.column.Order;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Nested;
 import dev.isinglass.expr.ValueText;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +48,19 @@ final class NestedFunctions {
                       : length(args.get(0), first, args.integer(1)));
       case ARRAY_POSITION -> seeingNullsFrom(1, args -> position(args.items(0), args.orNull(1)));
       case ARRAY_CONTAINS -> boxed(args -> position(args.items(0), args.get(1)) != null);
+      case SLICE -> boxed(args -> slice(args.items(0), args.integer(1), args.integer(2)));
+      case ARRAY_HAS_ALL ->
+          boxed(args -> args.items(1).stream().allMatch(elementOf(args.items(0))));
+      case ARRAY_HAS_ANY ->
+          boxed(args -> args.items(1).stream().anyMatch(elementOf(args.items(0))));
+      case ARRAY_REMOVE ->
+          seeingNullsFrom(
+              1,
+              args ->
+                  args.items(0).stream()
+                      .filter(item -> Order.compareBoxed(item, args.orNull(1)) != 0)
+                      .toList());
+      case ARRAY_SORT -> boxed(args -> args.items(0).stream().sorted(Order::compareBoxed).toList());
       case ARRAY_TO_STRING -> seeingNullsFrom(2, args -> join(args, first.child(0)));
       case MAP_KEYS, MAP_VALUES -> {
         int part = call.function() == Builtin.MAP_KEYS ? 0 : 1;
@@ -61,9 +78,21 @@ final class NestedFunctions {
     return position >= 1 && position <= items.size() ? items.get((int) position - 1) : null;
   }
 
+  /// A copy, since a view would keep the whole list on the heap.
+  private static List<?> slice(List<?> items, long first, long last) {
+    int from = Math.clamp(Math.max(first, 1) - 1, 0, items.size());
+    return new ArrayList<>(items.subList(from, Math.clamp(last, from, items.size())));
+  }
+
+  private static Predicate<@Nullable Object> elementOf(List<?> items) {
+    Set<Object> elements = new TreeSet<>(Order::compareBoxed);
+    items.stream().filter(Objects::nonNull).forEach(elements::add);
+    return item -> item != null && elements.contains(item);
+  }
+
   private static @Nullable Object lookUp(List<?> entries, Object key) {
     for (Object entry : entries) {
-      if (entry instanceof List<?> pair && Nested.compare(pair.getFirst(), key) == 0) {
+      if (entry instanceof List<?> pair && Order.compareBoxed(pair.getFirst(), key) == 0) {
         return pair.get(1);
       }
     }
@@ -97,7 +126,7 @@ final class NestedFunctions {
 
   private static @Nullable Long position(List<?> items, @Nullable Object sought) {
     for (int i = 0; i < items.size(); i++) {
-      if (Nested.compare(items.get(i), sought) == 0) {
+      if (Order.compareBoxed(items.get(i), sought) == 0) {
         return i + 1L;
       }
     }

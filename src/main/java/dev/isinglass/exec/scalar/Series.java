@@ -1,6 +1,6 @@
 package dev.isinglass.exec.scalar;
 
-import dev.isinglass.expr.Nested;
+import dev.isinglass.column.Order;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -27,7 +27,7 @@ final class Series {
     }
     List<Object> values = new ArrayList<>();
     for (Object value = args.get(0);
-        value != null && Integer.signum(Nested.compare(value, args.get(1))) != direction;
+        value != null && Integer.signum(Order.compareBoxed(value, args.get(1))) != direction;
         value = next(value, step)) {
       HeapUse.checkElements(values.size() + 1L);
       values.add(value);

@@ -5,9 +5,9 @@ import dev.isinglass.engine.Engine;
 import dev.isinglass.http.access.Caller;
 import dev.isinglass.http.problem.JsonBody;
 import dev.isinglass.http.settings.Settings;
-import dev.isinglass.plugin.FunctionInfo;
 import dev.isinglass.plugin.PluginRegistry;
 import dev.isinglass.plugin.SqlBodiedFunction;
+import dev.isinglass.sql.BuiltInFunctions;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
@@ -19,6 +19,7 @@ import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.stream.Stream;
 
 @Path("/functions")
 @Produces(MediaType.APPLICATION_JSON)
@@ -31,9 +32,12 @@ public class FunctionResource {
     this.limit = settings.limits().request().asLongValue();
   }
 
+  /// The users' functions, then the built-in ones.
   @GET
-  public List<FunctionInfo> list() {
-    return registry.functions();
+  public List<Object> list() {
+    return Stream.<Object>concat(
+            registry.functions().stream(), BuiltInFunctions.all().stream().map(BuiltInFunction::of))
+        .toList();
   }
 
   @POST

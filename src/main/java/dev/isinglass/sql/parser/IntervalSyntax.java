@@ -58,7 +58,16 @@ final class IntervalSyntax {
     };
   }
 
-  private static @Nullable String takeUnit(Lexemes in) {
+  /// The unit of `(count) DAY`, if that comes next. Takes nothing.
+  static @Nullable String unitAfterParentheses(Lexemes in) {
+    int ahead = 1;
+    for (int depth = 1; depth > 0 && in.peek(ahead).type() != Lexeme.Type.END; ahead++) {
+      depth += in.peek(ahead).is("(") ? 1 : in.peek(ahead).is(")") ? -1 : 0;
+    }
+    return unit(in.peek(ahead));
+  }
+
+  static @Nullable String takeUnit(Lexemes in) {
     String unit = unit(in.next());
     if (unit != null) {
       in.take();

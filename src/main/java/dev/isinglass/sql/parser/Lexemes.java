@@ -51,6 +51,11 @@ final class Lexemes {
     }
   }
 
+  /// From `first` to the token last taken.
+  Lexeme spanFrom(Lexeme first) {
+    return new Lexeme(first.type(), first.text(), first.key(), first.start(), peek(-1).end());
+  }
+
   int position() {
     return position;
   }

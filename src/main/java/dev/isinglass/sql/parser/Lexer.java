@@ -14,7 +14,7 @@ final class Lexer {
   /// Longest first, so that `<=` is not read as `<`.
   private static final List<String> SYMBOLS =
       List.of(
-          "!~* ->> :: := => <= >= <> != == || ~* !~ << >> -> @> <@ && ( ) [ ] , . ; + - * / % ^ = < > ~ & |"
+          "!~* ->> :: := => <= >= <> != == || ~* !~ << >> -> @> <@ && ( ) [ ] , . ; + - * / % ^ = < > ~ & | :"
               .split(" "));
 
   private static final Pattern NUMBER =

@@ -15,6 +15,9 @@ public sealed interface Mark {
   /// `mark(characters, text)` for `TRIM(LEADING characters FROM text)`.
   record TrimFrom(String function) implements Mark {}
 
+  /// `mark(count)` for `INTERVAL (count) DAY`.
+  record IntervalOf(String unit) implements Mark {}
+
   enum Placeholder implements Mark {
     /// `SELECT mark(a, b), …` for `SELECT DISTINCT ON (a, b) …`.
     DISTINCT_ON,
@@ -29,6 +32,8 @@ public sealed interface Mark {
     /// `text LIKE mark(list)` for `ANY (list)`, and the next for `ALL (list)`.
     ANY_PATTERN,
     ALL_PATTERNS,
+    /// `list[a][mark][b]` for `list[a:b]`.
+    SLICE,
     /// `FROM mark`, for a SELECT that has a WHERE but no FROM.
     NO_TABLE
   }

@@ -111,6 +111,10 @@ class ConsistencyTest {
         || function == Builtin.AGE_PART) {
       args.add(Rig.text(samples.oneOf(List.of(TimeField.values())).sqlName()));
     }
+    if (function == Builtin.SLICE || function.name().startsWith("ARRAY_")) {
+      types.add(DataType.list(DataType.INTEGER));
+      args.add(new Expr.Column(1, types.getLast()));
+    }
     if (function == Builtin.FIELD) {
       types.add(
           DataType.struct(

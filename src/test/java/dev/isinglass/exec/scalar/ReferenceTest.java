@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
+import dev.isinglass.column.Order;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Casts;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Nested;
 import dev.isinglass.expr.Signatures;
 import dev.isinglass.expr.Types;
 import java.math.BigDecimal;
@@ -163,7 +163,7 @@ class ReferenceTest {
   }
 
   private static boolean compare(Builtin operator, Object left, Object right) {
-    double a = left instanceof Double real ? real : Nested.compare(left, right);
+    double a = left instanceof Double real ? real : Order.compareBoxed(left, right);
     double b = right instanceof Double real ? real : 0;
     return switch (operator) {
       case EQUAL -> a == b;
@@ -173,6 +173,25 @@ class ReferenceTest {
       case GREATER -> a > b;
       default -> a >= b;
     };
+  }
+
+  @Test
+  void sortKeysOrderAsTheirValuesDo() {
+    for (DataType element : Samples.TYPES) {
+      DataType type = DataType.list(element);
+      for (Expr descending : List.of(Expr.FALSE, Expr.TRUE)) {
+        List<Expr> keys =
+            Signatures.ofTypes(List.of(type, type)).stream()
+                .map(list -> Signatures.call(Builtin.SORT_KEY, list, descending, Expr.FALSE))
+                .toList();
+        int direction = descending.equals(Expr.TRUE) ? -1 : 1;
+        check(
+            Signatures.call(Builtin.LESS, keys),
+            List.of(type, type),
+            80,
+            row -> direction * Order.compareBoxed(row.get(0), row.get(1)) < 0);
+      }
+    }
   }
 
   @Test

@@ -44,7 +44,11 @@ final class Rig implements AfterEachCallback {
 
   /// A value in a form that `equals` compares.
   static @Nullable Object comparable(@Nullable Object value) {
-    return value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value;
+    return switch (value) {
+      case byte[] bytes -> HexFormat.of().formatHex(bytes);
+      case List<?> items -> items.stream().<@Nullable Object>map(Rig::comparable).toList();
+      case null, default -> value;
+    };
   }
 
   /// The result, or the code of the failure.

@@ -1,0 +1,32 @@
+package dev.isinglass.http.resource;
+
+import dev.isinglass.sql.BuiltInFunctions;
+import java.util.List;
+
+/// A built-in function, as the API lists it beside the users' own.
+///
+/// @param plugin always [#ORIGIN], since null stands for a SQL-bodied function
+/// @param hooks none: the planner knows these functions itself
+public record BuiltInFunction(
+    String name,
+    List<String> aliases,
+    String description,
+    BuiltInFunctions.Kind kind,
+    String usage,
+    List<String> hooks,
+    String plugin) {
+  /// No plugin can have this name.
+  private static final String ORIGIN = "(built in)";
+
+  static BuiltInFunction of(BuiltInFunctions.Entry entry) {
+    List<String> names = entry.definition().names();
+    return new BuiltInFunction(
+        entry.name(),
+        names.subList(1, names.size()),
+        entry.definition().description(),
+        entry.kind(),
+        entry.definition().usage(),
+        List.of(),
+        ORIGIN);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.isinglass.sql;
+
+import dev.isinglass.expr.AggregateFunction;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Definition;
+import dev.isinglass.expr.Shorthands;
+import dev.isinglass.expr.Signatures;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/// Every function that SQL can call without a plugin. A name that is not listed here is unknown to
+/// the binder.
+public final class BuiltInFunctions {
+  public enum Kind {
+    SCALAR,
+    AGGREGATE,
+    WINDOW,
+    /// Gives rows.
+    TABLE
+  }
+
+  public record Entry(Kind kind, Definition definition) {
+    public String name() {
+      return definition.names().getFirst();
+    }
+  }
+
+  /// Words that the parser reads as syntax when a parenthesis follows them.
+  private static final Set<String> SYNTAX =
+      Set.of(
+          "array",
+          "cube",
+          "exists",
+          "rollup",
+          "row",
+          "table",
+          "values",
+          "over",
+          "filter",
+          "interval");
+
+  private static final List<Definition> READERS =
+      List.of(
+          new Definition("read_parquet(paths)", "The rows of Parquet files."),
+          new Definition("read_csv(paths [, option => value, …])", "The rows of CSV files."),
+          new Definition("read_arrow(paths)", "The rows of Arrow files."));
+
+  private static final List<Entry> ENTRIES =
+      Stream.of(
+              entries(
+                  Kind.SCALAR,
+                  Stream.of(Builtin.values())
+                      .filter(function -> function != Builtin.GENERATE_SERIES)
+                      .map(Signatures::definition)
+                      .toList()),
+              entries(Kind.SCALAR, Shorthands.definitions()),
+              entries(Kind.SCALAR, CallBinder.SPECIAL),
+              entries(Kind.SCALAR, Clocks.DEFINITIONS),
+              entries(
+                  Kind.AGGREGATE,
+                  Stream.of(AggregateFunction.values()).map(Signatures::definition).toList()),
+              entries(Kind.AGGREGATE, AggregateUse.SHORTHANDS),
+              entries(Kind.AGGREGATE, List.of(AggregateBinder.GROUPING)),
+              entries(Kind.WINDOW, WindowBinder.DEFINITIONS),
+              entries(Kind.TABLE, RowFunctions.DEFINITIONS),
+              entries(Kind.TABLE, READERS))
+          .flatMap(entries -> entries)
+          .sorted(Comparator.comparing(Entry::name))
+          .toList();
+
+  /// The names that an expression can call, in lower case.
+  static final Set<String> CALLABLE =
+      ENTRIES.stream()
+          .filter(entry -> !READERS.contains(entry.definition))
+          .flatMap(entry -> entry.definition.names().stream())
+          .collect(Collectors.toUnmodifiableSet());
+
+  /// The names that no plugin can take.
+  static final Set<String> RESERVED =
+      Stream.of(CALLABLE, SYNTAX, TableFunctions.FORMATS.keySet())
+          .flatMap(Set::stream)
+          .collect(Collectors.toUnmodifiableSet());
+
+  private BuiltInFunctions() {}
+
+  /// By name.
+  public static List<Entry> all() {
+    return ENTRIES;
+  }
+
+  private static Stream<Entry> entries(Kind kind, Collection<Definition> definitions) {
+    return definitions.stream()
+        .filter(definition -> !definition.names().isEmpty())
+        .map(definition -> new Entry(kind, definition));
+  }
+}
