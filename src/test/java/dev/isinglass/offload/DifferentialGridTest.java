@@ -2,7 +2,6 @@ package dev.isinglass.offload;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.isinglass.column.Layout;
 import dev.isinglass.engine.QueryOptions;
 import dev.isinglass.engine.QueryResult;
 import dev.isinglass.expr.SqlText;
@@ -75,17 +74,15 @@ class DifferentialGridTest {
     add.accept(
         OffloadDecision.Operator.AGGREGATE,
         "SELECT min(id), $k, count(*), count(n), sum(n), avg(n), sum(x), max(f64), min(f32),"
-            + " sum(money) FROM $t GROUP BY $k");
+            + " sum(money), min(word), max(phrase) FROM $t GROUP BY $k");
     add.accept(OffloadDecision.Operator.AGGREGATE, "SELECT DISTINCT $k, $2 FROM $t");
-    if (column.type().layout() != Layout.BYTES) {
-      String literal = SqlText.literal(column.ordinary().apply(0), column.type());
-      add.accept(
-          OffloadDecision.Operator.FILTER,
-          "SELECT id, $k FROM $t WHERE $k > %s OR ($2 IS NULL AND id < 300)".formatted(literal));
-      add.accept(
-          OffloadDecision.Operator.FILTER,
-          "SELECT id FROM $t WHERE NOT ($k <= %s AND n > id) OR f64 <> f32".formatted(literal));
-    }
+    String literal = SqlText.literal(column.ordinary().apply(0), column.type());
+    add.accept(
+        OffloadDecision.Operator.FILTER,
+        "SELECT id, $k FROM $t WHERE $k > %s OR ($2 IS NULL AND id < 300)".formatted(literal));
+    add.accept(
+        OffloadDecision.Operator.FILTER,
+        "SELECT id FROM $t WHERE NOT ($k <= %s AND n > id) OR f64 <> f32".formatted(literal));
     if (!column.type().kind().isFloat() && !key.equals("flag")) {
       String type = List.of("INNER", "LEFT", "RIGHT").get(cases.size() % 3);
       add.accept(

@@ -76,6 +76,11 @@ final class DeviceWork implements AutoCloseable {
     return context;
   }
 
+  /// Throws if the query has been cancelled.
+  void checkpoint() {
+    context.cancellation().check();
+  }
+
   /// A buffer that the result may read.
   MemorySegment output(long bytes) throws DeviceException {
     return allocate(bytes, results);
