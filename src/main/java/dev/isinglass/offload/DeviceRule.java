@@ -1,5 +1,7 @@
 package dev.isinglass.offload;
 
+import dev.isinglass.column.Batch;
+import dev.isinglass.exec.aggregate.Accumulation;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.offload.calibration.Shape;
 import dev.isinglass.offload.device.Device;
@@ -16,6 +18,7 @@ import dev.isinglass.plan.physical.Project;
 import dev.isinglass.plan.physical.RowCount;
 import dev.isinglass.plan.physical.Scan;
 import dev.isinglass.plan.physical.Sort;
+import dev.isinglass.plan.physical.Window;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.report.OffloadDecision;
 import java.util.ArrayList;
@@ -36,16 +39,21 @@ record DeviceRule(
     implements OffloadRule {
   @Override
   public PlanNode apply(PlanNode plan) {
-    return visit(plan, false);
+    return visit(plan, false, false);
   }
 
   /// @param limited whether a LIMIT above may stop reading before the node's last row
-  private PlanNode visit(PlanNode original, boolean limited) {
+  /// @param feedsUnspillable whether an operator that cannot spill grows while the node is open
+  private PlanNode visit(PlanNode original, boolean limited, boolean feedsUnspillable) {
     boolean blocks = original instanceof Sort || original instanceof Aggregate;
     List<PlanNode> inputs = new ArrayList<>();
     for (PlanNode input : original.inputs()) {
       boolean stored = blocks || (original instanceof Join && !inputs.isEmpty());
-      inputs.add(visit(input, !stored && (limited || original instanceof Limit)));
+      inputs.add(
+          visit(
+              input,
+              !stored && (limited || original instanceof Limit),
+              cannotSpill(original, stored) || (!stored && feedsUnspillable)));
     }
     PlanNode node = original.withInputs(inputs);
     PlanNode candidate =
@@ -53,12 +61,12 @@ record DeviceRule(
             ? withFilterApart(scan)
             : node;
     return DeviceAlgorithm.of(candidate)
-        .flatMap(algorithm -> replace(candidate, algorithm, limited && !blocks))
+        .flatMap(algorithm -> replace(candidate, algorithm, limited && !blocks, feedsUnspillable))
         .orElse(node);
   }
 
   private Optional<PlanNode> replace(
-      PlanNode node, DeviceAlgorithm algorithm, boolean mayStopEarly) {
+      PlanNode node, DeviceAlgorithm algorithm, boolean mayStopEarly, boolean feedsUnspillable) {
     Shape shape = algorithm.shape();
     Verdict verdict = verdict(node, algorithm, mayStopEarly);
     if (device == null || !verdict.take()) {
@@ -74,7 +82,8 @@ record DeviceRule(
             shape.operator(),
             device,
             verdict.reason(),
-            (rows, groups) -> policy.run(shape.withSize(rows, groups)));
+            (rows, groups) -> policy.run(shape.withSize(rows, groups)),
+            feedsUnspillable);
     decisions.addOffload(placement::decision);
     return Optional.of(new DeviceNode(node, placement));
   }
@@ -102,6 +111,19 @@ record DeviceRule(
                         .withSize(0, node instanceof Aggregate ? RowCount.of(node).rows() : 1),
                     node.inputs().stream().map(RowCount::of).toList(),
                     mostRows(node.inputs().getFirst())));
+  }
+
+  /// Whether a node may have to keep much of an input in memory.
+  ///
+  /// @param stored whether the node reads that input to its end before it gives a row
+  private static boolean cannotSpill(PlanNode node, boolean stored) {
+    return switch (node) {
+      case Window _ -> true;
+      case Sort sort -> sort.fetch() != Sort.ALL && sort.fetch() > Batch.CAPACITY;
+      case Aggregate aggregate -> !aggregate.calls().stream().allMatch(Accumulation::isMergeable);
+      case Join join -> stored && join.keys().isEmpty();
+      default -> false;
+    };
   }
 
   private static Filter withFilterApart(Scan scan) {

@@ -39,8 +39,13 @@ public final class DeviceOperator implements Operator {
   private final Function<List<Operator>, Operator> engine;
   private final QueryContext context;
 
-  /// How the engine would get each input, given what has been read of it so far.
+  /// How the engine would get each input that has not been collected.
   private final List<Operator> inputs;
+
+  /// The rows of the last inputs: those that have been read to their end.
+  private final List<RowBuffer> collected = new ArrayList<>();
+
+  private boolean shortOfMemory;
 
   public DeviceOperator(
       PlanNode node,
@@ -61,11 +66,10 @@ public final class DeviceOperator implements Operator {
 
   @Override
   public Source open() {
-    List<RowBuffer> collected = new ArrayList<>();
     // The last input first, as the engine's join reads them.
     for (int index = inputs.size() - 1; index >= 0; index--) {
       long start = System.nanoTime();
-      Optional<String> refusal = collect(index, collected);
+      Optional<String> refusal = collect(index);
       placement.charge(Placement.Stage.INPUT, start);
       if (refusal.isPresent()) {
         return inEngine(OffloadDecision.Outcome.HANDBACK, refusal.get());
@@ -77,28 +81,35 @@ public final class DeviceOperator implements Operator {
       return inEngine(OffloadDecision.Outcome.HANDBACK, verdict.reason());
     }
     try {
-      Source result = onDevice(collected);
+      Source result = onDevice();
       placement.record(OffloadDecision.Outcome.TAKEN, verdict.reason());
       return result;
     } catch (DeviceException failure) {
       return inEngine(
           OffloadDecision.Outcome.FALLBACK, "the device failed: " + failure.getMessage());
     } catch (IsinglassException failure) {
-      if (failure.code() != ErrorCode.LIMIT) {
-        throw failure;
-      }
-      return inEngine(OffloadDecision.Outcome.HANDBACK, failure.detail());
+      return inEngine(OffloadDecision.Outcome.HANDBACK, limitOf(failure));
     }
   }
 
+  /// Why a limit hands the operator back. Any other failure is the query's own.
+  private String limitOf(IsinglassException failure) {
+    if (failure.code() != ErrorCode.LIMIT) {
+      throw failure;
+    }
+    shortOfMemory = true;
+    return failure.detail();
+  }
+
   /// Puts an input's rows at the front of `collected`, or says why the engine should take over.
-  private Optional<String> collect(int index, List<RowBuffer> collected) {
+  private Optional<String> collect(int index) {
     List<DataType> types = node.inputs().get(index).schema().types();
     Source source = inputs.get(index).open();
     long expected = source.rows();
     if (context.shouldSpillBefore(
         expected * (RowBuffer.fixedWidth(types) + algorithm.bytesPerRow()))) {
       inputs.set(index, () -> source);
+      shortOfMemory = true;
       return Optional.of(TOO_LARGE);
     }
     RowBuffer rows;
@@ -107,13 +118,16 @@ public final class DeviceOperator implements Operator {
       Collected result = Collected.from(input, types, algorithm.bytesPerRow(), look, context);
       rows = result.rows();
       if (!result.complete()) {
-        Source rest = PartitionedRows.resume(rows, input, types, context);
+        shortOfMemory |= look.refusal == null;
+        Source rest =
+            holdsTooMuch()
+                ? new SetAsideRows(rows, types, context).before(input)
+                : PartitionedRows.resume(rows, input, types, context);
         inputs.set(index, () -> rest);
         return Optional.of(Objects.requireNonNullElse(look.refusal, TOO_LARGE));
       }
     }
     source.close();
-    inputs.set(index, () -> RowSource.of(rows));
     collected.addFirst(rows);
     // The engine would not read the left input at all, and so would not meet its errors.
     boolean pointless =
@@ -155,8 +169,12 @@ public final class DeviceOperator implements Operator {
     if (!(node instanceof Aggregate aggregate)) {
       return placement.judge(rows, node instanceof Join ? rightRows : 1);
     }
-    OffloadDecision.Groups groups =
-        GroupProbe.estimate(seen, aggregate.keys(), rows, context.memory());
+    OffloadDecision.Groups groups;
+    try {
+      groups = GroupProbe.estimate(seen, aggregate.keys(), rows, context.memory());
+    } catch (IsinglassException failure) {
+      return Verdict.leave(limitOf(failure));
+    }
     placement.record(groups);
     Verdict verdict = placement.judge(rows, groups.estimate());
     return new Verdict(
@@ -167,13 +185,15 @@ public final class DeviceOperator implements Operator {
             + verdict.reason());
   }
 
-  private Source onDevice(List<RowBuffer> collected) throws DeviceException {
+  private Source onDevice() throws DeviceException {
+    checkRoomAbove();
     DeviceWork work =
         new DeviceWork(placement, (DeviceStatus.Available) placement.device().status(), context);
     try {
       work.checkRows(collected.stream().mapToLong(RowBuffer::size).sum());
       Source result = algorithm.run(collected, work);
       work.dropInputs();
+      checkRoomAbove();
       collected.forEach(rows -> work.memory().onClose(rows::close));
       return result;
     } catch (DeviceException | RuntimeException failure) {
@@ -182,8 +202,30 @@ public final class DeviceOperator implements Operator {
     }
   }
 
+  /// A result keeps its whole input while the operators above it run. Of the engine's own operators
+  /// only a full sort does that.
+  private void checkRoomAbove() {
+    if (algorithm.shape().operator() != OffloadDecision.Operator.SORT && holdsTooMuch()) {
+      throw new IsinglassException(
+          ErrorCode.LIMIT, "the rows would take memory that the rest of the query may need");
+    }
+  }
+
+  /// Operators that can spill make do with half of the budget. Others may need nearly all of it.
+  private boolean holdsTooMuch() {
+    int parts = shortOfMemory || placement.feedsUnspillable() ? 16 : 2;
+    return context.memory().used() > context.memory().pool().limit() / parts;
+  }
+
   private Source inEngine(OffloadDecision.Outcome outcome, String reason) {
     placement.record(outcome, reason);
+    context.memory().announce(0);
+    int index = inputs.size() - collected.size();
+    for (RowBuffer rows : collected) {
+      List<DataType> types = node.inputs().get(index).schema().types();
+      Source again = holdsTooMuch() ? new SetAsideRows(rows, types, context) : RowSource.of(rows);
+      inputs.set(index++, () -> again);
+    }
     return engine.apply(inputs).open();
   }
 }

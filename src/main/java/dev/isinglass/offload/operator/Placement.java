@@ -29,12 +29,20 @@ public final class Placement {
   private final OffloadDecision.Operator operator;
   private final Device device;
   private final Judge judge;
+  private final boolean feedsUnspillable;
   private final Map<Stage, Long> nanos = new EnumMap<>(Stage.class);
   private OffloadDecision.Outcome outcome = OffloadDecision.Outcome.TAKEN;
   private String reason;
   private OffloadDecision.@Nullable Groups groups;
 
-  public Placement(OffloadDecision.Operator operator, Device device, String reason, Judge judge) {
+  /// @param feedsUnspillable whether an operator that cannot spill reads this one's rows
+  public Placement(
+      OffloadDecision.Operator operator,
+      Device device,
+      String reason,
+      Judge judge,
+      boolean feedsUnspillable) {
+    this.feedsUnspillable = feedsUnspillable;
     this.operator = operator;
     this.device = device;
     this.reason = reason;
@@ -55,6 +63,10 @@ public final class Placement {
                 millis(Stage.KERNEL),
                 millis(Stage.EXPORT));
     return new OffloadDecision(operator, outcome, device.name(), reason, groups, millis);
+  }
+
+  boolean feedsUnspillable() {
+    return feedsUnspillable;
   }
 
   Verdict judge(long rows, long groupCount) {
