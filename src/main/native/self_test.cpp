@@ -3,6 +3,7 @@
 //
 // Usage: self-test [RUNTIME-LIBRARY]. It prints one line, and exits with 0 if all kernels agree.
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstring>
 #include <random>
@@ -37,7 +38,8 @@ class Trial {
       for (Reduction reduction : {Reduction::Count, Reduction::Min, Reduction::Max,
                                   Reduction::SumLong, Reduction::SumDouble}) {
         const bool doubles = reduction == Reduction::SumDouble;
-        const Word* values = column<Word>([&] { return doubles ? anyDouble(5000) : random_(); });
+        const Row* id = ids;
+        const Word* values = column<Word>([&] { return doubles ? addend(*id++) : random_(); });
         const size_t words = groups * (reduction == Reduction::SumLong ? 2 : 1);
         Word* results = buffer<Word>(words);
         session_.device.reduce(call_, {reduction, ids, rows_, groups, values, validity()}, results);
@@ -122,11 +124,19 @@ class Trial {
 
   Bitmap validity() { return {column<uint8_t>([&] { return random_() | random_(); })}; }
 
-  /// One in `rarity` is special. The others are eighths, whose sums are exact on both devices.
-  Word anyDouble(unsigned rarity) {
+  /// A group's values span 64 bits, from the subnormals or from higher up. Both devices keep more
+  /// bits than that, so their sums are rounded once, and alike.
+  Word addend(Row group) {
+    const int lowest[] = {-1071, -30, 900};
+    const int span = group % 2 == 0 ? 60 : 8;
+    return anyDouble(5000, lowest[group % 3] + static_cast<int>(random_() % span));
+  }
+
+  /// One in `rarity` is special. The others are a few eighths of two to the `exponent`.
+  Word anyDouble(unsigned rarity, int exponent = 0) {
     const Word specials[] = {0, kSign, kInfinity, kInfinity | kSign, kInfinity + 1};
     if (random_() % rarity == 0) return specials[random_() % 5];
-    const double value = (static_cast<int>(random_() % 41) - 20) / 8.0;
+    const double value = std::ldexp((static_cast<int>(random_() % 41) - 20) / 8.0, exponent);
     Word bits;
     std::memcpy(&bits, &value, sizeof bits);
     return bits;
@@ -145,10 +155,14 @@ int main(int count, char** arguments) {
       {"sort", &Trial::sort},   {"group", &Trial::group},   {"reduce", &Trial::reduce},
       {"match", &Trial::match}, {"select", &Trial::select}, {"gather", &Trial::gather}};
   try {
-    auto metal = openMetal(count > 1 ? arguments[1] : "", std::chrono::seconds(10));
+    const std::string library = count > 1 ? arguments[1] : "";
+    auto metal = openMetal(library, std::chrono::seconds(10));
     auto cpu = openCpu(1);
     // Part of a SIMD-group, a row past a tile, and enough tiles to need a second level of scan.
-    for (Row rows : {5, 2049, 20011}) {
+    std::vector<Row> sizes{5, 2049, 20011};
+    // Races between threadgroups show only on a real GPU, and only when all its cores are busy.
+    if (library.empty()) sizes.push_back(300007);
+    for (Row rows : sizes) {
       for (const auto& [name, check] : checks) {
         if ((Trial(*metal, rows).*check)() == (Trial(*cpu, rows).*check)()) continue;
         std::printf("%s differs from the cpu device on %u rows\n", name, rows);
