@@ -486,7 +486,7 @@ components:
         read: {type: integer}
     SkippedFile:
       type: object
-      description: A damaged file, under skipDamagedFiles, or one of no known format
+      description: A damaged file, under skipDamagedFiles; one of no known format; or lines of a CSV file that are not data, as in a.csv:2
       additionalProperties: false
       required: [path, reason]
       properties:

@@ -1,5 +1,5 @@
 package dev.isinglass.report;
 
-/// A file of a table that was not read: a damaged one, by the query's leave, or one of no known
-/// format.
+/// Something of a table that was not read: a damaged file, by the query's leave; one of no known
+/// format; or lines of a CSV file that are not data, as in `a.csv:2`.
 public record SkippedFile(String path, String reason) {}
