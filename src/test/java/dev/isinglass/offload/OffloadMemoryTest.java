@@ -51,6 +51,7 @@ class OffloadMemoryTest {
           """
           24 | 8000  | SELECT count(s) FROM (SELECT s FROM wide WHERE k > 0 ORDER BY id DESC LIMIT 8000) q
           32 | 42856 | SELECT max(n), max(s) FROM (SELECT s, count(*) OVER () AS n FROM wide WHERE k > 1) q
+          24 | 60000 | SELECT count(*), max(a.s), max(b.s) FROM wide a JOIN wide b USING (s)
           """)
   void collectedRowsMakeWayForTheEngine(long megabytes, long answer, String sql)
       throws IOException {
