@@ -39,7 +39,7 @@ final class QueryBinder {
     return environment.at(query, () -> bind(environment, query, null));
   }
 
-  /// @param order the ORDER BY, OFFSET and LIMIT that follow the query
+  /// @param order the ORDER BY that follows the query
   private static BoundQuery bind(
       Environment environment, SqlNode query, @Nullable SqlOrderBy order) {
     environment.analysis().countQuery();
@@ -51,13 +51,18 @@ final class QueryBinder {
     }
     BoundQuery bound =
         switch (query.getKind()) {
-          case ORDER_BY -> bind(environment, ((SqlOrderBy) query).query, (SqlOrderBy) query);
+          case ORDER_BY -> ordered(environment, (SqlOrderBy) query);
           case UNION, INTERSECT, EXCEPT -> setOperation(environment, (SqlCall) query);
           case VALUES -> values(environment, (SqlCall) query);
           default ->
               throw environment.sql().text().error(ErrorCode.SYNTAX, query, "Expected a query");
         };
     return order == null ? bound : SelectBinder.order(environment, bound, order);
+  }
+
+  private static BoundQuery ordered(Environment environment, SqlOrderBy clauses) {
+    LimitBinder limit = new LimitBinder(environment, clauses);
+    return limit.apply(bind(environment, clauses.query, limit.order()));
   }
 
   /// What the body of a WITH clause can see.

@@ -1,18 +1,15 @@
 package dev.isinglass.sql;
 
 import dev.isinglass.column.DataType;
-import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.sql.Block.Clause;
-import dev.isinglass.sql.algebra.Rexes;
 import dev.isinglass.sql.parser.Mark;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalSort;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -54,7 +51,7 @@ final class SelectBinder {
     return new SelectBinder(environment, source, items, orderBy).bind(select, distinctOn);
   }
 
-  /// ORDER BY, OFFSET and LIMIT on a query that is no plain SELECT.
+  /// ORDER BY on a query that is no plain SELECT.
   static BoundQuery order(Environment environment, BoundQuery query, SqlOrderBy orderBy) {
     List<SqlNode> star = List.of(SqlIdentifier.star(orderBy.getParserPosition()));
     SelectBinder binder = new SelectBinder(environment, Source.of("", query), star, orderBy);
@@ -188,12 +185,8 @@ final class SelectBinder {
     if (distinct) {
       rel = Grouping.distinct(rel);
     }
-    if (orderBy != null) {
-      RexNode offset = rowCount(orderBy.offset);
-      RexNode fetch = rowCount(orderBy.fetch);
-      if (!order.isEmpty() || offset != null || fetch != null) {
-        rel = sort(rel, order, keys, offset, fetch);
-      }
+    if (!order.isEmpty()) {
+      rel = sort(rel, order, keys);
     }
     if (rel.getRowType().getFieldCount() > values.size()) {
       rel = Rels.project(rel, Rels.columns(rel).subList(0, values.size()));
@@ -210,12 +203,7 @@ final class SelectBinder {
   /// Adds a column for each key that a sort cannot take as it is.
   ///
   /// @param keys where the value of each item of `order` is
-  private static RelNode sort(
-      RelNode input,
-      List<Ordered> order,
-      List<Integer> keys,
-      @Nullable RexNode offset,
-      @Nullable RexNode fetch) {
+  private static RelNode sort(RelNode input, List<Ordered> order, List<Integer> keys) {
     List<Expr> columns = new ArrayList<>(Rels.columns(input));
     int width = columns.size();
     List<Ordered> sortable = new ArrayList<>();
@@ -231,18 +219,7 @@ final class SelectBinder {
         columns.size() == width ? input : Rels.project(input, columns),
         Ordered.collation(
             sortable, Ordered.values(sortable).stream().map(columns::indexOf).toList()),
-        offset,
-        fetch);
-  }
-
-  /// Null for none, and for a parameter that is NULL.
-  private @Nullable RexNode rowCount(@Nullable SqlNode node) {
-    if (node == null) {
-      return null;
-    }
-    Expr count = block.within(Clause.LIMIT, () -> block.bind(node));
-    return count.type().kind() == Kind.NULL
-        ? null
-        : Rexes.literal(Literals.count(environment, node, count));
+        null,
+        null);
   }
 }

@@ -1,12 +1,12 @@
 package dev.isinglass.plan.translate;
 
-import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Column;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.SqlText;
 import dev.isinglass.plan.logical.Builder;
 import dev.isinglass.plan.logical.Relation;
 import dev.isinglass.plan.logical.Relation.Flatten;
@@ -21,7 +21,9 @@ import dev.isinglass.plan.logical.Stores;
 import dev.isinglass.plan.logical.Workspace;
 import dev.isinglass.plan.physical.Sort;
 import dev.isinglass.plan.physical.SortKey;
+import dev.isinglass.plan.subquery.Ties;
 import dev.isinglass.sql.algebra.FileScan;
+import dev.isinglass.sql.algebra.LogicalLimit;
 import dev.isinglass.sql.algebra.LogicalRecursion;
 import dev.isinglass.sql.algebra.LogicalUnnest;
 import dev.isinglass.sql.algebra.LogicalWithQuery;
@@ -53,7 +55,6 @@ import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.jspecify.annotations.Nullable;
 
 /// Translates a validated query. Sub-queries become joins whose right side may still read the left.
 public final class Translator {
@@ -108,6 +109,7 @@ public final class Translator {
           new SetOperations(workspace)
               .translate(operation, operation.getInputs().stream().map(this::translate).toList());
       case LogicalSort sort -> sort(sort);
+      case LogicalLimit limit -> limit(limit);
       case LogicalUnnest unnest -> unnest(unnest);
       case LogicalWithQuery query -> withQueries.use(query);
       case LogicalRecursion recursion -> withQueries.recursion(recursion);
@@ -219,14 +221,31 @@ public final class Translator {
   private Translated sort(LogicalSort sort) {
     Translated input = translate(sort.getInput());
     List<SortKey> keys = sortKeys(sort.getCollation(), input.fields());
-    return input.with(
-        new Order(input.relation(), keys, count(sort.offset, 0), count(sort.fetch, Sort.ALL)));
+    return input.with(new Order(input.relation(), keys, 0, Sort.ALL));
   }
 
-  private static long count(@Nullable RexNode literal, long absent) {
-    return literal != null && Rexes.toExpr(literal) instanceof Expr.Literal(Long count, DataType _)
-        ? count
-        : absent;
+  private Translated limit(LogicalLimit limit) {
+    Translated input = translate(limit.getInput());
+    long offset = count(limit.offset(), 0);
+    long fetch = count(limit.fetch(), Sort.ALL);
+    Order order =
+        input.relation() instanceof Order sorted && !sorted.limits()
+            ? new Order(sorted.input(), sorted.keys(), offset, fetch)
+            : new Order(input.relation(), List.of(), offset, fetch);
+    return input.with(limit.ties() ? Ties.keep(order, stores, workspace) : order);
+  }
+
+  private long count(Expr constant, long absent) {
+    if (workspace.folder().fold(constant) instanceof Expr.Literal literal) {
+      long rows = literal.value() instanceof Long value ? value : absent;
+      if (rows >= 0) {
+        return rows;
+      }
+    }
+    throw new IsinglassException(
+        ErrorCode.VALIDATION,
+        "A number of rows must be 0 or more, and computed without an error, unlike "
+            + SqlText.of(constant, List.of()));
   }
 
   private Translated unnest(LogicalUnnest unnest) {

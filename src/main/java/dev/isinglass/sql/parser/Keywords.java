@@ -39,12 +39,8 @@ final class Keywords {
       case "ARRAY" -> next.is("[");
       case "EXISTS", "ROLLUP", "CUBE", "TABLE" -> next.is("(");
       case "VALUES" -> next.is("(") || (next.isConstant() && !out.afterName());
-      case "ROW" -> next.is("(") || endsRowCount(bracket, out);
-      case "ROWS" -> endsRowCount(bracket, out);
-      case "ONLY" -> out.after("ROW", "ROWS");
-      case "FIRST" -> out.after("FETCH", "NULLS");
-      case "LAST" -> out.after("NULLS");
-      case "NEXT" -> out.after("FETCH");
+      case "ROW" -> next.is("(");
+      case "FIRST", "LAST" -> out.after("NULLS");
       case "NULLS" -> next.isAny("FIRST", "LAST") || out.after("IGNORE", "RESPECT");
       case "IGNORE", "RESPECT" -> next.is("NULLS");
       case "BY" -> out.after("GROUP", "ORDER", "PARTITION");
@@ -70,10 +66,5 @@ final class Keywords {
 
   private static boolean isQueryName(Lexemes in) {
     return in.next().is("AS") && in.peek(1).is("(");
-  }
-
-  private static boolean endsRowCount(Bracket bracket, TokenStream out) {
-    return out.afterOperand()
-        && (bracket.clause.equals("OFFSET") || bracket.clause.equals("FETCH"));
   }
 }

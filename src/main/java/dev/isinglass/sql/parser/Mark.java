@@ -34,6 +34,11 @@ public sealed interface Mark {
     ALL_PATTERNS,
     /// `list[a][mark][b]` for `list[a:b]`.
     SLICE,
+    /// `ORDER BY …, mark, n` for `LIMIT n` and `FETCH FIRST n ROWS`, and the next for `OFFSET n`.
+    LIMIT,
+    OFFSET,
+    /// `ORDER BY …, mark` for `WITH TIES`.
+    WITH_TIES,
     /// `FROM mark`, for a SELECT that has a WHERE but no FROM.
     NO_TABLE
   }

@@ -20,6 +20,7 @@ final class TokenRewriter {
   private final LiteralSyntax literals;
   private final ArgumentSyntax arguments;
   private final Clauses clauses;
+  private final RowCounts rowCounts;
 
   TokenRewriter(Lexemes in, TokenStream out, int nestingLimit) {
     this.in = in;
@@ -29,13 +30,14 @@ final class TokenRewriter {
     this.literals = new LiteralSyntax(in, out, nesting);
     this.arguments = new ArgumentSyntax(in, out, nesting);
     this.clauses = new Clauses(in, out, nesting);
+    this.rowCounts = new RowCounts(in, out);
   }
 
   /// Rewrites all that is left of the statement.
   void run() {
     while (in.next().type() != Lexeme.Type.END && !in.next().is(";")) {
       Lexeme next = in.take();
-      if (shortForms.respell(next)) {
+      if (shortForms.respell(next) || rowCounts.end(next, bracket().clause)) {
         continue;
       }
       switch (next.type()) {
@@ -167,6 +169,12 @@ final class TokenRewriter {
       close(word);
       return;
     }
+    if (RowCounts.begins(word, bracket())) {
+      String previous = bracket().clause;
+      clauses.note(word);
+      rowCounts.begin(word, previous);
+      return;
+    }
     if (OPERATOR_WORDS.contains(key)) {
       nesting.countOperators(1);
     } else if (word.isAny("WHEN", "THEN")) {
@@ -182,10 +190,6 @@ final class TokenRewriter {
         out.mark(word, Placeholder.CASE_SUBJECT);
         out.add(word, "THEN");
       }
-    } else if (word.isAny("FIRST", "NEXT")
-        && in.next().isAny("ROW", "ROWS")
-        && in.peek(1).is("ONLY")) {
-      out.number(word, "1");
     }
   }
 
