@@ -19,15 +19,14 @@ public sealed interface Statement {
   ///   grouping sets, which are distinct, and `GROUPING` calls. A percentile's arguments are
   ///   `(value, fraction)`.
   /// - `LogicalUnion`, `LogicalIntersect` and `LogicalMinus`, over inputs of the same types.
-  /// - `LogicalSort`, with literal BIGINT offset and fetch, and keys that state where NULLs go.
+  /// - `LogicalSort`, whose keys state where NULLs go, and `LogicalLimit`.
+  /// - `LogicalWithQuery`, one node that stands at each use of the query, and `LogicalRecursion`.
   ///
   /// Sub-queries are `RexSubQuery` nodes (scalar, EXISTS, IN and SOME; ALL is a negated SOME) in a
   /// filter, a project or a join condition. Both sides of IN and SOME have the same types, and
   /// floats compare as IEEE 754 says. A sub-query reads the outer row through a field of a
   /// `RexCorrelVariable` that is listed in `getVariablesSet()` of the node that holds it, and that
   /// stands for the first columns of that node's input (in a join, the left and then the right).
-  ///
-  /// A node may occur twice, where a WITH query is used twice.
   ///
   /// @param columnNames the names for the result; unlike those of `rel`, they may repeat
   record Query(RelNode rel, List<String> columnNames) implements Statement {

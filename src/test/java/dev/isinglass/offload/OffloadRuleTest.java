@@ -103,6 +103,18 @@ class OffloadRuleTest {
     return new Measurement(new Shape(operator, keys, rows, groups), 100, 100 * deviceShare);
   }
 
+  @Test
+  void theAllPresetTakesWhatAutoLeaves() {
+    OffloadSettings usual = OffloadSettings.DEFAULT;
+    OffloadSettings all =
+        new OffloadSettings(
+            usual.minRows(), usual.operators(), true, false, usual.aggregate(), usual.join(), true);
+    String sql = "SELECT id FROM obs ORDER BY id DESC";
+
+    expect(engine(TestDevices.cpu(), usual), sql, SORT, LEFT, "min-rows");
+    expect(engine(TestDevices.cpu(), all), sql, SORT, TAKEN, "all");
+  }
+
   /// Checks the answer too.
   private static OffloadDecision expect(
       TestEngine engine,

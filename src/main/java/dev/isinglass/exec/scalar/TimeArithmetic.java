@@ -31,7 +31,12 @@ final class TimeArithmetic {
     }
     if (operator == Builtin.MULTIPLY || operator == Builtin.DIVIDE) {
       int interval = left.kind().isNumeric() ? 1 : 0;
-      return Implementation.boxed(
+      boolean whole =
+          operator == Builtin.MULTIPLY
+              && call.type().kind() == Kind.INTERVAL
+              && call.args().get(1 - interval).type().kind().isInteger();
+      return Implementation.of(
+          whole ? Integers.combine(Math::multiplyExact) : null,
           args -> scale(operator, call.type(), args.get(interval), args.get(1 - interval)));
     }
     if (operator == Builtin.ADD && rank(right) > rank(left)) {

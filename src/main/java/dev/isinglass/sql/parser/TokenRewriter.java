@@ -127,6 +127,8 @@ final class TokenRewriter {
     if (function.equals("EXTRACT") && in.next().isName() && in.peek(1).is("FROM")) {
       Lexeme field = in.take();
       out.string(field, field.text().toLowerCase(Locale.ROOT));
+    } else if (in.next().is("FROM") && !function.equals("TRIM")) {
+      out.add(in.next(), "SELECT", "*");
     }
   }
 
