@@ -2,7 +2,6 @@ package dev.isinglass.exec.scalar;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
-import dev.isinglass.column.Order;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.expr.Expr;
