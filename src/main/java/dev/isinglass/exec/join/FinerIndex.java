@@ -12,6 +12,7 @@ import dev.isinglass.exec.scalar.ExpressionCompiler;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.plan.logical.Predicates;
+import dev.isinglass.plan.logical.Relations;
 import dev.isinglass.plan.physical.Join;
 import dev.isinglass.plan.physical.PlanNode;
 import dev.isinglass.plan.physical.Project;
@@ -77,7 +78,12 @@ final class FinerIndex {
   BiPredicate<Batch, int[]> prober(Memory scratch) {
     UnaryOperator<Batch> keys = projection(leftKeys, compiler, scratch);
     BiConsumer<Batch, int[]> prober = table.prober(scratch);
+    int[] read = Relations.reads(leftKeys.exprs()).stream().toArray();
     return (batch, ids) -> {
+      // An error in reading a column, as from a damaged file, cannot be retried.
+      for (int column : read) {
+        var _ = batch.column(column);
+      }
       try {
         prober.accept(keys.apply(batch), ids);
         return true;
