@@ -23,7 +23,10 @@ record UnitRows(int count, boolean certain) {
     if (known > 0 && known == rows.size()) {
       // A file without data yet must not turn its folder's columns into text.
       List<String> words = words(rows.getFirst(), shapes);
-      boolean telling = words.size() > 1 && words.stream().anyMatch(word -> word.length() > 2);
+      boolean telling =
+          words.size() > 1
+              && words.stream().anyMatch(word -> word.length() > 2)
+              && rows.stream().allMatch(row -> Units.areMostlyUnits(words(row, shapes)));
       return telling ? new UnitRows(known, true) : NONE;
     }
     for (int count = known; count > 0; count--) {
@@ -47,7 +50,11 @@ record UnitRows(int count, boolean certain) {
   }
 
   static boolean holdsUnits(List<String> row, Shapes shapes) {
-    return hasNoValues(row, shapes) && Units.areUnits(words(row, shapes));
+    List<String> words = words(row, shapes);
+    // In `1,M` or `1,NS,NS`, an id and marks for missing values are likelier than units.
+    boolean mayBeFirstRecord =
+        row.contains("1") && words.stream().allMatch(word -> word.length() <= 2);
+    return hasNoValues(row, shapes) && Units.areUnits(words) && !mayBeFirstRecord;
   }
 
   private static boolean hasNoValues(List<String> row, Shapes shapes) {

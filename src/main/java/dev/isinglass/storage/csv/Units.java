@@ -39,8 +39,11 @@ final class Units {
 
   /// Whether the words of one row are units, though a few may be unknown.
   static boolean areUnits(List<String> words) {
-    return words.stream().anyMatch(DECISIVE.asMatchPredicate())
-        || words.stream().filter(Units::isUnit).count() * 2 > words.size();
+    return words.stream().anyMatch(DECISIVE.asMatchPredicate()) || areMostlyUnits(words);
+  }
+
+  static boolean areMostlyUnits(List<String> words) {
+    return words.stream().filter(Units::isUnit).count() * 2 > words.size();
   }
 
   static boolean isUnit(String word) {

@@ -71,6 +71,10 @@ class CsvHeadingTest {
     assertThat(show("from,to\nkm,m\nyard,inch\n")).endsWith("[[km, m], [yard, inch]]");
     assertThat(show("a,b\n-,-\n1,-\n")).endsWith("[[null, null], [1, null]]");
     assertThat(show("a,b\nm,s\n")).endsWith("[[m, s]]");
+    assertThat(show("station,chl\n1,NS\n2,0.4\n")).endsWith("[[1, NS], [2, 0.4]]");
+    assertThat(show("city,zone\nLondon,UTC\n")).endsWith("[[London, UTC]]");
+    assertThat(show("variable,units\nlatitude,degrees_north\nlongitude,degrees_east\n"))
+        .endsWith("[[latitude, degrees_north], [longitude, degrees_east]]");
     assertThat(show("m,1\nkg,1\n")).endsWith("[[m, 1], [kg, 1]]");
   }
 
