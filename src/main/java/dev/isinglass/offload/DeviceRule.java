@@ -15,6 +15,7 @@ import dev.isinglass.plan.physical.Join;
 import dev.isinglass.plan.physical.Limit;
 import dev.isinglass.plan.physical.PlanNode;
 import dev.isinglass.plan.physical.Project;
+import dev.isinglass.plan.physical.Recurse;
 import dev.isinglass.plan.physical.RowCount;
 import dev.isinglass.plan.physical.Scan;
 import dev.isinglass.plan.physical.Sort;
@@ -118,7 +119,7 @@ record DeviceRule(
   /// @param stored whether the node reads that input to its end before it gives a row
   private static boolean cannotSpill(PlanNode node, boolean stored) {
     return switch (node) {
-      case Window _ -> true;
+      case Window _, Recurse _ -> true;
       case Sort sort -> sort.fetch() != Sort.ALL && sort.fetch() > Batch.CAPACITY;
       case Aggregate aggregate -> !aggregate.calls().stream().allMatch(Accumulation::isMergeable);
       case Join join -> stored && join.keys().isEmpty();

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// A comparison with an absent value is unknown. Doubles compare as in IEEE 754: the zeros are
 /// equal, and with a NaN only `NOT_EQUAL` is true.
 public sealed interface Condition {
-  /// The deepest nesting of AND and OR that devices run.
+  /// The most results that may wait, in a device, for a later operand of their AND or OR.
   int MAX_DEPTH = 15;
 
   /// How 8 bytes are read. The caller widens narrower values, which is exact.

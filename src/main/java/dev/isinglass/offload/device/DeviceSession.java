@@ -64,7 +64,7 @@ public interface DeviceSession extends AutoCloseable {
   /// Writes the rows for which the condition is true, ascending, and returns how many there are.
   ///
   /// @param selected room for an `int` per row
-  /// @throws DeviceException also when the condition nests deeper than [Condition#MAX_DEPTH]
+  /// @throws DeviceException also when the condition exceeds [Condition#MAX_DEPTH]
   int select(Condition condition, int rows, MemorySegment selected) throws DeviceException;
 
   /// Sets `target[i] = source[rows[i]]` for `i` below `count`. [#NO_ROW], like any other row

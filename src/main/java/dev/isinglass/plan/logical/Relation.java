@@ -123,7 +123,7 @@ public sealed interface Relation {
   /// Rows that a [With] or a [Recursion] above holds: `outputs[i]` is their column `sources[i]`.
   record Stored(Store store, List<Column> sources, List<Column> outputs) implements Relation {}
 
-  /// WITH RECURSIVE, as [Recurse] defines it. It is always the definition of a [With].
+  /// WITH RECURSIVE, as [Recurse] defines it. It stands within the definition of a [With].
   ///
   /// @param rounds its branches are the seed and the step, and `latest` has its outputs
   record Recursion(Store latest, Concat rounds, boolean distinct, long wanted) implements Relation {

@@ -241,7 +241,6 @@ public final class Lowering {
     PlanNode node = input.node();
     boolean sorts = !order.keys().isEmpty() && order.fetch() > 0;
     if (sorts) {
-
       node = new Sort(node, Calls.remapKeys(order.keys(), input.positions()), order.end(), null);
     }
     boolean cuts = sorts ? order.offset() > 0 : order.limits();

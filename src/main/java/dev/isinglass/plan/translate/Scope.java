@@ -156,7 +156,15 @@ final class Scope {
     }
     List<Expr> args = new ArrayList<>();
     for (Expr arg : outline.args()) {
-      args.add(resolve(arg, foreign, Relations.concat(guards, guardsAfter(outline, args))));
+      List<Expr> own = guardsAfter(outline, args);
+      if (inJoin && (Exprs.isCall(outline, Builtin.AND) || Exprs.isCall(outline, Builtin.OR))) {
+        // As guards these would tie a sub-query to both sides, and so run it for each pair.
+        earlierTerms.addAll(own);
+        args.add(resolve(arg, foreign, guards));
+        own.forEach(_ -> earlierTerms.removeLast());
+      } else {
+        args.add(resolve(arg, foreign, Relations.concat(guards, own)));
+      }
     }
     return outline.withArgs(args);
   }
@@ -166,8 +174,7 @@ final class Scope {
     List<Expr> guards = new ArrayList<>();
     if (Exprs.isCall(call, Builtin.COALESCE)) {
       earlier.forEach(value -> guards.add(Predicates.isNull(value)));
-    } else if (!inJoin && (Exprs.isCall(call, Builtin.AND) || Exprs.isCall(call, Builtin.OR))) {
-      // In a join these would tie the sub-query to both sides, and so run it for each pair.
+    } else if (Exprs.isCall(call, Builtin.AND) || Exprs.isCall(call, Builtin.OR)) {
       Builtin settles = Exprs.isCall(call, Builtin.OR) ? Builtin.IS_TRUE : Builtin.IS_FALSE;
       earlier.forEach(term -> guards.add(Predicates.not(Exprs.predicate(settles, term))));
     } else if (Exprs.isCall(call, Builtin.CASE)) {
@@ -183,7 +190,8 @@ final class Scope {
     return switch (rex) {
       case RexFieldAccess access -> translator.outerColumn(access);
       case RexOver over -> Objects.requireNonNull(windowResults.get(over));
-      case RexSubQuery query when query.isA(SqlKind.SCALAR_QUERY) -> scalar(query, guard(guards));
+      case RexSubQuery query when query.isA(SqlKind.SCALAR_QUERY) ->
+          scalar(query, withItsGuards(guards));
       case RexSubQuery query -> mark(query, guards);
       default -> throw new IllegalArgumentException("Not in the normal form: " + rex);
     };
@@ -215,7 +223,7 @@ final class Scope {
     Translated inner = translator.translate(query.rel);
     Relation searched = searched(query, inner);
     List<Expr> operands = operands(query, guards);
-    Expr guard = Properties.canFail(searched) ? guard(guards) : Expr.TRUE;
+    Expr guard = Properties.canFail(searched) ? withItsGuards(guards) : Expr.TRUE;
     Builder rows = rowsFor(searched, Relations.concat(operands, List.of(guard)));
     Relation right = guarded(searched, guard, rows);
     Mark mark =
@@ -236,6 +244,17 @@ final class Scope {
     }
     terms.addAll(Exprs.conjuncts(guard));
     return Guarding.apply(subQuery, Exprs.and(terms), rows, translator.stores(), workspace);
+  }
+
+  /// A guard that can fail must itself wait for a join's earlier terms.
+  private Expr withItsGuards(List<Expr> guards) {
+    Expr own = guard(guards);
+    if (earlierTerms.isEmpty() || !Traits.canFail(own)) {
+      return own;
+    }
+    List<Expr> met =
+        earlierTerms.stream().map(term -> Exprs.predicate(Builtin.IS_TRUE, term)).toList();
+    return guard(Relations.concat(met, guards));
   }
 
   private Builder rowsFor(Relation inner, List<Expr> operands) {

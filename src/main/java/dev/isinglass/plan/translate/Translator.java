@@ -59,13 +59,17 @@ import org.apache.calcite.rex.RexNode;
 /// Translates a validated query. Sub-queries become joins whose right side may still read the left.
 public final class Translator {
   private final Workspace workspace;
-  private final Stores stores;
+  private final Stores queryStores;
   private final WithQueries withQueries;
   private final Map<CorrelationId, List<Column>> outerRows = new HashMap<>();
 
+  /// Where the node being translated may share rows: a recursion's step does so for each round.
+  private Stores stores;
+
   private Translator(Workspace workspace) {
     this.workspace = workspace;
-    this.stores = new Stores(workspace);
+    this.queryStores = new Stores(workspace);
+    this.stores = queryStores;
     this.withQueries = new WithQueries(this);
   }
 
@@ -73,7 +77,7 @@ public final class Translator {
   public static Relation translate(RelNode query, Workspace workspace) {
     Translator translator = new Translator(workspace);
     Translated root = translator.translate(query);
-    return translator.stores.around(new Keep(root.relation(), root.fields()));
+    return translator.queryStores.around(new Keep(root.relation(), root.fields()));
   }
 
   Workspace workspace() {
@@ -82,6 +86,20 @@ public final class Translator {
 
   Stores stores() {
     return stores;
+  }
+
+  /// What is shared here is computed once for the whole query.
+  Stores queryStores() {
+    return queryStores;
+  }
+
+  /// Translates a node whose parts share rows in `own`.
+  Translated translate(RelNode rel, Stores own) {
+    Stores enclosing = stores;
+    stores = own;
+    Translated translated = translate(rel);
+    stores = enclosing;
+    return translated;
   }
 
   Column outerColumn(RexFieldAccess access) {

@@ -11,6 +11,7 @@ import dev.isinglass.plan.logical.Relation.Read;
 import dev.isinglass.plan.logical.Relation.Recursion;
 import dev.isinglass.plan.logical.Relation.Stored;
 import dev.isinglass.plan.logical.Relations;
+import dev.isinglass.plan.logical.Stores;
 import dev.isinglass.plan.logical.Workspace;
 import dev.isinglass.plan.physical.Sort;
 import dev.isinglass.plan.physical.Store;
@@ -42,7 +43,7 @@ final class WithQueries {
     if (known != null) {
       return read(known);
     }
-    Translated translated = translator.translate(query.getInput());
+    Translated translated = translator.translate(query.getInput(), translator.queryStores());
     Relation rows = translated.relation();
     boolean recursive = query.getInput() instanceof LogicalRecursion;
     if (!recursive && query.uses() < 2 && openSteps == 0) {
@@ -62,7 +63,7 @@ final class WithQueries {
         && Repeatability.holds(rows, Relations.numbers(translated.fields()))) {
       return translated;
     }
-    Shared made = new Shared(translator.stores().share(rows).store(), translated.fields());
+    Shared made = new Shared(translator.queryStores().share(rows).store(), translated.fields());
     shared.put(query, made);
     return read(made);
   }
@@ -74,11 +75,12 @@ final class WithQueries {
     Store latest = workspace.newStore(true, false);
     shared.put(recursion.latest(), new Shared(latest, outputs));
     openSteps++;
-    Translated step = translator.translate(recursion.getRight());
+    Stores eachRound = new Stores(workspace);
+    Translated step = translator.translate(recursion.getRight(), eachRound);
     openSteps--;
     Concat rounds =
         new Concat(
-            List.of(seed.relation(), step.relation()),
+            List.of(seed.relation(), eachRound.around(step.relation())),
             List.of(seed.fields(), step.fields()),
             outputs);
     if (!Properties.freeColumns(rounds).isEmpty()
