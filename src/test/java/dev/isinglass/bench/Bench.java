@@ -89,6 +89,10 @@ public final class Bench {
   }
 
   private void hooks() throws Exception {
+    // Another server meets this client's own first query, which loads its Arrow classes.
+    try (Venue rehearsal = new Venue(data.tiles(), duck, allocator)) {
+      rehearsal.ours("", _ -> "").contender().time("SELECT 1, 1e0");
+    }
     try (Venue venue = open(data.tiles(), "Hooks: 200 files, 20 million rows")) {
       String summary = "SELECT count(*), avg(temp) FROM obs WHERE ";
       IntFunction<String> box =
@@ -97,13 +101,15 @@ public final class Bench {
           n -> summary + "lon BETWEEN %d AND %d AND lat BETWEEN 50 AND 56".formatted(2 + n, 8 + n);
       IntFunction<String> near =
           n -> summary + "geo_distance_km(lon, lat, %d, 53) < 300".formatted(5 + n);
+      IntFunction<String> batchBody =
+          n -> "SELECT sum(example_add_one(temp)) + %d FROM obs".formatted(n);
+      IntFunction<String> builtIn = n -> "SELECT sum(temp + 1) + %d FROM obs".formatted(n);
       double first = venue.ours("", near).contender().time(near.apply(0));
       // Planning code runs once a query, so the JIT compiler takes many queries to reach it.
       for (int run = 0; run < 1500; run++) {
-        venue
-            .ours("", near)
-            .contender()
-            .time((run % 2 == 0 ? box : near).apply(run % Race.VARIANTS));
+        IntFunction<String> scan = run % 40 == 0 ? batchBody : builtIn;
+        IntFunction<String> work = run % 20 == 0 ? scan : run % 2 == 0 ? box : near;
+        venue.ours("", work).contender().time(work.apply(run % Race.VARIANTS));
       }
       venue.againstDuck("within 300 km", 0.05, false, near);
       venue.againstDuck(
@@ -131,8 +137,8 @@ public final class Bench {
           "a batch body, the same built-in expression",
           1.5,
           false,
-          venue.ours("", n -> "SELECT sum(example_add_one(temp)) + %d FROM obs".formatted(n)),
-          venue.ours("", n -> "SELECT sum(temp + 1) + %d FROM obs".formatted(n)));
+          venue.ours("", batchBody),
+          venue.ours("", builtIn));
       double warm = Race.run(false, venue.ours("", near))[0];
       Race.report(
           "the first query, ten warm ones or a second", first, Math.max(10 * warm, 1000), 1);
