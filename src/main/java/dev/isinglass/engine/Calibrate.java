@@ -30,8 +30,12 @@ import java.util.stream.Stream;
 public final class Calibrate {
   private static final List<Integer> ROWS = List.of(250_000, 1_500_000, 6_000_000);
   private static final int LEAST_RUNS = 3;
-  private static final int MOST_RUNS = 15;
-  private static final Duration TIME_PER_SHAPE = Duration.ofMillis(800);
+
+  /// A device that takes this many times longer has lost; the time goes to the other shapes.
+  private static final double DECIDED = 1.5;
+
+  private static final int MOST_RUNS = 12;
+  private static final Duration TIME_PER_SHAPE = Duration.ofSeconds(3);
 
   /// A query, and the shape that it stands for; an aggregate's groups are counted when it runs.
   private record Trial(Shape shape, String sql) {}
@@ -45,6 +49,7 @@ public final class Calibrate {
   }
 
   public static void main(String[] args) throws IOException {
+    System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
     if (args.length != 2 || !args[0].equals("--state")) {
       System.err.println("Usage: calibrate --state DIR");
       System.exit(2);
@@ -136,7 +141,9 @@ public final class Calibrate {
       }
       for (int distinct : CalibrationData.DISTINCT_KEYS) {
         String column = CalibrationData.column(kind, distinct);
-        String group = "SELECT %s, count(*), sum(v) FROM %s GROUP BY 1".formatted(column, facts);
+        String summed = kind == Shape.Keys.INTEGER ? CalibrationData.column(kind, 100) : "v";
+        String group =
+            "SELECT %s, count(*), sum(%s) FROM %s GROUP BY 1".formatted(column, summed, facts);
         trials.add(
             new Trial(new Shape(OffloadDecision.Operator.AGGREGATE, kind, rows, distinct), group));
         if (kind != Shape.Keys.FLOAT && distinct < rows) {
@@ -151,7 +158,7 @@ public final class Calibrate {
     return trials.stream();
   }
 
-  /// Alternates the two sides, after one run of each that does not count.
+  /// Alternates the two sides, while the outcome is open and there is time.
   private Optional<Measurement> measure(Trial trial, String device, Duration timePerShape) {
     QueryOptions off = QueryOptions.DEFAULT.withOffload(OffloadMode.OFF);
     QueryOptions all = QueryOptions.DEFAULT.withOffload(OffloadMode.ALL).withDevice(device);
@@ -160,7 +167,10 @@ public final class Calibrate {
     List<Double> deviceTimes = new ArrayList<>();
     long resultRows = 0;
     for (int run = 0;
-        run <= LEAST_RUNS || (run <= MOST_RUNS && System.nanoTime() - deadline < 0);
+        run < LEAST_RUNS
+            || (run < MOST_RUNS
+                && System.nanoTime() - deadline < 0
+                && isOpen(engineTimes, deviceTimes));
         run++) {
       engineTimes.add(execute(trial.sql(), off).millis().execute());
       QueryReport report = execute(trial.sql(), all);
@@ -185,8 +195,14 @@ public final class Calibrate {
     return query.report();
   }
 
+  private static boolean isOpen(List<Double> engineTimes, List<Double> deviceTimes) {
+    // The engine's code may not be compiled yet, so only its win is certain this early.
+    return warmMedian(deviceTimes) < DECIDED * warmMedian(engineTimes);
+  }
+
+  /// The first third of the runs does not count.
   private static double warmMedian(List<Double> times) {
-    List<Double> sorted = times.stream().skip(1).sorted().toList();
-    return sorted.get(sorted.size() / 2);
+    List<Double> sorted = times.stream().skip(times.size() / 3).sorted().toList();
+    return sorted.get((sorted.size() - 1) / 2);
   }
 }

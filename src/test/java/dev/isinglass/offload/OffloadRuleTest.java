@@ -115,6 +115,20 @@ class OffloadRuleTest {
     expect(engine(TestDevices.cpu(), all), sql, SORT, TAKEN, "all");
   }
 
+  @Test
+  void aSumOfFloatsIsJudgedByTheMeasurementsOfFloats() {
+    TestEngine engine =
+        engine(
+            TestDevices.cpu(),
+            from(1000),
+            measured(AGGREGATE, Shape.Keys.INTEGER, 3000, 3000, 2),
+            measured(AGGREGATE, Shape.Keys.FLOAT, 3000, 3000, 0.5));
+
+    expect(engine, "SELECT id, sum(lat) FROM obs GROUP BY id", AGGREGATE, TAKEN, "float");
+    expect(
+        engine, "SELECT id, sum(id) FROM obs GROUP BY id", AGGREGATE, LEFT, "not measured to win");
+  }
+
   /// Checks the answer too.
   private static OffloadDecision expect(
       TestEngine engine,
@@ -200,7 +214,7 @@ class OffloadRuleTest {
             measured(AGGREGATE, Shape.Keys.INTEGER, 3000, 3000, 0.5));
     assertThat(expect(engine, GROUPED, AGGREGATE, HANDBACK, "5 groups").groups())
         .isEqualTo(new OffloadDecision.Groups(5, 5, 5, 3200));
-    expect(engine, "SELECT id, sum(depth) FROM obs GROUP BY id", AGGREGATE, TAKEN, "3200 groups");
+    expect(engine, "SELECT id, max(depth) FROM obs GROUP BY id", AGGREGATE, TAKEN, "3200 groups");
   }
 
   @Test

@@ -33,7 +33,7 @@ public record Measurement(Shape shape, double engineMillis, double deviceMillis)
         };
     return String.format(
         Locale.ROOT,
-        "measured at %d rows%s with %s keys, the device takes %.2f of the engine's time",
+        "measured at %d rows%s with %s values, the device takes %.2f of the engine's time",
         shape.rows(),
         second,
         shape.keys().name().toLowerCase(Locale.ROOT),

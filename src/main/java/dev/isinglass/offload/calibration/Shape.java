@@ -11,7 +11,7 @@ import java.util.List;
 /// @param rows of the input; of the left input, for a join
 /// @param groups of an aggregate; the right input's rows, for a join; else 1
 public record Shape(OffloadDecision.Operator operator, Keys keys, long rows, long groups) {
-  /// The dearest kind of key that the operator has.
+  /// The dearest kind of key that the operator has; an aggregate of floats counts as having one.
   public enum Keys {
     INTEGER,
     FLOAT,

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /// A hash aggregate, its partial and final steps as one: keys to group ids, then a reduction by
 /// group for each call.
@@ -37,7 +38,19 @@ final class DeviceAggregate extends DeviceAlgorithm {
 
   @Override
   public Shape shape() {
-    return shape(OffloadDecision.Operator.AGGREGATE, keyTypes);
+    // A float sum's state is three times an integer sum's, which moves the balance as a key does.
+    List<DataType> input = node.input().schema().types();
+    Stream<DataType> summedFloats =
+        node.calls().stream()
+            .filter(
+                call ->
+                    call.function() == AggregateFunction.SUM
+                        || call.function() == AggregateFunction.AVG)
+            .map(call -> input.get(call.args().getFirst()))
+            .filter(type -> type.kind().isFloat());
+    return shape(
+        OffloadDecision.Operator.AGGREGATE,
+        Stream.concat(keyTypes.stream(), summedFloats).toList());
   }
 
   @Override
