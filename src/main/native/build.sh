@@ -57,11 +57,7 @@ if [ -n "$strict" ]; then
 fi
 
 cd "$here"
-kernels=$(bash metal/kernels/join.sh)
-update "$objects/kernel_source.inc" << END
-constexpr char kKernelSource[] = R"metal($kernels)metal";
-constexpr const char* kKernelNames[] = {$(sed -n 's/^kernel void \([A-Za-z]*\).*/"\1",/p' <<< "$kernels")};
-END
+bash metal/kernels/embed.sh | update "$objects/kernel_source.inc"
 
 shared=()
 compiling=()
