@@ -7,6 +7,7 @@ import dev.isinglass.column.Kind;
 import dev.isinglass.column.Schema;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
+import dev.isinglass.storage.csv.CsvFormat;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -95,10 +96,10 @@ final class CsvEncoder implements Encoder {
       return true;
     }
 
-    /// Some spreadsheets split at these too, which would start a new cell.
+    /// Some spreadsheets split at semicolons and tabs too, which would start a new cell.
     @Override
     public boolean quoteValue(int line, int field, String value) {
-      return value.indexOf(';') >= 0 || value.indexOf('\t') >= 0;
+      return value.indexOf(';') >= 0 || value.indexOf('\t') >= 0 || CsvFormat.isNullMarker(value);
     }
   }
 }

@@ -19,6 +19,11 @@ public final class CsvFormat implements Format {
     this.store = store;
   }
 
+  /// Whether a text needs quotes so as not to be read as NULL.
+  public static boolean isNullMarker(String text) {
+    return NullMarkers.isUsualInText(text);
+  }
+
   @Override
   public FileFormat kind() {
     return FileFormat.CSV;

@@ -163,7 +163,7 @@ final class FirstPass {
   }
 
   private void addRow() {
-    int width = rows.width();
+    int width = Math.max(1, rows.width()); // A blank line that is kept is one empty cell.
     if (width != columns.size()) {
       checkWidth(width);
     }
@@ -263,6 +263,7 @@ final class FirstPass {
               preamble.line() - 1,
               "This is a title above the table; read_csv's option skip says where the table starts"));
     }
+    rows.emptyRows().ifPresent(skipped::add);
     if (repeats > 0) {
       skipped.add(
           new SkippedLines(

@@ -33,6 +33,10 @@ final class NullMarkers {
         markers == null ? encode(Stream.concat(ALWAYS.stream(), AMONG_VALUES.stream())) : inText;
   }
 
+  static boolean isUsualInText(String text) {
+    return ALWAYS.contains(text);
+  }
+
   boolean isMissingText(Cell cell) {
     if (cell.quoted) {
       return quotedToo && (cell.isEmpty() || (given && matches(inText, cell)));

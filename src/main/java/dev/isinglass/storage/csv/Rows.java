@@ -7,12 +7,14 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.storage.file.MalformedFileException;
+import dev.isinglass.storage.format.SkippedLines;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Objects;
+import java.util.Optional;
 
 /// A cursor over the rows of some text, as FastCSV cuts them.
 final class Rows {
@@ -35,6 +37,8 @@ final class Rows {
   private long line;
   private boolean ended;
   private boolean needsPadding;
+  private long emptyRows;
+  private long firstEmptyRow;
 
   /// @param length the most bytes to take from `in`
   Rows(InputStream in, long length, long firstLine, Dialect dialect) {
@@ -78,13 +82,31 @@ final class Rows {
     while (next()) {
       // A lone "" is how writers tell one missing value from a blank line.
       boolean lone = columns == 1 && width == 1 && quoted[0];
-      if (!isBlank()
-          || lone
-          || (dialect.options().keepBlankRows() && (width > 1 || columns == 1))) {
+      if (!isBlank() || lone) {
         return true;
+      }
+      if (width > 1 || columns == 1) {
+        if (dialect.options().keepBlankRows()) {
+          return true;
+        }
+        firstEmptyRow = emptyRows++ == 0 ? line : firstEmptyRow;
       }
     }
     return false;
+  }
+
+  /// The rows that [#nextOf] has passed over, though they are how some programs write all NULLs.
+  Optional<SkippedLines> emptyRows() {
+    if (emptyRows == 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new SkippedLines(
+            firstEmptyRow,
+            firstEmptyRow,
+            "This row is empty; read_csv's option keep_blank_rows => true reads it as NULLs. Rows"
+                + " left out for that: "
+                + emptyRows));
   }
 
   long line() {

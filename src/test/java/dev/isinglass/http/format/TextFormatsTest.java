@@ -23,6 +23,8 @@ class TextFormatsTest {
   void csvTellsNullFromEmptyAndQuotesWhatNeedsIt() throws IOException {
     assertThat(csv(true, DataType.VARCHAR, null, "", "a,\"b\"\n", "c;=1"))
         .isEqualTo("x\r\n\r\n\"\"\r\n\"a,\"\"b\"\"\n\"\r\n\"c;=1\"\r\n");
+    assertThat(csv(true, DataType.VARCHAR, "NULL", "n/a", "nullable").lines())
+        .containsExactly("x", "\"NULL\"", "\"n/a\"", "nullable");
   }
 
   @Test

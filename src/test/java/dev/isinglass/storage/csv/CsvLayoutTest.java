@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.storage.Table;
 import dev.isinglass.storage.catalog.Folders;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -134,6 +135,36 @@ class CsvLayoutTest {
     assertThat(show("a,b\n x ,\"\"\n", "trim", "false", "quoted_nulls", "false"))
         .endsWith("[[ x , ]]");
     assertThat(show("a,b\nx,1\ny,2\nTotal,3\n", "skip_footer", "0")).endsWith("[Total, 3]]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n", "\r"})
+  void theBlankLinesOfOneColumnCanBeKept(String end) throws IOException {
+    assertThat(show("v\n\n1\n\n \n3\n\n".replace("\n", end), "keep_blank_rows", "true"))
+        .isEqualTo("[v BIGINT] [[null], [1], [null], [null], [3], [null]]");
+    assertThat(show("v\nx\n\ny\n".replace("\n", end), "keep_blank_rows", "true"))
+        .isEqualTo("[v VARCHAR] [[x], [null], [y]]");
+  }
+
+  @Test
+  void keptBlankLinesMayStartABlock() throws IOException {
+    Table table =
+        CsvFiles.read(folder, "v\n1\n" + "\n".repeat(70_000) + "2\n", "keep_blank_rows", "true");
+    assertThat(Folders.rows(table)).hasSize(70_002).startsWith(List.of(1L)).endsWith(List.of(2L));
+  }
+
+  @Test
+  void emptyRowsThatCouldBeNullsAreReported() throws IOException {
+    for (String text : List.of("a,b\n1,x\n,\n\n,\n3,z\n", "v\n1\n\n\n3\n")) {
+      Table table = CsvFiles.read(folder, text);
+      assertThat(Folders.rows(table)).hasSize(2);
+      assertThat(table.skipped()).hasSize(1);
+      assertThat(table.skipped().getFirst().path()).endsWith(":3");
+      assertThat(table.skipped().getFirst().reason()).contains("keep_blank_rows").endsWith(": 2");
+    }
+    assertThat(CsvFiles.read(folder, "a,b\n1,x\n\n3,z\n\n").skipped()).isEmpty();
+    assertThat(CsvFiles.read(folder, "v\n1\n3\n").skipped()).isEmpty();
+    assertThat(CsvFiles.read(folder, "v\n1\n\n3\n", "keep_blank_rows", "true").skipped()).isEmpty();
   }
 
   @Test
