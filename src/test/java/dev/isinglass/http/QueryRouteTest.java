@@ -77,6 +77,21 @@ class QueryRouteTest {
   }
 
   @Test
+  void aNanParameterIsSentAsText() {
+    String body = "{\"sql\": \"SELECT isnan(?::double)\", \"params\": [%s]}";
+    Response text =
+        request()
+            .contentType("application/json")
+            .body(body.formatted("\"NaN\""))
+            .post("/query?format=json");
+    assertThat(rows(text)).isEqualTo("[[true]]");
+    Response bare =
+        request().contentType("application/json").body(body.formatted("NaN")).post("/query");
+    assertThat(assertProblem(bare, 400, ErrorCode.BAD_REQUEST).path("detail").asText())
+        .endsWith("Non-standard token 'NaN'");
+  }
+
+  @Test
   void optionsInTheUrlReachTheEngine() {
     Response response =
         sql("SELECT id FROM obs WHERE example_in_box(lon, lat, 2, 50, 8, 56) ORDER BY id")

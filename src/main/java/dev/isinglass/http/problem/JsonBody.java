@@ -51,7 +51,8 @@ public record JsonBody(JsonNode node) {
       JsonLocation at = e instanceof JsonProcessingException syntax ? syntax.getLocation() : null;
       String where =
           at != null ? " at line " + at.getLineNr() + ", column " + at.getColumnNr() : "";
-      String why = String.valueOf(e.getMessage()).split(" \\(|\n", 2)[0];
+      // What follows the first clause is advice for Jackson's programmers.
+      String why = String.valueOf(e.getMessage()).split(" \\(|\n|: enable ", 2)[0];
       throw bad("The body is not JSON" + where + ": " + why);
     }
   }
