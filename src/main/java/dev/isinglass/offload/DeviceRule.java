@@ -1,7 +1,5 @@
 package dev.isinglass.offload;
 
-import dev.isinglass.column.Batch;
-import dev.isinglass.exec.aggregate.Accumulation;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.offload.calibration.Shape;
 import dev.isinglass.offload.device.Device;
@@ -15,11 +13,9 @@ import dev.isinglass.plan.physical.Join;
 import dev.isinglass.plan.physical.Limit;
 import dev.isinglass.plan.physical.PlanNode;
 import dev.isinglass.plan.physical.Project;
-import dev.isinglass.plan.physical.Recurse;
 import dev.isinglass.plan.physical.RowCount;
 import dev.isinglass.plan.physical.Scan;
 import dev.isinglass.plan.physical.Sort;
-import dev.isinglass.plan.physical.Window;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.report.OffloadDecision;
 import java.util.ArrayList;
@@ -40,21 +36,22 @@ record DeviceRule(
     implements OffloadRule {
   @Override
   public PlanNode apply(PlanNode plan) {
-    return visit(plan, false, false);
+    return visit(plan, false, false, new Unspillable(plan));
   }
 
   /// @param limited whether a LIMIT above may stop reading before the node's last row
   /// @param feedsUnspillable whether an operator that cannot spill grows while the node is open
-  private PlanNode visit(PlanNode original, boolean limited, boolean feedsUnspillable) {
+  private PlanNode visit(
+      PlanNode original, boolean limited, boolean feedsUnspillable, Unspillable unspillable) {
     boolean blocks = original instanceof Sort || original instanceof Aggregate;
     List<PlanNode> inputs = new ArrayList<>();
     for (PlanNode input : original.inputs()) {
       boolean stored = blocks || (original instanceof Join && !inputs.isEmpty());
+      boolean feeds =
+          Unspillable.keeps(original, stored)
+              || (!stored && (feedsUnspillable || unspillable.isBeside(original, input)));
       inputs.add(
-          visit(
-              input,
-              !stored && (limited || original instanceof Limit),
-              cannotSpill(original, stored) || (!stored && feedsUnspillable)));
+          visit(input, !stored && (limited || original instanceof Limit), feeds, unspillable));
     }
     PlanNode node = original.withInputs(inputs);
     PlanNode candidate =
@@ -112,19 +109,6 @@ record DeviceRule(
                         .withSize(0, node instanceof Aggregate ? RowCount.of(node).rows() : 1),
                     node.inputs().stream().map(RowCount::of).toList(),
                     mostRows(node.inputs().getFirst())));
-  }
-
-  /// Whether a node may have to keep much of an input in memory.
-  ///
-  /// @param stored whether the node reads that input to its end before it gives a row
-  private static boolean cannotSpill(PlanNode node, boolean stored) {
-    return switch (node) {
-      case Window _, Recurse _ -> true;
-      case Sort sort -> sort.fetch() != Sort.ALL && sort.fetch() > Batch.CAPACITY;
-      case Aggregate aggregate -> !aggregate.calls().stream().allMatch(Accumulation::isMergeable);
-      case Join join -> stored && join.keys().isEmpty();
-      default -> false;
-    };
   }
 
   private static Filter withFilterApart(Scan scan) {

@@ -63,6 +63,24 @@ class OffloadMemoryTest {
   }
 
   @Test
+  void aResultDoesNotKeepItsInputBesideABranchThatCannotSpill() throws IOException {
+    String sql =
+        """
+        WITH RECURSIVE r(n, s) AS (
+          SELECT id, s FROM wide WHERE id < 24000 UNION ALL SELECT n, s FROM r WHERE n < 0)
+        SELECT count(s) FROM (
+          SELECT k, max(s) AS s FROM (SELECT * FROM wide LIMIT 30000) GROUP BY k
+          UNION ALL SELECT n, s FROM r)
+        """;
+    try (TestEngine engine = engine(64)) {
+      QueryResult result = engine.query(sql, ALL);
+      assertThat(result.rows()).containsExactly(List.of(24_007L));
+      assertThat(result.report().offload())
+          .anyMatch(node -> node.outcome() == HANDBACK && node.reason().contains("may need"));
+    }
+  }
+
+  @Test
   void rowsKeepTheirOrderOnDiskAndStayInMemoryWithoutOne() throws IOException {
     String sql = "SELECT id, s FROM wide WHERE k > 0";
     List<List<Object>> expected = source.query(sql, QueryOptions.PLAIN).rows();
