@@ -51,9 +51,8 @@ record UnitRows(int count, boolean certain) {
 
   static boolean holdsUnits(List<String> row, Shapes shapes) {
     List<String> words = words(row, shapes);
-    // In `1,M` or `1,NS,NS`, an id and marks for missing values are likelier than units.
-    boolean mayBeFirstRecord =
-        row.contains("1") && words.stream().allMatch(word -> word.length() <= 2);
+    // In `1,M` or `1,Ann,[redacted]`, an id and marks for missing values are likelier than units.
+    boolean mayBeFirstRecord = row.contains("1") && words.stream().noneMatch(Units::isUnmistakable);
     return hasNoValues(row, shapes) && Units.areUnits(words) && !mayBeFirstRecord;
   }
 

@@ -46,6 +46,11 @@ final class Units {
     return words.stream().filter(Units::isUnit).count() * 2 > words.size();
   }
 
+  /// A unit that is neither as short as a code, nor one merely by its brackets.
+  static boolean isUnmistakable(String word) {
+    return word.length() > 2 && "[(".indexOf(word.charAt(0)) < 0 && isUnit(word);
+  }
+
   static boolean isUnit(String word) {
     return word.length() <= LONGEST && UNIT.matcher(word.toLowerCase(Locale.ROOT)).matches();
   }

@@ -72,6 +72,9 @@ class CsvHeadingTest {
     assertThat(show("a,b\n-,-\n1,-\n")).endsWith("[[null, null], [1, null]]");
     assertThat(show("a,b\nm,s\n")).endsWith("[[m, s]]");
     assertThat(show("station,chl\n1,NS\n2,0.4\n")).endsWith("[[1, NS], [2, 0.4]]");
+    assertThat(show("id,v\n1,(blank)\n2,5\n")).endsWith("[[1, (blank)], [2, 5]]");
+    assertThat(show("id,name,a,b\n1,Ann,[none],[none]\n2,Bob,1,2\n"))
+        .endsWith("[[1, Ann, [none], [none]], [2, Bob, 1, 2]]");
     assertThat(show("city,zone\nLondon,UTC\n")).endsWith("[[London, UTC]]");
     assertThat(show("variable,units\nlatitude,degrees_north\nlongitude,degrees_east\n"))
         .endsWith("[[latitude, degrees_north], [longitude, degrees_east]]");
