@@ -31,6 +31,9 @@ import java.util.function.UnaryOperator;
 /// overflow on a row that has no match. Yet by the ship alone the join is quadratic. So this index
 /// tries it, and gives way to the plain one wherever it fails. It only ever skips pairs: those that
 /// it lists still meet the whole condition, which raises whatever errors are due.
+///
+/// Whether it is used depends on the rows that pruning leaves and on how they are batched, so it
+/// must not hide an error either. It takes no equality that follows another term that can fail.
 final class FinerIndex {
   /// Up to this many rows for each key, testing them all costs less than another index.
   private static final int FEW_ROWS = 4;
@@ -109,13 +112,14 @@ final class FinerIndex {
       keys.add(new Join.Key(keys.size(), keys.size(), key.nullsEqual()));
     }
     for (Expr conjunct : Exprs.conjuncts(node.condition())) {
-      Predicates.equality(conjunct, left, right)
-          .ifPresent(
-              equality -> {
-                lefts.add(equality.left());
-                rights.add(Exprs.remap(equality.right(), column -> column - width));
-                keys.add(new Join.Key(keys.size(), keys.size(), equality.nullsEqual()));
-              });
+      Predicates.Equality equality = Predicates.equality(conjunct, left, right).orElse(null);
+      if (equality != null) {
+        lefts.add(equality.left());
+        rights.add(Exprs.remap(equality.right(), column -> column - width));
+        keys.add(new Join.Key(keys.size(), keys.size(), equality.nullsEqual()));
+      } else if (!Predicates.isSafe(conjunct)) {
+        break;
+      }
     }
     return new Join(
         Join.Type.INNER,

@@ -152,7 +152,7 @@ public final class Decorrelation {
   private Relation joinDomain(Pair pair, BitSet outer) {
     boolean exact = Properties.canFail(pair.right());
     Relation left = DomainSource.prepare(pair.left(), outer, exact, stores);
-    Hoisting.Keyed right = DomainJoin.bind(left, pair.right(), outer, exact, workspace);
+    Hoisting.Keyed right = DomainJoin.bind(left, pair.right(), outer, exact, stores, workspace);
     return pair.with(
         left, right.relation(), Relations.concat(right.conditions(), pair.conditions()));
   }
@@ -170,7 +170,8 @@ public final class Decorrelation {
     }
     boolean exact = Properties.canFail(total);
     Relation rows = DomainSource.prepare(left, outer, exact, stores);
-    return joinGroups(rows, total, DomainJoin.bind(rows, total.input(), outer, exact, workspace));
+    return joinGroups(
+        rows, total, DomainJoin.bind(rows, total.input(), outer, exact, stores, workspace));
   }
 
   private Relation joinGroups(Relation left, Group total, Hoisting.Keyed rows) {

@@ -15,6 +15,7 @@ import dev.isinglass.plan.logical.Relation.Order;
 import dev.isinglass.plan.logical.Relation.Over;
 import dev.isinglass.plan.logical.Relation.Pair;
 import dev.isinglass.plan.logical.Relations;
+import dev.isinglass.plan.logical.Stores;
 import dev.isinglass.plan.logical.Workspace;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -32,14 +33,16 @@ final class DomainJoin {
   private record Bound(Relation relation, List<Column> keys) {}
 
   private final Workspace workspace;
+  private final Stores stores;
   private final BitSet outer;
   private final List<Column> columns;
-  private final Relation source;
+  private final Bound source;
 
   /// @param source rows that hold every combination of the values that the sub-query reads
   /// @param outer the columns of those values
-  private DomainJoin(Relation source, BitSet outer, Workspace workspace) {
+  private DomainJoin(Bound source, BitSet outer, Stores stores, Workspace workspace) {
     this.workspace = workspace;
+    this.stores = stores;
     this.outer = outer;
     this.columns = outer.stream().mapToObj(workspace::column).toList();
     this.source = source;
@@ -49,20 +52,25 @@ final class DomainJoin {
   ///
   /// @param exact whether a value that no outer row has could raise an error
   static Hoisting.Keyed bind(
-      Relation left, Relation subQuery, BitSet outer, boolean exact, Workspace workspace) {
+      Relation left,
+      Relation subQuery,
+      BitSet outer,
+      boolean exact,
+      Stores stores,
+      Workspace workspace) {
     if (Properties.isVolatile(subQuery)) {
       throw DomainSource.unsupported("calls a volatile function");
     }
-
-    DomainJoin join = new DomainJoin(DomainSource.of(left, outer, exact), outer, workspace);
-    Bound bound = join.push(subQuery);
+    List<Column> columns = outer.stream().mapToObj(workspace::column).toList();
+    Bound source = new Bound(DomainSource.of(left, outer, exact), columns);
+    Bound bound = new DomainJoin(source, outer, stores, workspace).push(subQuery);
     return new Hoisting.Keyed(
-        bound.relation, bound.keys, Predicates.notDistinct(join.columns, bound.keys));
+        bound.relation, bound.keys, Predicates.notDistinct(columns, bound.keys));
   }
 
   private Bound domain() {
-    Duplicate copy = new Duplicate(source, workspace);
-    List<Column> keys = copy.of(columns);
+    Duplicate copy = new Duplicate(source.relation, workspace);
+    List<Column> keys = copy.of(source.keys);
     return new Bound(new Group(copy.relation(), keys, List.of()), keys);
   }
 
@@ -136,13 +144,27 @@ final class DomainJoin {
           readingKeys(pair.with(left.relation, pair.right(), pair.conditions()), left.keys),
           left.keys);
     }
-    Bound right = push(pair.right());
     if (pair.kind() == JoinKind.INNER && !isCorrelated(pair.left())) {
+      Bound right = push(pair.right());
       return new Bound(
           readingKeys(pair.with(pair.left(), right.relation, pair.conditions()), right.keys),
           right.keys);
     }
     Bound left = push(pair.left());
+    DomainJoin forRight = this;
+    if (pair.kind() != JoinKind.FULL && Properties.canFail(pair.right())) {
+      // A condition on the left may be what keeps the right from the values that it fails on.
+      BitSet keys = Relations.numbers(left.keys);
+      left = new Bound(DomainSource.prepare(left.relation, keys, true, stores), left.keys);
+      if (Repeatability.holds(left.relation, keys)) {
+        Bound remaining = new Bound(DomainSource.of(left.relation, keys, true), left.keys);
+        forRight = new DomainJoin(remaining, outer, stores, workspace);
+      }
+    }
+    return joined(pair, left, forRight.push(pair.right()));
+  }
+
+  private Bound joined(Pair pair, Bound left, Bound right) {
     List<Expr> conditions =
         Relations.concat(Predicates.notDistinct(left.keys, right.keys), pair.conditions());
     Builder joined =

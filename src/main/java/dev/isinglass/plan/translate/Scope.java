@@ -226,24 +226,39 @@ final class Scope {
     Expr guard = Properties.canFail(searched) ? withItsGuards(guards) : Expr.TRUE;
     Builder rows = rowsFor(searched, Relations.concat(operands, List.of(guard)));
     Relation right = guarded(searched, guard, rows);
+    Expr reached = Exprs.and(decidedBy(rows));
+    List<Expr> values =
+        operands.stream()
+            .map(value -> Traits.canFail(value) ? Predicates.guarded(reached, value) : value)
+            .toList();
     Mark mark =
-        new Mark(
-            workspace.newColumn("found", DataType.BOOLEAN), test(query, operands, inner, rows));
+        new Mark(workspace.newColumn("found", DataType.BOOLEAN), test(query, values, inner, rows));
     rows.add(input -> new Pair(JoinKind.MARK, input, right, List.of(), mark));
     return mark.column();
   }
 
-  /// Of a join's earlier terms, those guard the sub-query that `rows` alone can decide.
   private Relation guarded(Relation subQuery, Expr guard, Builder rows) {
+    Expr all = Exprs.and(Relations.concat(decidedBy(rows), Exprs.conjuncts(guard)));
+    return Guarding.apply(subQuery, all, rows, translator.stores(), workspace);
+  }
+
+  /// Those of a join's earlier terms that `rows` alone can decide. One that can fail counts only
+  /// if all before it do, since they may be its own guards.
+  private List<Expr> decidedBy(Builder rows) {
     List<Expr> terms = new ArrayList<>();
+    boolean allSoFar = true;
     for (Expr term :
         earlierTerms.stream().flatMap(each -> Exprs.conjuncts(each).stream()).toList()) {
-      if (Predicates.isSafe(term) && Relations.within(term, Relations.gives(rows.build()))) {
-        terms.add(term);
+      boolean decided =
+          (Predicates.isSafe(term) || (allSoFar && !Exprs.isVolatile(term)))
+              && Relations.within(term, Relations.gives(rows.build()));
+      if (decided) {
+        // AND goes on after a NULL, where a join's condition stops.
+        terms.add(Exprs.predicate(Builtin.IS_TRUE, term));
       }
+      allSoFar &= decided;
     }
-    terms.addAll(Exprs.conjuncts(guard));
-    return Guarding.apply(subQuery, Exprs.and(terms), rows, translator.stores(), workspace);
+    return terms;
   }
 
   /// A guard that can fail must itself wait for a join's earlier terms.
