@@ -7,6 +7,10 @@ namespace {
 /// How many rows ahead to ask for: enough to keep the memory system's queues full.
 constexpr size_t kPrefetchRows = 48;
 
+/// Prefetches stop at the second-level cache. Into the first, a random gather from 10 million rows
+/// takes about 1.7 times as long on an AMD EPYC.
+constexpr int kSecondLevel = 2;
+
 struct TwoWords {
   Word low;
   Word high;
@@ -19,7 +23,9 @@ void gatherValues(const GatherInput& input, Range block, void* target) {
   const Row sourceRows = input.sourceRows;
   T* values = static_cast<T*>(target);
   for (size_t i = block.begin; i < block.end; i++) {
-    if (i + kPrefetchRows < block.end) __builtin_prefetch(source + rows[i + kPrefetchRows]);
+    if (i + kPrefetchRows < block.end) {
+      __builtin_prefetch(source + rows[i + kPrefetchRows], 0, kSecondLevel);
+    }
     values[i] = rows[i] < sourceRows ? source[rows[i]] : T{};
   }
 }
