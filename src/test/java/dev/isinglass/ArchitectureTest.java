@@ -47,6 +47,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void storageKnowsNoPlugins() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.isinglass.storage..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.isinglass.plugin..")
+        .check(MAIN);
+  }
+
+  @Test
   void theSdkNeedsOnlyTheJdk() {
     ArchRuleDefinition.classes()
         .that()

@@ -1,5 +1,6 @@
 package dev.isinglass.plugin;
 
+import dev.isinglass.state.AtomicFiles;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;

@@ -3,6 +3,7 @@ package dev.isinglass.plugin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.isinglass.sdk.Plugin;
+import dev.isinglass.state.AtomicFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

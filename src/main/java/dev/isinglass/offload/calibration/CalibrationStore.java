@@ -2,7 +2,7 @@ package dev.isinglass.offload.calibration;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.isinglass.plugin.AtomicFiles;
+import dev.isinglass.state.AtomicFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -10,7 +10,7 @@ import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.OpenFile;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.RangeCursor;
+import dev.isinglass.storage.format.RowRangeCursor;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -27,7 +27,7 @@ final class ArrowBlockReader implements BlockReader, Batch {
   private final Memory memory;
   private final HeldFile held = new HeldFile();
   private final Map<Long, Entries> dictionaries = new HashMap<>();
-  private final RangeCursor cursor = new RangeCursor();
+  private final RowRangeCursor cursor = new RowRangeCursor();
   private Memory blockMemory;
   private List<Column> columns = List.of();
   private @Nullable Vector[] decoded = new Vector[0];

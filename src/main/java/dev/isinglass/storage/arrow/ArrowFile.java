@@ -8,7 +8,7 @@ import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.OpenFile;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.Intervals;
+import dev.isinglass.storage.format.StoredIntervals;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -92,7 +92,7 @@ final class ArrowFile implements FileContents {
 
   @Override
   public Interval interval(int block, int column) {
-    return Intervals.unknown(schema.type(column));
+    return StoredIntervals.unknown(schema.type(column));
   }
 
   @Override
@@ -144,7 +144,7 @@ final class ArrowFile implements FileContents {
   }
 
   private void setSchema(org.apache.arrow.flatbuf.Schema header) {
-    fields = ArrowTypes.read(header);
+    fields = ArrowSchemaReader.read(header);
     schema =
         new Schema(fields.stream().map(field -> new Field(field.name(), field.type())).toList());
   }

@@ -8,12 +8,12 @@ import dev.isinglass.storage.file.OpenFile;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.Format;
+import dev.isinglass.storage.format.StorageFormat;
 import java.util.List;
 import java.util.Map;
 
 /// Arrow IPC files and streams, as a format of tables.
-public final class ArrowFormat implements Format {
+public final class ArrowFormat implements StorageFormat {
   @Override
   public FileFormat kind() {
     return FileFormat.ARROW;

@@ -5,7 +5,7 @@ import dev.isinglass.column.Bytes;
 import dev.isinglass.column.Kind;
 import dev.isinglass.storage.arrow.ArrowField.Storage;
 import dev.isinglass.storage.file.MalformedFileException;
-import dev.isinglass.storage.format.Utf8;
+import dev.isinglass.storage.format.Utf8Validator;
 import java.nio.charset.StandardCharsets;
 import java.util.UUID;
 
@@ -50,9 +50,10 @@ final class TextColumn extends Column {
         out.values().setInt(row + 1L, end);
       }
     }
-    if (field.type().kind() == Kind.VARCHAR && !Utf8.isAscii(out.bytes(), 0, out.end(count - 1))) {
+    if (field.type().kind() == Kind.VARCHAR
+        && !Utf8Validator.isAscii(out.bytes(), 0, out.end(count - 1))) {
       for (int row = 0; row < count; row++) {
-        if (!out.isNull(row) && !Utf8.isValid(out.bytes(), out.start(row), out.end(row))) {
+        if (!out.isNull(row) && !Utf8Validator.isValid(out.bytes(), out.start(row), out.end(row))) {
           throw new MalformedFileException(
               "column " + field.name() + " has text that is not UTF-8");
         }

@@ -4,7 +4,7 @@ import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.DataFile;
 import dev.isinglass.storage.RowGroup;
 import dev.isinglass.storage.Table;
-import dev.isinglass.storage.format.Intervals;
+import dev.isinglass.storage.format.StoredIntervals;
 import java.time.LocalDate;
 import java.util.HashSet;
 import java.util.OptionalLong;
@@ -19,7 +19,7 @@ final class DistinctValues {
 
   static OptionalLong estimate(Table table, int column) {
     Set<Object> points = new HashSet<>();
-    Interval range = Intervals.empty(table.schema().type(column));
+    Interval range = StoredIntervals.empty(table.schema().type(column));
     boolean counted = true;
     long repeating = 0;
     long growing = 0;

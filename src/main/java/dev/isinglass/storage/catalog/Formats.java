@@ -7,7 +7,7 @@ import dev.isinglass.storage.arrow.ArrowFormat;
 import dev.isinglass.storage.csv.CsvFormat;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.file.UnreachableFile;
-import dev.isinglass.storage.format.Format;
+import dev.isinglass.storage.format.StorageFormat;
 import dev.isinglass.storage.learned.LearnedStore;
 import dev.isinglass.storage.learned.LearningFormat;
 import dev.isinglass.storage.parquet.ParquetFormat;
@@ -16,7 +16,7 @@ import java.util.Optional;
 
 /// The formats that the catalog reads, and which of them a file is in.
 final class Formats {
-  private final List<Format> formats;
+  private final List<StorageFormat> formats;
 
   Formats(CatalogSettings settings) {
     LearnedStore store = new LearnedStore(settings.stateFolder());
@@ -27,7 +27,7 @@ final class Formats {
             new LearningFormat(new ArrowFormat(), store));
   }
 
-  Format of(FileFormat kind) {
+  StorageFormat of(FileFormat kind) {
     return formats.stream()
         .filter(format -> format.kind() == kind)
         .findFirst()
@@ -36,7 +36,7 @@ final class Formats {
   }
 
   /// By the file's extension or, if it has none, by its first bytes.
-  Optional<Format> of(StoredFile file) {
+  Optional<StorageFormat> of(StoredFile file) {
     String name = file.name();
     if (file instanceof UnreachableFile) {
       return Optional.of(formats.getFirst()); // It may be data, so it must fail, not vanish.
@@ -58,13 +58,13 @@ final class Formats {
   /// The name without the extension of a known format.
   String stem(String name) {
     int length = 0;
-    for (Format format : formats) {
+    for (StorageFormat format : formats) {
       length = Math.max(length, extensionLength(format, name));
     }
     return name.substring(0, name.length() - length);
   }
 
-  private static int extensionLength(Format format, String name) {
+  private static int extensionLength(StorageFormat format, String name) {
     int longest = 0;
     for (String extension : format.extensions()) {
       int length = extension.length();

@@ -15,7 +15,7 @@ import dev.isinglass.storage.TableReader;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.BlockReader.Request;
-import dev.isinglass.storage.format.Format;
+import dev.isinglass.storage.format.StorageFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ final class MergedReader implements TableReader, Batch {
 
   private final Memory memory;
   private final Slot[] slots;
-  private final Map<Format, BlockReader> readers = new HashMap<>();
+  private final Map<StorageFormat, BlockReader> readers = new HashMap<>();
   private TableFile.@Nullable Block block;
   private @Nullable BlockReader reader;
   private Batch stored = Batch.of(0);

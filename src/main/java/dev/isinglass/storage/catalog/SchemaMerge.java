@@ -77,7 +77,7 @@ final class SchemaMerge {
       int schemaId =
           sharedSchemas.computeIfAbsent(
               file.schema(), found -> schemas.computeIfAbsent(found, _ -> schemas.size()));
-      List<String> keys = List.copyOf(Partitions.of(file.path()).keySet());
+      List<String> keys = List.copyOf(HivePartitions.of(file.path()).keySet());
       variants.put(
           file,
           distinct.computeIfAbsent(
@@ -115,7 +115,7 @@ final class SchemaMerge {
         file,
         (column, text) -> {
           Optional.ofNullable(text)
-              .flatMap(spelled -> Partitions.parse(spelled, column.partitionType))
+              .flatMap(spelled -> HivePartitions.parse(spelled, column.partitionType))
               .map(value -> Widening.value(value, column.partitionType, schema.type(column.index)))
               .ifPresent(value -> constants.put(column.index, value));
         });
@@ -192,7 +192,7 @@ final class SchemaMerge {
 
   private void forEachPartition(SourceFile file, BiConsumer<Column, @Nullable String> action) {
     Iterator<String> partitionNames = variant(file).partitionNames.iterator();
-    for (String text : Partitions.of(file.path()).values()) {
+    for (String text : HivePartitions.of(file.path()).values()) {
       action.accept(column(partitionNames.next()), text);
     }
   }
@@ -201,7 +201,7 @@ final class SchemaMerge {
     if (column.firstPartitioned != null) {
       // Files that also store the column know whether 007 is a number.
       if (!column.storedAsText) {
-        column.partitionType = Partitions.typeOf(column.partitionValues);
+        column.partitionType = HivePartitions.typeOf(column.partitionValues);
       }
       if (!column.partitionValues.isEmpty() || column.types.isEmpty()) {
         column.types.putIfAbsent(column.partitionType, column.firstPartitioned);

@@ -4,14 +4,14 @@ import dev.isinglass.column.Schema;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.Format;
+import dev.isinglass.storage.format.StorageFormat;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A file with what its format made of it: either contents or damage.
 record SourceFile(
     StoredFile stored,
-    Format format,
+    StorageFormat format,
     @Nullable FileContents contents,
     @Nullable IsinglassException damage) {
   private static final Schema NO_COLUMNS = Schema.of();

@@ -10,7 +10,7 @@ import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.file.UnreachableFile;
 import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.Format;
+import dev.isinglass.storage.format.StorageFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -131,9 +131,11 @@ final class TableCache {
   }
 
   private Optional<SourceFile> describe(StoredFile file, Source source) {
-    Format format = formats.of(source.format() == null ? FileFormat.PARQUET : source.format());
+    StorageFormat format =
+        formats.of(source.format() == null ? FileFormat.PARQUET : source.format());
     try {
-      Optional<Format> chosen = source.format() == null ? formats.of(file) : Optional.of(format);
+      Optional<StorageFormat> chosen =
+          source.format() == null ? formats.of(file) : Optional.of(format);
       return chosen.map(
           found -> new SourceFile(file, found, contents(file, found, source.options()), null));
     } catch (RuntimeException failure) {
@@ -145,7 +147,8 @@ final class TableCache {
     }
   }
 
-  private FileContents contents(StoredFile file, Format format, Map<String, String> options) {
+  private FileContents contents(
+      StoredFile file, StorageFormat format, Map<String, String> options) {
     if (file instanceof UnreachableFile unreachable) {
       throw unreachable.failure();
     }

@@ -15,7 +15,7 @@ import dev.isinglass.storage.file.LocalFolder;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.file.UnreachableFile;
 import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.Format;
+import dev.isinglass.storage.format.StorageFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -214,7 +214,7 @@ public final class TableCatalog {
     @Override
     public synchronized Table read(
         FileFormat kind, List<String> globs, Map<String, String> options) {
-      Format format = formats.of(kind);
+      StorageFormat format = formats.of(kind);
       format.checkOptions(options);
       Source source = new Source(callText(kind, globs), kind, Map.copyOf(options));
       return bySource.computeIfAbsent(
@@ -231,8 +231,8 @@ public final class TableCatalog {
     }
 
     /// @param unknown receives the path of a file that is of no format at all
-    private boolean isOf(Format format, StoredFile file, List<String> unknown) {
-      Optional<Format> found = formats.of(file);
+    private boolean isOf(StorageFormat format, StoredFile file, List<String> unknown) {
+      Optional<StorageFormat> found = formats.of(file);
       if (found.isEmpty()) {
         unknown.add(file.path());
       }

@@ -9,8 +9,8 @@ import dev.isinglass.storage.DataFile;
 import dev.isinglass.storage.RowGroup;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.Format;
-import dev.isinglass.storage.format.Intervals;
+import dev.isinglass.storage.format.StorageFormat;
+import dev.isinglass.storage.format.StoredIntervals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -87,14 +87,14 @@ final class TableFile implements DataFile {
   public Interval interval(int column) {
     DataType type = schema.type(column);
     if (source.damage() != null && fileColumns[column] != FROM_PATH) {
-      return Intervals.unknown(type);
+      return StoredIntervals.unknown(type);
     }
     if (fileColumns[column] < 0) {
-      return Intervals.point(type, constant(column));
+      return StoredIntervals.point(type, constant(column));
     }
     FileContents contents = source.contents();
     if (contents == null || rowGroups.isEmpty()) {
-      return Intervals.empty(type);
+      return StoredIntervals.empty(type);
     }
     int revision = contents.revision();
     Remembered known = remembered[column % REMEMBERED];
@@ -113,7 +113,7 @@ final class TableFile implements DataFile {
     return hull;
   }
 
-  Format format() {
+  StorageFormat format() {
     return source.format();
   }
 
@@ -162,21 +162,21 @@ final class TableFile implements DataFile {
     @Override
     public Interval interval(int column) {
       if (fileColumns[column] < 0) {
-        return Intervals.point(schema.type(column), constant(column));
+        return StoredIntervals.point(schema.type(column), constant(column));
       }
       if (isStored(column) && schema.type(column).kind() == Kind.VARCHAR) {
         return contents.textInterval(index, fileColumns[column]);
       }
       return isStored(column)
           ? widen(contents.interval(index, fileColumns[column]), column)
-          : Intervals.unknown(schema.type(column));
+          : StoredIntervals.unknown(schema.type(column));
     }
 
     @Override
     public Optional<Interval> memberInterval(int column, List<Integer> path) {
       if (!isStored(column)) {
         return fileColumns[column] == MISSING
-            ? Optional.of(Intervals.onlyNull(memberType(schema.type(column), path)))
+            ? Optional.of(StoredIntervals.onlyNull(memberType(schema.type(column), path)))
             : Optional.empty();
       }
       DataType wanted = schema.type(column);
@@ -186,7 +186,7 @@ final class TableFile implements DataFile {
       for (int position : path) {
         int found = stored.equals(wanted) ? position : Widening.member(stored, wanted, position);
         if (found < 0 || stored.child(found).kind() == Kind.NULL) {
-          return Optional.of(Intervals.onlyNull(result));
+          return Optional.of(StoredIntervals.onlyNull(result));
         }
         storedPath.add(found);
         stored = stored.child(found);
@@ -231,7 +231,7 @@ final class TableFile implements DataFile {
 
     private Interval widen(Interval stored, int column) {
       return storedType(column).kind() == Kind.NULL
-          ? Intervals.onlyNull(schema.type(column))
+          ? StoredIntervals.onlyNull(schema.type(column))
           : Widening.interval(stored, storedType(column), schema.type(column));
     }
 

@@ -8,7 +8,7 @@ import dev.isinglass.column.Layout;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.sdk.Interval;
-import dev.isinglass.storage.format.Intervals;
+import dev.isinglass.storage.format.StoredIntervals;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -32,10 +32,10 @@ final class Widening {
     }
     Interval values;
     if (!stored.hasValues()) {
-      values = Intervals.empty(to);
+      values = StoredIntervals.empty(to);
     } else {
       values =
-          Intervals.between(to, value(stored.low(), from, to), value(stored.high(), from, to))
+          StoredIntervals.between(to, value(stored.low(), from, to), value(stored.high(), from, to))
               .orElseThrow();
     }
     return values.withNull(stored.mayBeNull()).withNaN(stored.mayBeNaN());

@@ -4,7 +4,7 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
 import dev.isinglass.sdk.Interval;
-import dev.isinglass.storage.format.Intervals;
+import dev.isinglass.storage.format.StoredIntervals;
 import dev.isinglass.storage.learned.Summary;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -19,7 +19,7 @@ import java.util.List;
 record CsvColumn(Field field, Notation notation, List<Summary> values, List<Summary> texts) {
   Interval interval(int block) {
     if (field.type().kind() == Kind.NULL) {
-      return Intervals.onlyNull(DataType.NULL);
+      return StoredIntervals.onlyNull(DataType.NULL);
     }
     return (notation == Notation.TEXT ? texts : values).get(block).interval(field.type());
   }

@@ -5,13 +5,13 @@ import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.Format;
+import dev.isinglass.storage.format.StorageFormat;
 import dev.isinglass.storage.learned.LearnedStore;
 import java.util.List;
 import java.util.Map;
 
 /// CSV and TSV, as a format of tables.
-public final class CsvFormat implements Format {
+public final class CsvFormat implements StorageFormat {
   private final LearnedStore store;
 
   /// @param store keeps the outcome of each file's first pass

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// Decodes blocks, one after another, into reused buffers.
 public interface BlockReader extends AutoCloseable {
   /// A column of a file, and the type that it has in the table. A reader delivers either that type
-  /// or the file's own, which the catalog then widens; but see [Format#canReadAsText].
+  /// or the file's own, which the catalog then widens; but see [StorageFormat#canReadAsText].
   record Request(int column, DataType tableType) {}
 
   /// Moves to a block; the one before need not be finished.

@@ -35,10 +35,10 @@ public interface FileContents {
   }
 
   /// As [#interval], for a column that is delivered as VARCHAR whatever its type: see
-  /// [Format#canReadAsText]. Text such as `NA` is NULL only among numbers.
+  /// [StorageFormat#canReadAsText]. Text such as `NA` is NULL only among numbers.
   default Interval textInterval(int block, int column) {
     return schema().type(column).kind() == Kind.NULL
-        ? Intervals.onlyNull(DataType.VARCHAR)
+        ? StoredIntervals.onlyNull(DataType.VARCHAR)
         : interval(block, column);
   }
 

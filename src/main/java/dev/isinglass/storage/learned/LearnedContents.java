@@ -6,7 +6,7 @@ import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.RowGroup;
 import dev.isinglass.storage.RowRange;
 import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.Intervals;
+import dev.isinglass.storage.format.StoredIntervals;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -98,7 +98,7 @@ final class LearnedContents implements FileContents {
         || (known.hasValues()
             && (known.low() == null
                 || known.high() == null
-                || (known.mayBeNull() && known.encloses(Intervals.unknown(type).values()))));
+                || (known.mayBeNull() && known.encloses(StoredIntervals.unknown(type).values()))));
   }
 
   /// Read on first use, so that a file with full statistics never touches the state folder.

@@ -1,6 +1,6 @@
 package dev.isinglass.storage.learned;
 
-import dev.isinglass.plugin.AtomicFiles;
+import dev.isinglass.state.AtomicFiles;
 import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.file.StoredFile;
 import java.io.ByteArrayInputStream;

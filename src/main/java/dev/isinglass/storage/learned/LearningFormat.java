@@ -5,16 +5,16 @@ import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.Format;
+import dev.isinglass.storage.format.StorageFormat;
 import java.util.List;
 import java.util.Map;
 
 /// A format whose scans fill in the statistics that its files lack.
-public final class LearningFormat implements Format {
-  private final Format format;
+public final class LearningFormat implements StorageFormat {
+  private final StorageFormat format;
   private final LearnedStore store;
 
-  public LearningFormat(Format format, LearnedStore store) {
+  public LearningFormat(StorageFormat format, LearnedStore store) {
     this.format = format;
     this.store = store;
   }

@@ -3,7 +3,7 @@ package dev.isinglass.storage.learned;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Values;
 import dev.isinglass.sdk.Interval;
-import dev.isinglass.storage.format.Intervals;
+import dev.isinglass.storage.format.StoredIntervals;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -22,7 +22,9 @@ public record Summary(
 
   public Interval interval(DataType type) {
     Interval range =
-        values == 0 ? Intervals.empty(type) : Intervals.between(type, low, high).orElseThrow();
+        values == 0
+            ? StoredIntervals.empty(type)
+            : StoredIntervals.between(type, low, high).orElseThrow();
     return range.withNull(nulls > 0).withNaN(nans > 0);
   }
 

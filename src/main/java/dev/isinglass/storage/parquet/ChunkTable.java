@@ -45,7 +45,7 @@ final class ChunkTable {
         check(chunk.meta_data, leaf, rows[group]);
         starts[group * leaves + index] = out.size();
         out.write(leaf != null && trust.isOrdered(leaf) ? ORDERED : 0);
-        out.summary(leaf == null ? Summary.NOTHING : trust.summary(leaf, chunk.meta_data));
+        out.summary(leaf == null ? StatedSummary.NOTHING : trust.summary(leaf, chunk.meta_data));
         out.chunk(chunk);
       }
     }
@@ -80,7 +80,7 @@ final class ChunkTable {
     return packed.length + 4L * starts.length + 8L * rows.length;
   }
 
-  Summary summary(int group, Leaf leaf) {
+  StatedSummary summary(int group, Leaf leaf) {
     return new Unpacker(start(group, leaf)).summary();
   }
 
@@ -113,7 +113,7 @@ final class ChunkTable {
   }
 
   private static final class Packer extends ByteArrayOutputStream {
-    void summary(Summary summary) {
+    void summary(StatedSummary summary) {
       number(summary.nulls());
       number(summary.nans());
       bound(summary.min());
@@ -167,11 +167,11 @@ final class ChunkTable {
       this.position = position;
     }
 
-    Summary summary() {
+    StatedSummary summary() {
       boolean freeOfNaN = (packed[position++] & FREE_OF_NAN) != 0;
       long nulls = number();
       long nans = number();
-      return new Summary(nulls, freeOfNaN ? 0 : nans, bound(), bound());
+      return new StatedSummary(nulls, freeOfNaN ? 0 : nans, bound(), bound());
     }
 
     Chunk chunk() {

@@ -12,21 +12,21 @@ import org.jspecify.annotations.Nullable;
 /// @param flatLeaves by primitive column; null unless it can be read and is in no list or map
 record FileSchema(
     Schema schema,
-    List<@Nullable Shape> shapes,
+    List<@Nullable ColumnShape> shapes,
     Map<Integer, String> unreadable,
     List<@Nullable Leaf> flatLeaves) {
 
   /// The column's one leaf, if it is flat.
   @Nullable Leaf flat(int column) {
-    return shapes.get(column) instanceof Shape.Value(Leaf leaf) ? leaf : null;
+    return shapes.get(column) instanceof ColumnShape.Value(Leaf leaf) ? leaf : null;
   }
 
   /// The leaf that some fields of structs lead to, if they lead to one.
   @Nullable Leaf member(int column, List<Integer> path) {
-    Shape shape = shapes.get(column);
+    ColumnShape shape = shapes.get(column);
     for (int position : path) {
-      shape = shape instanceof Shape.Struct struct ? struct.members().get(position) : null;
+      shape = shape instanceof ColumnShape.Struct struct ? struct.members().get(position) : null;
     }
-    return shape instanceof Shape.Value(Leaf leaf) ? leaf : null;
+    return shape instanceof ColumnShape.Value(Leaf leaf) ? leaf : null;
   }
 }

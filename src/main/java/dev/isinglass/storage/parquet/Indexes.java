@@ -41,7 +41,7 @@ final class Indexes {
     return pages.get(
         key(file, rowGroup, leaf),
         _ -> {
-          Summary whole = file.chunks().summary(rowGroup, leaf);
+          StatedSummary whole = file.chunks().summary(rowGroup, leaf);
           return read(file, open -> PageIndex.read(open, leaf, chunk, file.rows(rowGroup), whole))
               .orElse(List.of());
         });

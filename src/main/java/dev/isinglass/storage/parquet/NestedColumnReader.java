@@ -23,20 +23,20 @@ final class NestedColumnReader implements ColumnReader {
   private int elements;
 
   /// A part of the column, with the cursors of the leaves below it.
-  private record Node(Shape shape, List<LeafCursor> cursors, List<Node> children) {}
+  private record Node(ColumnShape shape, List<LeafCursor> cursors, List<Node> children) {}
 
-  NestedColumnReader(Shape shape, Memory memory, Scratch scratch) {
+  NestedColumnReader(ColumnShape shape, Memory memory, Scratch scratch) {
     this.root = node(shape, memory, scratch);
     this.vector = new Vector(shape.type(), memory);
   }
 
-  private Node node(Shape shape, Memory memory, Scratch scratch) {
+  private Node node(ColumnShape shape, Memory memory, Scratch scratch) {
     int first = cursors.size();
     List<Node> children = new ArrayList<>();
     switch (shape) {
-      case Shape.Value value -> cursors.add(new LeafCursor(value.leaf(), memory, scratch));
-      case Shape.Repeated list -> children.add(node(list.element(), memory, scratch));
-      case Shape.Struct struct ->
+      case ColumnShape.Value value -> cursors.add(new LeafCursor(value.leaf(), memory, scratch));
+      case ColumnShape.Repeated list -> children.add(node(list.element(), memory, scratch));
+      case ColumnShape.Struct struct ->
           struct.members().forEach(m -> children.add(node(m, memory, scratch)));
     }
     return new Node(shape, List.copyOf(cursors.subList(first, cursors.size())), children);
@@ -84,7 +84,7 @@ final class NestedColumnReader implements ColumnReader {
 
   private @Nullable Object assemble(Node node) {
     LeafCursor first = node.cursors().getFirst();
-    if (node.shape() instanceof Shape.Value) {
+    if (node.shape() instanceof ColumnShape.Value) {
       return first.next();
     }
     int definition = first.definition();
@@ -93,7 +93,7 @@ final class NestedColumnReader implements ColumnReader {
       return null;
     }
     List<@Nullable Object> parts = new ArrayList<>();
-    if (!(node.shape() instanceof Shape.Repeated list)) {
+    if (!(node.shape() instanceof ColumnShape.Repeated list)) {
       node.children().forEach(member -> parts.add(assemble(member)));
     } else if (definition == list.definition()) {
       node.cursors().forEach(LeafCursor::skip);

@@ -4,7 +4,7 @@ import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.RowGroup;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.OpenFile;
-import dev.isinglass.storage.format.Intervals;
+import dev.isinglass.storage.format.StoredIntervals;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,8 @@ final class PageIndex {
 
   /// @param whole the footer's summary of the chunk
   /// @throws MalformedFileException if the index is not to be trusted
-  static List<RowGroup.Page> read(OpenFile file, Leaf leaf, Chunk chunk, long rows, Summary whole) {
+  static List<RowGroup.Page> read(
+      OpenFile file, Leaf leaf, Chunk chunk, long rows, StatedSummary whole) {
     ColumnIndex index =
         Thrift.read(new ColumnIndex(), bytes(file, chunk.columnIndex()), "its page index");
     List<PageLocation> locations =
@@ -44,15 +45,16 @@ final class PageIndex {
       require(index.null_counts.stream().mapToLong(Long::longValue).sum() == whole.nulls());
     }
     Interval chunkValues =
-        Bounds.interval(leaf, rows, whole).orElseGet(() -> Intervals.unknown(leaf.type()));
+        StatedBounds.interval(leaf, rows, whole)
+            .orElseGet(() -> StoredIntervals.unknown(leaf.type()));
     List<RowGroup.Page> pages = new ArrayList<>(count);
     for (int page = 0; page < count; page++) {
       long first = locations.get(page).first_row_index;
       long end = page + 1 < count ? locations.get(page + 1).first_row_index : rows;
       require(first < end);
-      Summary summary = summary(leaf, index, page, end - first, whole);
+      StatedSummary summary = summary(leaf, index, page, end - first, whole);
       Interval values =
-          Bounds.interval(leaf, end - first, summary).orElseThrow(PageIndex::contradiction);
+          StatedBounds.interval(leaf, end - first, summary).orElseThrow(PageIndex::contradiction);
       require(!values.hasValues() || values.values().intersect(chunkValues).isPresent());
       pages.add(new RowGroup.Page(first, values));
     }
@@ -60,16 +62,17 @@ final class PageIndex {
     return List.copyOf(pages);
   }
 
-  private static Summary summary(Leaf leaf, ColumnIndex index, int page, long rows, Summary whole) {
+  private static StatedSummary summary(
+      Leaf leaf, ColumnIndex index, int page, long rows, StatedSummary whole) {
     long nulls =
         index.null_counts != null ? index.null_counts.get(page) : whole.nulls() == 0 ? 0 : -1;
     long nans = index.nan_counts != null ? index.nan_counts.get(page) : whole.nans() == 0 ? 0 : -1;
     if (index.null_pages.get(page)) {
       // Writers also set this flag on pages of NaNs, and on pages that they kept no bounds for.
       require(nulls == rows);
-      return new Summary(nulls, leaf.type().kind().isFloat() ? 0 : -1, null, null);
+      return new StatedSummary(nulls, leaf.type().kind().isFloat() ? 0 : -1, null, null);
     }
-    return new Summary(
+    return new StatedSummary(
         nulls, nans, copy(index.min_values.get(page)), copy(index.max_values.get(page)));
   }
 

@@ -5,7 +5,7 @@ import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.RowGroup;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.Intervals;
+import dev.isinglass.storage.format.StoredIntervals;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -34,10 +34,10 @@ record ParquetFile(StoredFile stored, FileSchema columns, ChunkTable chunks, Ind
   public Interval interval(int block, int column) {
     Leaf leaf = columns.flat(column);
     if (leaf == null) {
-      return Intervals.unknown(schema().type(column));
+      return StoredIntervals.unknown(schema().type(column));
     }
-    return Bounds.interval(leaf, rows(block), chunks.summary(block, leaf))
-        .orElseGet(() -> Intervals.unknown(leaf.type()));
+    return StatedBounds.interval(leaf, rows(block), chunks.summary(block, leaf))
+        .orElseGet(() -> StoredIntervals.unknown(leaf.type()));
   }
 
   @Override
@@ -47,9 +47,9 @@ record ParquetFile(StoredFile stored, FileSchema columns, ChunkTable chunks, Ind
       return Optional.empty();
     }
     // Writers differ on whether a NULL struct counts among its members' NULLs.
-    Summary stated = chunks.summary(block, leaf);
-    return Bounds.interval(
-        leaf, rows(block), new Summary(-1, stated.nans(), stated.min(), stated.max()));
+    StatedSummary stated = chunks.summary(block, leaf);
+    return StatedBounds.interval(
+        leaf, rows(block), new StatedSummary(-1, stated.nans(), stated.min(), stated.max()));
   }
 
   @Override

@@ -9,7 +9,7 @@ import dev.isinglass.storage.file.OpenFile;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.Format;
+import dev.isinglass.storage.format.StorageFormat;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -19,7 +19,7 @@ import java.util.Map;
 import org.apache.parquet.format.FileMetaData;
 
 /// Parquet, as a format of tables.
-public final class ParquetFormat implements Format {
+public final class ParquetFormat implements StorageFormat {
   private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
   private static final byte[] ENCRYPTED_MAGIC = "PARE".getBytes(StandardCharsets.US_ASCII);
   private static final int TRAILER_BYTES = 8;

@@ -8,7 +8,7 @@ import dev.isinglass.storage.file.HeldFile;
 import dev.isinglass.storage.file.OpenFile;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.RangeCursor;
+import dev.isinglass.storage.format.RowRangeCursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -21,21 +21,21 @@ final class RowGroupReader implements BlockReader, Batch {
   private final Scratch scratch;
   private final List<Slot> slots = new ArrayList<>();
   private final HeldFile held = new HeldFile();
-  private final RangeCursor cursor = new RangeCursor();
+  private final RowRangeCursor cursor = new RowRangeCursor();
   private int columns;
 
   /// A column's reader, kept for as long as the files store the column alike.
   private static final class Slot {
-    final Shape shape;
+    final ColumnShape shape;
     final Memory memory;
     final ColumnReader reader;
     @Nullable Vector decoded;
 
-    Slot(Shape shape, Memory memory, Scratch scratch) {
+    Slot(ColumnShape shape, Memory memory, Scratch scratch) {
       this.shape = shape;
       this.memory = memory;
       this.reader =
-          shape instanceof Shape.Value(Leaf leaf)
+          shape instanceof ColumnShape.Value(Leaf leaf)
               ? new FlatColumnReader(leaf, memory, scratch)
               : new NestedColumnReader(shape, memory, scratch);
     }
@@ -52,7 +52,7 @@ final class RowGroupReader implements BlockReader, Batch {
     OpenFile open = held.open(next.stored());
     columns = requests.size();
     for (int index = 0; index < columns; index++) {
-      Shape shape =
+      ColumnShape shape =
           Objects.requireNonNull(next.columns().shapes().get(requests.get(index).column()));
       if (index == slots.size()) {
         slots.add(new Slot(shape, memory.child(), scratch));

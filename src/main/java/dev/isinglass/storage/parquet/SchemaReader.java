@@ -74,12 +74,12 @@ final class SchemaReader {
       throw damaged();
     }
     List<Field> fields = new ArrayList<>();
-    List<@Nullable Shape> shapes = new ArrayList<>();
+    List<@Nullable ColumnShape> shapes = new ArrayList<>();
     Map<Integer, String> unreadable = new HashMap<>();
     List<@Nullable Leaf> flatLeaves =
         new ArrayList<>(Collections.<@Nullable Leaf>nCopies(nextLeaf, null));
     for (Node column : root.children()) {
-      Shape shape = null;
+      ColumnShape shape = null;
       try {
         shape = field(column, 0, 0);
       } catch (MalformedFileException unsupported) {
@@ -92,10 +92,10 @@ final class SchemaReader {
     return new FileSchema(new Schema(fields), shapes, Map.copyOf(unreadable), flatLeaves);
   }
 
-  private static void setFlatLeaves(@Nullable Shape shape, List<@Nullable Leaf> leaves) {
-    if (shape instanceof Shape.Value(Leaf leaf)) {
+  private static void setFlatLeaves(@Nullable ColumnShape shape, List<@Nullable Leaf> leaves) {
+    if (shape instanceof ColumnShape.Value(Leaf leaf)) {
       leaves.set(leaf.index(), leaf);
-    } else if (shape instanceof Shape.Struct struct) {
+    } else if (shape instanceof ColumnShape.Struct struct) {
       struct.members().forEach(member -> setFlatLeaves(member, leaves));
     }
   }
@@ -117,7 +117,7 @@ final class SchemaReader {
   }
 
   /// A node with its own repetition applied to its parent's levels.
-  private Shape field(Node node, int definition, int repetition) {
+  private ColumnShape field(Node node, int definition, int repetition) {
     if (node.isRepeated()) {
       return list(content(node, definition + 1, repetition + 1), definition, repetition);
     }
@@ -126,10 +126,10 @@ final class SchemaReader {
   }
 
   /// A node whose own repetition is already counted in the levels.
-  private Shape content(Node node, int definition, int repetition) {
+  private ColumnShape content(Node node, int definition, int repetition) {
     SchemaElement element = node.element();
     if (node.leaf() >= 0) {
-      return new Shape.Value(
+      return new ColumnShape.Value(
           new Leaf(
               node.leaf(),
               node.path(),
@@ -147,9 +147,9 @@ final class SchemaReader {
     }
     Node repeated = node.children().getFirst();
     if (node.wrapsRepeated() && isMap(element) && repeated.children().size() == 2) {
-      Shape entry = struct(repeated, definition + 1, repetition + 1);
+      ColumnShape entry = struct(repeated, definition + 1, repetition + 1);
       DataType type = DataType.map(entry.type().child(0), entry.type().child(1));
-      return new Shape.Repeated(type, definition, repetition + 1, entry);
+      return new ColumnShape.Repeated(type, definition, repetition + 1, entry);
     }
     if (node.wrapsRepeated() && (isList(element) || isMap(element))) {
       boolean threeLevels =
@@ -157,7 +157,7 @@ final class SchemaReader {
               && !repeated.wrapsRepeated()
               && !repeated.element().name.equals("array")
               && !repeated.element().name.equals(element.name + "_tuple");
-      Shape item =
+      ColumnShape item =
           threeLevels
               ? field(repeated.children().getFirst(), definition + 1, repetition + 1)
               : content(repeated, definition + 1, repetition + 1);
@@ -166,18 +166,19 @@ final class SchemaReader {
     return struct(node, definition, repetition);
   }
 
-  private Shape struct(Node node, int definition, int repetition) {
-    List<Shape> members = new ArrayList<>();
+  private ColumnShape struct(Node node, int definition, int repetition) {
+    List<ColumnShape> members = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
     for (Node child : node.children()) {
       members.add(field(child, definition, repetition));
       fields.add(new Field(child.element().name, members.getLast().type()));
     }
-    return new Shape.Struct(DataType.struct(fields), definition, members);
+    return new ColumnShape.Struct(DataType.struct(fields), definition, members);
   }
 
-  private static Shape list(Shape element, int definition, int repetition) {
-    return new Shape.Repeated(DataType.list(element.type()), definition, repetition + 1, element);
+  private static ColumnShape list(ColumnShape element, int definition, int repetition) {
+    return new ColumnShape.Repeated(
+        DataType.list(element.type()), definition, repetition + 1, element);
   }
 
   private static boolean isLeaf(SchemaElement element) {

@@ -42,32 +42,33 @@ final class StatisticsTrust {
     };
   }
 
-  Summary summary(Leaf leaf, @Nullable ColumnMetaData chunk) {
+  StatedSummary summary(Leaf leaf, @Nullable ColumnMetaData chunk) {
     if (chunk == null || chunk.statistics == null) {
-      return Summary.NOTHING;
+      return StatedSummary.NOTHING;
     }
     Statistics stated = chunk.statistics;
     long nulls = stated.isSetNull_count() ? stated.null_count : -1;
     long nans = stated.isSetNan_count() ? stated.nan_count : -1;
     if (stated.isSetMin_value() || stated.isSetMax_value()) {
       return isOrdered(leaf)
-          ? shortened(leaf, new Summary(nulls, nans, stated.getMin_value(), stated.getMax_value()))
-          : new Summary(nulls, nans, null, null);
+          ? shortened(
+              leaf, new StatedSummary(nulls, nans, stated.getMin_value(), stated.getMax_value()))
+          : new StatedSummary(nulls, nans, null, null);
     }
     // The deprecated fields were compared as signed numbers or signed bytes, whatever the type.
     return isSigned(leaf)
-        ? shortened(leaf, new Summary(nulls, nans, stated.getMin(), stated.getMax()))
-        : new Summary(nulls, nans, null, null);
+        ? shortened(leaf, new StatedSummary(nulls, nans, stated.getMin(), stated.getMax()))
+        : new StatedSummary(nulls, nans, null, null);
   }
 
   /// A prefix of a string is a lower bound, but no upper one.
-  private static Summary shortened(Leaf leaf, Summary summary) {
+  private static StatedSummary shortened(Leaf leaf, StatedSummary summary) {
     byte[] min = summary.min();
     byte[] max = summary.max();
     if (min != null && min.length > LONGEST_BOUND) {
       min = leaf.conversion() == Leaf.Conversion.BYTES ? Arrays.copyOf(min, LONGEST_BOUND) : null;
     }
-    return new Summary(
+    return new StatedSummary(
         summary.nulls(),
         summary.nans(),
         min,

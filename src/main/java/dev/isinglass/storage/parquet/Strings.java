@@ -5,7 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Vector;
-import dev.isinglass.storage.format.Utf8;
+import dev.isinglass.storage.format.Utf8Validator;
 import java.lang.foreign.MemorySegment;
 
 /// Decodes PLAIN byte arrays.
@@ -33,11 +33,11 @@ final class Strings {
       }
     }
     if (leaf.type().kind() != Kind.VARCHAR
-        || Utf8.isAscii(target.bytes(), start, offsets.getInt((long) at + count))) {
+        || Utf8Validator.isAscii(target.bytes(), start, offsets.getInt((long) at + count))) {
       return;
     }
     for (int row = at; row < at + count; row++) {
-      if (!Utf8.isValid(target.bytes(), offsets.getInt(row), offsets.getInt(row + 1L))) {
+      if (!Utf8Validator.isValid(target.bytes(), offsets.getInt(row), offsets.getInt(row + 1L))) {
         throw leaf.malformed(
             "has text that is not UTF-8; read_parquet(…, string_as_binary => true) reads its"
                 + " bytes");

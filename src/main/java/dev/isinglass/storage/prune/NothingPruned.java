@@ -7,17 +7,14 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.SqlText;
 import dev.isinglass.hooks.Bounds;
+import dev.isinglass.hooks.HookObstacles;
 import dev.isinglass.hooks.Intervals;
-import dev.isinglass.plugin.InstalledFunction;
-import dev.isinglass.sdk.Hooks;
 import dev.isinglass.sdk.Interval;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /// Explains why a filter ruled out no row group.
 public final class NothingPruned {
@@ -82,7 +79,8 @@ public final class NothingPruned {
               Bounds.understands(call)
                   ? null
                   : "statistics say nothing about " + SqlText.of(call, schema.names());
-          case Expr.PluginCall call -> obstacle(call, mustBeTrue);
+          case Expr.PluginCall call ->
+              HookObstacles.of(call, pruner.conjuncts(), mustBeTrue, hooksOn);
         };
     if (obstacle != null) {
       reasons.add(obstacle);
@@ -97,27 +95,6 @@ public final class NothingPruned {
       found |= findObstacles(arg, mustBeTrue && connective);
     }
     return found;
-  }
-
-  private @Nullable String obstacle(Expr.PluginCall call, boolean mustBeTrue) {
-    InstalledFunction function = call.function();
-    if (!hooksOn) {
-      return "hooks are off, so nothing is known of " + function.name();
-    }
-    if (Arrays.stream(Hooks.Kind.values()).noneMatch(function::has)) {
-      return function.name() + " has no hook";
-    }
-    if (function.has(Hooks.Kind.BOUNDS)) {
-      return null;
-    }
-    if (!mustBeTrue && call.type().kind() == Kind.BOOLEAN) {
-      return function.name() + " is negated or need not be true, so its rule does not apply";
-    }
-    boolean derived =
-        pruner.conjuncts().stream()
-            .filter(conjunct -> !Exprs.contains(conjunct, call::equals))
-            .anyMatch(conjunct -> Exprs.columns(conjunct).intersects(Exprs.columns(call)));
-    return derived ? null : "the hooks of " + function.name() + " gave no predicate";
   }
 
   private boolean hasStatistics(Expr.Column column) {

@@ -20,7 +20,7 @@ import dev.isinglass.storage.catalog.StatisticsCheck;
 import dev.isinglass.storage.catalog.TableCatalog;
 import dev.isinglass.storage.file.LocalFolder;
 import dev.isinglass.storage.file.StoredFile;
-import dev.isinglass.storage.format.Intervals;
+import dev.isinglass.storage.format.StoredIntervals;
 import dev.isinglass.storage.parquet.write.ParquetFixtures;
 import dev.isinglass.storage.parquet.write.WriterOptions;
 import java.io.DataInput;
@@ -42,7 +42,7 @@ class LearningTest {
   private static final Schema COLUMNS =
       Schema.of(new Field("x", DataType.DOUBLE), new Field("word", DataType.VARCHAR));
   private static final FileTime LONG_AGO = FileTime.fromMillis(1_700_000_000_000L);
-  private static final Interval UNKNOWN = Intervals.unknown(DataType.DOUBLE);
+  private static final Interval UNKNOWN = StoredIntervals.unknown(DataType.DOUBLE);
   private static final Interval LEARNED = Interval.of(1.0, 3.0, true, true);
 
   @TempDir Path data;

@@ -47,7 +47,7 @@ final class ChunkPages implements PageWriter {
 
   /// A chunk that is in the file, but for its page index, which goes before the footer.
   record Written(ColumnChunk chunk, @Nullable ColumnIndex bounds, OffsetIndex offsets) {
-    void writeColumnIndex(Sink out) throws IOException {
+    void writeColumnIndex(CountingOutput out) throws IOException {
       if (bounds != null) {
         long start = out.position();
         Util.writeColumnIndex(bounds, out);
@@ -55,7 +55,7 @@ final class ChunkPages implements PageWriter {
       }
     }
 
-    void writeOffsetIndex(Sink out) throws IOException {
+    void writeOffsetIndex(CountingOutput out) throws IOException {
       long start = out.position();
       Util.writeOffsetIndex(offsets, out);
       chunk.setOffset_index_offset(start).setOffset_index_length((int) (out.position() - start));
@@ -72,7 +72,7 @@ final class ChunkPages implements PageWriter {
     return floats;
   }
 
-  Written writeTo(Sink out, Type physical, List<String> path) throws IOException {
+  Written writeTo(CountingOutput out, Type physical, List<String> path) throws IOException {
     long start = out.position();
     dictionary.writeTo(out);
     long dataStart = out.position();

@@ -133,7 +133,7 @@ final class LeafWriter {
     chunk.store().endRecord();
   }
 
-  ChunkPages.Written endChunk(Sink out) throws IOException {
+  ChunkPages.Written endChunk(CountingOutput out) throws IOException {
     chunk.store().close();
     ChunkPages.Written written = chunk.pages().writeTo(out, physical, levels.path());
     chunk = openChunk();
@@ -141,7 +141,7 @@ final class LeafWriter {
   }
 
   /// Writes the filter of the chunk that just ended, if this column has one.
-  void writeBloomFilter(Sink out, ColumnMetaData metadata) throws IOException {
+  void writeBloomFilter(CountingOutput out, ColumnMetaData metadata) throws IOException {
     if (hasher == null) {
       return;
     }

@@ -29,7 +29,7 @@ public final class ParquetWriter {
   private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
   private static final long ROW_GROUP_BYTES = 64 << 20;
 
-  private final Sink out;
+  private final CountingOutput out;
   private final WriterOptions options;
   private final List<SchemaElement> elements = new ArrayList<>();
   private final List<ColumnShredder> columns = new ArrayList<>();
@@ -42,7 +42,7 @@ public final class ParquetWriter {
   ///
   /// @throws IsinglassException `UNSUPPORTED`, for a struct without members
   public ParquetWriter(Schema schema, OutputStream out, WriterOptions options) {
-    this.out = new Sink(out);
+    this.out = new CountingOutput(out);
     this.options = options;
     elements.add(new SchemaElement("schema").setNum_children(schema.size()));
     for (Field field : schema.fields()) {

@@ -2,6 +2,7 @@ package dev.isinglass.storage.format;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
+import dev.isinglass.hooks.Intervals;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.sdk.SqlType;
 import java.util.Optional;
@@ -9,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Builds the intervals that describe stored columns. Of a type that the SDK lacks, an interval
 /// tells only whether NULL and other values are possible.
-public final class Intervals {
-  private Intervals() {}
+public final class StoredIntervals {
+  private StoredIntervals() {}
 
   /// Nothing is known.
   public static Interval unknown(DataType type) {
@@ -50,6 +51,6 @@ public final class Intervals {
 
   /// Bytes stand in for the types that the SDK lacks.
   private static SqlType carrier(DataType type) {
-    return dev.isinglass.hooks.Intervals.sqlType(type).orElse(SqlType.VARBINARY);
+    return Intervals.sqlType(type).orElse(SqlType.VARBINARY);
   }
 }

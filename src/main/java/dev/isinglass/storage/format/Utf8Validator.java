@@ -4,10 +4,10 @@ import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Bytes;
 
 /// Checks text in place. Every VARCHAR that a format delivers must be valid.
-public final class Utf8 {
+public final class Utf8Validator {
   private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
-  private Utf8() {}
+  private Utf8Validator() {}
 
   public static boolean isAscii(Buffer text, long from, long to) {
     int words = (int) ((to - from) >>> 3);

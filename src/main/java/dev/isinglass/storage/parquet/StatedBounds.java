@@ -4,7 +4,7 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Values;
 import dev.isinglass.sdk.Interval;
-import dev.isinglass.storage.format.Intervals;
+import dev.isinglass.storage.format.StoredIntervals;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -16,14 +16,14 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/// Turns a writer's [Summary] into an interval.
-final class Bounds {
+/// Turns a writer's [StatedSummary] into an interval.
+final class StatedBounds {
   private static final long NANOS_PER_DAY = 86_400_000_000_000L;
 
-  private Bounds() {}
+  private StatedBounds() {}
 
   /// Empty if the summary cannot be true of `rows` rows of the column.
-  static Optional<Interval> interval(Leaf leaf, long rows, Summary summary) {
+  static Optional<Interval> interval(Leaf leaf, long rows, StatedSummary summary) {
     DataType type = leaf.type();
     boolean required = leaf.definition() == 0;
     long nulls = required ? 0 : summary.nulls();
@@ -50,9 +50,10 @@ final class Bounds {
     }
     Optional<Interval> values;
     if (others > Math.max(nans, 0)) {
-      values = Intervals.between(type, low, high);
+      values = StoredIntervals.between(type, low, high);
     } else {
-      values = low == null && high == null ? Optional.of(Intervals.empty(type)) : Optional.empty();
+      values =
+          low == null && high == null ? Optional.of(StoredIntervals.empty(type)) : Optional.empty();
     }
     return values.map(found -> found.withNull(nulls != 0).withNaN(nans != 0 && others > 0));
   }

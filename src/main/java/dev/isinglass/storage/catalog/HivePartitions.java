@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /// Hive partition folders: `day=06/site=a%3Ab/part.parquet`.
-final class Partitions {
+final class HivePartitions {
   private static final String NULL_MARKER = "__HIVE_DEFAULT_PARTITION__";
 
   /// Other writers' spellings of NULL. Among words they are words.
@@ -54,7 +54,7 @@ final class Partitions {
           DataType.TIMESTAMP_TZ,
           DataType.BOOLEAN);
 
-  private Partitions() {}
+  private HivePartitions() {}
 
   /// The keys and values in a file's folder names, outermost first. If a key repeats, the innermost
   /// value counts.

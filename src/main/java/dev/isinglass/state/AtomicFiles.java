@@ -1,4 +1,4 @@
-package dev.isinglass.plugin;
+package dev.isinglass.state;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -11,7 +11,7 @@ import java.util.Map;
 ///
 /// Any `RuntimeException` from a format reaches the user as `BAD_FILE` with the file's path, unless
 /// it is an [IsinglassException]. Throw [MalformedFileException] to word the reason.
-public interface Format {
+public interface StorageFormat {
   FileFormat kind();
 
   /// The endings of this format's file names, in lower case and with the dot.

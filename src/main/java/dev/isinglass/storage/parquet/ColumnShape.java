@@ -4,13 +4,13 @@ import dev.isinglass.column.DataType;
 import java.util.List;
 
 /// A column's tree, with the levels that rebuild its values from its leaves.
-sealed interface Shape {
+sealed interface ColumnShape {
   DataType type();
 
   /// The definition level from which this is not NULL.
   int definition();
 
-  record Value(Leaf leaf) implements Shape {
+  record Value(Leaf leaf) implements ColumnShape {
     @Override
     public DataType type() {
       return leaf.type();
@@ -22,11 +22,12 @@ sealed interface Shape {
     }
   }
 
-  record Struct(DataType type, int definition, List<Shape> members) implements Shape {}
+  record Struct(DataType type, int definition, List<ColumnShape> members) implements ColumnShape {}
 
   /// A list, or a map as a list of two-member structs. It has elements from one level above
   /// `definition`.
   ///
   /// @param repetition the level at which another element follows
-  record Repeated(DataType type, int definition, int repetition, Shape element) implements Shape {}
+  record Repeated(DataType type, int definition, int repetition, ColumnShape element)
+      implements ColumnShape {}
 }

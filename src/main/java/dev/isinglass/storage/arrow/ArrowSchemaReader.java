@@ -28,7 +28,7 @@ import org.apache.arrow.flatbuf.UnionMode;
 import org.jspecify.annotations.Nullable;
 
 /// Reads an Arrow schema. Flatbuffers can point in circles, so depth and size are bounded.
-final class ArrowTypes {
+final class ArrowSchemaReader {
   private static final int DEEPEST = 64;
   private static final long[] NANOS_PER_UNIT = {1_000_000_000, 1_000_000, 1_000, 1};
   private static final DataType CALENDAR_INTERVAL =
@@ -47,7 +47,7 @@ final class ArrowTypes {
     }
   }
 
-  private ArrowTypes(int mostFields) {
+  private ArrowSchemaReader(int mostFields) {
     this.fieldsLeft = mostFields;
   }
 
@@ -55,7 +55,8 @@ final class ArrowTypes {
     if (schema.endianness() != Endianness.Little) {
       throw new MalformedFileException("it is big-endian");
     }
-    ArrowTypes reader = new ArrowTypes(schema.getByteBuffer().limit() / Integer.BYTES);
+    ArrowSchemaReader reader =
+        new ArrowSchemaReader(schema.getByteBuffer().limit() / Integer.BYTES);
     List<ArrowField> fields = new ArrayList<>();
     for (int index = 0; index < schema.fieldsLength(); index++) {
       fields.add(reader.field(schema.fields(index), 0));

@@ -7,7 +7,7 @@ import java.util.Iterator;
 import java.util.List;
 
 /// Cuts the rows that a [BlockReader] was asked for into batches.
-public final class RangeCursor {
+public final class RowRangeCursor {
   private Iterator<RowRange> ranges = Collections.emptyIterator();
   private long rangeEnd;
   private long firstRow;

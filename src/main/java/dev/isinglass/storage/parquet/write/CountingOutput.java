@@ -5,10 +5,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 
 /// A buffered stream that knows its position in the file.
-final class Sink extends BufferedOutputStream {
+final class CountingOutput extends BufferedOutputStream {
   private long position;
 
-  Sink(OutputStream out) {
+  CountingOutput(OutputStream out) {
     super(out, 64 << 10);
   }
 

@@ -7,6 +7,6 @@ import org.jspecify.annotations.Nullable;
 /// @param nulls negative if not stated, like `nans`
 /// @param min as stored; null if not stated or not to be trusted, like `max`
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record Summary(long nulls, long nans, byte @Nullable [] min, byte @Nullable [] max) {
-  static final Summary NOTHING = new Summary(-1, -1, null, null);
+record StatedSummary(long nulls, long nans, byte @Nullable [] min, byte @Nullable [] max) {
+  static final StatedSummary NOTHING = new StatedSummary(-1, -1, null, null);
 }
