@@ -397,7 +397,7 @@ components:
     Report:
       type: object
       additionalProperties: false
-      required: [id, state, sql, user, started, rows, error, plan, hooks, scans, offload, plugins, bytesRead, peakMemory, spilledBytes, millis]
+      required: [id, state, sql, user, started, rows, error, plan, hooks, scans, offload, plugins, bytesRead, peakMemory, spilledBytes, millis, warnings]
       properties:
         id: {type: string}
         state: {enum: [PLANNED, QUEUED, RUNNING, FINISHED, FAILED, CANCELLED]}
@@ -415,6 +415,7 @@ components:
         peakMemory: {type: integer}
         spilledBytes: {type: integer}
         millis: {$ref: "#/components/schemas/Millis"}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}, description: "At most 20 of each code, then one that says there are more"}
       examples:
         - id: box-1
           state: FINISHED
@@ -437,6 +438,15 @@ components:
           peakMemory: 524288
           spilledBytes: 0
           millis: {queue: 0.1, plan: 3.1, execute: 1.9}
+          warnings: []
+    Warning:
+      type: object
+      description: Something that did not stop the query, but bears on its answer
+      additionalProperties: false
+      required: [code, detail]
+      properties:
+        code: {enum: [LINES_LEFT_OUT, ENCODING_GUESSED, UNITS_DIFFER, GRIDS_DIFFER, STALE_VIEW]}
+        detail: {type: string}
     Millis:
       type: object
       additionalProperties: false

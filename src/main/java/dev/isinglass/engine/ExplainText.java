@@ -4,6 +4,7 @@ import dev.isinglass.report.HookDecision;
 import dev.isinglass.report.OffloadDecision;
 import dev.isinglass.report.QueryReport;
 import dev.isinglass.report.ScanReport;
+import dev.isinglass.report.Warning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -37,6 +38,9 @@ final class ExplainText {
       lines.add(
           "offload %s: %s, %s"
               .formatted(decision.operator(), decision.outcome(), decision.reason()));
+    }
+    for (Warning warning : report.warnings()) {
+      lines.add("warning %s: %s".formatted(warning.code(), warning.detail()));
     }
     if (ran) {
       lines.add(

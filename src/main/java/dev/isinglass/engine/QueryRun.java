@@ -127,7 +127,8 @@ final class QueryRun {
         scans.stream().mapToLong(ScanReport::bytesRead).sum(),
         context.memory().peak(),
         decisions.spilledBytes(),
-        clock.millis());
+        clock.millis(),
+        decisions.warnings());
   }
 
   /// SQL that is refused for its length would otherwise push other reports out of the history.

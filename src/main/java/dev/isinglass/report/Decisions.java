@@ -10,6 +10,7 @@ public final class Decisions {
   private final List<HookDecision> hooks = new ArrayList<>();
   private final List<Supplier<ScanReport>> scans = new ArrayList<>();
   private final List<Supplier<OffloadDecision>> offload = new ArrayList<>();
+  private final Warnings warnings = new Warnings();
   private final AtomicLong spilledBytes = new AtomicLong();
 
   /// Records a hook's outcome, unless the same is recorded already.
@@ -29,6 +30,11 @@ public final class Decisions {
     offload.add(decision);
   }
 
+  /// Records a warning, within the bounds of [Warnings].
+  public void warn(Warning warning) {
+    warnings.add(warning);
+  }
+
   public void addSpilledBytes(long bytes) {
     spilledBytes.addAndGet(bytes);
   }
@@ -43,6 +49,10 @@ public final class Decisions {
 
   public synchronized List<OffloadDecision> offload() {
     return offload.stream().map(Supplier::get).toList();
+  }
+
+  public List<Warning> warnings() {
+    return warnings.list();
   }
 
   public long spilledBytes() {

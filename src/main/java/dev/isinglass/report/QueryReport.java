@@ -28,7 +28,46 @@ public record QueryReport(
     long bytesRead,
     long peakMemory,
     long spilledBytes,
-    Millis millis) {
+    Millis millis,
+    List<Warning> warnings) {
+  /// A report without warnings.
+  public QueryReport(
+      String id,
+      State state,
+      String sql,
+      String user,
+      String started,
+      long rows,
+      @Nullable Failure error,
+      @Nullable String plan,
+      List<HookDecision> hooks,
+      List<ScanReport> scans,
+      List<OffloadDecision> offload,
+      List<PluginUse> plugins,
+      long bytesRead,
+      long peakMemory,
+      long spilledBytes,
+      Millis millis) {
+    this(
+        id,
+        state,
+        sql,
+        user,
+        started,
+        rows,
+        error,
+        plan,
+        hooks,
+        scans,
+        offload,
+        plugins,
+        bytesRead,
+        peakMemory,
+        spilledBytes,
+        millis,
+        List.of());
+  }
+
   public enum State {
     PLANNED,
     QUEUED,

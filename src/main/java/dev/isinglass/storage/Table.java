@@ -3,6 +3,7 @@ package dev.isinglass.storage;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Schema;
 import dev.isinglass.report.SkippedFile;
+import dev.isinglass.report.Warning;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -23,6 +24,11 @@ public interface Table {
   /// The files left out: damaged ones, where the query allows it, and those of no known format.
   /// Then the lines of CSV files that are not data, each with a path such as `ships.csv:2`.
   List<SkippedFile> skipped();
+
+  /// What the report of a query that scans this table must say.
+  default List<Warning> warnings() {
+    return List.of();
+  }
 
   /// A guess at the number of distinct values, for join ordering.
   OptionalLong distinctValues(int column);

@@ -26,6 +26,9 @@ export function showReport(report) {
 
 function cards(report) {
   return [
+    // Each scan shows its own lines left out.
+    card('Warnings', report.warnings.filter(({ code }) => code !== 'LINES_LEFT_OUT')
+      .map(({ detail }) => element('p.problem', detail))),
     card('Scans', report.scans.map((scan) => scanView(scan, report.state))),
     card('Hooks', report.hooks.map(hookView)),
     card('Plan', report.plan ? planView(report.plan, report.offload) : []),

@@ -13,6 +13,7 @@ import dev.isinglass.offload.OffloadMode;
 import dev.isinglass.report.HookDecision;
 import dev.isinglass.report.OffloadDecision;
 import dev.isinglass.report.QueryReport;
+import dev.isinglass.report.Warning;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.Path;
@@ -63,6 +64,7 @@ class SpecificationTest {
     Map.of(
             "/ErrorCode", ErrorCode.class,
             "/Report/properties/state", QueryReport.State.class,
+            "/Warning/properties/code", Warning.Code.class,
             "/HookDecision/properties/outcome", HookDecision.Outcome.class,
             "/OffloadDecision/properties/operator", OffloadDecision.Operator.class,
             "/OffloadDecision/properties/outcome", OffloadDecision.Outcome.class,

@@ -28,6 +28,7 @@ public final class ScanOperator implements Operator {
     this.hooksOn = hooksOn;
     this.progress = new ScanProgress(scan);
     context.decisions().addScan(progress::report);
+    scan.table().warnings().forEach(context.decisions()::warn);
   }
 
   /// Reports what statistics leave of a scan as read, and reads nothing. Page indexes, bloom
@@ -44,6 +45,7 @@ public final class ScanOperator implements Operator {
     }
     ScanReport report = progress.report();
     decisions.addScan(() -> report);
+    scan.table().warnings().forEach(decisions::warn);
   }
 
   @Override

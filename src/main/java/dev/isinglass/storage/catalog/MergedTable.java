@@ -5,10 +5,12 @@ import dev.isinglass.column.Schema;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.report.SkippedFile;
+import dev.isinglass.report.Warning;
 import dev.isinglass.storage.DataFile;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.TableReader;
 import dev.isinglass.storage.format.FileContents;
+import dev.isinglass.storage.format.FileWarnings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +28,7 @@ final class MergedTable implements Table {
   private final Schema schema;
   private final List<DataFile> files;
   private final List<SkippedFile> skipped;
+  private final FileWarnings warnings = new FileWarnings();
   private final long rows;
   private final Map<Integer, OptionalLong> distinctValues = new ConcurrentHashMap<>();
 
@@ -60,6 +63,12 @@ final class MergedTable implements Table {
         abridged(
             kept.stream().flatMap(MergedTable::skippedLines).toList(),
             "places with titles, units or a header again"));
+    for (SourceFile file : kept) {
+      FileContents contents = file.contents();
+      if (contents != null) {
+        warnings.add(file.path(), contents);
+      }
+    }
     SchemaMerge merge = new SchemaMerge(kept);
     this.name = name;
     this.schema = merge.schema();
@@ -106,6 +115,11 @@ final class MergedTable implements Table {
   @Override
   public List<SkippedFile> skipped() {
     return skipped;
+  }
+
+  @Override
+  public List<Warning> warnings() {
+    return warnings.list();
   }
 
   @Override

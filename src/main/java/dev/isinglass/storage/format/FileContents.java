@@ -3,9 +3,11 @@ package dev.isinglass.storage.format;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Schema;
+import dev.isinglass.report.Warning;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.RowGroup;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -63,6 +65,16 @@ public interface FileContents {
   /// What the query's report must own up to.
   default List<SkippedLines> skippedLines() {
     return List.of();
+  }
+
+  /// What else the report must say of this file. Its path is put before each detail.
+  default List<Warning> warnings() {
+    return List.of();
+  }
+
+  /// The units that the file states, by column name. The report says where a table's files differ.
+  default Map<String, String> units() {
+    return Map.of();
   }
 
   /// Why a column cannot be read. Its type in the schema is then NULL, and no reader is asked for
