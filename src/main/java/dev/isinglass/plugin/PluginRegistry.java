@@ -1,15 +1,14 @@
 package dev.isinglass.plugin;
 
+import static dev.isinglass.plugin.RegistryState.loadedIn;
+
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.plugin.PluginInfo.UnverifiedHook;
-import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -22,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 /// A change is all or nothing, on disk and in memory: it is checked against a draft, committed to
 /// the store, and then published. Queries take a [#lease] and never wait for a change.
 public final class PluginRegistry implements AutoCloseable {
-  private static final System.Logger LOG = System.getLogger(PluginRegistry.class.getName());
-
   /// What an upload did.
   ///
   /// @param upgrade whether a plugin of this name was, or in a dry run would be, replaced
@@ -31,35 +28,11 @@ public final class PluginRegistry implements AutoCloseable {
 
   public record Definition(FunctionInfo function, boolean replaced) {}
 
-  /// A stored plugin with its code, or with the reason that it has none.
-  private record Slot(
-      PluginStore.Entry entry, @Nullable LoadedPlugin loaded, @Nullable String error) {
-    PluginInfo info() {
-      return new PluginInfo(
-          entry.id().name(),
-          entry.id().version(),
-          entry.id().sha256(),
-          loaded == null ? "" : loaded.description(),
-          entry.installedAt(),
-          loaded == null ? List.of() : loaded.functions().stream().map(FunctionInfo::of).toList(),
-          entry.unverified(),
-          error);
-    }
-  }
-
-  /// Both maps are keyed by [Catalog#key], and never change once the state is published.
-  private record State(
-      SortedMap<String, Slot> slots, SortedMap<String, SqlBodiedFunction> bodies, Catalog catalog) {
-    State(SortedMap<String, Slot> slots, SortedMap<String, SqlBodiedFunction> bodies) {
-      this(slots, bodies, new Catalog(loadedIn(slots), bodies.values()));
-    }
-  }
-
   private final PluginStore store;
   private final PluginLoader loader;
   private final NameRules names;
-  private final SqlBodyChecker bodyChecker;
-  private volatile State state;
+  private final SqlBodyRules sqlBodies;
+  private volatile RegistryState state;
   private volatile boolean closed;
 
   /// Loads what is stored. A plugin that no longer loads is logged and listed with its error.
@@ -68,11 +41,13 @@ public final class PluginRegistry implements AutoCloseable {
   /// @param isBuiltIn whether the server has a function of this lower-case name
   public PluginRegistry(
       Path folder, Predicate<String> isBuiltIn, SqlBodyChecker bodyChecker, PluginOptions options) {
-    this.bodyChecker = bodyChecker;
+    sqlBodies = new SqlBodyRules(bodyChecker);
     store = new PluginStore(folder);
     loader = new PluginLoader(options);
     names = new NameRules(isBuiltIn);
-    state = restore();
+    state =
+        RegistryState.restore(
+            store.index(), names, entry -> load(store.jarOf(entry), entry.id().sha256()));
   }
 
   /// The functions as they are now, for one query. Close it when the query ends.
@@ -104,17 +79,17 @@ public final class PluginRegistry implements AutoCloseable {
     Path file = store.stage(jar, bundled);
     LoadedPlugin plugin = load(file, Digests.hex("SHA-256", jar));
     try {
-      SortedMap<String, Slot> slots = new TreeMap<>(state.slots());
+      SortedMap<String, PluginSlot> slots = new TreeMap<>(state.slots());
       String key = Catalog.key(plugin.id().name());
-      Slot replaced = slots.remove(key);
+      PluginSlot replaced = slots.remove(key);
       names.check(plugin, loadedIn(slots), state.bodies().keySet());
       List<UnverifiedHook> unverified = UploadCheck.verify(plugin, loadedIn(slots));
       String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
       PluginStore.Entry entry =
           new PluginStore.Entry(plugin.id(), file.getFileName().toString(), now, unverified);
-      Slot slot = new Slot(entry, plugin, null);
+      PluginSlot slot = new PluginSlot(entry, plugin, null);
       slots.put(key, slot);
-      change(new State(slots, state.bodies()), null, dryRun);
+      change(new RegistryState(slots, state.bodies()), null, dryRun);
       return new Installation(slot.info(), replaced != null);
     } finally {
       plugin.holders().release();
@@ -126,7 +101,7 @@ public final class PluginRegistry implements AutoCloseable {
   public synchronized void installExamples() {
     for (String name : Bundled.EXAMPLES) {
       byte[] jar = Bundled.read(name + ".jar");
-      Slot slot = state.slots().get(name);
+      PluginSlot slot = state.slots().get(name);
       if (slot == null
           || (PluginStore.isBundled(slot.entry())
               && (slot.loaded() == null
@@ -140,11 +115,11 @@ public final class PluginRegistry implements AutoCloseable {
   ///
   /// @throws IsinglassException `NOT_FOUND`, or `CONFLICT` if a SQL-bodied function calls it
   public synchronized void remove(String name) {
-    SortedMap<String, Slot> slots = new TreeMap<>(state.slots());
+    SortedMap<String, PluginSlot> slots = new TreeMap<>(state.slots());
     if (slots.remove(Catalog.key(name)) == null) {
       throw new IsinglassException(ErrorCode.NOT_FOUND, "There is no plugin named " + name);
     }
-    change(new State(slots, state.bodies()), null, false);
+    change(new RegistryState(slots, state.bodies()), null, false);
   }
 
   /// Adds a SQL-bodied function, or replaces the one of its name.
@@ -155,7 +130,7 @@ public final class PluginRegistry implements AutoCloseable {
     names.check(function, loadedIn(state.slots()));
     SortedMap<String, SqlBodiedFunction> bodies = new TreeMap<>(state.bodies());
     boolean replaced = bodies.put(Catalog.key(function.name()), function) != null;
-    change(new State(state.slots(), bodies), function, false);
+    change(new RegistryState(state.slots(), bodies), function, false);
     return new Definition(FunctionInfo.of(function), replaced);
   }
 
@@ -168,21 +143,21 @@ public final class PluginRegistry implements AutoCloseable {
       throw new IsinglassException(
           ErrorCode.NOT_FOUND, "There is no SQL-bodied function named " + name);
     }
-    change(new State(state.slots(), bodies), null, false);
+    change(new RegistryState(state.slots(), bodies), null, false);
   }
 
   /// By name, with those that failed to load.
   public List<PluginInfo> plugins() {
-    return state.slots().values().stream().map(Slot::info).toList();
+    return state.slots().values().stream().map(PluginSlot::info).toList();
   }
 
   public Optional<PluginInfo> plugin(String name) {
-    return Optional.ofNullable(state.slots().get(Catalog.key(name))).map(Slot::info);
+    return Optional.ofNullable(state.slots().get(Catalog.key(name))).map(PluginSlot::info);
   }
 
   /// Every plugin's functions, then the SQL-bodied ones.
   public List<FunctionInfo> functions() {
-    State now = state;
+    RegistryState now = state;
     return Stream.concat(
             now.slots().values().stream().flatMap(slot -> slot.info().functions().stream()),
             now.bodies().values().stream().map(FunctionInfo::of))
@@ -199,31 +174,6 @@ public final class PluginRegistry implements AutoCloseable {
     }
   }
 
-  private State restore() {
-    SortedMap<String, SqlBodiedFunction> bodies = new TreeMap<>();
-    store.index().functions().forEach(body -> bodies.put(Catalog.key(body.name()), body));
-    SortedMap<String, Slot> slots = new TreeMap<>();
-    for (PluginStore.Entry entry : store.index().plugins()) {
-      LoadedPlugin plugin = null;
-      Slot slot;
-      try {
-        plugin = load(store.jarOf(entry), entry.id().sha256());
-        names.check(plugin, loadedIn(slots), bodies.keySet());
-        slot = new Slot(entry, plugin, null);
-      } catch (IsinglassException failure) {
-        if (plugin != null) {
-          plugin.holders().release();
-        }
-        LOG.log(Level.ERROR, "Plugin {0} did not load: {1}", entry.id().name(), failure.detail());
-        slot = new Slot(entry, null, failure.detail());
-      }
-      slots.put(Catalog.key(entry.id().name()), slot);
-    }
-    State restored = new State(slots, bodies);
-    loadedIn(slots).forEach(plugin -> plugin.holders().release());
-    return restored;
-  }
-
   private LoadedPlugin load(Path file, String sha256) {
     try {
       return loader.load(file, sha256, () -> store.discard(file));
@@ -234,17 +184,14 @@ public final class PluginRegistry implements AutoCloseable {
   }
 
   /// Checks a draft and, unless it is a dry run, makes it the state.
-  private void change(State draft, @Nullable SqlBodiedFunction added, boolean dryRun) {
-    State unused = draft;
+  private void change(RegistryState draft, @Nullable SqlBodiedFunction added, boolean dryRun) {
+    RegistryState unused = draft;
     try {
       requireOpen();
-      if (added != null) {
-        bodyChecker.check(added, new Functions(draft.catalog(), false));
-      }
-      checkCallers(draft, added);
+      sqlBodies.check(state.catalog(), draft.catalog(), added);
       if (!dryRun) {
         store.commit(
-            draft.slots().values().stream().map(Slot::entry).toList(),
+            draft.slots().values().stream().map(PluginSlot::entry).toList(),
             List.copyOf(draft.bodies().values()));
         unused = state;
         state = draft;
@@ -258,35 +205,9 @@ public final class PluginRegistry implements AutoCloseable {
     }
   }
 
-  /// Refuses a draft that breaks a SQL-bodied function which works today.
-  private void checkCallers(State draft, @Nullable SqlBodiedFunction added) {
-    for (SqlBodiedFunction caller : draft.bodies().values()) {
-      Optional<String> problem = caller.equals(added) ? Optional.empty() : problem(caller, draft);
-      if (problem.isPresent() && problem(caller, state).isEmpty()) {
-        throw new IsinglassException(
-            ErrorCode.CONFLICT,
-            "This would break the function %s, so change or remove that first: %s"
-                .formatted(caller.name(), problem.get()));
-      }
-    }
-  }
-
-  private Optional<String> problem(SqlBodiedFunction function, State in) {
-    try {
-      bodyChecker.check(function, new Functions(in.catalog(), false));
-      return Optional.empty();
-    } catch (IsinglassException invalid) {
-      return Optional.of(invalid.detail());
-    }
-  }
-
   private void requireOpen() {
     if (closed) {
       throw new IsinglassException(ErrorCode.UNAVAILABLE, "The server is shutting down");
     }
-  }
-
-  private static List<LoadedPlugin> loadedIn(Map<String, Slot> slots) {
-    return slots.values().stream().map(Slot::loaded).filter(Objects::nonNull).toList();
   }
 }
