@@ -33,7 +33,7 @@ final class ColumnNames {
     return Schema.distinct(names, Set.of(Table.FILE_COLUMN));
   }
 
-  private static String fold(String name) {
+  static String fold(String name) {
     return name.toLowerCase(Locale.ROOT);
   }
 }

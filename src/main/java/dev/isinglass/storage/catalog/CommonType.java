@@ -1,5 +1,6 @@
 package dev.isinglass.storage.catalog;
 
+import java.util.Set;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
@@ -75,19 +76,25 @@ final class CommonType {
     return of(types.stream().map(type -> type.child(index)).toList());
   }
 
-  /// Members are matched by their exact names.
+  /// Members are matched by name as columns are.
   private static Optional<DataType> struct(List<DataType> types) {
-    Map<String, List<DataType>> members = new LinkedHashMap<>();
+    List<List<String>> nameLists =
+        types.stream().map(type -> type.children().stream().map(Field::name).toList()).toList();
+    if (nameLists.stream().anyMatch(list -> Set.copyOf(list).size() < list.size())) {
+      return Optional.empty();
+    }
+    ColumnNames names = new ColumnNames(nameLists);
+    Map<String, List<Field>> members = new LinkedHashMap<>();
     for (DataType type : types) {
-      if (type.children().stream().map(Field::name).distinct().count() < type.children().size()) {
-        return Optional.empty();
-      }
       for (Field member : type.children()) {
-        members.computeIfAbsent(member.name(), _ -> new ArrayList<>()).add(member.type());
+        members.computeIfAbsent(names.key(member.name()), _ -> new ArrayList<>()).add(member);
       }
     }
     List<Field> fields = new ArrayList<>();
-    members.forEach((name, found) -> of(found).ifPresent(t -> fields.add(new Field(name, t))));
+    for (List<Field> found : members.values()) {
+      of(found.stream().map(Field::type).toList())
+          .ifPresent(type -> fields.add(new Field(found.getFirst().name(), type)));
+    }
     return fields.size() == members.size()
         ? Optional.of(DataType.struct(fields))
         : Optional.empty();

@@ -43,24 +43,33 @@ final class FileFinder {
   }
 
   /// The entry itself if it is a file, and else every visible file below it.
-  List<StoredFile> filesOf(Entry entry) {
+  ///
+  /// @param logged hears of each folder that may have the log of a [LakeFormat]
+  List<StoredFile> filesOf(Entry entry, Consumer<Folder> logged) {
     List<StoredFile> files = new ArrayList<>();
-    collect(entry, files::add);
+    collect(entry, logged, files);
     return files;
   }
 
-  private void collect(Entry entry, Consumer<StoredFile> files) {
+  private void collect(Entry entry, Consumer<Folder> logged, List<StoredFile> files) {
     switch (entry) {
-      case StoredFile file -> files.accept(file);
-      case Folder folder -> folder.list(this::isVisible).forEach(child -> collect(child, files));
+      case StoredFile file -> files.add(file);
+      case Folder folder -> {
+        Predicate<String> wanted = name -> {
+   if (LakeFormat.mayBeLog(name)) { logged.accept(folder); }
+   return isVisible(name);
+ };
+ folder.list(wanted).forEach(child -> collect(child, logged, files));
+      }
     }
   }
 
   /// The files that match. Wildcards never match an ignored name.
   ///
   /// @param inFolders which files count when the glob names a whole folder
+  /// @param passedOver hears the path of each folder that matches but is not read
   /// @throws IsinglassException `FORBIDDEN_PATH`, or `VALIDATION` if there is none
-  List<StoredFile> glob(Folder root, String glob, Predicate<StoredFile> inFolders) {
+  List<StoredFile> glob(Folder root, String glob, Predicate<StoredFile> inFolders, Consumer<String> passedOver) {
     List<String> parts = split(glob);
     List<Entry> reached = List.of(root);
     for (int part = 0; part < parts.size(); part++) {
@@ -78,16 +87,16 @@ final class FileFinder {
       }
       reached = List.copyOf(next.values());
     }
-    boolean takesFolders =
-        parts.isEmpty()
-            || parts.getLast().equals(ANY_FOLDERS)
-            || new NamePattern(parts.getLast()).isLiteral();
+    // Beside files, `obs/*` means those files; but Spark names its folders as if they were files.
+    boolean onlyFolders = reached.stream().allMatch(Folder.class::isInstance);
     List<StoredFile> files = new ArrayList<>();
     for (Entry entry : reached) {
       if (entry instanceof StoredFile file) {
         files.add(file);
-      } else if (takesFolders) {
-        filesOf(entry).stream().filter(inFolders).forEach(files::add);
+      } else if (onlyFolders || isFileName.test(entry.name())) {
+        filesOf(entry, _ -> {}).stream().filter(inFolders).forEach(files::add);
+      } else {
+        passedOver.accept(entry.path() + "/");
       }
     }
     if (files.isEmpty()) {

@@ -50,6 +50,9 @@ final class Formats {
 
   /// Tells a user why a file was passed over, and how to read it all the same.
   static String notRead(String path) {
+    if (path.endsWith("/")) {
+      return path + " is a folder beside the files that the glob matches; ** reaches into folders";
+    }
     return path
         + " has no known extension; rename it, or give its path to read_parquet, read_csv or"
         + " read_arrow";

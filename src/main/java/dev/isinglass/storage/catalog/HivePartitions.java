@@ -1,5 +1,7 @@
 package dev.isinglass.storage.catalog;
 
+import java.util.TreeSet;
+import dev.isinglass.column.Order;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Values;
 import java.io.ByteArrayOutputStream;
@@ -31,6 +33,9 @@ final class HivePartitions {
   /// Without a point or a sign, `12e4` is more likely a code.
   private static final Pattern FRACTION =
       Pattern.compile("-?\\d{1,15}(\\.\\d+([eE][-+]?\\d{1,2})?|[eE][-+]\\d{1,2})?");
+  /// `day=06` and `hour=007` are padded numbers, but `zip=02134` is a code.
+  private static final Pattern CODE = Pattern.compile("-?0\\d{3,}(\\..*)?");
+
   private static final Map<String, Double> NOT_FINITE =
       Map.of(
           "nan",
@@ -73,9 +78,12 @@ final class HivePartitions {
     return values;
   }
 
-  /// The first type that all the values are spelled in.
+  /// The first type that all the values are spelled in, and that keeps them apart.
   static DataType typeOf(Collection<String> values) {
-    List<String> spelled = values.stream().filter(value -> !BLANKS.contains(value)).toList();
+    List<String> spelled = values.stream().filter(value -> !BLANKS.contains(value)).distinct().toList();
+    if (spelled.stream().anyMatch(CODE.asMatchPredicate())) {
+      return DataType.VARCHAR;
+    }
     return CANDIDATES.stream()
         .filter(type -> !NOT_FINITE.keySet().containsAll(spelled) && fits(spelled, type))
         .findFirst()
@@ -114,7 +122,8 @@ final class HivePartitions {
   }
 
   private static boolean fits(Collection<String> values, DataType type) {
-    return values.stream().allMatch(value -> parse(value, type).isPresent());
+    Set<Object> seen = new TreeSet<>(Order::compareBoxed);
+    return values.stream().allMatch(value -> parse(value, type).filter(seen::add).isPresent());
   }
 
   /// Undoes `%XX` once. A `+` is no space here, and a `%` without two digits stands for itself.

@@ -45,10 +45,13 @@ final class MergedReader implements TableReader, Batch {
     @Nullable Vector converted;
     @Nullable Vector constant;
     boolean constantReady;
+ // Set if the column holds maps.
+ final @Nullable Vector distinctKeys;
 
     Slot(int column, Field field) {
       this.column = column;
       this.field = field;
+ this.distinctKeys = MapKeys.occurIn(field.type()) ? new Vector(field.type(), memory) : null;
     }
 
     Vector converted() {
@@ -118,12 +121,20 @@ final class MergedReader implements TableReader, Batch {
     Slot slot = slots[index];
     if (slot.current == null) {
       try {
-        slot.current = slot.position < 0 ? repeat(slot) : widen(slot);
+        slot.current = slot.position < 0 ? repeat(slot) : read(slot);
       } catch (RuntimeException failure) {
         throw named(failure);
       }
     }
     return slot.current;
+  }
+
+  /// Widening comes first, since it may round two keys of a map to one.
+  private Vector read(Slot slot) {
+    Vector vector = widen(slot);
+    return slot.distinctKeys == null
+        ? vector
+        : MapKeys.distinct(slot.field.name(), vector, slot.distinctKeys);
   }
 
   private Vector widen(Slot slot) {

@@ -1,5 +1,6 @@
 package dev.isinglass.storage.catalog;
 
+import java.util.Optional;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Schema;
 import dev.isinglass.error.ErrorCode;
@@ -29,6 +30,7 @@ final class MergedTable implements Table {
   private final List<DataFile> files;
   private final List<SkippedFile> skipped;
   private final FileWarnings warnings = new FileWarnings();
+  private final Map<Integer, String> clashes;
   private final long rows;
   private final Map<Integer, OptionalLong> distinctValues = new ConcurrentHashMap<>();
 
@@ -72,6 +74,7 @@ final class MergedTable implements Table {
     SchemaMerge merge = new SchemaMerge(kept);
     this.name = name;
     this.schema = merge.schema();
+ this.clashes = merge.clashes();
     this.files = kept.stream().<DataFile>map(merge::bind).toList();
     this.skipped = List.copyOf(left);
     this.rows = files.stream().mapToLong(DataFile::rows).sum();
@@ -95,6 +98,16 @@ final class MergedTable implements Table {
             all.get(LISTED).path(),
             "It is the first of " + (all.size() - LISTED) + " more " + kind));
     return listed;
+  }
+
+  /// Why a query of every row and column would fail, as far as the metadata shows.
+  Optional<IsinglassException> problem() {
+    return files.stream().flatMap(file -> file.damage().stream()).findFirst()
+        .or(() -> clashes.values().stream().findFirst().map(MergedTable::clash));
+  }
+
+  private static IsinglassException clash(String reason) {
+    return new IsinglassException(ErrorCode.BAD_FILE, reason);
   }
 
   @Override
@@ -134,6 +147,11 @@ final class MergedTable implements Table {
 
   @Override
   public TableReader reader(List<Integer> columns, Memory memory) {
+    for (int column : columns) {
+      if (clashes.containsKey(column)) {
+        throw clash(clashes.get(column));
+      }
+    }
     return new MergedReader(schema, columns, memory);
   }
 

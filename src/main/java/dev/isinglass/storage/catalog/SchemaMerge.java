@@ -1,5 +1,6 @@
 package dev.isinglass.storage.catalog;
 
+import java.util.TreeMap;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
@@ -31,6 +32,7 @@ final class SchemaMerge {
   private final IdentityHashMap<SourceFile, Variant> variants = new IdentityHashMap<>();
   private final Map<String, Column> columns = new LinkedHashMap<>();
   private final List<Column> disputed = new ArrayList<>();
+  private final Map<Integer, String> clashes = new TreeMap<>();
   private final ColumnNames names;
   private final Schema schema;
 
@@ -68,7 +70,6 @@ final class SchemaMerge {
   }
 
   /// @param files by path
-  /// @throws IsinglassException `BAD_FILE`, naming two files that cannot share a column
   SchemaMerge(List<SourceFile> files) {
     Map<Schema, Integer> schemas = new HashMap<>();
     IdentityHashMap<Schema, Integer> sharedSchemas = new IdentityHashMap<>();
@@ -107,6 +108,12 @@ final class SchemaMerge {
     return schema;
   }
 
+  /// By column, why no type holds the values of all the files. Such a column has the type of its
+  /// first file, but nothing is known of its values and it cannot be read.
+  Map<Integer, String> clashes() {
+    return clashes;
+  }
+
   /// A file as a part of the table.
   TableFile bind(SourceFile file) {
     Map<Integer, Object> constants = new HashMap<>();
@@ -114,14 +121,13 @@ final class SchemaMerge {
     forEachPartition(
         file,
         (column, text) -> {
-          Optional.ofNullable(text)
-              .flatMap(spelled -> HivePartitions.parse(spelled, column.partitionType))
+          Optional.ofNullable(text).filter(_ -> !clashes.containsKey(column.index)).flatMap(spelled -> HivePartitions.parse(spelled, column.partitionType))
               .map(value -> Widening.value(value, column.partitionType, schema.type(column.index)))
               .ifPresent(value -> constants.put(column.index, value));
         });
     int[] fileColumns = variant(file).fileColumns;
     for (Column column : disputed) {
-      if (column.withoutValues.contains(file.path())) {
+      if (column.withoutValues.contains(file.path()) && !clashes.containsKey(column.index)) {
         fileColumns = fileColumns.clone();
         fileColumns[column.index] = TableFile.MISSING;
       }
@@ -197,7 +203,7 @@ final class SchemaMerge {
     }
   }
 
-  private static DataType resolve(Column column) {
+  private DataType resolve(Column column) {
     if (column.firstPartitioned != null) {
       // Files that also store the column know whether 007 is a number.
       if (!column.storedAsText) {
@@ -208,15 +214,18 @@ final class SchemaMerge {
         column.allReadAsText &= column.partitionType.kind() == Kind.VARCHAR;
       }
     }
-    DataType type =
-        CommonType.of(column.types.keySet())
-            .or(() -> Optional.of(DataType.VARCHAR).filter(_ -> column.allReadAsText))
-            .orElseThrow(() -> conflict(column));
+    Optional<DataType> common = CommonType.of(column.types.keySet())
+            .or(() -> Optional.of(DataType.VARCHAR).filter(_ -> column.allReadAsText));
+    if (common.isEmpty()) {
+      clashes.put(column.index, clash(column));
+      return column.types.keySet().stream().filter(type -> type.kind() != Kind.NULL).findFirst().orElseThrow();
+    }
+    DataType type = common.get();
     // A planner may take a NULL-typed column for NULL without reading it.
     return type.kind() == Kind.NULL && column.unreadable ? DataType.VARBINARY : type;
   }
 
-  private static IsinglassException conflict(Column column) {
+  private static String clash(Column column) {
     List<DataType> types = List.copyOf(column.types.keySet());
     List<DataType> pair = List.of(types.getFirst(), types.getLast());
     for (int second = types.size() - 1; second > 0; second--) {
@@ -225,15 +234,13 @@ final class SchemaMerge {
         pair = CommonType.of(candidate).isEmpty() ? candidate : pair;
       }
     }
-    return new IsinglassException(
-        ErrorCode.BAD_FILE,
-        "Column %s is %s in %s but %s in %s, and no type holds both"
+    return "Column %s is %s in %s but %s in %s, and no type holds both"
             .formatted(
                 column.name,
                 pair.get(0),
                 column.types.get(pair.get(0)),
                 pair.get(1),
-                column.types.get(pair.get(1))));
+                column.types.get(pair.get(1)));
   }
 
   private void map(Variant variant) {
@@ -244,6 +251,7 @@ final class SchemaMerge {
     }
     variant.partitionNames.forEach(name -> fileColumns[column(name).index] = TableFile.FROM_PATH);
     fileColumns[schema.size() - 1] = TableFile.FROM_PATH;
-    variant.fileColumns = fileColumns;
+    clashes.keySet().forEach(column -> fileColumns[column] = TableFile.CLASHING);
+ variant.fileColumns = fileColumns;
   }
 }

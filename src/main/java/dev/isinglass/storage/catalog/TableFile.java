@@ -28,6 +28,9 @@ final class TableFile implements DataFile {
   /// In place of a file's column: the value comes from the file's path.
   static final int FROM_PATH = -2;
 
+  /// In place of a file's column: the table's files disagree on its type.
+  static final int CLASHING = -3;
+
   private static final int REMEMBERED = 8;
 
   private final SourceFile source;
@@ -90,7 +93,7 @@ final class TableFile implements DataFile {
       return StoredIntervals.unknown(type);
     }
     if (fileColumns[column] < 0) {
-      return StoredIntervals.point(type, constant(column));
+      return unstored(column);
     }
     FileContents contents = source.contents();
     if (contents == null || rowGroups.isEmpty()) {
@@ -103,6 +106,12 @@ final class TableFile implements DataFile {
       remembered[column % REMEMBERED] = known;
     }
     return known.interval();
+  }
+
+  private Interval unstored(int column) {
+    return fileColumns[column] == CLASHING
+        ? StoredIntervals.unknown(schema.type(column))
+        : StoredIntervals.point(schema.type(column), constant(column));
   }
 
   private Interval hull(int column) {
@@ -162,7 +171,7 @@ final class TableFile implements DataFile {
     @Override
     public Interval interval(int column) {
       if (fileColumns[column] < 0) {
-        return StoredIntervals.point(schema.type(column), constant(column));
+        return unstored(column);
       }
       if (isStored(column) && schema.type(column).kind() == Kind.VARCHAR) {
         return contents.textInterval(index, fileColumns[column]);

@@ -24,19 +24,33 @@ public final class LocalFolder implements Folder {
   private final @Nullable LocalFolder parent;
   private final String path;
   private final Path location;
+ private final Object identity;
 
-  /// Real paths: what may be read, and a part of it that may not.
-  private record Fence(Path root, @Nullable Path excluded) {
-    boolean allows(Path real) {
-      return real.startsWith(root) && (excluded == null || !real.startsWith(excluded));
+  /// The [identities][#identity] of the folder that may be read, and of one in it that may not.
+  private record Fence(Object root, @Nullable Object excluded) {
+    boolean excludes(Object folder) {
+      return folder.equals(excluded) && !folder.equals(root);
+    }
+
+    /// @param real a path without links
+    boolean allows(Path real) throws IOException {
+      for (Path place = real; place != null; place = place.getParent()) {
+        Object found = identity(place, attributes(place));
+        if (found.equals(root) || found.equals(excluded)) {
+          return found.equals(root);
+        }
+      }
+      return false;
     }
   }
 
-  private LocalFolder(Fence fence, @Nullable LocalFolder parent, String path, Path location) {
+  private LocalFolder(
+      Fence fence, @Nullable LocalFolder parent, String path, Path location, Object identity) {
     this.fence = fence;
     this.parent = parent;
     this.path = path;
     this.location = location;
+    this.identity = identity;
   }
 
   /// The data folder itself.
@@ -46,9 +60,9 @@ public final class LocalFolder implements Folder {
   public static Folder root(Path dataFolder, @Nullable Path excluded) {
     try {
       Path root = dataFolder.toRealPath();
-      Path hidden = excluded != null && Files.exists(excluded) ? excluded.toRealPath() : root;
-      return new LocalFolder(
-          new Fence(root, root.startsWith(hidden) ? null : hidden), null, "", root);
+      Path hidden = excluded != null && Files.exists(excluded) ? excluded.toRealPath() : null;
+      Fence fence = new Fence(identity(root, attributes(root)), hidden == null ? null : identity(hidden, attributes(hidden)));
+      return new LocalFolder(fence, null, "", root, fence.root());
     } catch (IOException failure) {
       throw LocalFile.failure("the data folder", failure);
     }
@@ -110,8 +124,9 @@ public final class LocalFolder implements Folder {
       if (attributes.isRegularFile()) {
         return Optional.of(LocalFile.of(childPath, real, attributes));
       }
-      return attributes.isDirectory() && fence.allows(real) && !isWithin(real)
-          ? Optional.of(new LocalFolder(fence, this, childPath, real))
+      Object found = identity(real, attributes);
+      return attributes.isDirectory() && !fence.excludes(found) && !isWithin(found)
+          ? Optional.of(new LocalFolder(fence, this, childPath, real, found))
           : Optional.empty();
     } catch (NoSuchFileException _) {
       return Optional.empty();
@@ -125,8 +140,15 @@ public final class LocalFolder implements Folder {
     return Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
   }
 
-  private boolean isWithin(Path real) {
-    return location.equals(real) || (parent != null && parent.isWithin(real));
+  /// Equal for one file however it is reached. Paths are not: a volume may ignore case or the form
+  /// of accents, and a folder may be mounted twice.
+  private static Object identity(Path file, BasicFileAttributes attributes) throws IOException {
+    Object key = attributes.fileKey();
+    return key == null ? file.toRealPath() : key;
+  }
+
+  private boolean isWithin(Object folder) {
+    return identity.equals(folder) || (parent != null && parent.isWithin(folder));
   }
 
   private IsinglassException listingFailure(IOException failure) {

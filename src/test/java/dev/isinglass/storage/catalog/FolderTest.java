@@ -156,7 +156,7 @@ class FolderTest {
     id("t/b.parquet", 1);
     write("t/c.parquet", List.of(new Field("id", DataType.VARCHAR)), "one");
 
-    assertThatThrownBy(this::table)
+    assertThatThrownBy(() -> Folders.rows(table()))
         .hasMessage(
             "Column id is BIGINT in t/b.parquet but VARCHAR in t/c.parquet, and no type holds"
                 + " both");
