@@ -17,17 +17,14 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-java@v5
         with:
           distribution: temurin
           java-version: 25
           cache: maven
-      - uses: mlugg/setup-zig@v2
-        with:
-          version: 0.15.2
-      # .ci/run takes from conda-forge what Ubuntu lacks.
-      - uses: mamba-org/setup-micromamba@v2
+      # .ci/run takes from conda-forge what Ubuntu lacks, Zig among it.
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       # The tests, and every other check.
@@ -39,8 +36,8 @@ jobs:
     runs-on: macos-15
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-java@v5
         with:
           distribution: temurin
           java-version: 25
