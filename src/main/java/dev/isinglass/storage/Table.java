@@ -35,7 +35,8 @@ public interface Table {
 
   /// A reader of the given columns of [#schema], for one thread.
   ///
-  /// @throws dev.isinglass.error.IsinglassException `BAD_FILE`, if no type holds a column in all the files
+  /// @throws dev.isinglass.error.IsinglassException `BAD_FILE`, if no type holds a column in all
+  // the files
   TableReader reader(List<Integer> columns, Memory memory);
 
   /// Rows in all the files whose metadata could be read.

@@ -2,7 +2,10 @@ package dev.isinglass.sql.parser;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.sql.parser.Mark.Placeholder;
+import dev.isinglass.storage.FileFormat;
+import dev.isinglass.storage.catalog.TableCatalog;
 import java.util.Locale;
+import java.util.Optional;
 
 /// Respells the short forms that analysts know from PostgreSQL and DuckDB, for [TokenRewriter].
 final class ShortForms {
@@ -97,18 +100,17 @@ final class ShortForms {
   /// `FROM 'obs/*.parquet'`
   private boolean file(Lexeme path) {
     String name = path.text().toLowerCase(Locale.ROOT);
-    String reader =
-        switch (name.substring(name.lastIndexOf('.') + 1)) {
-          case "parquet" -> "read_parquet";
-          case "csv", "tsv", "gz" -> "read_csv";
-          case "arrow", "arrows", "feather" -> "read_arrow";
-          default ->
-              throw in.error(
-                  ErrorCode.SYNTAX,
-                  path,
-                  "A path in FROM ends in .parquet, .csv or .arrow; a table's name takes double"
-                      + " quotes");
-        };
+    FileFormat format =
+        TableCatalog.formatOf(name)
+            .or(() -> Optional.of(FileFormat.CSV).filter(_ -> name.endsWith(".gz")))
+            .orElseThrow(
+                () ->
+                    in.error(
+                        ErrorCode.SYNTAX,
+                        path,
+                        "A path in FROM ends in .parquet, .csv or .arrow; a table's name takes double"
+                            + " quotes"));
+    String reader = "read_" + format.name().toLowerCase(Locale.ROOT);
     out.name(path, reader);
     out.add(path, "(");
     out.string(path, path.text());

@@ -53,7 +53,7 @@ final class ArrowSchemaReader {
 
   static List<ArrowField> read(org.apache.arrow.flatbuf.Schema schema) {
     if (schema.endianness() != Endianness.Little) {
-      throw new MalformedFileException("it is big-endian");
+      throw new MalformedFileException("it is big-endian, which is not supported");
     }
     ArrowSchemaReader reader =
         new ArrowSchemaReader(schema.getByteBuffer().limit() / Integer.BYTES);
@@ -100,6 +100,9 @@ final class ArrowSchemaReader {
   private static ArrowField.Codes codes(DictionaryEncoding encoding) {
     Int stored = encoding.indexType();
     Mapping index = stored == null ? new Mapping(null, Storage.SIGNED, 4) : integer(stored);
+    if (index.width == 0) {
+      throw damaged();
+    }
     Storage storage = index.width == 8 ? Storage.SIGNED : index.storage;
     return new ArrowField.Codes(
         encoding.id(),
@@ -128,7 +131,8 @@ final class ArrowSchemaReader {
   private static Mapping integer(Int type) {
     int bits = type.bitWidth();
     if (bits != 8 && bits != 16 && bits != 32 && bits != 64) {
-      throw damaged();
+      // Polars has 128 bits. Whatever the width, the buffers are the same two.
+      return new Mapping(null, Storage.SIGNED, 0);
     }
     DataType holder =
         switch (type.isSigned() ? bits : bits * 2) {
@@ -149,7 +153,7 @@ final class ArrowSchemaReader {
   private static Mapping decimal(Decimal type) {
     int bits = type.bitWidth();
     if (bits != 32 && bits != 64 && bits != 128 && bits != 256) {
-      throw damaged();
+      return new Mapping(null, Storage.DECIMAL, 0);
     }
     int digits = Math.max(type.precision(), type.scale());
     boolean held = type.scale() >= 0 && digits > 0 && digits <= DataType.MAX_DECIMAL_DIGITS;
@@ -176,8 +180,11 @@ final class ArrowSchemaReader {
             : new Mapping(DataType.DATE, Storage.DATE_MILLIS, 8);
       }
       case Type.Time -> {
-        long nanos = NANOS_PER_UNIT[((Time) field.type(new Time())).unit()];
-        yield new Mapping(DataType.TIME, Storage.SIGNED, nanos > 1_000 ? 4 : 8, nanos);
+        Time time = (Time) field.type(new Time());
+        long nanos = NANOS_PER_UNIT[time.unit()];
+        int width = nanos > 1_000 ? 4 : 8;
+        yield new Mapping(
+            time.bitWidth() == 8 * width ? DataType.TIME : null, Storage.SIGNED, width, nanos);
       }
       case Type.Timestamp -> {
         Timestamp timestamp = (Timestamp) field.type(new Timestamp());

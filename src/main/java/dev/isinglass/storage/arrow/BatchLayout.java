@@ -4,6 +4,7 @@ import dev.isinglass.storage.file.MalformedFileException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.flatbuf.FieldNode;
+import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.RecordBatch;
 
 /// Deals a batch's flat lists of nodes and buffers out to its fields, and checks them.
@@ -54,6 +55,12 @@ final class BatchLayout {
     if (field.storage() == ArrowField.Storage.VIEW) {
       check(views < batch.variadicBufferCountsLength() && batch.variadicBufferCounts(views) >= 0);
       count += batch.variadicBufferCounts(views++);
+    }
+    boolean union =
+        field.storage() == ArrowField.Storage.SPARSE_UNION
+            || field.storage() == ArrowField.Storage.DENSE_UNION;
+    if (union && framed.message().version() < MetadataVersion.V5) {
+      count++; // Before Arrow 1.0, unions had a bitmap of NULLs.
     }
     List<Extent> extents = new ArrayList<>();
     while (extents.size() < count) {

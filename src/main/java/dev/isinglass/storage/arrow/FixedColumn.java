@@ -5,13 +5,13 @@ import dev.isinglass.column.Kind;
 import dev.isinglass.column.Layout;
 import dev.isinglass.storage.arrow.ArrowField.Storage;
 import dev.isinglass.storage.file.MalformedFileException;
+import dev.isinglass.storage.format.StoredValues;
 import java.math.BigInteger;
 import java.util.List;
 
 /// Numbers, times and truth values.
 final class FixedColumn extends Column {
   private static final long MILLIS_PER_DAY = 86_400_000;
-  private static final long NANOS_PER_DAY = MILLIS_PER_DAY * 1_000_000;
 
   private final Buffer stored;
 
@@ -96,10 +96,7 @@ final class FixedColumn extends Column {
               Math.multiplyExact((int) value * MILLIS_PER_DAY + (value >> 32), 1_000);
           default -> Math.multiplyExact(value, field.factor());
         };
-    if (field.type().kind() == Kind.TIME && (scaled < 0 || scaled >= NANOS_PER_DAY)) {
-      throw new ArithmeticException("A time outside the day");
-    }
-    return scaled;
+    return field.type().kind() == Kind.TIME ? StoredValues.timeOfDay(scaled) : scaled;
   }
 
   /// Kernels rely on a decimal's precision to rule out overflow, so it is checked.
@@ -112,12 +109,8 @@ final class FixedColumn extends Column {
       long first = (long) row * words;
       long low = words < 2 ? integer(stored, row, field.width()) : stored.getLong(first);
       long high = words < 2 ? low >> 63 : stored.getLong(first + 1);
-      long sizeLow = high < 0 ? -low : low;
-      long sizeHigh = high < 0 ? ~high + (low == 0 ? 1 : 0) : high;
       boolean fits =
-          (sizeHigh == limitHigh
-                  ? Long.compareUnsigned(sizeLow, limitLow) < 0
-                  : Long.compareUnsigned(sizeHigh, limitHigh) < 0)
+          StoredValues.isBelow(high, low, limitHigh, limitLow)
               && (words < 4
                   || (stored.getLong(first + 2) == high >> 63
                       && stored.getLong(first + 3) == high >> 63));

@@ -1,32 +1,13 @@
 package dev.isinglass.storage.catalog;
 
-import dev.isinglass.column.Schema;
-import dev.isinglass.error.ErrorCode;
-import dev.isinglass.error.IsinglassException;
 import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.Tables;
-import dev.isinglass.storage.catalog.TableCache.Loaded;
-import dev.isinglass.storage.catalog.TableCache.Source;
-import dev.isinglass.storage.catalog.TableInfo.FileInfo;
 import dev.isinglass.storage.file.Entry;
-import dev.isinglass.storage.file.Folder;
-import dev.isinglass.storage.file.LocalFolder;
-import dev.isinglass.storage.file.StoredFile;
-import dev.isinglass.storage.file.UnreachableFile;
-import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.StorageFormat;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// The tables of one query: each is listed once, when it is first named.

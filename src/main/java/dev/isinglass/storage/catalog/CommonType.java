@@ -1,6 +1,5 @@
 package dev.isinglass.storage.catalog;
 
-import java.util.Set;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
@@ -12,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /// The type that holds the values of a column whose files disagree. It is made of all their types
 /// at once, so their order cannot matter.

@@ -1,32 +1,25 @@
 package dev.isinglass.storage.catalog;
 
-import dev.isinglass.column.Schema;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.storage.FileFormat;
-import dev.isinglass.storage.Table;
-import dev.isinglass.storage.Tables;
 import dev.isinglass.storage.catalog.TableCache.Loaded;
 import dev.isinglass.storage.catalog.TableCache.Source;
-import dev.isinglass.storage.catalog.TableInfo.FileInfo;
 import dev.isinglass.storage.file.Entry;
 import dev.isinglass.storage.file.Folder;
 import dev.isinglass.storage.file.LocalFolder;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.file.UnreachableFile;
-import dev.isinglass.storage.format.FileContents;
 import dev.isinglass.storage.format.StorageFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Finds the files that a table's name or some globs stand for, and loads them through the cache.
@@ -100,7 +93,6 @@ final class DataFolder {
     }
   }
 
-
   /// @param entries what [#entriesNamed] found
   Loaded load(String name, List<Entry> entries, Waiting waiting) {
     if (entries.size() > 1) {
@@ -113,7 +105,8 @@ final class DataFolder {
     if (entry instanceof Folder) {
       LakeFormat.refuse(root(), entry.path());
     }
-    List<StoredFile> listing = finder.filesOf(entry, folder -> LakeFormat.refuse(folder, entry.path()));
+    List<StoredFile> listing =
+        finder.filesOf(entry, folder -> LakeFormat.refuse(folder, entry.path()));
     return cache.load(new Source(tableName(entry), null, Map.of()), listing, List.of(), waiting);
   }
 
@@ -132,23 +125,22 @@ final class DataFolder {
         new Source(callText(kind, globs), kind, Map.copyOf(options)), listing, passedOver, waiting);
   }
 
-    /// @param unknown receives the path of a file that is of no format at all
-    private boolean isOf(StorageFormat format, StoredFile file, List<String> unknown) {
-      Optional<StorageFormat> found = formats.of(file);
-      if (found.isEmpty()) {
-        unknown.add(file.path());
-      }
-      return file instanceof UnreachableFile || found.equals(Optional.of(format));
+  /// @param unknown receives the path of a file that is of no format at all
+  private boolean isOf(StorageFormat format, StoredFile file, List<String> unknown) {
+    Optional<StorageFormat> found = formats.of(file);
+    if (found.isEmpty()) {
+      unknown.add(file.path());
     }
-
-    private static String callText(FileFormat kind, List<String> globs) {
-      String quoted =
-          globs.stream()
-              .map(glob -> "'" + glob.replace("'", "''") + "'")
-              .collect(Collectors.joining(", "));
-      return "read_%s(%s)"
-          .formatted(
-              kind.name().toLowerCase(Locale.ROOT),
-              globs.size() == 1 ? quoted : "[" + quoted + "]");
-    }
+    return file instanceof UnreachableFile || found.equals(Optional.of(format));
   }
+
+  private static String callText(FileFormat kind, List<String> globs) {
+    String quoted =
+        globs.stream()
+            .map(glob -> "'" + glob.replace("'", "''") + "'")
+            .collect(Collectors.joining(", "));
+    return "read_%s(%s)"
+        .formatted(
+            kind.name().toLowerCase(Locale.ROOT), globs.size() == 1 ? quoted : "[" + quoted + "]");
+  }
+}

@@ -55,11 +55,14 @@ final class FileFinder {
     switch (entry) {
       case StoredFile file -> files.add(file);
       case Folder folder -> {
-        Predicate<String> wanted = name -> {
-   if (LakeFormat.mayBeLog(name)) { logged.accept(folder); }
-   return isVisible(name);
- };
- folder.list(wanted).forEach(child -> collect(child, logged, files));
+        Predicate<String> wanted =
+            name -> {
+              if (LakeFormat.mayBeLog(name)) {
+                logged.accept(folder);
+              }
+              return isVisible(name);
+            };
+        folder.list(wanted).forEach(child -> collect(child, logged, files));
       }
     }
   }
@@ -69,7 +72,8 @@ final class FileFinder {
   /// @param inFolders which files count when the glob names a whole folder
   /// @param passedOver hears the path of each folder that matches but is not read
   /// @throws IsinglassException `FORBIDDEN_PATH`, or `VALIDATION` if there is none
-  List<StoredFile> glob(Folder root, String glob, Predicate<StoredFile> inFolders, Consumer<String> passedOver) {
+  List<StoredFile> glob(
+      Folder root, String glob, Predicate<StoredFile> inFolders, Consumer<String> passedOver) {
     List<String> parts = split(glob);
     List<Entry> reached = List.of(root);
     for (int part = 0; part < parts.size(); part++) {

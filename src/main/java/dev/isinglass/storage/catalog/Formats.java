@@ -48,6 +48,14 @@ final class Formats {
         .findFirst();
   }
 
+  /// The format that a name's extension stands for.
+  Optional<FileFormat> byExtension(String name) {
+    return formats.stream()
+        .filter(format -> extensionLength(format, name) > 0)
+        .map(StorageFormat::kind)
+        .findFirst();
+  }
+
   /// Tells a user why a file was passed over, and how to read it all the same.
   static String notRead(String path) {
     if (path.endsWith("/")) {

@@ -1,8 +1,7 @@
 package dev.isinglass.storage.catalog;
 
-import java.util.TreeSet;
-import dev.isinglass.column.Order;
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Order;
 import dev.isinglass.column.Values;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +80,8 @@ final class HivePartitions {
 
   /// The first type that all the values are spelled in, and that keeps them apart.
   static DataType typeOf(Collection<String> values) {
-    List<String> spelled = values.stream().filter(value -> !BLANKS.contains(value)).distinct().toList();
+    List<String> spelled =
+        values.stream().filter(value -> !BLANKS.contains(value)).distinct().toList();
     if (spelled.stream().anyMatch(CODE.asMatchPredicate())) {
       return DataType.VARCHAR;
     }

@@ -9,6 +9,7 @@ import dev.isinglass.storage.file.MalformedFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ final class MapKeys {
     boolean repeats = false;
     for (int row = 0; row < source.size() && !repeats; row++) {
       Object value = Values.get(source, row);
-      repeats = distinct(column, type.kind(), type, value) != value;
+      repeats = !Objects.equals(distinct(column, type.kind(), type, value), value);
     }
     if (!repeats) {
       return source;
@@ -58,7 +59,7 @@ final class MapKeys {
       Object part = parts.get(index);
       Object result =
           distinct(column, kind == Kind.MAP ? Kind.STRUCT : partType.kind(), partType, part);
-      if (result != part) {
+      if (!Objects.equals(result, part)) {
         changed = changed == null ? new ArrayList<>(parts) : changed;
         changed.set(index, result);
       }

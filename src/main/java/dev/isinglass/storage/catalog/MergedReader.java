@@ -45,13 +45,13 @@ final class MergedReader implements TableReader, Batch {
     @Nullable Vector converted;
     @Nullable Vector constant;
     boolean constantReady;
- // Set if the column holds maps.
- final @Nullable Vector distinctKeys;
+    // Set if the column holds maps.
+    final @Nullable Vector distinctKeys;
 
     Slot(int column, Field field) {
       this.column = column;
       this.field = field;
- this.distinctKeys = MapKeys.occurIn(field.type()) ? new Vector(field.type(), memory) : null;
+      this.distinctKeys = MapKeys.occurIn(field.type()) ? new Vector(field.type(), memory) : null;
     }
 
     Vector converted() {

@@ -1,6 +1,5 @@
 package dev.isinglass.storage.catalog;
 
-import java.util.Optional;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Schema;
 import dev.isinglass.error.ErrorCode;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -74,7 +74,7 @@ final class MergedTable implements Table {
     SchemaMerge merge = new SchemaMerge(kept);
     this.name = name;
     this.schema = merge.schema();
- this.clashes = merge.clashes();
+    this.clashes = merge.clashes();
     this.files = kept.stream().<DataFile>map(merge::bind).toList();
     this.skipped = List.copyOf(left);
     this.rows = files.stream().mapToLong(DataFile::rows).sum();
@@ -102,7 +102,9 @@ final class MergedTable implements Table {
 
   /// Why a query of every row and column would fail, as far as the metadata shows.
   Optional<IsinglassException> problem() {
-    return files.stream().flatMap(file -> file.damage().stream()).findFirst()
+    return files.stream()
+        .flatMap(file -> file.damage().stream())
+        .findFirst()
         .or(() -> clashes.values().stream().findFirst().map(MergedTable::clash));
   }
 

@@ -1,12 +1,9 @@
 package dev.isinglass.storage.catalog;
 
-import java.util.TreeMap;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Schema;
-import dev.isinglass.error.ErrorCode;
-import dev.isinglass.error.IsinglassException;
 import dev.isinglass.storage.Table;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -121,7 +119,9 @@ final class SchemaMerge {
     forEachPartition(
         file,
         (column, text) -> {
-          Optional.ofNullable(text).filter(_ -> !clashes.containsKey(column.index)).flatMap(spelled -> HivePartitions.parse(spelled, column.partitionType))
+          Optional.ofNullable(text)
+              .filter(_ -> !clashes.containsKey(column.index))
+              .flatMap(spelled -> HivePartitions.parse(spelled, column.partitionType))
               .map(value -> Widening.value(value, column.partitionType, schema.type(column.index)))
               .ifPresent(value -> constants.put(column.index, value));
         });
@@ -214,11 +214,15 @@ final class SchemaMerge {
         column.allReadAsText &= column.partitionType.kind() == Kind.VARCHAR;
       }
     }
-    Optional<DataType> common = CommonType.of(column.types.keySet())
+    Optional<DataType> common =
+        CommonType.of(column.types.keySet())
             .or(() -> Optional.of(DataType.VARCHAR).filter(_ -> column.allReadAsText));
     if (common.isEmpty()) {
       clashes.put(column.index, clash(column));
-      return column.types.keySet().stream().filter(type -> type.kind() != Kind.NULL).findFirst().orElseThrow();
+      return column.types.keySet().stream()
+          .filter(type -> type.kind() != Kind.NULL)
+          .findFirst()
+          .orElseThrow();
     }
     DataType type = common.get();
     // A planner may take a NULL-typed column for NULL without reading it.
@@ -235,12 +239,12 @@ final class SchemaMerge {
       }
     }
     return "Column %s is %s in %s but %s in %s, and no type holds both"
-            .formatted(
-                column.name,
-                pair.get(0),
-                column.types.get(pair.get(0)),
-                pair.get(1),
-                column.types.get(pair.get(1)));
+        .formatted(
+            column.name,
+            pair.get(0),
+            column.types.get(pair.get(0)),
+            pair.get(1),
+            column.types.get(pair.get(1)));
   }
 
   private void map(Variant variant) {
@@ -252,6 +256,6 @@ final class SchemaMerge {
     variant.partitionNames.forEach(name -> fileColumns[column(name).index] = TableFile.FROM_PATH);
     fileColumns[schema.size() - 1] = TableFile.FROM_PATH;
     clashes.keySet().forEach(column -> fileColumns[column] = TableFile.CLASHING);
- variant.fileColumns = fileColumns;
+    variant.fileColumns = fileColumns;
   }
 }

@@ -1,33 +1,17 @@
 package dev.isinglass.storage.catalog;
 
 import dev.isinglass.column.Schema;
-import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.storage.FileFormat;
-import dev.isinglass.storage.Table;
 import dev.isinglass.storage.Tables;
 import dev.isinglass.storage.catalog.TableCache.Loaded;
-import dev.isinglass.storage.catalog.TableCache.Source;
 import dev.isinglass.storage.catalog.TableInfo.FileInfo;
 import dev.isinglass.storage.file.Entry;
-import dev.isinglass.storage.file.Folder;
-import dev.isinglass.storage.file.LocalFolder;
-import dev.isinglass.storage.file.StoredFile;
-import dev.isinglass.storage.file.UnreachableFile;
 import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.StorageFormat;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /// The tables of one data folder, for all queries and threads.
 public final class TableCatalog {
@@ -35,6 +19,11 @@ public final class TableCatalog {
 
   public TableCatalog(Path dataFolder, CatalogSettings settings) {
     this.folder = new DataFolder(dataFolder, settings);
+  }
+
+  /// The format that the extension of a path or glob stands for.
+  public static Optional<FileFormat> formatOf(String path) {
+    return new Formats(CatalogSettings.DEFAULT).byExtension(path);
   }
 
   /// The tables for one query.
@@ -91,5 +80,4 @@ public final class TableCatalog {
         contents == null ? 0 : contents.blocks(),
         file.damage() == null ? null : file.damage().detail());
   }
-
 }

@@ -116,7 +116,10 @@ final class Widening {
   static int member(DataType from, DataType to, int position) {
     String name = to.children().get(position).name();
     for (int index = 0; index < from.children().size(); index++) {
-      if (from.children().get(index).name().equals(name)) { return index; } }
+      if (from.children().get(index).name().equals(name)) {
+        return index;
+      }
+    }
     for (int index = 0; index < from.children().size(); index++) {
       String other = from.children().get(index).name();
       // Where the wider struct has both spellings, they are two members.

@@ -24,7 +24,7 @@ public final class LocalFolder implements Folder {
   private final @Nullable LocalFolder parent;
   private final String path;
   private final Path location;
- private final Object identity;
+  private final Object identity;
 
   /// The [identities][#identity] of the folder that may be read, and of one in it that may not.
   private record Fence(Object root, @Nullable Object excluded) {
@@ -61,7 +61,10 @@ public final class LocalFolder implements Folder {
     try {
       Path root = dataFolder.toRealPath();
       Path hidden = excluded != null && Files.exists(excluded) ? excluded.toRealPath() : null;
-      Fence fence = new Fence(identity(root, attributes(root)), hidden == null ? null : identity(hidden, attributes(hidden)));
+      Fence fence =
+          new Fence(
+              identity(root, attributes(root)),
+              hidden == null ? null : identity(hidden, attributes(hidden)));
       return new LocalFolder(fence, null, "", root, fence.root());
     } catch (IOException failure) {
       throw LocalFile.failure("the data folder", failure);

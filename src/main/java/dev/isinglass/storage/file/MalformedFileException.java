@@ -7,6 +7,8 @@ import dev.isinglass.error.IsinglassException;
 public final class MalformedFileException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
+  private ErrorCode code = ErrorCode.BAD_FILE;
+
   /// The reason completes "Cannot read FILE: "
   public MalformedFileException(String reason) {
     super(reason);
@@ -14,6 +16,13 @@ public final class MalformedFileException extends RuntimeException {
 
   public MalformedFileException(String reason, Throwable cause) {
     super(reason, cause);
+  }
+
+  /// For a sound file that uses a part of its format that is not read: `UNSUPPORTED`.
+  public static MalformedFileException unsupported(String reason) {
+    MalformedFileException failure = new MalformedFileException(reason);
+    failure.code = ErrorCode.UNSUPPORTED;
+    return failure;
   }
 
   /// A failure to read a file as the user sees it: `BAD_FILE` with the path, unless it has a code.
@@ -25,7 +34,8 @@ public final class MalformedFileException extends RuntimeException {
         failure instanceof MalformedFileException
             ? failure.getMessage()
             : "it is damaged (" + failure.getMessage() + ")";
-    return new IsinglassException(
-        ErrorCode.BAD_FILE, "Cannot read " + path + ": " + reason, failure);
+    ErrorCode code =
+        failure instanceof MalformedFileException worded ? worded.code : ErrorCode.BAD_FILE;
+    return new IsinglassException(code, "Cannot read " + path + ": " + reason, failure);
   }
 }

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /// fails any of the three is deleted. Nothing here can fail a query: it can only be slower.
 public final class LearnedStore {
   /// Raise this when the layout of an entry changes, or the way that a file is read.
-  private static final int VERSION = 2;
+  private static final int VERSION = 3;
 
   private static final long DEFAULT_LIMIT = 256L << 20;
   private static final int DISK_BLOCK = 4096;

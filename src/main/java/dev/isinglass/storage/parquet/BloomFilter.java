@@ -6,6 +6,7 @@ import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.OpenFile;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.time.LocalTime;
 import java.util.HexFormat;
 import java.util.UUID;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
@@ -88,7 +89,13 @@ final class BloomFilter {
         || Values.box(leaf.type(), 0).getClass() != value.getClass()) {
       return true;
     }
-    long stored = Values.unbox(leaf.type(), value) / leaf.reading().factor();
+    long held = Values.unbox(leaf.type(), value);
+    // These may be stored as other numbers.
+    if (value.equals(LocalTime.MAX)
+        || (leaf.reading().calendar() != null && !HybridCalendar.isSafeBound(leaf.type(), held))) {
+      return true;
+    }
+    long stored = held / leaf.reading().factor();
     return bits.findHash(
         leaf.physical() == Type.INT32 ? bits.hash((int) stored) : bits.hash(stored));
   }

@@ -3,6 +3,7 @@ package dev.isinglass.storage.parquet;
 import dev.isinglass.column.DataType;
 import dev.isinglass.storage.file.MalformedFileException;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /// A primitive column of a file.
 ///
@@ -21,9 +22,20 @@ record Leaf(
   /// How stored values become those of a SQL type.
   ///
   /// @param factor by which a scaled integer is multiplied
-  record Reading(DataType type, Conversion conversion, long factor) {
+  /// @param ordered false if the writer's bounds follow an order that is not known
+  /// @param calendar in which dates and timestamps are stored; null for SQL's own
+  record Reading(
+      DataType type,
+      Conversion conversion,
+      long factor,
+      boolean ordered,
+      @Nullable HybridCalendar calendar) {
     Reading(DataType type, Conversion conversion) {
       this(type, conversion, 1);
+    }
+
+    Reading(DataType type, Conversion conversion, long factor) {
+      this(type, conversion, factor, true, null);
     }
   }
 

@@ -12,7 +12,7 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /// The SQL type of a primitive column. An annotation that is unknown, or that does not suit the
-/// physical type, leaves the physical type as it is.
+/// physical type, leaves the physical type as it is, and its bounds unused.
 final class LeafTypes {
   private static final long MICROS_PER_SECOND = 1_000_000;
   private static final long NANOS_PER_SECOND = 1_000_000_000;
@@ -24,6 +24,8 @@ final class LeafTypes {
 
   private enum Simple implements Meaning {
     NONE,
+    /// A geometry, or an annotation newer than this code.
+    OPAQUE,
     NULL,
     TEXT,
     DATE,
@@ -56,8 +58,11 @@ final class LeafTypes {
   }
 
   /// @throws MalformedFileException if no SQL type holds the values
-  static Reading reading(
-      SchemaElement element, ReadOptions options, @Nullable String intervalUnit) {
+  static Reading reading(SchemaElement element, int leaf, ReadOptions options, WriterNotes notes) {
+    String problem = notes.unreadable().get(leaf);
+    if (problem != null) {
+      throw new MalformedFileException(problem);
+    }
     Meaning meaning = meaning(element);
     if (meaning == Simple.NULL) {
       return new Reading(DataType.NULL, Conversion.NONE);
@@ -67,19 +72,64 @@ final class LeafTypes {
           case BOOLEAN -> new Reading(DataType.BOOLEAN, Conversion.BOOLEAN);
           case INT32 -> int32(meaning);
           case INT64 -> int64(meaning);
+          // Spark has no nanoseconds to lose, and often writes the years 1 and 9999.
           case INT96 ->
               new Reading(
-                  options.int96AsMicros() ? DataType.TIMESTAMP : DataType.TIMESTAMP_NANOS,
+                  options.int96AsMicros() || notes.bySpark()
+                      ? DataType.TIMESTAMP
+                      : DataType.TIMESTAMP_NANOS,
                   Conversion.INT96);
           case FLOAT -> copy(DataType.REAL);
           case DOUBLE -> copy(DataType.DOUBLE);
           case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> bytes(element, meaning, options);
         };
-    return Optional.ofNullable(intervalUnit)
+    return Optional.ofNullable(notes.intervalUnits().get(IntervalColumns.key(leaf)))
         .flatMap(IntervalColumns::reading)
         .filter(interval -> interval.type().layout() == reading.type().layout())
-        .filter(_ -> meaning == Simple.NONE && reading.type().kind().isInteger())
-        .orElse(reading);
+        .filter(_ -> mayBeInterval(meaning, reading))
+        .orElse(
+            new Reading(
+                reading.type(),
+                reading.conversion(),
+                reading.factor(),
+                suits(meaning, element),
+                calendar(reading, notes)));
+  }
+
+  private static boolean mayBeInterval(Meaning meaning, Reading reading) {
+    return meaning == Simple.NONE
+        ? reading.type().kind().isInteger()
+        : meaning.equals(new Time(MICROS_PER_SECOND))
+            && reading.conversion() == Conversion.SCALED_INT64;
+  }
+
+  /// Whether the annotation is one that the column is read by, and so its order is known.
+  private static boolean suits(Meaning meaning, SchemaElement element) {
+    boolean integer = element.type == Type.INT32 || element.type == Type.INT64;
+    boolean bytes = element.type == Type.BYTE_ARRAY || element.type == Type.FIXED_LEN_BYTE_ARRAY;
+    return switch (meaning) {
+      case Int _, Time _, Timestamp _ -> integer;
+      case Decimal _ -> integer || bytes;
+      case Simple simple ->
+          switch (simple) {
+            case NONE -> true;
+            case OPAQUE, NULL, INTERVAL -> false;
+            case TEXT -> bytes;
+            case DATE -> integer;
+            case UUID -> width(element) == 16;
+            case FLOAT16 -> width(element) == 2;
+          };
+    };
+  }
+
+  /// Spark never used its old calendar for timestamps without a time zone.
+  private static @Nullable HybridCalendar calendar(Reading reading, WriterNotes notes) {
+    if (reading.conversion() == Conversion.INT96) {
+      return notes.int96Calendar();
+    }
+    return reading.type().equals(DataType.DATE) || reading.type().equals(DataType.TIMESTAMP_TZ)
+        ? notes.dateCalendar()
+        : null;
   }
 
   private static Reading int32(Meaning meaning) {
@@ -159,8 +209,11 @@ final class LeafTypes {
 
   private static Meaning meaning(SchemaElement element) {
     LogicalType logical = element.logicalType;
-    if (logical == null || logical.getSetField() == null) {
+    if (logical == null) {
       return converted(element);
+    }
+    if (logical.getSetField() == null) {
+      return element.converted_type == null ? Simple.OPAQUE : converted(element);
     }
     return switch (logical.getSetField()) {
       case STRING, ENUM, JSON -> Simple.TEXT;
@@ -175,7 +228,8 @@ final class LeafTypes {
       case TIMESTAMP ->
           new Timestamp(
               unitsPerSecond(logical.getTIMESTAMP().unit), logical.getTIMESTAMP().isAdjustedToUTC);
-      default -> Simple.NONE;
+      case BSON -> Simple.NONE;
+      default -> Simple.OPAQUE;
     };
   }
 

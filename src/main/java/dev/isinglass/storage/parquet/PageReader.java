@@ -3,6 +3,7 @@ package dev.isinglass.storage.parquet;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Memory;
+import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.OpenFile;
 import java.util.Objects;
 import java.util.zip.CRC32;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class PageReader {
   /// Small pages are read ahead in this size; larger ones are read one by one.
   private static final int WINDOW = 64 << 10;
+
+  /// The number of the encoding for floats that the library does not list.
+  private static final int ALP = 10;
 
   private static final int SHORT_HEADER = 256;
   private static final int LONGEST_HEADER = 16 << 20;
@@ -138,7 +142,7 @@ final class PageReader {
       // A small chunk is read at once; otherwise the page may yet be skipped.
       fillWindow(next, length, available <= WINDOW ? WINDOW : length);
       PageHeader header = new PageHeader();
-      int headerLength = Thrift.tryRead(header, window.toArray(next - windowStart, length));
+      int headerLength = parse(header, length);
       if (headerLength >= 0) {
         int bodyLength = header.compressed_page_size;
         if (bodyLength < 0
@@ -152,6 +156,18 @@ final class PageReader {
       if (length == available || guess >= LONGEST_HEADER) {
         throw leaf.malformed("has a damaged page header");
       }
+    }
+  }
+
+  private int parse(PageHeader header, int length) {
+    try {
+      return Thrift.tryRead(header, window.toArray(next - windowStart, length));
+    } catch (Thrift.UnknownEncoding unknown) {
+      if (unknown.number == ALP && leaf.type().kind().isFloat()) {
+        throw MalformedFileException.unsupported(
+            "column " + leaf.name() + " is in the ALP encoding, which is not supported");
+      }
+      throw leaf.malformed("has a page in the unknown encoding " + unknown.number);
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.isinglass.storage.parquet;
 
 import dev.isinglass.column.Buffer;
-import dev.isinglass.column.Kind;
 import dev.isinglass.column.Layout;
 import dev.isinglass.column.Vector;
 import java.nio.charset.StandardCharsets;
@@ -58,10 +57,8 @@ final class PlainDecoder {
       switch (leaf.conversion()) {
         case NONE -> out.fill(at, count, 0);
         case BOOLEAN -> booleans(in, from, out, at, count);
-        case COPY, UNSIGNED_SMALL -> {
-          out.copyFrom(in, from, (long) at * leaf.width(), (long) count * leaf.width());
-          checkSmallIntegers(out, at, count);
-        }
+        case COPY, UNSIGNED_SMALL ->
+            out.copyFrom(in, from, (long) at * leaf.width(), (long) count * leaf.width());
         case SCALED_INT32 -> ints(in, from, out, at, count, -1L);
         case UNSIGNED_INT32 -> ints(in, from, out, at, count, 0xFFFF_FFFFL);
         case SCALED_INT64 -> scaledLongs(in, from, out, at, count);
@@ -73,11 +70,12 @@ final class PlainDecoder {
         case UUID -> uuids(in, from, target, at, count);
         case INTERVAL -> intervals(in, from, out, at, count);
       }
+      AnnotatedValues.admit(leaf, out, at, count);
     } catch (ArithmeticException _) {
       throw leaf.malformed(
           "has a value beyond the range of "
               + leaf.type()
-              + (leaf.physical() == Type.INT96
+              + (leaf.physical() == Type.INT96 && leaf.type().precision() > 6
                   ? "; read_parquet(…, int96_as_micros => true) reads it"
                   : ""));
     }
@@ -89,24 +87,6 @@ final class PlainDecoder {
       out.setByte(at + i, in.getByte(from + (bit >>> 3)) >>> (bit & 7) & 1);
     }
     bitsRead += count;
-  }
-
-  /// Pruning takes a type's range for granted.
-  private void checkSmallIntegers(Buffer values, long at, int count) {
-    Kind kind = leaf.type().kind();
-    boolean unsigned = leaf.conversion() == Leaf.Conversion.UNSIGNED_SMALL;
-    if (!unsigned && kind != Kind.TINYINT && kind != Kind.SMALLINT) {
-      return;
-    }
-    int bits = kind == (unsigned ? Kind.SMALLINT : Kind.TINYINT) ? 8 : 16;
-    int bias = unsigned ? 0 : 1 << (bits - 1);
-    int seen = 0;
-    for (int i = 0; i < count; i++) {
-      seen |= values.getInt(at + i) + bias;
-    }
-    if (seen >>> bits != 0) {
-      throw new ArithmeticException();
-    }
   }
 
   private void ints(Buffer in, long from, Buffer out, long at, int count, long mask) {

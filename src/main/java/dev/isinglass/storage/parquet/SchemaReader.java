@@ -9,11 +9,9 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
@@ -26,27 +24,9 @@ final class SchemaReader {
   private int nextLeaf;
 
   /// All that a file's schema depends on.
-  ///
-  /// @param intervals by primitive column, the units of those that hold SQL intervals as integers
-  record Input(List<SchemaElement> elements, ReadOptions options, Map<String, String> intervals) {
+  record Input(List<SchemaElement> elements, ReadOptions options, WriterNotes notes) {
     static Input of(FileMetaData footer, ReadOptions options) {
-      Map<String, String> intervals = new HashMap<>();
-      boolean micros = options.int96AsMicros();
-      for (KeyValue entry :
-          Objects.requireNonNullElse(footer.key_value_metadata, List.<KeyValue>of())) {
-        // Spark has no nanoseconds to lose, and often writes the years 1 and 9999.
-        micros |= entry.key.startsWith("org.apache.spark.");
-        if (entry.key.startsWith(IntervalColumns.KEY_PREFIX) && entry.value != null) {
-          intervals.put(entry.key, entry.value);
-        } else if (entry.key.equals(ArrowDurations.KEY) && entry.value != null) {
-          long leaves = footer.schema.stream().skip(1).filter(SchemaReader::isLeaf).count();
-          intervals.putAll(ArrowDurations.units(entry.value, leaves));
-        }
-      }
-      return new Input(
-          footer.schema,
-          new ReadOptions(options.binaryAsString(), options.stringAsBinary(), micros),
-          intervals);
+      return new Input(footer.schema, options, WriterNotes.of(footer));
     }
   }
 
@@ -135,10 +115,7 @@ final class SchemaReader {
               node.path(),
               element.type,
               LeafTypes.width(element),
-              LeafTypes.reading(
-                  element,
-                  input.options(),
-                  input.intervals().get(IntervalColumns.key(node.leaf()))),
+              LeafTypes.reading(element, node.leaf(), input.options(), input.notes()),
               definition,
               repetition));
     }
@@ -181,7 +158,7 @@ final class SchemaReader {
         DataType.list(element.type()), definition, repetition + 1, element);
   }
 
-  private static boolean isLeaf(SchemaElement element) {
+  static boolean isLeaf(SchemaElement element) {
     return element.num_children == 0 && element.isSetType();
   }
 

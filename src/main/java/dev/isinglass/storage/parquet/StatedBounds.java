@@ -5,6 +5,7 @@ import dev.isinglass.column.Kind;
 import dev.isinglass.column.Values;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.format.StoredIntervals;
+import dev.isinglass.storage.format.StoredValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -18,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /// Turns a writer's [StatedSummary] into an interval.
 final class StatedBounds {
-  private static final long NANOS_PER_DAY = 86_400_000_000_000L;
 
   private StatedBounds() {}
 
@@ -40,6 +40,9 @@ final class StatedBounds {
     } catch (ArithmeticException | IllegalArgumentException _) {
       return Optional.empty();
     }
+    if (isBeyond(type, low) || isBeyond(type, high)) {
+      return Optional.empty();
+    }
     if (isNaN(low) || isNaN(high)) {
       // Whatever was compared with that NaN is in doubt, so the other bound is too.
       if (nans == 0) {
@@ -56,6 +59,16 @@ final class StatedBounds {
           low == null && high == null ? Optional.of(StoredIntervals.empty(type)) : Optional.empty();
     }
     return values.map(found -> found.withNull(nulls != 0).withNaN(nans != 0 && others > 0));
+  }
+
+  /// Such a value fails the query that reads it, so its bound must not answer for it.
+  private static boolean isBeyond(DataType type, @Nullable Object bound) {
+    return switch (bound) {
+      case BigDecimal number -> number.precision() > type.precision();
+      case Long number when type.kind() == Kind.TINYINT -> number != number.byteValue();
+      case Long number when type.kind() == Kind.SMALLINT -> number != number.shortValue();
+      case null, default -> false;
+    };
   }
 
   private static boolean isNaN(@Nullable Object value) {
@@ -89,16 +102,14 @@ final class StatedBounds {
 
   private static Object number(Leaf leaf, long stored) {
     long scaled = Math.multiplyExact(stored, leaf.reading().factor());
+    if (leaf.reading().calendar() != null && !HybridCalendar.isSafeBound(leaf.type(), scaled)) {
+      throw new IllegalArgumentException("A bound in another calendar");
+    }
     return switch (leaf.type().kind()) {
       case REAL -> (double) Float.intBitsToFloat((int) stored);
       case DOUBLE -> Double.longBitsToDouble(stored);
       case INTEGER, BIGINT -> stored;
-      case TIME -> {
-        if (scaled < 0 || scaled >= NANOS_PER_DAY) {
-          throw new IllegalArgumentException("A time outside the day");
-        }
-        yield LocalTime.ofNanoOfDay(scaled);
-      }
+      case TIME -> LocalTime.ofNanoOfDay(StoredValues.timeOfDay(scaled));
       default -> Values.box(leaf.type(), scaled);
     };
   }

@@ -29,7 +29,7 @@ final class StatisticsTrust {
 
   /// Whether `min_value`, `max_value` and the page index can be used.
   boolean isOrdered(Leaf leaf) {
-    if (orders == null) {
+    if (orders == null || !leaf.reading().ordered()) {
       return isSigned(leaf);
     }
     ColumnOrder order = orders.get(leaf.index());
@@ -76,18 +76,19 @@ final class StatisticsTrust {
   }
 
   private static boolean isSigned(Leaf leaf) {
-    return switch (leaf.conversion()) {
-      case BOOLEAN, COPY, SCALED_INT32, SCALED_INT64, UNSIGNED_SMALL -> true;
-      case NONE,
-          UNSIGNED_INT32,
-          UNSIGNED_INT64,
-          INT96,
-          FLOAT16,
-          DECIMAL_BYTES,
-          BYTES,
-          UUID,
-          INTERVAL ->
-          false;
-    };
+    return leaf.reading().ordered()
+        && switch (leaf.conversion()) {
+          case BOOLEAN, COPY, SCALED_INT32, SCALED_INT64, UNSIGNED_SMALL -> true;
+          case NONE,
+              UNSIGNED_INT32,
+              UNSIGNED_INT64,
+              INT96,
+              FLOAT16,
+              DECIMAL_BYTES,
+              BYTES,
+              UUID,
+              INTERVAL ->
+              false;
+        };
   }
 }

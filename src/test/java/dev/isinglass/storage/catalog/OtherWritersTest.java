@@ -3,12 +3,11 @@ package dev.isinglass.storage.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.Map;
-import dev.isinglass.storage.FileFormat;
-import dev.isinglass.report.SkippedFile;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
+import dev.isinglass.report.SkippedFile;
+import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.parquet.write.ParquetFixtures;
 import java.io.IOException;
@@ -16,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,7 +70,8 @@ class OtherWritersTest {
     StatisticsCheck.pagesChecked(table());
 
     write("d.parquet", DataType.DOUBLE, null, Double.NaN);
-    assertThatThrownBy(() -> Folders.rows(table())).hasMessageContainingAll("b.parquet", "d.parquet");
+    assertThatThrownBy(() -> Folders.rows(table()))
+        .hasMessageContainingAll("b.parquet", "d.parquet");
   }
 
   @ParameterizedTest

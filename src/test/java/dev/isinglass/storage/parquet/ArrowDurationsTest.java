@@ -72,6 +72,6 @@ class ArrowDurationsTest {
         file,
         footer ->
             footer.setKey_value_metadata(
-                List.of(new KeyValue(ArrowDurations.KEY).setValue(arrowSchema))));
+                List.of(new KeyValue(EmbeddedArrowSchema.KEY).setValue(arrowSchema))));
   }
 }

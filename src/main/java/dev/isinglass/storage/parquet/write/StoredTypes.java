@@ -55,8 +55,11 @@ final class StoredTypes {
       case DATE -> annotate(element, ConvertedType.DATE, LogicalType.DATE(new DateType()));
       case TIME -> element.setLogicalType(LogicalType.TIME(new TimeType(false, unit)));
       case TIMESTAMP, TIMESTAMP_TZ ->
-          element.setLogicalType(
-              LogicalType.TIMESTAMP(new TimestampType(type.kind() == Kind.TIMESTAMP_TZ, unit)));
+          // The format asks for the old annotation even without a time zone. Nanoseconds have none.
+          element
+              .setConverted_type(unit.isSetMICROS() ? ConvertedType.TIMESTAMP_MICROS : null)
+              .setLogicalType(
+                  LogicalType.TIMESTAMP(new TimestampType(type.kind() == Kind.TIMESTAMP_TZ, unit)));
       case VARCHAR -> annotate(element, ConvertedType.UTF8, LogicalType.STRING(new StringType()));
       default -> {}
     }

@@ -8,28 +8,34 @@ import java.util.Locale;
 import java.util.Map;
 import org.apache.arrow.flatbuf.Duration;
 import org.apache.arrow.flatbuf.Field;
+import org.apache.arrow.flatbuf.Int;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.flatbuf.TimeUnit;
 import org.apache.arrow.flatbuf.Type;
 
-/// Finds the durations that pyarrow, pandas and Polars store as plain integers. Only the Arrow
-/// schema in the footer's metadata tells whether 3600 is an hour or a few microseconds.
-final class ArrowDurations {
+/// The Arrow schema that pyarrow, pandas and Polars put in a footer's metadata, for the types that
+/// they store without an annotation. Only it tells whether 3600 is an hour or a few microseconds.
+final class EmbeddedArrowSchema {
   static final String KEY = "ARROW:schema";
 
   private final Map<String, String> units = new HashMap<>();
-  private final long leaves;
+  private final Map<Integer, String> unreadable = new HashMap<>();
+  private final int leaves;
   private int nextLeaf;
 
-  private ArrowDurations(long leaves) {
+  private EmbeddedArrowSchema(int leaves) {
     this.leaves = leaves;
   }
 
-  /// As [IntervalColumns] would state them. Empty if the schema is damaged, or has not as many
+  /// Adds to the maps of [WriterNotes]; nothing if the schema is damaged, or has not as many
   /// primitive columns as the file.
-  static Map<String, String> units(String encodedSchema, long leaves) {
+  static void read(
+      String encodedSchema,
+      int leaves,
+      Map<String, String> units,
+      Map<Integer, String> unreadable) {
     try {
       ByteBuffer bytes =
           ByteBuffer.wrap(Base64.getDecoder().decode(encodedSchema)).order(ByteOrder.LITTLE_ENDIAN);
@@ -37,16 +43,19 @@ final class ArrowDurations {
       bytes.position(bytes.getInt(0) == -1 ? 2 * Integer.BYTES : Integer.BYTES);
       Message message = Message.getRootAsMessage(bytes);
       if (message.headerType() != MessageHeader.Schema) {
-        return Map.of();
+        return;
       }
       Schema schema = (Schema) message.header(new Schema());
-      ArrowDurations found = new ArrowDurations(leaves);
+      EmbeddedArrowSchema found = new EmbeddedArrowSchema(leaves);
       for (int column = 0; column < schema.fieldsLength(); column++) {
         found.visit(schema.fields(column), 0);
       }
-      return found.nextLeaf == leaves ? found.units : Map.of();
+      if (found.nextLeaf == leaves) {
+        units.putAll(found.units);
+        unreadable.putAll(found.unreadable);
+      }
     } catch (RuntimeException _) {
-      return Map.of();
+      // Parquet's own annotations stand.
     }
   }
 
@@ -57,6 +66,9 @@ final class ArrowDurations {
     if (field.typeType() == Type.Duration) {
       String unit = TimeUnit.name(((Duration) field.type(new Duration())).unit());
       units.put(IntervalColumns.key(nextLeaf), unit.toLowerCase(Locale.ROOT) + "s");
+    }
+    if (field.typeType() == Type.Int && ((Int) field.type(new Int())).bitWidth() > Long.SIZE) {
+      unreadable.put(nextLeaf, "holds integers of over 64 bits, which no SQL type here can hold");
     }
     if (field.childrenLength() <= 0) {
       nextLeaf++;
