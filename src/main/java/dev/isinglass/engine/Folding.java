@@ -20,7 +20,7 @@ record Folding(QueryContext context) implements ConstantFolder {
       ConstantFolder folder =
           new KernelFolder(new ExpressionCompiler(context.cancellation()::check), memory);
       if (!Exprs.contains(
-          expr, part -> part instanceof Expr.PluginCall && Exprs.columns(part).isEmpty())) {
+          expr, part -> Exprs.isPluginCall(part) && Exprs.columns(part).isEmpty())) {
         return folder.fold(expr);
       }
       CompletableFuture<Expr> folded = new CompletableFuture<>();

@@ -10,41 +10,60 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The signatures of arithmetic on numbers, dates and intervals.
-final class ArithmeticRules {
+public final class ArithmeticRules {
   private ArithmeticRules() {}
 
-  static TypeRule operator(Builtin operator) {
-    return TypeRule.arity(
-        2,
-        args -> {
-          Signature signature = numbers(operator, args);
-          if (signature == null) {
-            signature = times(operator, args.get(0), args.get(1));
-          }
-          if (signature == null && (operator == Builtin.ADD || operator == Builtin.MULTIPLY)) {
-            Signature swapped = times(operator, args.get(1), args.get(0));
-            return swapped == null
-                ? null
-                : new Signature(swapped.arguments().reversed(), swapped.result());
-          }
-          return signature;
-        });
+  static @Nullable Signature add(List<Expr> args) {
+    return operator(Builtin.ADD, args);
+  }
+
+  static @Nullable Signature subtract(List<Expr> args) {
+    return operator(Builtin.SUBTRACT, args);
+  }
+
+  static @Nullable Signature multiply(List<Expr> args) {
+    return operator(Builtin.MULTIPLY, args);
+  }
+
+  static @Nullable Signature divide(List<Expr> args) {
+    return operator(Builtin.DIVIDE, args);
+  }
+
+  static @Nullable Signature modulo(List<Expr> args) {
+    return operator(Builtin.MODULO, args);
+  }
+
+  private static @Nullable Signature operator(Builtin operator, List<Expr> args) {
+    if (args.size() != 2) {
+      return null;
+    }
+    Signature signature = numbers(operator, args);
+    if (signature == null) {
+      signature = times(operator, args.get(0), args.get(1));
+    }
+    if (signature == null && (operator == Builtin.ADD || operator == Builtin.MULTIPLY)) {
+      Signature swapped = times(operator, args.get(1), args.get(0));
+      return swapped == null
+          ? null
+          : new Signature(swapped.arguments().reversed(), swapped.result());
+    }
+    return signature;
   }
 
   /// Negation and `abs`.
-  static @Nullable Signature signed(List<Expr> args) {
+  public static @Nullable Signature signed(List<Expr> args) {
     DataType type = numberType(args.getFirst());
     return type.kind().isNumeric() || isInterval(type) ? Signature.of(type, type) : null;
   }
 
-  static @Nullable Signature sign(List<Expr> args) {
+  public static @Nullable Signature sign(List<Expr> args) {
     DataType type = numberType(args.getFirst());
     DataType result = type.kind() == Kind.DECIMAL ? DataType.decimal(1, 0) : type;
     return type.kind().isNumeric() ? Signature.of(result, type) : null;
   }
 
   /// `floor`, `ceil`, `round` and `trunc`. A decimal keeps only the digits that a literal asks for.
-  static @Nullable Signature rounding(List<Expr> args) {
+  public static @Nullable Signature rounding(List<Expr> args) {
     DataType type = numberType(args.getFirst());
     if (!type.kind().isNumeric()) {
       return null;
@@ -62,7 +81,7 @@ final class ArithmeticRules {
         : accepting(args, result, type, DataType.BIGINT);
   }
 
-  static @Nullable Signature integers(List<Expr> args) {
+  public static @Nullable Signature integers(List<Expr> args) {
     return Coercion.common(args)
         .map(type -> type.kind() == Kind.NULL ? DataType.INTEGER : type)
         .filter(type -> type.kind().isInteger())
@@ -71,7 +90,7 @@ final class ArithmeticRules {
   }
 
   /// `div` of decimals.
-  static @Nullable Signature wholeQuotient(List<Expr> args) {
+  public static @Nullable Signature wholeQuotient(List<Expr> args) {
     Signature quotient = numbers(Builtin.DIVIDE, args);
     return quotient == null || quotient.result().kind() != Kind.DECIMAL
         ? null
@@ -79,7 +98,7 @@ final class ArithmeticRules {
   }
 
   /// The argument's type, but a number for a NULL or text literal.
-  static DataType numberType(Expr arg) {
+  public static DataType numberType(Expr arg) {
     return arg.type().kind() == Kind.NULL
         ? DataType.INTEGER
         : Coercion.isText(arg) ? DataType.DOUBLE : arg.type();

@@ -74,9 +74,8 @@ public final class Coercion {
   /// with a date. Any other expression comes back as it is.
   public static Expr unwrapCast(Expr expr) {
     if (!(expr instanceof Expr.Call call)
-        || !(call.function().isComparison()
-            || call.function() == Builtin.IN
-            || call.function() == Builtin.BETWEEN)) {
+        || !(call.function() instanceof Builtin operator)
+        || !(operator.isComparison() || operator == Builtin.IN || operator == Builtin.BETWEEN)) {
       return expr;
     }
     List<Expr> varying =
@@ -107,7 +106,7 @@ public final class Coercion {
         : null;
   }
 
-  static boolean isText(Expr expr) {
+  public static boolean isText(Expr expr) {
     return expr instanceof Expr.Literal(String _, DataType _);
   }
 

@@ -1,7 +1,6 @@
 package dev.isinglass.expr;
 
 import dev.isinglass.column.DataType;
-import dev.isinglass.plugin.InstalledFunction;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -59,7 +58,8 @@ public sealed interface Expr {
     }
   }
 
-  record Call(Builtin function, List<Expr> args, DataType type) implements Expr {
+  /// A call of an operator, a built-in function or a plugin's.
+  record Call(Callee function, List<Expr> args, DataType type) implements Expr {
     public Call {
       args = List.copyOf(args);
     }
@@ -67,17 +67,6 @@ public sealed interface Expr {
     @Override
     public Expr withArgs(List<Expr> args) {
       return new Call(function, args, type);
-    }
-  }
-
-  record PluginCall(InstalledFunction function, List<Expr> args, DataType type) implements Expr {
-    public PluginCall {
-      args = List.copyOf(args);
-    }
-
-    @Override
-    public Expr withArgs(List<Expr> args) {
-      return new PluginCall(function, args, type);
     }
   }
 }

@@ -1,12 +1,12 @@
 package dev.isinglass.expr;
 
 import dev.isinglass.column.DataType;
-import dev.isinglass.sdk.Volatility;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /// Builds, takes apart and rewrites expressions.
@@ -14,7 +14,7 @@ public final class Exprs {
   private Exprs() {}
 
   /// A call that returns BOOLEAN.
-  public static Expr predicate(Builtin function, Expr... args) {
+  public static Expr predicate(Callee function, Expr... args) {
     return new Expr.Call(function, List.of(args), DataType.BOOLEAN);
   }
 
@@ -40,8 +40,28 @@ public final class Exprs {
     return terms(Builtin.OR, predicate, Expr.FALSE).toList();
   }
 
-  public static boolean isCall(Expr expr, Builtin function) {
-    return expr instanceof Expr.Call call && call.function() == function;
+  public static boolean isCall(Expr expr, Callee function) {
+    return expr instanceof Expr.Call call && call.function().equals(function);
+  }
+
+  public static boolean isPluginCall(Expr expr) {
+    return expr instanceof Expr.Call call && call.function() instanceof PluginFunction;
+  }
+
+  /// The columns of an input of these types, in order.
+  public static List<Expr> columnsOf(List<DataType> types) {
+    return IntStream.range(0, types.size())
+        .<Expr>mapToObj(i -> new Expr.Column(i, types.get(i)))
+        .toList();
+  }
+
+  public static Expr text(String value) {
+    return new Expr.Literal(value, DataType.VARCHAR);
+  }
+
+  /// An INTEGER if the value fits one, else a BIGINT.
+  public static Expr number(long value) {
+    return new Expr.Literal(value, value == (int) value ? DataType.INTEGER : DataType.BIGINT);
   }
 
   /// Whether `test` holds for the expression or anything inside it.
@@ -59,12 +79,7 @@ public final class Exprs {
 
   /// Whether two evaluations on one row may differ, so that it must be neither copied nor moved.
   public static boolean isVolatile(Expr expr) {
-    return contains(
-        expr,
-        part ->
-            isCall(part, Builtin.RANDOM)
-                || (part instanceof Expr.PluginCall call
-                    && call.function().function().volatility() == Volatility.VOLATILE));
+    return contains(expr, part -> part instanceof Expr.Call call && call.function().isVolatile());
   }
 
   /// The input columns that the expression reads.

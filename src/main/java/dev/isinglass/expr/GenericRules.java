@@ -3,22 +3,19 @@ package dev.isinglass.expr;
 import static dev.isinglass.column.DataType.BOOLEAN;
 import static dev.isinglass.column.DataType.VARCHAR;
 import static dev.isinglass.expr.TypeRule.accepting;
+import static dev.isinglass.expr.TypeRule.unchanged;
 import static dev.isinglass.expr.TypeRule.uniform;
 
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
-import dev.isinglass.error.ErrorCode;
-import dev.isinglass.error.IsinglassException;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// The signatures that follow from their arguments' types, arithmetic aside.
-final class GenericRules {
+/// The signatures of the operators, arithmetic aside.
+public final class GenericRules {
   private GenericRules() {}
 
   static @Nullable Signature logical(List<Expr> args) {
@@ -67,108 +64,65 @@ final class GenericRules {
     return text ? asText(args) : null;
   }
 
-  static Signature asText(List<Expr> args) {
+  static Signature nullTest(List<Expr> args) {
+    return unchanged(args, BOOLEAN);
+  }
+
+  static @Nullable Signature pattern(List<Expr> args) {
+    return TypeRule.optional(2, BOOLEAN, VARCHAR, VARCHAR, VARCHAR).match(args);
+  }
+
+  static @Nullable Signature slice(List<Expr> args) {
+    DataType list = args.getFirst().type();
+    return list.kind() == Kind.LIST
+        ? accepting(args, list, list, DataType.BIGINT, DataType.BIGINT)
+        : null;
+  }
+
+  public static Signature asText(List<Expr> args) {
     return uniform(args, VARCHAR, VARCHAR);
   }
 
-  static @Nullable Signature extract(List<Expr> args) {
-    TimeField field = field(args.get(0));
-    DataType type = timeType(args.get(1));
-    return field.appliesTo(type.kind()) ? Signature.of(field.type(), VARCHAR, type) : null;
-  }
-
-  static @Nullable Signature dateTrunc(List<Expr> args) {
-    DataType type = timestampType(args.get(1));
-    return field(args.get(0)).isUnit() && type.kind().isTimestamp()
-        ? Signature.of(type, VARCHAR, type)
+  static @Nullable Signature structField(List<Expr> args) {
+    DataType struct = args.getFirst().type();
+    return struct.kind() == Kind.STRUCT
+            && args.get(1) instanceof Expr.Literal(Long position, DataType _)
+            && position >= 0
+            && position < struct.children().size()
+        ? unchanged(args, struct.child(position.intValue()))
         : null;
   }
 
-  static @Nullable Signature dateBin(List<Expr> args) {
-    DataType found =
-        Coercion.common(args.subList(1, args.size()))
-            .filter(type -> type.kind().isTimestamp())
-            .orElse(DataType.TIMESTAMP);
-    int precision = Math.max(found.precision(), args.getFirst().type().precision());
-    DataType type = Types.timed(found.kind(), precision);
-    return TypeRule.optional(2, type, Types.timed(Kind.INTERVAL, precision), type, type)
-        .match(args);
-  }
-
-  static @Nullable Signature atTimeZone(List<Expr> args) {
-    DataType type = timestampType(args.get(1));
-    Kind other = type.kind() == Kind.TIMESTAMP ? Kind.TIMESTAMP_TZ : Kind.TIMESTAMP;
-    return type.kind().isTimestamp()
-        ? accepting(args, Types.timed(other, type.precision()), VARCHAR, type)
-        : null;
-  }
-
-  static @Nullable Signature toChar(List<Expr> args) {
-    DataType type = timeType(args.getFirst());
-    return Types.isPointInTime(type.kind()) || type.kind() == Kind.TIME || type.kind().isNumeric()
-        ? accepting(args, VARCHAR, type, VARCHAR)
-        : null;
-  }
-
-  static @Nullable Signature agePart(List<Expr> args) {
-    DataType later = timestampType(args.get(1));
-    DataType earlier = timestampType(args.get(2));
-    TimeField field = field(args.getFirst());
-    if (!EnumSet.of(
-            TimeField.YEAR, TimeField.MONTH, TimeField.DAY, TimeField.HOUR, TimeField.MINUTE)
-        .contains(field)) {
-      throw new IsinglassException(
-          ErrorCode.VALIDATION,
-          "An age has the fields year, month, day, hour and minute; for others, subtract the"
-              + " times");
+  static @Nullable Signature item(List<Expr> args) {
+    DataType type = args.getFirst().type();
+    if (type.kind() == Kind.MAP) {
+      return Coercion.comparing(List.of(new Expr.Column(0, type.child(0)), args.get(1)))
+          .map(key -> Signature.of(type.child(1), DataType.map(key, type.child(1)), key))
+          .orElse(null);
     }
-    return later.kind().isTimestamp() && earlier.kind().isTimestamp()
-        ? Signature.of(DataType.BIGINT, VARCHAR, later, earlier)
-        : null;
+    return type.kind() == Kind.LIST ? accepting(args, type.child(0), type, DataType.BIGINT) : null;
   }
 
-  /// Integers or decimals, or times with an interval for a step.
-  static @Nullable Signature series(List<Expr> args) {
-    DataType number = Coercion.common(args).orElse(VARCHAR);
-    if (number.kind().isInteger() || number.kind() == Kind.DECIMAL) {
-      return uniform(args, number, DataType.list(number));
-    }
-    DataType time =
-        Coercion.common(args.subList(0, 2))
-            .filter(type -> type.kind().isTimestamp())
-            .orElse(DataType.TIMESTAMP);
-    Expr step = args.getLast();
-    boolean months =
-        step.type().kind() == Kind.INTERVAL_MONTHS
-            || (step instanceof Expr.Literal(String text, DataType from)
-                && Casts.tryConvert(text, from, DataType.INTERVAL_MONTHS) != null);
-    DataType interval =
-        months ? DataType.INTERVAL_MONTHS : Types.timed(Kind.INTERVAL, time.precision());
-    return TypeRule.fixed(DataType.list(time), time, time, interval).match(args);
+  static @Nullable Signature makeList(List<Expr> args) {
+    return Coercion.common(args).map(type -> uniform(args, type, DataType.list(type))).orElse(null);
   }
 
-  static TimeField field(Expr name) {
-    if (!(name instanceof Expr.Literal(String text, DataType _))) {
-      throw new IsinglassException(
-          ErrorCode.VALIDATION, "A date or time field must be a text literal, such as 'day'");
-    }
-    return TimeField.find(text)
-        .orElseThrow(
-            () ->
-                new IsinglassException(
-                    ErrorCode.VALIDATION,
-                    ValueText.quoteBriefly(text)
-                        + " is no date or time field; the fields are "
-                        + Stream.of(TimeField.values())
-                            .map(TimeField::sqlName)
-                            .collect(Collectors.joining(", "))));
+  static Signature makeStruct(List<Expr> args) {
+    return unchanged(
+        args,
+        DataType.struct(
+            IntStream.range(0, args.size())
+                .mapToObj(i -> new Field("f" + (i + 1), args.get(i).type()))
+                .toList()));
   }
 
-  private static DataType timeType(Expr arg) {
-    return arg.type().kind() == Kind.NULL || Coercion.isText(arg) ? DataType.TIMESTAMP : arg.type();
-  }
-
-  private static DataType timestampType(Expr arg) {
-    return arg.type().kind() == Kind.DATE ? DataType.TIMESTAMP : timeType(arg);
+  static @Nullable Signature sortKey(List<Expr> args) {
+    DataType[] parameters =
+        IntStream.range(0, args.size())
+            .mapToObj(i -> i % 3 == 0 ? args.get(i).type() : BOOLEAN)
+            .toArray(DataType[]::new);
+    return args.isEmpty() || args.size() % 3 != 0
+        ? null
+        : accepting(args, DataType.VARBINARY, parameters);
   }
 }

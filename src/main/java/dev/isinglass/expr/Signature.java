@@ -10,7 +10,7 @@ public record Signature(List<DataType> arguments, DataType result) {
     arguments = List.copyOf(arguments);
   }
 
-  static Signature of(DataType result, DataType... arguments) {
+  public static Signature of(DataType result, DataType... arguments) {
     return new Signature(List.of(arguments), result);
   }
 

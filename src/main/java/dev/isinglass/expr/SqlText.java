@@ -73,14 +73,18 @@ public final class SqlText {
     return switch (expr) {
       case Expr.Column column -> columns.apply(column.index());
       case Expr.Literal literal -> literal(literal.value(), literal.type());
-      case Expr.PluginCall call -> call.function().name() + "(" + list(call.args()) + ")";
-      case Expr.Call call -> call(call);
+      case Expr.Call call ->
+          call.function() instanceof Builtin operator ? operator(operator, call) : byName(call);
     };
   }
 
-  private String call(Expr.Call call) {
+  private String byName(Expr.Call call) {
+    return call.function().sqlName() + "(" + list(call.args()) + ")";
+  }
+
+  private String operator(Builtin function, Expr.Call call) {
     List<Expr> args = call.args();
-    Builtin function = call.function();
+
     String symbol = symbol(function);
     if (symbol != null) {
       boolean pattern = binding(call) == Binding.COMPARISON && args.size() == 3;
@@ -106,10 +110,10 @@ public final class SqlText {
       case FIELD -> operand(call, 0) + "." + identifier(fieldName(call));
       case ITEM -> operand(call, 0) + "[" + write(args.get(1)) + "]";
       case SLICE -> operand(call, 0) + "[" + write(args.get(1)) + ":" + write(args.get(2)) + "]";
-      case SORT_KEY -> "SORT_KEY(" + list(args) + ")";
+
       case MAKE_LIST -> "ARRAY[" + list(args) + "]";
       case MAKE_STRUCT -> "ROW(" + list(args) + ")";
-      default -> Signatures.definition(function).names().getFirst() + "(" + list(args) + ")";
+      default -> byName(call);
     };
   }
 
@@ -158,18 +162,24 @@ public final class SqlText {
   }
 
   private static Binding binding(Expr expr) {
-    if (!(expr instanceof Expr.Call call)) {
+    if (!(expr instanceof Expr.Call call && call.function() instanceof Builtin operator)) {
       boolean signed =
           expr instanceof Expr.Literal(Number number, DataType type)
               && literal(number, type).startsWith("-");
       return signed ? Binding.SIGN : Binding.ATOM;
     }
-    return switch (call.function()) {
+    return switch (operator) {
       case IMPLIED -> binding(call.args().getFirst());
       case OR -> Binding.OR;
       case AND -> Binding.AND;
       case NOT -> Binding.NOT;
-      case NOT_DISTINCT,
+      case EQUAL,
+          NOT_EQUAL,
+          LESS,
+          LESS_OR_EQUAL,
+          GREATER,
+          GREATER_OR_EQUAL,
+          NOT_DISTINCT,
           IN,
           BETWEEN,
           IS_NULL,
@@ -184,7 +194,7 @@ public final class SqlText {
       case ADD, SUBTRACT -> Binding.SUM;
       case MULTIPLY, DIVIDE, MODULO -> Binding.PRODUCT;
       case NEGATE -> Binding.SIGN;
-      default -> call.function().isComparison() ? Binding.COMPARISON : Binding.ATOM;
+      default -> Binding.ATOM;
     };
   }
 }

@@ -77,11 +77,11 @@ public enum TimeField {
         : DataType.BIGINT;
   }
 
-  boolean isUnit() {
+  public boolean isUnit() {
     return months > 0 || nanos > 0;
   }
 
-  boolean appliesTo(Kind kind) {
+  public boolean appliesTo(Kind kind) {
     return switch (kind) {
       case DATE, TIMESTAMP, TIMESTAMP_TZ -> true;
       case TIME -> this == EPOCH || (nanos > 0 && nanos < DAY.nanos);

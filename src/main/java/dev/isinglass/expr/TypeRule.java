@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Finds the signature for some arguments, or null if they do not fit.
 @FunctionalInterface
-interface TypeRule {
+public interface TypeRule {
   @Nullable Signature match(List<Expr> args);
 
   /// Exactly these parameters.

@@ -4,7 +4,15 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.expr.Traits;
+import dev.isinglass.expr.function.BuiltinFunction;
+import dev.isinglass.expr.range.BoundsRule;
+import dev.isinglass.expr.range.Intervals;
+import dev.isinglass.expr.range.MathRanges;
+import dev.isinglass.expr.range.NumberRanges;
+import dev.isinglass.expr.range.TemporalRanges;
+import dev.isinglass.expr.range.TextRanges;
 import dev.isinglass.sdk.Expr.Comparison.Operator;
 import dev.isinglass.sdk.Interval;
 import java.time.DateTimeException;
@@ -17,11 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /// Chooses the interval rule for each node of an expression.
 final class BoundsCompiler {
-  /// From a call's argument intervals to its result's.
-  @FunctionalInterface
-  interface Rule {
-    Interval apply(Interval[] args);
-  }
 
   private BoundsCompiler() {}
 
@@ -30,16 +33,23 @@ final class BoundsCompiler {
     return switch (expr) {
       case Expr.Literal literal -> constant(Intervals.point(literal));
       case Expr.Column column -> column(column, open);
-      case Expr.Call call -> call(call, rule(call), open);
-      case Expr.PluginCall call ->
-          PluginBounds.hasHook(call) ? pluginCall(call, open) : constant(open);
+      case Expr.Call call ->
+          PluginBounds.hasHook(call) ? pluginCall(call, open) : call(call, rule(call), open);
     };
   }
 
   /// Null for a built-in that is volatile, or about which nothing is known.
-  static @Nullable Rule rule(Expr.Call call) {
-    DataType type = call.type();
+  static @Nullable BoundsRule rule(Expr.Call call) {
     return switch (call.function()) {
+      case Builtin operator -> operator(operator, call);
+      case BuiltinFunction function -> function.bounds(call);
+      default -> null;
+    };
+  }
+
+  private static @Nullable BoundsRule operator(Builtin operator, Expr.Call call) {
+    DataType type = call.type();
+    return switch (operator) {
       case AND -> args -> fold(args, Interval::and);
       case OR -> args -> fold(args, Interval::or);
       case NOT -> args -> args[0].not();
@@ -59,23 +69,14 @@ final class BoundsCompiler {
           args -> LogicRanges.extreme(args, type, call.function() == Builtin.GREATEST);
       case CAST, TRY_CAST ->
           args -> CastRanges.forward(args[0], call.args().getFirst().type(), type);
-      case ADD, SUBTRACT -> allNumeric(call) ? NumberRanges.rule(call) : TemporalRanges.shift(call);
-      case MULTIPLY, DIVIDE, MODULO, NEGATE, ABS, SIGN, FLOOR, CEIL, ROUND, TRUNC ->
-          allNumeric(call) ? NumberRanges.rule(call) : null;
-      case SQRT, POWER, EXP, LN, LOG, LOG10, LOG2, SIN, COS, ATAN, CBRT, DEGREES, RADIANS ->
-          MathRanges.rule(call);
-      case EXTRACT -> TemporalRanges.extract(call);
-      case DATE_TRUNC -> TemporalRanges.truncate(call);
-      case AT_TIME_ZONE -> TemporalRanges.atTimeZone(call);
-      case DATE_BIN -> TemporalRanges.bin(call);
+      case ADD, SUBTRACT ->
+          NumberRanges.allNumeric(call)
+              ? NumberRanges.operator(operator, call)
+              : TemporalRanges.shift(call);
+      case MULTIPLY, DIVIDE, MODULO, NEGATE -> NumberRanges.operator(operator, call);
       case LIKE -> TextRanges.like(call);
-      case STARTS_WITH -> TextRanges.startsWith(call);
-      case SUBSTRING, LEFT -> TextRanges.prefix(call);
-      case IS_INFINITE -> args -> LogicRanges.isInfinite(args[0]);
-      case IS_FINITE ->
-          args -> LogicRanges.isInfinite(args[0]).or(LogicRanges.isNaN(args[0])).not();
-      case IS_NAN -> args -> LogicRanges.isNaN(args[0]);
-      default -> null;
+      case ILIKE, SIMILAR_TO, CONCATENATE, FIELD, ITEM, SLICE, MAKE_LIST, MAKE_STRUCT, SORT_KEY ->
+          null;
     };
   }
 
@@ -93,7 +94,7 @@ final class BoundsCompiler {
     return (columns, _) -> open.withNull(columns.get(column).mayBeNull());
   }
 
-  private static Bounds call(Expr.Call call, @Nullable Rule rule, Interval open) {
+  private static Bounds call(Expr.Call call, @Nullable BoundsRule rule, Interval open) {
     if (rule == null) {
       return constant(open);
     }
@@ -104,13 +105,13 @@ final class BoundsCompiler {
         (values, _) -> rule.apply(values));
   }
 
-  private static Bounds pluginCall(Expr.PluginCall call, Interval open) {
+  private static Bounds pluginCall(Expr.Call call, Interval open) {
     return over(
         call.args(),
         open,
         (values, hooks) ->
             hooks
-                .of(call.function(), Arrays.asList(values))
+                .of(PluginFunction.of(call), Arrays.asList(values))
                 .map(answer -> Intervals.result(NumberRanges.checked(answer), call.type()))
                 .orElse(open));
   }
@@ -146,27 +147,22 @@ final class BoundsCompiler {
     return result;
   }
 
-  private static @Nullable Rule comparison(Expr.Call call) {
-    Operator operator = Operator.valueOf(call.function().name());
+  private static @Nullable BoundsRule comparison(Expr.Call call) {
+    Operator operator = Operator.valueOf(call.function().key());
     Expr left = call.args().getFirst();
     if (operator == Operator.NOT_EQUAL
         && left instanceof Expr.Column
         && left.equals(call.args().get(1))) {
       // `x <> x` is how SQL asks for NaN.
-      return ordered(call, args -> LogicRanges.isNaN(args[0]));
+      return ordered(call, args -> MathRanges.isNaN(args[0]));
     }
     return ordered(call, args -> args[0].compare(operator, args[1]));
   }
 
   /// The rule, if all arguments are of one ordered family.
-  private static @Nullable Rule ordered(Expr.Call call, Rule rule) {
+  private static @Nullable BoundsRule ordered(Expr.Call call, BoundsRule rule) {
     DataType type = call.args().getFirst().type();
     boolean alike = call.args().stream().allMatch(arg -> arg.type().kind() == type.kind());
     return alike && Intervals.isOrdered(type) ? rule : null;
-  }
-
-  private static boolean allNumeric(Expr.Call call) {
-    return call.type().kind().isNumeric()
-        && call.args().stream().allMatch(arg -> arg.type().kind().isNumeric());
   }
 }

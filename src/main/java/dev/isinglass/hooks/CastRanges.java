@@ -2,6 +2,8 @@ package dev.isinglass.hooks;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
+import dev.isinglass.expr.range.Intervals;
+import dev.isinglass.expr.range.TemporalRanges;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.sdk.SqlType;
 import java.math.BigDecimal;

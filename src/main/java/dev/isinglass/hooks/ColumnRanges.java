@@ -1,8 +1,11 @@
 package dev.isinglass.hooks;
 
 import dev.isinglass.column.DataType;
+import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.range.Intervals;
+import dev.isinglass.expr.range.TemporalRanges;
 import dev.isinglass.sdk.Interval;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -19,8 +22,7 @@ public final class ColumnRanges implements Bounds.Columns {
   /// The way to the propagate hooks.
   @FunctionalInterface
   interface Inverter {
-    Optional<List<Interval>> propagate(
-        Expr.PluginCall call, Interval output, List<Interval> arguments);
+    Optional<List<Interval>> propagate(Expr.Call call, Interval output, List<Interval> arguments);
   }
 
   private final Map<Expr.Column, Interval> ranges;
@@ -81,26 +83,26 @@ public final class ColumnRanges implements Bounds.Columns {
     if (impossible || Exprs.isVolatile(condition)) {
       return;
     }
-    if (!(condition instanceof Expr.Call call)) {
+    if (!(condition instanceof Expr.Call call) || Exprs.isPluginCall(call)) {
       narrow(condition, Interval.point(true));
       return;
     }
     List<Expr> args = call.args();
     switch (call.function()) {
-      case AND, IMPLIED, IS_TRUE -> args.forEach(this::assume);
-      case LESS, LESS_OR_EQUAL -> order(args.get(0), args.get(1));
-      case GREATER, GREATER_OR_EQUAL -> order(args.get(1), args.get(0));
-      case BETWEEN -> {
+      case Builtin.AND, Builtin.IMPLIED, Builtin.IS_TRUE -> args.forEach(this::assume);
+      case Builtin.LESS, Builtin.LESS_OR_EQUAL -> order(args.get(0), args.get(1));
+      case Builtin.GREATER, Builtin.GREATER_OR_EQUAL -> order(args.get(1), args.get(0));
+      case Builtin.BETWEEN -> {
         order(args.get(1), args.get(0));
         order(args.get(0), args.get(2));
       }
-      case EQUAL, IN -> {
+      case Builtin.EQUAL, Builtin.IN -> {
         among(args.getFirst(), args.subList(1, args.size()));
         if (args.size() == 2) {
           among(args.get(1), args.subList(0, 1));
         }
       }
-      case IS_NOT_NULL ->
+      case Builtin.IS_NOT_NULL ->
           narrow(args.getFirst(), Intervals.open(args.getFirst().type()).withNull(false));
       default -> {}
     }
@@ -155,9 +157,9 @@ public final class ColumnRanges implements Bounds.Columns {
         impossible = range.isEmpty();
         ranges.put(column, range);
       }
-      case Expr.Call _, Expr.PluginCall _ -> {
+      case Expr.Call call -> {
         try {
-          inverses(expr, wanted).forEach(inverse -> narrow(inverse.argument(), inverse.values()));
+          inverses(call, wanted).forEach(inverse -> narrow(inverse.argument(), inverse.values()));
         } catch (ArithmeticException | DateTimeException beyondTheType) {
           // The arguments stay as wide as they were.
         }
@@ -165,9 +167,9 @@ public final class ColumnRanges implements Bounds.Columns {
     }
   }
 
-  private List<Inverses.Inverse> inverses(Expr expr, Interval wanted) {
-    if (!(expr instanceof Expr.PluginCall call)) {
-      return Inverses.of((Expr.Call) expr, wanted).stream().toList();
+  private List<Inverses.Inverse> inverses(Expr.Call call, Interval wanted) {
+    if (!Exprs.isPluginCall(call)) {
+      return Inverses.of(call, wanted).stream().toList();
     }
     List<Expr> args = call.args();
     DataType type = call.type();

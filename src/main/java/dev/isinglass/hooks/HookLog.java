@@ -1,6 +1,7 @@
 package dev.isinglass.hooks;
 
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.expr.SqlText;
 import dev.isinglass.plugin.HookAnswer;
 import dev.isinglass.report.HookDecision;
@@ -15,12 +16,12 @@ import java.util.function.IntFunction;
 
 /// The decisions about plugin calls that one rewrite has made so far.
 final class HookLog {
-  private record Entry(Expr.PluginCall call, HookDecision decision) {}
+  private record Entry(Expr.Call call, HookDecision decision) {}
 
   private final IntFunction<String> names;
   private final Runnable checkpoint;
   private final List<Entry> entries = new ArrayList<>();
-  private final Set<Expr.PluginCall> covered = new HashSet<>();
+  private final Set<Expr.Call> covered = new HashSet<>();
 
   HookLog(IntFunction<String> names, Runnable checkpoint) {
     this.names = names;
@@ -31,19 +32,25 @@ final class HookLog {
     return names;
   }
 
-  void derived(Expr.PluginCall call, Hooks.Kind hook, Outcome outcome, Expr predicate) {
+  void derived(Expr.Call call, Hooks.Kind hook, Outcome outcome, Expr predicate) {
     add(
         call,
         new HookDecision(
-            call.function().name(), hook.label(), outcome, SqlText.of(predicate, names), null));
+            PluginFunction.of(call).name(),
+            hook.label(),
+            outcome,
+            SqlText.of(predicate, names),
+            null));
   }
 
-  void declined(Expr.PluginCall call, Hooks.Kind hook, Outcome outcome, String reason) {
-    add(call, new HookDecision(call.function().name(), hook.label(), outcome, null, reason));
+  void declined(Expr.Call call, Hooks.Kind hook, Outcome outcome, String reason) {
+    add(
+        call,
+        new HookDecision(PluginFunction.of(call).name(), hook.label(), outcome, null, reason));
   }
 
   /// The hook's answer; if there is none, the reason is recorded.
-  <T> Optional<T> unwrap(Expr.PluginCall call, Hooks.Kind hook, HookAnswer<T> answer) {
+  <T> Optional<T> unwrap(Expr.Call call, Hooks.Kind hook, HookAnswer<T> answer) {
     checkpoint.run();
     switch (answer) {
       case HookAnswer.Given<T> _ -> {}
@@ -53,7 +60,7 @@ final class HookLog {
     return answer.toOptional();
   }
 
-  boolean covers(Expr.PluginCall call) {
+  boolean covers(Expr.Call call) {
     return covered.contains(call);
   }
 
@@ -83,7 +90,7 @@ final class HookLog {
     return entries.stream().map(Entry::decision).distinct().toList();
   }
 
-  private void add(Expr.PluginCall call, HookDecision decision) {
+  private void add(Expr.Call call, HookDecision decision) {
     entries.add(new Entry(call, decision));
     covered.add(call);
   }

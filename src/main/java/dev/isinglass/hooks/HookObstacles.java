@@ -3,6 +3,7 @@ package dev.isinglass.hooks;
 import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.plugin.InstalledFunction;
 import dev.isinglass.sdk.Hooks;
 import java.util.Arrays;
@@ -18,8 +19,8 @@ public final class HookObstacles {
   /// @param conjuncts the whole filter, with whatever the hooks added to it
   /// @param mustBeTrue whether only AND and OR stand between the call and the filter
   public static @Nullable String of(
-      Expr.PluginCall call, List<Expr> conjuncts, boolean mustBeTrue, boolean hooksOn) {
-    InstalledFunction function = call.function();
+      Expr.Call call, List<Expr> conjuncts, boolean mustBeTrue, boolean hooksOn) {
+    InstalledFunction function = PluginFunction.of(call);
     if (!hooksOn) {
       return "hooks are off, so nothing is known of " + function.name();
     }

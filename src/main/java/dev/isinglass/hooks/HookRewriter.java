@@ -4,6 +4,7 @@ import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.expr.Traits;
 import dev.isinglass.plugin.HookGuard;
 import dev.isinglass.plugin.InstalledFunction;
@@ -53,7 +54,7 @@ public final class HookRewriter {
   public Expr value(Expr expr) {
     Expr rewritten = rules.applyExact(expr);
     NecessaryConditions.pluginCalls(rewritten)
-        .filter(call -> call.function().has(Hooks.Kind.IMPLIES) && !log.covers(call))
+        .filter(call -> PluginFunction.of(call).has(Hooks.Kind.IMPLIES) && !log.covers(call))
         .forEach(
             call ->
                 log.declined(
@@ -67,7 +68,7 @@ public final class HookRewriter {
   /// A predicate that is true for the same rows, though it may be FALSE where the given one is
   /// NULL. Each `IMPLIED` conjunct stands before the conjunct that it came from.
   public Expr condition(Expr predicate) {
-    if (!Exprs.contains(predicate, Expr.PluginCall.class::isInstance)) {
+    if (!Exprs.contains(predicate, Exprs::isPluginCall)) {
       return predicate;
     }
     List<Expr> terms = Exprs.conjuncts(rules.applyExact(predicate));
@@ -93,8 +94,8 @@ public final class HookRewriter {
   ///
   /// @param required whether the filter needs the expression, or a comparison with it, to be true
   private void explainSilence(Expr expr, boolean required) {
-    if (expr instanceof Expr.PluginCall call && !log.covers(call)) {
-      InstalledFunction function = call.function();
+    if (expr instanceof Expr.Call call && Exprs.isPluginCall(call) && !log.covers(call)) {
+      InstalledFunction function = PluginFunction.of(call);
       boolean implies = function.has(Hooks.Kind.IMPLIES);
       boolean propagates = function.has(Hooks.Kind.PROPAGATE);
       String reason;

@@ -4,7 +4,7 @@ import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.Traits;
+import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.plugin.HookAnswer;
 import dev.isinglass.plugin.HookGuard;
 import dev.isinglass.plugin.InstalledFunction;
@@ -37,7 +37,7 @@ final class ImpliesRules {
   private final HookGuard guard;
   private final KnownFunctions known;
   private final HookLog log;
-  private final Map<Expr.PluginCall, Optional<Rule>> answers = new HashMap<>();
+  private final Map<Expr.Call, Optional<Rule>> answers = new HashMap<>();
 
   /// The functions whose rules are being worked through. Rules may refer to each other, so none of
   /// these is asked again inside them.
@@ -53,12 +53,12 @@ final class ImpliesRules {
 
   /// An equal expression with every Exact rule applied, arguments first.
   Expr applyExact(Expr expr) {
-    if (!Exprs.contains(expr, Expr.PluginCall.class::isInstance)) {
+    if (!Exprs.contains(expr, Exprs::isPluginCall)) {
       return expr;
     }
     List<Expr> args = expr.args().stream().map(this::applyExact).toList();
     Expr current = args.equals(expr.args()) ? expr : known.folder().fold(expr.withArgs(args));
-    if (!(current instanceof Expr.PluginCall call)) {
+    if (!(current instanceof Expr.Call call && Exprs.isPluginCall(call))) {
       return current;
     }
     Rule rule = ask(call).filter(Rule::exact).orElse(null);
@@ -75,7 +75,7 @@ final class ImpliesRules {
   }
 
   /// Passes on a condition that is true wherever the call is true.
-  <T> Optional<T> withNecessary(Expr.PluginCall call, Function<Expr, T> use) {
+  <T> Optional<T> withNecessary(Expr.Call call, Function<Expr, T> use) {
     return ask(call).map(rule -> within(call, () -> use.apply(applyExact(rule.value()))));
   }
 
@@ -85,12 +85,13 @@ final class ImpliesRules {
     if (Exprs.isVolatile(term)) {
       return Optional.empty();
     }
-    List<Expr.PluginCall> replaced = new ArrayList<>();
+    List<Expr.Call> replaced = new ArrayList<>();
     Expr equal =
         Exprs.rewrite(
             term,
             part -> {
-              if (!(part instanceof Expr.PluginCall call) || call.type().kind() == Kind.BOOLEAN) {
+              if (!(part instanceof Expr.Call call && Exprs.isPluginCall(call))
+                  || call.type().kind() == Kind.BOOLEAN) {
                 return part;
               }
               Optional<Expr> value =
@@ -104,18 +105,18 @@ final class ImpliesRules {
     return replaced.isEmpty() ? Optional.empty() : Optional.of(equal);
   }
 
-  private <T> T within(Expr.PluginCall call, Supplier<T> work) {
-    active.add(call.function());
+  private <T> T within(Expr.Call call, Supplier<T> work) {
+    active.add(PluginFunction.of(call));
     try {
       return work.get();
     } finally {
-      active.remove(call.function());
+      active.remove(PluginFunction.of(call));
     }
   }
 
-  private Optional<Rule> ask(Expr.PluginCall call) {
-    if (!call.function().has(Hooks.Kind.IMPLIES)
-        || active.contains(call.function())
+  private Optional<Rule> ask(Expr.Call call) {
+    if (!PluginFunction.of(call).has(Hooks.Kind.IMPLIES)
+        || active.contains(PluginFunction.of(call))
         || Exprs.isVolatile(call)
         || (!active.isEmpty() && ++nestedQuestions > MOST_NESTED_QUESTIONS)) {
       return Optional.empty();
@@ -123,10 +124,10 @@ final class ImpliesRules {
     return answers.computeIfAbsent(call, this::askHook);
   }
 
-  private Optional<Rule> askHook(Expr.PluginCall call) {
+  private Optional<Rule> askHook(Expr.Call call) {
     RuleExchange exchange = new RuleExchange(known, log.names());
     HookAnswer<Implication> answer =
-        guard.implies(call.function(), exchange.show(call.args()), exchange);
+        guard.implies(PluginFunction.of(call), exchange.show(call.args()), exchange);
     return log.unwrap(call, Hooks.Kind.IMPLIES, answer)
         .flatMap(
             implication -> {
@@ -145,7 +146,7 @@ final class ImpliesRules {
             });
   }
 
-  private Optional<Rule> check(Expr.PluginCall call, Expr rule, boolean exact) {
+  private Optional<Rule> check(Expr.Call call, Expr rule, boolean exact) {
     Kind kind = call.type().kind();
     if (rule.type().kind() != kind && !(rule.type().kind().isNumeric() && kind.isNumeric())) {
       throw new IllegalArgumentException(
@@ -174,11 +175,13 @@ final class ImpliesRules {
   }
 
   /// Whether a built-in of the rule can fail that the call would not have run anyway.
-  private static boolean addsErrors(Expr rule, Expr.PluginCall call) {
+  private static boolean addsErrors(Expr rule, Expr.Call call) {
     if (call.args().contains(rule)) {
       return false;
     }
-    return (rule instanceof Expr.Call builtin && Traits.canFailItself(builtin))
+    return (rule instanceof Expr.Call part
+            && !Exprs.isPluginCall(part)
+            && part.function().canFail(part))
         || rule.args().stream().anyMatch(part -> addsErrors(part, call));
   }
 

@@ -2,6 +2,8 @@ package dev.isinglass.hooks;
 
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.range.Intervals;
+import dev.isinglass.expr.range.TemporalRanges;
 import dev.isinglass.sdk.Interval;
 import java.util.Optional;
 
@@ -21,11 +23,14 @@ final class Inverses {
     Expr first = call.args().getFirst();
     boolean numeric = call.args().stream().allMatch(arg -> arg.type().kind().isNumeric());
     return switch (call.function()) {
-      case CAST ->
+      case Builtin.CAST ->
           CastRanges.backward(wanted, first.type(), call.type()).map(x -> new Inverse(first, x));
-      case NEGATE -> numeric ? Optional.of(new Inverse(first, wanted.negate())) : Optional.empty();
-      case ADD, SUBTRACT -> numeric ? arithmetic(call, wanted) : shift(call, wanted);
-      case MULTIPLY, DIVIDE -> numeric ? arithmetic(call, wanted) : Optional.empty();
+      case Builtin.NEGATE ->
+          numeric ? Optional.of(new Inverse(first, wanted.negate())) : Optional.empty();
+      case Builtin.ADD, Builtin.SUBTRACT ->
+          numeric ? arithmetic(call, wanted) : shift(call, wanted);
+      case Builtin.MULTIPLY, Builtin.DIVIDE ->
+          numeric ? arithmetic(call, wanted) : Optional.empty();
       default -> Optional.empty();
     };
   }
@@ -44,7 +49,7 @@ final class Inverses {
   private static Optional<Inverse> arithmetic(Expr.Call call, Interval wanted) {
     boolean constantFirst = call.args().getFirst() instanceof Expr.Literal;
     Expr argument = call.args().get(constantFirst ? 1 : 0);
-    Builtin operator = call.function();
+    Builtin operator = (Builtin) call.function();
     boolean scales = operator == Builtin.MULTIPLY || operator == Builtin.DIVIDE;
     // Zero and infinity erase their partner, and `c / x` is not monotonic across zero.
     if (!(call.args().get(constantFirst ? 0 : 1) instanceof Expr.Literal literal)

@@ -1,12 +1,13 @@
 package dev.isinglass.hooks;
 
 import dev.isinglass.column.DataType;
-import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.ConstantFolder;
+import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.Signatures;
+import dev.isinglass.expr.PluginFunction;
+import dev.isinglass.expr.catalog.FunctionCatalog;
 import dev.isinglass.plugin.Functions;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ public record KnownFunctions(Functions functions, UserFunctions users, ConstantF
   boolean knows(String name) {
     return !functions.lookup(name).isEmpty()
         || functions.sqlBodied(name).isPresent()
-        || Signatures.builtin(name).isPresent();
+        || FunctionCatalog.function(name).isPresent();
   }
 
   /// The coerced call; a SQL-bodied function is inlined.
@@ -27,9 +28,9 @@ public record KnownFunctions(Functions functions, UserFunctions users, ConstantF
   /// @throws IllegalArgumentException or `VALIDATION`, if there is no such function for such
   ///     arguments
   Expr call(String name, List<Expr> args) {
-    Optional<Builtin> builtin = Signatures.builtin(name);
+    Optional<DeclaredCallee> builtin = FunctionCatalog.function(name);
     if (builtin.isPresent()) {
-      return Signatures.call(builtin.get(), args);
+      return builtin.get().call(args);
     }
     if (!functions.lookup(name).isEmpty()) {
       return users.call(functions.lookup(name), args);
@@ -45,9 +46,11 @@ public record KnownFunctions(Functions functions, UserFunctions users, ConstantF
   /// The arguments, if the expression is a call of the function. A SQL-bodied function was inlined
   /// long ago, so it is recognised by its body.
   Optional<List<Expr>> argumentsOf(Expr expr, String name) {
-    if ((expr instanceof Expr.PluginCall plugin
-            && functions.lookup(name).contains(plugin.function()))
-        || Signatures.builtin(name).filter(builtin -> Exprs.isCall(expr, builtin)).isPresent()) {
+    if ((expr instanceof Expr.Call(PluginFunction plugin, _, _)
+            && functions.lookup(name).contains(plugin.installed()))
+        || FunctionCatalog.function(name)
+            .filter(builtin -> Exprs.isCall(expr, builtin))
+            .isPresent()) {
       return Optional.of(expr.args());
     }
     return body(name)

@@ -2,6 +2,8 @@ package dev.isinglass.hooks;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.range.BoundsRule;
+import dev.isinglass.expr.range.Intervals;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.sdk.SqlType;
 import java.util.ArrayList;
@@ -17,23 +19,13 @@ final class LogicRanges {
     return Interval.ofBoolean(x.mayBeTrue(), x.mayBeFalse() || x.mayBeNull(), false);
   }
 
-  static Interval isNaN(Interval x) {
-    return Interval.ofBoolean(x.mayBeNaN(), x.hasValues(), x.mayBeNull());
-  }
-
-  static Interval isInfinite(Interval x) {
-    boolean reaches =
-        x.hasValues() && (Double.isInfinite(x.lowDouble()) || Double.isInfinite(x.highDouble()));
-    return Interval.ofBoolean(reaches, Intervals.mayBeNonNull(x), x.mayBeNull());
-  }
-
   static Interval notDistinct(Interval a, Interval b) {
     boolean same =
         a.equals(b) && ((a.isPoint() && a.equals(a.values())) || !Intervals.mayBeNonNull(a));
     return Interval.ofBoolean(a.intersect(b).isPresent(), !same, false);
   }
 
-  static BoundsCompiler.@Nullable Rule in(Expr.Call call) {
+  static @Nullable BoundsRule in(Expr.Call call) {
     DataType type = call.args().getFirst().type();
     SqlType order = Intervals.sqlType(type).orElse(null);
     if (order == null) {

@@ -3,6 +3,7 @@ package dev.isinglass.hooks;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.plugin.HookGuard;
 import dev.isinglass.report.HookDecision.Outcome;
 import dev.isinglass.sdk.Hooks;
@@ -27,7 +28,7 @@ final class NecessaryConditions {
   private final HookLog log;
 
   /// The calls whose propagate hook has answered for the term at hand.
-  private final Set<Expr.PluginCall> propagated = new LinkedHashSet<>();
+  private final Set<Expr.Call> propagated = new LinkedHashSet<>();
 
   NecessaryConditions(HookGuard guard, ImpliesRules rules, HookLog log) {
     this.guard = guard;
@@ -47,7 +48,7 @@ final class NecessaryConditions {
     // Rules first: what they state narrows the intervals that propagate sees.
     BitSet ruled = new BitSet();
     for (int index = 0; index < terms.size(); index++) {
-      if (mustBeTrue(terms.get(index)) instanceof Expr.PluginCall call) {
+      if (mustBeTrue(terms.get(index)) instanceof Expr.Call call && Exprs.isPluginCall(call)) {
         Optional<List<Expr>> conditions =
             rules.withNecessary(call, rule -> ofRule(call, rule, ranges));
         if (conditions.isPresent()) {
@@ -74,7 +75,7 @@ final class NecessaryConditions {
     return derived;
   }
 
-  private List<Expr> ofRule(Expr.PluginCall call, Expr rule, ColumnRanges ranges) {
+  private List<Expr> ofRule(Expr.Call call, Expr rule, ColumnRanges ranges) {
     log.derived(call, Hooks.Kind.IMPLIES, Outcome.NECESSARY, rule);
     List<Expr> terms = Exprs.conjuncts(rule);
     return Stream.concat(flatten(ofTerms(terms, ranges)).stream(), terms.stream()).toList();
@@ -118,7 +119,7 @@ final class NecessaryConditions {
     propagated.clear();
     ranges.assume(term);
     List<Expr> conditions = ranges.newSince(before);
-    for (Expr.PluginCall call : propagated) {
+    for (Expr.Call call : propagated) {
       if (conditions.isEmpty()) {
         log.declined(
             call, Hooks.Kind.PROPAGATE, Outcome.NONE, "the propagated intervals narrow no column");
@@ -130,12 +131,15 @@ final class NecessaryConditions {
   }
 
   private Optional<List<Interval>> propagate(
-      Expr.PluginCall call, Interval output, List<Interval> arguments) {
-    if (!call.function().has(Hooks.Kind.PROPAGATE)) {
+      Expr.Call call, Interval output, List<Interval> arguments) {
+    if (!PluginFunction.of(call).has(Hooks.Kind.PROPAGATE)) {
       return Optional.empty();
     }
     Optional<List<Interval>> answer =
-        log.unwrap(call, Hooks.Kind.PROPAGATE, guard.propagate(call.function(), output, arguments));
+        log.unwrap(
+            call,
+            Hooks.Kind.PROPAGATE,
+            guard.propagate(PluginFunction.of(call), output, arguments));
     answer.ifPresent(_ -> propagated.add(call));
     return answer;
   }
@@ -150,8 +154,9 @@ final class NecessaryConditions {
         !(term instanceof Expr.Call call) || term.args().size() != 2
             ? -1
             : switch (call.function()) {
-              case EQUAL, NOT_DISTINCT, IN -> term.args().indexOf(Expr.TRUE);
-              case NOT_EQUAL, COALESCE -> term.args().indexOf(Expr.FALSE);
+              case Builtin.EQUAL, Builtin.NOT_DISTINCT, Builtin.IN ->
+                  term.args().indexOf(Expr.TRUE);
+              case Builtin.NOT_EQUAL, Builtin.COALESCE -> term.args().indexOf(Expr.FALSE);
               default -> -1;
             };
     return constant < 0 ? term : mustBeTrue(term.args().get(1 - constant));
@@ -162,12 +167,14 @@ final class NecessaryConditions {
   }
 
   private static boolean callsPlugin(Expr expr) {
-    return Exprs.contains(expr, Expr.PluginCall.class::isInstance);
+    return Exprs.contains(expr, Exprs::isPluginCall);
   }
 
-  static Stream<Expr.PluginCall> pluginCalls(Expr expr) {
-    Stream<Expr.PluginCall> inside = expr.args().stream().flatMap(NecessaryConditions::pluginCalls);
-    return expr instanceof Expr.PluginCall call ? Stream.concat(Stream.of(call), inside) : inside;
+  static Stream<Expr.Call> pluginCalls(Expr expr) {
+    Stream<Expr.Call> inside = expr.args().stream().flatMap(NecessaryConditions::pluginCalls);
+    return expr instanceof Expr.Call call && Exprs.isPluginCall(call)
+        ? Stream.concat(Stream.of(call), inside)
+        : inside;
   }
 
   private static List<Expr> flatten(List<List<Expr>> lists) {

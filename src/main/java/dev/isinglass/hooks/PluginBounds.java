@@ -2,6 +2,7 @@ package dev.isinglass.hooks;
 
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.plugin.HookAnswer;
 import dev.isinglass.plugin.HookGuard;
 import dev.isinglass.plugin.InstalledFunction;
@@ -42,7 +43,9 @@ public final class PluginBounds {
 
   /// Whether this is a call of a function that has a bounds hook.
   public static boolean hasHook(Expr expr) {
-    return expr instanceof Expr.PluginCall call && call.function().has(Hooks.Kind.BOUNDS);
+    return expr instanceof Expr.Call call
+        && Exprs.isPluginCall(call)
+        && PluginFunction.of(call).has(Hooks.Kind.BOUNDS);
   }
 
   /// For each function that was asked: `FAILED` if it ever failed, else `BOUNDS` if it ever

@@ -3,13 +3,16 @@ package dev.isinglass.hooks;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Callee;
 import dev.isinglass.expr.Casts;
 import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.Signatures;
 import dev.isinglass.expr.SqlText;
 import dev.isinglass.expr.Types;
+import dev.isinglass.expr.range.Intervals;
+import dev.isinglass.expr.range.TextRanges;
 import dev.isinglass.sdk.Expr.And;
 import dev.isinglass.sdk.Expr.Arithmetic;
 import dev.isinglass.sdk.Expr.Call;
@@ -84,13 +87,11 @@ final class RuleExchange implements ImpliesContext {
               .getKey();
       case Literal(SqlType type, Object value) -> constant(value, type);
       case Comparison comparison ->
-          Signatures.call(
-              Builtin.valueOf(comparison.operator().name()),
-              parts.stream().map(RuleExchange::asDouble).toList());
+          Builtin.valueOf(comparison.operator().name())
+              .call(parts.stream().map(RuleExchange::asDouble).toList());
       case Arithmetic arithmetic ->
-          Signatures.call(
-              Builtin.valueOf(arithmetic.operator().name()),
-              parts.stream().map(RuleExchange::widened).toList());
+          Builtin.valueOf(arithmetic.operator().name())
+              .call(parts.stream().map(RuleExchange::widened).toList());
       case And _ -> Exprs.and(parts.stream().map(RuleExchange::condition).toList());
       case Or _ -> Exprs.or(parts.stream().map(RuleExchange::condition).toList());
       case Not _ -> Exprs.predicate(Builtin.NOT, condition(parts.getFirst()));
@@ -109,7 +110,8 @@ final class RuleExchange implements ImpliesContext {
     dev.isinglass.sdk.Expr shown =
         switch (expr) {
           case Expr.Literal literal -> new Literal(type, literal.value());
-          case Expr.PluginCall call -> new Call(call.function().name(), show(call.args()));
+          case Expr.Call call when Exprs.isPluginCall(call) ->
+              new Call(call.function().sqlName(), show(call.args()));
           case Expr.Call call when haveSdkTypes(call.args()) -> showCall(call);
           default -> null;
         };
@@ -124,26 +126,26 @@ final class RuleExchange implements ImpliesContext {
 
   /// Null where the model cannot say what the call does.
   private dev.isinglass.sdk.@Nullable Expr showCall(Expr.Call call) {
-    Builtin function = call.function();
+    Callee function = call.function();
     List<dev.isinglass.sdk.Expr> args = show(call.args());
-    if (function.isComparison()) {
-      return new Comparison(Comparison.Operator.valueOf(function.name()), args.get(0), args.get(1));
+    if (function instanceof Builtin operator && operator.isComparison()) {
+      return new Comparison(Comparison.Operator.valueOf(function.key()), args.get(0), args.get(1));
     }
     // REAL and DECIMAL arithmetic rounds in ways that the model does not show.
     boolean plain =
         call.type().kind() == Kind.DOUBLE
             || (call.type().kind().isInteger()
                 && call.args().stream().allMatch(arg -> arg.type().kind().isInteger()));
-    List<String> spellings = Signatures.definition(function).names();
+    List<String> spellings = ((DeclaredCallee) function).declaration().names();
     return switch (function) {
-      case AND -> new And(args);
-      case OR -> new Or(args);
-      case NOT -> new Not(args.getFirst());
-      case IS_NULL -> new IsNull(args.getFirst());
-      case ADD, SUBTRACT, MULTIPLY, DIVIDE ->
+      case Builtin.AND -> new And(args);
+      case Builtin.OR -> new Or(args);
+      case Builtin.NOT -> new Not(args.getFirst());
+      case Builtin.IS_NULL -> new IsNull(args.getFirst());
+      case Builtin.ADD, Builtin.SUBTRACT, Builtin.MULTIPLY, Builtin.DIVIDE ->
           plain
               ? new Arithmetic(
-                  Arithmetic.Operator.valueOf(function.name()), args.get(0), args.get(1))
+                  Arithmetic.Operator.valueOf(function.key()), args.get(0), args.get(1))
               : null;
       default -> spellings.isEmpty() ? null : new Call(spellings.getFirst(), args);
     };

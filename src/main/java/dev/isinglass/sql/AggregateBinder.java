@@ -1,7 +1,7 @@
 package dev.isinglass.sql;
 
 import dev.isinglass.column.DataType;
-import dev.isinglass.expr.Definition;
+import dev.isinglass.expr.Declaration;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.Block.Clause;
@@ -12,8 +12,8 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /// Binds aggregates and `GROUPING`.
 final class AggregateBinder {
-  static final Definition GROUPING =
-      new Definition("grouping(key, …)", "A bit for each key that the row's grouping set lacks.");
+  static final Declaration GROUPING =
+      new Declaration("grouping(key, …)", "A bit for each key that the row's grouping set lacks.");
 
   private static final int MOST_GROUPING_ARGUMENTS = 31;
 

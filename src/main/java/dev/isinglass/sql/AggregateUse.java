@@ -3,13 +3,15 @@ package dev.isinglass.sql;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Builtin;
-import dev.isinglass.expr.Definition;
+import dev.isinglass.expr.Declaration;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Signature;
-import dev.isinglass.expr.Signatures;
+import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
+import dev.isinglass.expr.aggregate.OrderedAggregates;
+import dev.isinglass.expr.catalog.FunctionCatalog;
 import dev.isinglass.sql.algebra.Aggregates;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,14 +23,14 @@ import org.apache.calcite.sql.SqlNode;
 /// One call of an aggregate, from the form that the user wrote to the engine's measures.
 final class AggregateUse {
   /// The aggregates that are written out as another.
-  static final List<Definition> SHORTHANDS =
+  static final List<Declaration> SHORTHANDS =
       List.of(
-          new Definition("median(x)", "The middle value, interpolated."),
-          new Definition("count_if(condition)", "The rows where it is true."),
-          new Definition("regr_count(y, x)", "The rows where neither is NULL."),
-          new Definition("last(a ORDER BY key, …)", "The value of the last row."),
-          new Definition("arg_min|min_by(a, key)", "The value where the key is least."),
-          new Definition("arg_max|max_by(a, key)", "The value where the key is greatest."));
+          new Declaration("median(x)", "The middle value, interpolated."),
+          new Declaration("count_if(condition)", "The rows where it is true."),
+          new Declaration("regr_count(y, x)", "The rows where neither is NULL."),
+          new Declaration("last(a ORDER BY key, …)", "The value of the last row."),
+          new Declaration("arg_min|min_by(a, key)", "The value where the key is least."),
+          new Declaration("arg_max|max_by(a, key)", "The value where the key is greatest."));
 
   /// Has a group or a window compute a measure.
   @FunctionalInterface
@@ -55,7 +57,7 @@ final class AggregateUse {
   }
 
   static boolean isAggregate(String name) {
-    return Signatures.aggregate(name).isPresent()
+    return FunctionCatalog.aggregate(name).isPresent()
         || SHORTHANDS.stream().anyMatch(shorthand -> shorthand.names().contains(name));
   }
 
@@ -83,7 +85,7 @@ final class AggregateUse {
     if (ofTimes) {
       values.set(0, TimeCounts.count(block, values.getFirst()));
     }
-    Signature signature = Signatures.resolve(function, values);
+    Signature signature = function.declaration().resolve(values);
     List<Expr> coerced =
         IntStream.range(0, values.size())
             .mapToObj(i -> Calls.cast(values.get(i), signature.arguments().get(i)))
@@ -113,7 +115,7 @@ final class AggregateUse {
     if (name.equals("count_if")) {
       requireArguments(1, "one condition");
       args.add(Calls.of(Builtin.NULLIF, block.bindCondition(nodes.getFirst()), Expr.FALSE));
-      return AggregateFunction.COUNT;
+      return GeneralAggregates.COUNT;
     }
     if (name.equals("count")) {
       if (nodes.size() > 1 && !call.isDistinct()) {
@@ -123,7 +125,7 @@ final class AggregateUse {
           && nodes.getFirst() instanceof SqlIdentifier star
           && star.isStar()
           && star.names.size() == 1) {
-        return AggregateFunction.COUNT;
+        return GeneralAggregates.COUNT;
       }
     }
     args.addAll(block.bindAll(nodes));
@@ -131,39 +133,39 @@ final class AggregateUse {
       case "median" -> {
         requireArguments(order.isEmpty() ? 1 : 0, "one value, and no order");
         args.add(new Expr.Literal(0.5, DataType.DOUBLE));
-        yield AggregateFunction.PERCENTILE_CONT;
+        yield OrderedAggregates.PERCENTILE_CONT;
       }
       case "regr_count" -> {
         requireArguments(2, "y and x");
-        yield AggregateFunction.COUNT;
+        yield GeneralAggregates.COUNT;
       }
       case "arg_min", "min_by", "arg_max", "max_by" -> {
         requireArguments(2, "a value and a key");
         skipNulls();
         Ordered key = new Ordered(args.removeLast(), name.contains("max"), false);
         order = Stream.concat(Stream.of(key), order.stream()).toList();
-        yield AggregateFunction.FIRST;
+        yield OrderedAggregates.FIRST;
       }
       case "last" -> {
         requireArguments(1, "one value");
         order = order.stream().map(Ordered::reversed).toList();
-        yield AggregateFunction.FIRST;
+        yield OrderedAggregates.FIRST;
       }
       case "any_value" -> {
         if (order.isEmpty()) {
-          yield AggregateFunction.ANY_VALUE;
+          yield GeneralAggregates.ANY_VALUE;
         }
         requireArguments(1, "one value");
         skipNulls();
-        yield AggregateFunction.FIRST;
+        yield OrderedAggregates.FIRST;
       }
       case "string_agg" -> {
         if (args.size() == 1) {
           args.add(Literals.text(","));
         }
-        yield AggregateFunction.STRING_AGG;
+        yield OrderedAggregates.STRING_AGG;
       }
-      default -> Signatures.aggregate(name).orElseThrow();
+      default -> FunctionCatalog.aggregate(name).orElseThrow();
     };
   }
 
@@ -179,21 +181,22 @@ final class AggregateUse {
     if (call.isDistinct() && !args.containsAll(Ordered.values(order))) {
       throw invalid("With DISTINCT, an aggregate can be ordered only by its arguments");
     }
-    switch (function) {
-      case FIRST -> {
+    switch (function.orderUse()) {
+      case REQUIRED -> {
         if (order.isEmpty()) {
           throw invalid(
               "%1$s needs an order, as in %1$s(x ORDER BY time); else use any_value or %1$s_value"
                   .formatted(call.name()));
         }
       }
-      case STRING_AGG, ARRAY_AGG -> {
+      case SHOWN -> {
         // PostgreSQL sorts to find the distinct values, and queries have come to rely on it.
         if (call.isDistinct() && order.isEmpty() && !args.isEmpty()) {
           order = List.of(new Ordered(args.getFirst(), false, false));
         }
       }
-      default -> order = ordersItsValue() ? order : List.of();
+      case IGNORED -> order = List.of();
+      case OF_VALUE -> {}
     }
   }
 
@@ -205,13 +208,13 @@ final class AggregateUse {
   }
 
   private boolean isPercentile() {
-    return function == AggregateFunction.PERCENTILE_CONT
-        || function == AggregateFunction.PERCENTILE_DISC;
+    return function == OrderedAggregates.PERCENTILE_CONT
+        || function == OrderedAggregates.PERCENTILE_DISC;
   }
 
   /// Whether the value stands in `WITHIN GROUP (ORDER BY …)`.
   private boolean ordersItsValue() {
-    return (isPercentile() || function == AggregateFunction.MODE) && !order.isEmpty();
+    return function.orderUse() == AggregateFunction.OrderUse.OF_VALUE && !order.isEmpty();
   }
 
   private void requireArguments(int count, String which) {

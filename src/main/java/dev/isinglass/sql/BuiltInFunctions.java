@@ -1,10 +1,11 @@
 package dev.isinglass.sql;
 
-import dev.isinglass.expr.AggregateFunction;
-import dev.isinglass.expr.Builtin;
-import dev.isinglass.expr.Definition;
-import dev.isinglass.expr.Shorthands;
-import dev.isinglass.expr.Signatures;
+import dev.isinglass.expr.Declaration;
+import dev.isinglass.expr.DeclaredCallee;
+import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.catalog.FunctionCatalog;
+import dev.isinglass.expr.catalog.Shorthands;
+import dev.isinglass.expr.nested.NestedFunctions;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class BuiltInFunctions {
     TABLE
   }
 
-  public record Entry(Kind kind, Definition definition) {
+  public record Entry(Kind kind, Declaration definition) {
     public String name() {
       return definition.names().getFirst();
     }
@@ -43,26 +44,28 @@ public final class BuiltInFunctions {
           "filter",
           "interval");
 
-  private static final List<Definition> READERS =
+  private static final List<Declaration> READERS =
       List.of(
-          new Definition("read_parquet(paths)", "The rows of Parquet files."),
-          new Definition("read_csv(paths [, option => value, …])", "The rows of CSV files."),
-          new Definition("read_arrow(paths)", "The rows of Arrow files."));
+          new Declaration("read_parquet(paths)", "The rows of Parquet files."),
+          new Declaration("read_csv(paths [, option => value, …])", "The rows of CSV files."),
+          new Declaration("read_arrow(paths)", "The rows of Arrow files."));
 
   private static final List<Entry> ENTRIES =
       Stream.of(
               entries(
                   Kind.SCALAR,
-                  Stream.of(Builtin.values())
-                      .filter(function -> function != Builtin.GENERATE_SERIES)
-                      .map(Signatures::definition)
+                  FunctionCatalog.functions().stream()
+                      .filter(function -> function != NestedFunctions.GENERATE_SERIES)
+                      .map(DeclaredCallee::declaration)
                       .toList()),
               entries(Kind.SCALAR, Shorthands.definitions()),
               entries(Kind.SCALAR, CallBinder.SPECIAL),
               entries(Kind.SCALAR, Clocks.DEFINITIONS),
               entries(
                   Kind.AGGREGATE,
-                  Stream.of(AggregateFunction.values()).map(Signatures::definition).toList()),
+                  FunctionCatalog.aggregates().stream()
+                      .map(AggregateFunction::declaration)
+                      .toList()),
               entries(Kind.AGGREGATE, AggregateUse.SHORTHANDS),
               entries(Kind.AGGREGATE, List.of(AggregateBinder.GROUPING)),
               entries(Kind.WINDOW, WindowBinder.DEFINITIONS),
@@ -92,7 +95,7 @@ public final class BuiltInFunctions {
     return ENTRIES;
   }
 
-  private static Stream<Entry> entries(Kind kind, Collection<Definition> definitions) {
+  private static Stream<Entry> entries(Kind kind, Collection<Declaration> definitions) {
     return definitions.stream()
         .filter(definition -> !definition.names().isEmpty())
         .map(definition -> new Entry(kind, definition));

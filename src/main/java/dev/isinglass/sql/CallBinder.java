@@ -4,14 +4,16 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.expr.Builtin;
-import dev.isinglass.expr.Definition;
+import dev.isinglass.expr.Declaration;
+import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.Shorthands;
-import dev.isinglass.expr.Signatures;
 import dev.isinglass.expr.TimeField;
-import dev.isinglass.expr.TimeShorthands;
+import dev.isinglass.expr.catalog.FunctionCatalog;
+import dev.isinglass.expr.catalog.Shorthands;
+import dev.isinglass.expr.text.TextFunctions;
+import dev.isinglass.expr.time.TimeFunctions;
+import dev.isinglass.expr.time.TimeShorthands;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.sql.Block.Clause;
 import dev.isinglass.sql.parser.Mark;
@@ -33,18 +35,18 @@ import org.apache.calcite.sql.SqlNode;
 /// Binds a call by name: to a built-in function, an aggregate, a window function, a plugin's
 /// function or a SQL body. There is no other place that a name can lead to.
 final class CallBinder {
-  /// Functions that are rewritten here, and have no [Builtin] of that name.
-  static final List<Definition> SPECIAL =
+  /// Functions that are rewritten here, and are not in the [FunctionCatalog] under that name.
+  static final List<Declaration> SPECIAL =
       List.of(
-          new Definition("age([later,] earlier)", "The calendar distance; only inside EXTRACT."),
-          new Definition("cast(a AS type)", "The value in another type."),
-          new Definition("try_cast(a AS type)", "NULL where CAST fails."),
-          new Definition("extract(field FROM time)", "A part of a time."),
-          new Definition("position(sought IN text)", "The first position, or 0."),
-          new Definition("date(a)", "The value as a date."),
-          new Definition("typeof|pg_typeof(a)", "The name of the value's type."));
+          new Declaration("age([later,] earlier)", "The calendar distance; only inside EXTRACT."),
+          new Declaration("cast(a AS type)", "The value in another type."),
+          new Declaration("try_cast(a AS type)", "NULL where CAST fails."),
+          new Declaration("extract(field FROM time)", "A part of a time."),
+          new Declaration("position(sought IN text)", "The first position, or 0."),
+          new Declaration("date(a)", "The value as a date."),
+          new Declaration("typeof|pg_typeof(a)", "The name of the value's type."));
 
-  private static final Set<String> SPECIAL_NAMES = Definition.namesOf(SPECIAL);
+  private static final Set<String> SPECIAL_NAMES = Declaration.namesOf(SPECIAL);
 
   private CallBinder() {}
 
@@ -77,7 +79,7 @@ final class CallBinder {
     }
     if (mark instanceof Mark.TrimFrom(String function)) {
       return Calls.of(
-          Signatures.builtin(function).orElseThrow(), block.bindAll(call.args()).reversed());
+          FunctionCatalog.function(function).orElseThrow(), block.bindAll(call.args()).reversed());
     }
     if (mark instanceof Mark.IntervalOf(String unit)) {
       return TimeShorthands.interval(
@@ -95,7 +97,7 @@ final class CallBinder {
         args.addFirst(Clocks.read(environment.analysis(), "current_date"));
       }
       args.addFirst(block.bind(call.args().getFirst()));
-      return Calls.of(Builtin.AGE_PART, args);
+      return Calls.of(TimeFunctions.AGE_PART, args);
     }
     if (SPECIAL_NAMES.contains(name) || name.equals("grouping") || name.equals("unnest")) {
       return special(block, call);
@@ -135,11 +137,11 @@ final class CallBinder {
   }
 
   private static Expr named(Block block, String name, List<Expr> args) {
-    Optional<Builtin> builtin = Signatures.builtin(name);
+    Optional<DeclaredCallee> builtin = FunctionCatalog.function(name);
     if (name.equals("substr") && args.size() == 2 && args.getLast().type().kind() == Kind.VARCHAR) {
       // Only `substring` takes a pattern.
       return Calls.of(
-          Builtin.SUBSTRING, args.getFirst(), Calls.cast(args.getLast(), DataType.BIGINT));
+          TextFunctions.SUBSTRING, args.getFirst(), Calls.cast(args.getLast(), DataType.BIGINT));
     }
     Optional<Expr> expanded = Shorthands.expand(name, args);
     if (expanded.isPresent()) {
@@ -170,8 +172,8 @@ final class CallBinder {
         }
         yield Calls.cast(block.bind(call.args().getFirst()), type, call.name().equals("try_cast"));
       }
-      case "extract" -> Calls.of(Builtin.EXTRACT, arguments(block, call, 2));
-      case "position" -> Calls.of(Builtin.STRPOS, arguments(block, call, 2).reversed());
+      case "extract" -> Calls.of(TimeFunctions.EXTRACT, arguments(block, call, 2));
+      case "position" -> Calls.of(TextFunctions.STRPOS, arguments(block, call, 2).reversed());
       case "date" -> Calls.cast(arguments(block, call, 1).getFirst(), DataType.DATE);
       case "grouping" -> AggregateBinder.grouping(block, call);
       case "unnest" -> unnest(block, call, () -> arguments(block, call, 1).getFirst());

@@ -7,10 +7,12 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Casts;
 import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.Signatures;
 import dev.isinglass.expr.Types;
+import dev.isinglass.expr.text.TextFunctions;
+import dev.isinglass.expr.time.TimeFunctions;
 import dev.isinglass.sql.parser.TypeName;
 import java.time.Duration;
 import java.util.List;
@@ -21,12 +23,12 @@ import java.util.Objects;
 final class Calls {
   private Calls() {}
 
-  static Expr of(Builtin function, Expr... args) {
+  static Expr of(DeclaredCallee function, Expr... args) {
     return of(function, List.of(args));
   }
 
-  static Expr of(Builtin function, List<Expr> args) {
-    Expr call = Signatures.call(function, args);
+  static Expr of(DeclaredCallee function, List<Expr> args) {
+    Expr call = function.call(args);
     call.args().forEach(Calls::checkText);
     return call;
   }
@@ -47,11 +49,12 @@ final class Calls {
       return cast;
     }
     if (!type.kind().isTimestamp()) {
-      return of(Builtin.SUBSTRING, cast, Literals.integer(1), Literals.integer(name.length()));
+      return of(
+          TextFunctions.SUBSTRING, cast, Literals.integer(1), Literals.integer(name.length()));
     }
     Duration unit = Duration.ofSeconds(1).dividedBy(Math.powExact(10L, name.length()));
     return of(
-        Builtin.DATE_BIN,
+        TimeFunctions.DATE_BIN,
         new Expr.Literal(unit, DataType.INTERVAL),
         of(Builtin.ADD, cast, new Expr.Literal(unit.dividedBy(2), DataType.INTERVAL)));
   }

@@ -1,7 +1,7 @@
 package dev.isinglass.sql;
 
 import dev.isinglass.column.DataType;
-import dev.isinglass.expr.Definition;
+import dev.isinglass.expr.Declaration;
 import dev.isinglass.expr.Expr;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -15,14 +15,15 @@ final class Clocks {
   private static final Set<String> KEYWORDS =
       Set.of("current_timestamp", "current_date", "current_time", "localtimestamp", "localtime");
 
-  static final List<Definition> DEFINITIONS =
+  static final List<Declaration> DEFINITIONS =
       List.of(
-          new Definition("now|current_timestamp()", "The statement's start."),
-          new Definition("localtimestamp()", "The statement's start, without a time zone."),
-          new Definition("current_date|today()", "The date of the statement's start, in UTC."),
-          new Definition("localtime|current_time()", "The time of the statement's start, in UTC."));
+          new Declaration("now|current_timestamp()", "The statement's start."),
+          new Declaration("localtimestamp()", "The statement's start, without a time zone."),
+          new Declaration("current_date|today()", "The date of the statement's start, in UTC."),
+          new Declaration(
+              "localtime|current_time()", "The time of the statement's start, in UTC."));
 
-  static final Set<String> NAMES = Definition.namesOf(DEFINITIONS);
+  static final Set<String> NAMES = Declaration.namesOf(DEFINITIONS);
 
   private Clocks() {}
 

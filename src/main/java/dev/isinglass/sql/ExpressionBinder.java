@@ -5,8 +5,14 @@ import dev.isinglass.column.Kind;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.nested.NestedFunctions;
+import dev.isinglass.expr.number.IntegerFunctions;
+import dev.isinglass.expr.number.MathFunctions;
+import dev.isinglass.expr.text.RegexFunctions;
+import dev.isinglass.expr.time.TimeFunctions;
 import dev.isinglass.sql.parser.Mark;
 import dev.isinglass.sql.parser.OperatorChain;
 import dev.isinglass.sql.parser.TypeName;
@@ -101,7 +107,7 @@ final class ExpressionBinder {
     };
   }
 
-  private static Expr apply(Block block, Builtin function, SqlCall call) {
+  private static Expr apply(Block block, DeclaredCallee function, SqlCall call) {
     return Calls.of(function, block.bindAll(call.getOperandList()));
   }
 
@@ -112,19 +118,19 @@ final class ExpressionBinder {
       case "*" -> Calls.of(Builtin.MULTIPLY, left, right);
       case "/" -> Calls.of(Builtin.DIVIDE, left, right);
       case "%" -> Calls.of(Builtin.MODULO, left, right);
-      case "^" -> Calls.of(Builtin.POWER, left, right);
+      case "^" -> Calls.of(MathFunctions.POWER, left, right);
       case "||" -> Calls.of(Builtin.CONCATENATE, left, right);
-      case "&" -> Calls.of(Builtin.BITWISE_AND, left, right);
-      case "|" -> Calls.of(Builtin.BITWISE_OR, left, right);
-      case "<<" -> Calls.of(Builtin.SHIFT_LEFT, left, right);
-      case ">>" -> Calls.of(Builtin.SHIFT_RIGHT, left, right);
-      case "@>" -> Calls.of(Builtin.ARRAY_HAS_ALL, left, right);
-      case "<@" -> Calls.of(Builtin.ARRAY_HAS_ALL, right, left);
-      case "&&" -> Calls.of(Builtin.ARRAY_HAS_ANY, left, right);
-      case "~" -> Calls.of(Builtin.REGEXP_LIKE, left, right);
-      case "~*" -> Calls.of(Builtin.REGEXP_LIKE, left, right, Literals.text("i"));
+      case "&" -> Calls.of(IntegerFunctions.BITWISE_AND, left, right);
+      case "|" -> Calls.of(IntegerFunctions.BITWISE_OR, left, right);
+      case "<<" -> Calls.of(IntegerFunctions.SHIFT_LEFT, left, right);
+      case ">>" -> Calls.of(IntegerFunctions.SHIFT_RIGHT, left, right);
+      case "@>" -> Calls.of(NestedFunctions.ARRAY_HAS_ALL, left, right);
+      case "<@" -> Calls.of(NestedFunctions.ARRAY_HAS_ALL, right, left);
+      case "&&" -> Calls.of(NestedFunctions.ARRAY_HAS_ANY, left, right);
+      case "~" -> Calls.of(RegexFunctions.REGEXP_LIKE, left, right);
+      case "~*" -> Calls.of(RegexFunctions.REGEXP_LIKE, left, right, Literals.text("i"));
       case "!~", "!~*" -> Calls.not(infix(left, symbol.substring(1), right));
-      case OperatorChain.AT_TIME_ZONE -> Calls.of(Builtin.AT_TIME_ZONE, right, left);
+      case OperatorChain.AT_TIME_ZONE -> Calls.of(TimeFunctions.AT_TIME_ZONE, right, left);
       default ->
           throw new IsinglassException(
               ErrorCode.UNSUPPORTED, "The operator " + symbol + " is not supported");

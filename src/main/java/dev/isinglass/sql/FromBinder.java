@@ -1,7 +1,7 @@
 package dev.isinglass.sql;
 
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Signatures;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.Block.Clause;
 import dev.isinglass.sql.algebra.FileScan;
 import dev.isinglass.sql.parser.Mark;
@@ -111,7 +111,7 @@ final class FromBinder {
 
   private static Source scan(Environment environment, Table table, String name, FromItem item) {
     RelNode scan = new FileScan(environment.analysis().cluster(), table);
-    List<Expr> columns = Signatures.ofTypes(table.schema().types());
+    List<Expr> columns = Exprs.columnsOf(table.schema().types());
     int file = columns.size() - 1;
     List<String> names =
         Names.rename(environment, table.schema().names().subList(0, file), item.columnAliases());

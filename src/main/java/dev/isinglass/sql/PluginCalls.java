@@ -7,6 +7,7 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Casts;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.expr.Types;
 import dev.isinglass.plugin.InstalledFunction;
 import dev.isinglass.sdk.ScalarFunction;
@@ -61,7 +62,7 @@ final class PluginCalls {
         function.returnType() == SqlType.DECIMAL
             ? DataType.decimal(function.returnPrecision(), function.returnScale())
             : flat(function.returnType(), nanos ? 9 : 6);
-    return new Expr.PluginCall(best, coerced, result);
+    return new Expr.Call(new PluginFunction(best), coerced, result);
   }
 
   /// Whether an argument of a user's function converts by itself. A literal also does when it keeps

@@ -5,7 +5,7 @@ import com.google.common.collect.ImmutableSet;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Signatures;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.algebra.RelBuilders;
 import dev.isinglass.sql.algebra.RelTypes;
 import dev.isinglass.sql.algebra.Rexes;
@@ -36,7 +36,7 @@ final class Rels {
   }
 
   static List<Expr> columns(RelDataType row) {
-    return Signatures.ofTypes(RelTypes.schema(row).types());
+    return Exprs.columnsOf(RelTypes.schema(row).types());
   }
 
   static List<RexNode> references(RelNode rel) {

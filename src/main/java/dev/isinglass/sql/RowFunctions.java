@@ -1,9 +1,11 @@
 package dev.isinglass.sql;
 
-import dev.isinglass.expr.Builtin;
-import dev.isinglass.expr.Definition;
+import dev.isinglass.expr.Declaration;
+import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Signatures;
+import dev.isinglass.expr.nested.NestedFunctions;
+import dev.isinglass.expr.text.RegexFunctions;
+import dev.isinglass.expr.text.TextFunctions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,19 +17,20 @@ import org.jspecify.annotations.Nullable;
 
 /// The functions that give rows, in FROM or in a select list. Each unnests a built-in's list.
 final class RowFunctions {
-  static final Map<String, Builtin> LISTS =
+  static final Map<String, DeclaredCallee> LISTS =
       Map.of(
-          "generate_series", Builtin.GENERATE_SERIES,
-          "regexp_split_to_table", Builtin.REGEXP_SPLIT_TO_ARRAY,
-          "string_to_table", Builtin.STRING_TO_ARRAY);
+          "generate_series", NestedFunctions.GENERATE_SERIES,
+          "regexp_split_to_table", RegexFunctions.REGEXP_SPLIT_TO_ARRAY,
+          "string_to_table", TextFunctions.STRING_TO_ARRAY);
 
-  static final List<Definition> DEFINITIONS =
+  static final List<Declaration> DEFINITIONS =
       List.of(
-          Signatures.definition(Builtin.GENERATE_SERIES),
-          new Definition(
+          NestedFunctions.GENERATE_SERIES.declaration(),
+          new Declaration(
               "regexp_split_to_table(text, pattern [, flags])", "The pieces between matches."),
-          new Definition("string_to_table(text, delimiter [, null_text])", "A row for each piece."),
-          new Definition("unnest(list, …)", "A row for each element."));
+          new Declaration(
+              "string_to_table(text, delimiter [, null_text])", "A row for each piece."),
+          new Declaration("unnest(list, …)", "A row for each element."));
 
   private RowFunctions() {}
 

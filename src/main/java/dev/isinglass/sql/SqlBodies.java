@@ -8,7 +8,6 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.Signatures;
 import dev.isinglass.plugin.SqlBodiedFunction;
 import dev.isinglass.sql.Block.Clause;
 import dev.isinglass.sql.algebra.RelTypes;
@@ -114,8 +113,7 @@ final class SqlBodies {
             function.arguments().stream()
                 .map(each -> new Field(each.name(), type(each.type()).type()))
                 .toList());
-    Scope scope =
-        Scope.of(function.name(), arguments.names(), Signatures.ofTypes(arguments.types()));
+    Scope scope = Scope.of(function.name(), arguments.names(), Exprs.columnsOf(arguments.types()));
     Block block = new Block(environment, scope, RelTypes.rowType(arguments), Clause.BODY);
     Expr value = block.bind(sql.root());
     TypeName result = type(function.returnType());

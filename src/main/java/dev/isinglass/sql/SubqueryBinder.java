@@ -6,7 +6,8 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Signature;
-import dev.isinglass.expr.Signatures;
+import dev.isinglass.expr.nested.NestedFunctions;
+import dev.isinglass.expr.number.MathFunctions;
 import dev.isinglass.sql.Block.Clause;
 import dev.isinglass.sql.algebra.LogicalWithQuery;
 import java.util.ArrayList;
@@ -64,7 +65,8 @@ final class SubqueryBinder {
     List<Expr> columns = Rels.columns(binder.query.rel());
     List<Expr> operands = new ArrayList<>();
     for (int i = 0; i < left.size(); i++) {
-      Signature signature = Signatures.resolve(Builtin.EQUAL, List.of(left.get(i), columns.get(i)));
+      Signature signature =
+          Builtin.EQUAL.declaration().resolve(List.of(left.get(i), columns.get(i)));
       operands.add(Calls.cast(left.get(i), signature.arguments().getFirst()));
     }
     RelNode rel = binder.query.castTo(operands.stream().map(Expr::type).toList());
@@ -92,14 +94,16 @@ final class SubqueryBinder {
         Calls.of(
             Builtin.AND,
             Calls.of(Builtin.EQUAL, sought, sought),
-            Calls.of(Builtin.IS_NOT_NULL, Calls.of(Builtin.ARRAY_POSITION, items, sought)));
+            Calls.of(Builtin.IS_NOT_NULL, Calls.of(NestedFunctions.ARRAY_POSITION, items, sought)));
     Expr known =
         Calls.of(
             Builtin.AND,
             Calls.of(Builtin.IS_NOT_NULL, sought),
             Calls.of(Builtin.IS_NOT_NULL, items),
-            Calls.of(Builtin.IS_NULL, Calls.of(Builtin.ARRAY_POSITION, items, Literals.NULL)));
-    Expr empty = Calls.of(Builtin.EQUAL, Calls.of(Builtin.CARDINALITY, items), Literals.integer(0));
+            Calls.of(
+                Builtin.IS_NULL, Calls.of(NestedFunctions.ARRAY_POSITION, items, Literals.NULL)));
+    Expr empty =
+        Calls.of(Builtin.EQUAL, Calls.of(NestedFunctions.CARDINALITY, items), Literals.integer(0));
     Expr any =
         Calls.of(
             Builtin.CASE,
@@ -117,8 +121,9 @@ final class SubqueryBinder {
     LogicalWithQuery rel = new LogicalWithQuery("the sub-query", values);
     block.environment.analysis().count(usage);
     Expr value = block.share(operand, 2);
-    RelNode nans = Rels.project(rel.use(), List.of(Calls.of(Builtin.IS_NAN, Rels.columns(rel))));
-    Expr isNumber = Calls.not(Calls.of(Builtin.IS_NAN, value));
+    RelNode nans =
+        Rels.project(rel.use(), List.of(Calls.of(MathFunctions.IS_NAN, Rels.columns(rel))));
+    Expr isNumber = Calls.not(Calls.of(MathFunctions.IS_NAN, value));
     return Calls.of(
         Builtin.OR,
         slot(SqlKind.SOME, rel.use(), List.of(value), opposite, DataType.BOOLEAN),

@@ -3,11 +3,15 @@ package dev.isinglass.sql;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Values;
-import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.TimeField;
 import dev.isinglass.expr.Types;
+import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
+import dev.isinglass.expr.aggregate.OrderedAggregates;
+import dev.isinglass.expr.number.RoundingFunctions;
+import dev.isinglass.expr.time.TimeFunctions;
 import java.time.Duration;
 import java.util.stream.Stream;
 
@@ -18,11 +22,9 @@ final class TimeCounts {
 
   static boolean applies(AggregateFunction function, DataType type) {
     boolean interval = type.kind() == Kind.INTERVAL;
-    return switch (function) {
-      case SUM -> interval;
-      case AVG, PERCENTILE_CONT -> interval || Types.isPointInTime(type.kind());
-      default -> false;
-    };
+    return (function == GeneralAggregates.AVG || function == OrderedAggregates.PERCENTILE_CONT)
+        ? interval || Types.isPointInTime(type.kind())
+        : interval && function == GeneralAggregates.SUM;
   }
 
   /// Field by field, since the DOUBLE of `epoch` would round long intervals.
@@ -39,7 +41,7 @@ final class TimeCounts {
             field ->
                 Calls.of(
                     Builtin.MULTIPLY,
-                    Calls.of(Builtin.EXTRACT, Literals.text(field.sqlName()), shared),
+                    Calls.of(TimeFunctions.EXTRACT, Literals.text(field.sqlName()), shared),
                     Literals.integer(field.nanos() / unit.nanos())))
         .reduce((sum, part) -> Calls.of(Builtin.ADD, sum, part))
         .orElseThrow();
@@ -51,7 +53,7 @@ final class TimeCounts {
         new Expr.Literal(
             Duration.ofNanos(unit(type).nanos()),
             type.kind() == Kind.INTERVAL ? type : DataType.INTERVAL);
-    Expr whole = Calls.cast(Calls.of(Builtin.ROUND, count), DataType.BIGINT);
+    Expr whole = Calls.cast(Calls.of(RoundingFunctions.ROUND, count), DataType.BIGINT);
     Expr interval = Calls.of(Builtin.MULTIPLY, unit, whole);
     return type.kind() == Kind.INTERVAL ? interval : Calls.of(Builtin.ADD, epoch(type), interval);
   }

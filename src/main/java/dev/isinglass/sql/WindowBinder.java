@@ -1,12 +1,12 @@
 package dev.isinglass.sql;
 
 import dev.isinglass.column.DataType;
-import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Coercion;
-import dev.isinglass.expr.Definition;
+import dev.isinglass.expr.Declaration;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Signature;
+import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.sql.Block.Clause;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,19 +42,19 @@ final class WindowBinder {
               Collectors.toUnmodifiableMap(
                   function -> function.getName().toLowerCase(Locale.ROOT), function -> function));
 
-  static final List<Definition> DEFINITIONS =
+  static final List<Declaration> DEFINITIONS =
       List.of(
-          new Definition("row_number()", "The row's place in its partition, from 1."),
-          new Definition("rank()", "The row number of the first peer."),
-          new Definition("dense_rank()", "As rank, without gaps."),
-          new Definition("percent_rank()", "The rank, from 0 to 1."),
-          new Definition("cume_dist()", "The share of rows up to the last peer."),
-          new Definition("ntile(n)", "Which of n equal buckets holds the row."),
-          new Definition("lag(a [, rows [, default]])", "The value of an earlier row."),
-          new Definition("lead(a [, rows [, default]])", "The value of a later row."),
-          new Definition("first_value(a)", "The value of the frame's first row."),
-          new Definition("last_value(a)", "The value of the frame's last row."),
-          new Definition("nth_value(a, n)", "The value of the frame's nth row."));
+          new Declaration("row_number()", "The row's place in its partition, from 1."),
+          new Declaration("rank()", "The row number of the first peer."),
+          new Declaration("dense_rank()", "As rank, without gaps."),
+          new Declaration("percent_rank()", "The rank, from 0 to 1."),
+          new Declaration("cume_dist()", "The share of rows up to the last peer."),
+          new Declaration("ntile(n)", "Which of n equal buckets holds the row."),
+          new Declaration("lag(a [, rows [, default]])", "The value of an earlier row."),
+          new Declaration("lead(a [, rows [, default]])", "The value of a later row."),
+          new Declaration("first_value(a)", "The value of the frame's first row."),
+          new Declaration("last_value(a)", "The value of the frame's last row."),
+          new Declaration("nth_value(a, n)", "The value of the frame's nth row."));
 
   private WindowBinder() {}
 
@@ -95,12 +95,9 @@ final class WindowBinder {
     List<Expr> args = new ArrayList<>(measure.args());
     boolean filtered = !measure.filter().equals(Expr.TRUE);
     boolean placed =
-        switch (function) {
-          case ARRAY_AGG -> filtered || !measure.order().isEmpty();
-          case PERCENTILE_CONT, PERCENTILE_DISC, MODE ->
-              measure.order().stream().anyMatch(Ordered::descending);
-          default -> !measure.order().isEmpty();
-        };
+        function.orderUse() == AggregateFunction.OrderUse.OF_VALUE
+            ? measure.order().stream().anyMatch(Ordered::descending)
+            : !measure.order().isEmpty() || (filtered && !function.skipsNulls(0));
     if (placed) {
       List<Ordered> order = measure.order();
       args.add(

@@ -1,9 +1,11 @@
 package dev.isinglass.expr;
 
-import static dev.isinglass.expr.Signatures.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.isinglass.column.DataType;
+import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.catalog.FunctionCatalog;
+import dev.isinglass.expr.catalog.Shorthands;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -22,34 +24,34 @@ class SignaturesTest {
 
   @Test
   void aColumnStaysBareWhereTheLiteralFitsIt() {
-    assertThat(sql(call(Builtin.LESS, INTEGER, decimal("2.0")))).isEqualTo("i < 2");
-    assertThat(sql(call(Builtin.LESS, INTEGER, decimal("2.5"))))
+    assertThat(sql(Builtin.LESS.call(INTEGER, decimal("2.0")))).isEqualTo("i < 2");
+    assertThat(sql(Builtin.LESS.call(INTEGER, decimal("2.5"))))
         .isEqualTo("CAST(i AS DECIMAL(11, 1)) < 2.5");
-    assertThat(sql(call(Builtin.IN, PRICE, decimal("1"), text("0.5"))))
+    assertThat(sql(Builtin.IN.call(PRICE, decimal("1"), text("0.5"))))
         .isEqualTo("price IN (1.00, 0.50)");
-    assertThat(sql(call(Builtin.GREATER, DATE, text("2020-01-03"))))
+    assertThat(sql(Builtin.GREATER.call(DATE, text("2020-01-03"))))
         .isEqualTo("\"Day of year\" > DATE '2020-01-03'");
-    assertThat(call(Builtin.EQUAL, REAL, call(Builtin.NEGATE, decimal("35.1"))).args())
+    assertThat(Builtin.EQUAL.call(REAL, Builtin.NEGATE.call(decimal("35.1"))).args())
         .containsExactly(REAL, new Expr.Literal((double) -35.1f, DataType.REAL));
   }
 
   @Test
   void aLongIntegerMeetsALargeFloatAsAFloat() {
     Expr big = new Expr.Column(0, DataType.BIGINT);
-    assertThat(sql(call(Builtin.EQUAL, big, new Expr.Literal(1e18, DataType.DOUBLE))))
+    assertThat(sql(Builtin.EQUAL.call(big, new Expr.Literal(1e18, DataType.DOUBLE))))
         .isEqualTo("CAST(i AS DOUBLE) = 1e+18");
   }
 
   @Test
   void decimalResultsGrowToThirtyEightDigits() {
-    Expr product = call(Builtin.MULTIPLY, PRICE, call(Builtin.SUBTRACT, INTEGER, PRICE));
-    Expr quotient = call(Builtin.DIVIDE, PRICE, PRICE);
+    Expr product = Builtin.MULTIPLY.call(PRICE, Builtin.SUBTRACT.call(INTEGER, PRICE));
+    Expr quotient = Builtin.DIVIDE.call(PRICE, PRICE);
     assertThat(
             Stream.of(
                     product,
-                    call(Builtin.MULTIPLY, product, PRICE),
+                    Builtin.MULTIPLY.call(product, PRICE),
                     quotient,
-                    call(Builtin.MULTIPLY, quotient, quotient))
+                    Builtin.MULTIPLY.call(quotient, quotient))
                 .map(Expr::type))
         .containsExactly(
             DataType.decimal(31, 4),
@@ -78,38 +80,33 @@ class SignaturesTest {
 
   @Test
   void textHasTheParenthesesThatKeepItsMeaning() {
-    Expr sum = call(Builtin.ADD, INTEGER, INTEGER);
-    Expr positive = call(Builtin.GREATER, INTEGER, decimal("0"));
-    assertThat(sql(call(Builtin.SUBTRACT, sum, sum))).isEqualTo("i + i - (i + i)");
-    assertThat(
-            sql(call(Builtin.MULTIPLY, sum, call(Builtin.NEGATE, call(Builtin.NEGATE, INTEGER)))))
+    Expr sum = Builtin.ADD.call(INTEGER, INTEGER);
+    Expr positive = Builtin.GREATER.call(INTEGER, decimal("0"));
+    assertThat(sql(Builtin.SUBTRACT.call(sum, sum))).isEqualTo("i + i - (i + i)");
+    assertThat(sql(Builtin.MULTIPLY.call(sum, Builtin.NEGATE.call(Builtin.NEGATE.call(INTEGER)))))
         .isEqualTo("(i + i) * -(-i)");
     assertThat(
-            sql(
-                call(
-                    Builtin.AND,
-                    call(Builtin.OR, positive, positive),
-                    call(Builtin.NOT, positive))))
+            sql(Builtin.AND.call(Builtin.OR.call(positive, positive), Builtin.NOT.call(positive))))
         .isEqualTo("(i > 0 OR i > 0) AND NOT (i > 0)");
-    assertThat(sql(call(Builtin.IS_NULL, call(Builtin.LIKE, text("it's"), text("#%"), text("#")))))
+    assertThat(sql(Builtin.IS_NULL.call(Builtin.LIKE.call(text("it's"), text("#%"), text("#")))))
         .isEqualTo("('it''s' LIKE '#%' ESCAPE '#') IS NULL");
   }
 
   @Test
   void everyNameLeadsToItsFunctionAndIsInTheManual() throws IOException {
     String manual = Files.readString(Path.of("docs/functions.md"));
-    for (String name : Definition.namesOf(Shorthands.definitions())) {
+    for (String name : Declaration.namesOf(Shorthands.definitions())) {
       assertThat(manual).containsPattern("`" + name + "[(`]");
     }
-    for (Builtin function : Builtin.values()) {
-      for (String name : Signatures.definition(function).names()) {
-        assertThat(Signatures.builtin(name.toUpperCase(Locale.ROOT))).contains(function);
+    for (DeclaredCallee function : FunctionCatalog.functions()) {
+      for (String name : function.declaration().names()) {
+        assertThat(FunctionCatalog.function(name.toUpperCase(Locale.ROOT))).contains(function);
         assertThat(manual).containsPattern("`" + name + "[(`]");
       }
     }
-    for (AggregateFunction function : AggregateFunction.values()) {
-      for (String name : Signatures.definition(function).names()) {
-        assertThat(Signatures.aggregate(name)).contains(function);
+    for (AggregateFunction function : FunctionCatalog.aggregates()) {
+      for (String name : function.declaration().names()) {
+        assertThat(FunctionCatalog.aggregate(name)).contains(function);
         assertThat(manual).containsPattern("`" + name + "[(`]");
       }
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.isinglass.column.DataType;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.plugin.SqlBodiedFunction;
 import dev.isinglass.plugin.SqlBodiedFunction.Argument;
@@ -36,8 +37,8 @@ class UserFunctionsTest {
     assertThat(argumentTypes("small(3)")).containsExactly(DataType.SMALLINT);
     assertThat(Analyses.expression(OVERLOADS, "pick(id)"))
         .isInstanceOfSatisfying(
-            Expr.PluginCall.class,
-            call -> assertThat(call.function().function().isVarargs()).isFalse());
+            Expr.Call.class,
+            call -> assertThat(PluginFunction.of(call).function().isVarargs()).isFalse());
   }
 
   @Test

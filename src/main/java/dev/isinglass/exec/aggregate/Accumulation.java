@@ -6,7 +6,13 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.SelectedBatch;
 import dev.isinglass.column.Vector;
-import dev.isinglass.expr.AggregateFunction;
+import dev.isinglass.exec.Workers;
+import dev.isinglass.expr.aggregate.Accumulator;
+import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.aggregate.AggregateFunction.Method;
+import dev.isinglass.expr.aggregate.AggregateFunction.OrderUse;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
+import dev.isinglass.expr.aggregate.WordExtreme;
 import dev.isinglass.plan.physical.AggregateCall;
 import dev.isinglass.plan.physical.SortKey;
 import java.util.ArrayList;
@@ -39,60 +45,54 @@ public final class Accumulation {
     this.call = call;
     List<Integer> taken = new ArrayList<>(call.args());
     List<SortKey> order = new ArrayList<>();
-    boolean placed = hasPlace(call);
+    AggregateFunction function = call.function();
+    boolean placed = function.hasPlace(call.args().size());
     if (placed) {
       order.add(new SortKey(taken.size() - 1, false, false));
     }
-    if (gathers(call.function()) || call.function() == AggregateFunction.FIRST) {
+    if (function.orderUse() != OrderUse.IGNORED) {
       for (SortKey key : call.order()) {
         order.add(new SortKey(taken.size(), key.descending(), key.nullsFirst()));
         taken.add(key.column());
       }
     }
     List<DataType> types = taken.stream().map(inputTypes::get).toList();
-    this.accumulator = accumulator(call.function(), types, order, memory);
+    this.accumulator = accumulator(function, types, order, memory);
     this.distinct = call.distinct() ? new DistinctRows(call.args(), inputTypes, memory) : null;
     this.columns =
-        call.function() == AggregateFunction.COUNT
+        function == GeneralAggregates.COUNT
             ? new int[0]
             : taken.stream().mapToInt(Integer::intValue).toArray();
     this.args = new Vector[columns.length];
     this.picked = new SelectedBatch(memory);
-    int strict =
-        switch (call.function()) {
-          case ARRAY_AGG, SINGLE_VALUE, FIRST -> 0;
-          case STRING_AGG -> 1;
-          default -> call.args().size();
-        };
+
     this.mustBePresent =
         IntStream.range(0, call.args().size())
-            .filter(index -> index < strict || (placed && index == call.args().size() - 1))
+            .filter(
+                index -> function.skipsNulls(index) || (placed && index == call.args().size() - 1))
             .map(call.args()::get)
             .toArray();
   }
 
-  /// Whether the last argument is the row's place; see [AggregateFunction].
-  private static boolean hasPlace(AggregateCall call) {
-    return switch (call.function()) {
-      case ARRAY_AGG, FIRST, MODE -> call.args().size() > 1;
-      case STRING_AGG, PERCENTILE_CONT, PERCENTILE_DISC -> call.args().size() > 2;
-      default -> false;
-    };
-  }
-
   /// Whether workers can each run the call on their own rows and combine the states afterwards.
   public static boolean isMergeable(AggregateCall call) {
-    return !call.distinct() && !gathers(call.function());
+    return !call.distinct() && !(call.function().method() instanceof Method.Gathered);
   }
 
   /// Whether the result shows the order in which the rows came.
   static boolean dependsOnOrder(AggregateCall call) {
-    return call.function() == AggregateFunction.ARRAY_AGG
-        || call.function() == AggregateFunction.STRING_AGG;
+    return call.function().orderUse() == OrderUse.SHOWN;
   }
 
   public Accumulator accumulator() {
     return accumulator;
+  }
+
+  /// Called after the last row, and before the accumulator is asked for results.
+  public void seal(Workers workers) {
+    if (accumulator instanceof Gathering gathering) {
+      gathering.seal(workers);
+    }
   }
 
   /// Takes a batch, row `i` into group `groupOfRow[i]`; the accumulator has room for those groups.
@@ -165,51 +165,22 @@ public final class Accumulation {
     return kept;
   }
 
-  private static boolean gathers(AggregateFunction function) {
-    return switch (function) {
-      case SINGLE_VALUE, PERCENTILE_CONT, PERCENTILE_DISC, MODE, STRING_AGG, ARRAY_AGG -> true;
-      default -> false;
-    };
-  }
-
   private static Accumulator accumulator(
       AggregateFunction function, List<DataType> types, List<SortKey> order, Memory memory) {
-    boolean average = function == AggregateFunction.AVG;
-    return switch (function) {
-      case COUNT -> new Count(memory);
-      case SUM, AVG ->
-          types.getFirst().kind().isFloat()
-              ? new FloatSum(average, memory)
-              : new ExactSum(types.getFirst(), average, memory);
-      case MIN, BOOL_AND -> extreme(types.getFirst(), false, memory);
-      case MAX, BOOL_OR -> extreme(types.getFirst(), true, memory);
-      // The least is as good as any, and is the same whichever worker saw what.
-      case ANY_VALUE -> extreme(types.getFirst(), false, memory);
-      case FIRST ->
+    return switch (function.method()) {
+      case Method.Folded folded -> folded.state().apply(types, memory);
+      case Method.Extreme(boolean greatest) -> extreme(types.getFirst(), greatest, memory);
+      case Method.First _ ->
           new PickedValue(
               types, Stream.concat(order.stream(), Stream.of(BY_VALUE)).toList(), memory);
-      case BIT_AND -> new BitFold((a, b) -> a & b, memory);
-      case BIT_OR -> new BitFold((a, b) -> a | b, memory);
-      case BIT_XOR -> new BitFold((a, b) -> a ^ b, memory);
-      case VAR_POP,
-          VAR_SAMP,
-          STDDEV_POP,
-          STDDEV_SAMP,
-          COVAR_POP,
-          COVAR_SAMP,
-          CORR,
-          REGR_SLOPE,
-          REGR_INTERCEPT,
-          REGR_R2,
-          REGR_AVGX,
-          REGR_AVGY,
-          REGR_SXX,
-          REGR_SYY,
-          REGR_SXY ->
-          new Moments(function, memory);
-      case PERCENTILE_CONT, PERCENTILE_DISC, MODE ->
-          new Gathering(function, types, order.isEmpty() ? List.of(BY_VALUE) : order, memory);
-      case SINGLE_VALUE, STRING_AGG, ARRAY_AGG -> new Gathering(function, types, order, memory);
+      case Method.Gathered gathered ->
+          new Gathering(
+              gathered.appendResult(),
+              types,
+              order.isEmpty() && function.orderUse() == OrderUse.OF_VALUE
+                  ? List.of(BY_VALUE)
+                  : order,
+              memory);
     };
   }
 

@@ -74,7 +74,7 @@ final class Aggregation {
       context.run(locals.stream().<Task>map(local -> local::emptyIntoPartitions).toList());
       return partitions;
     }
-    Groups all = locals.getFirst().groups;
+    GroupStates all = locals.getFirst().groups;
     for (Local local : locals.subList(1, locals.size())) {
       context.cancellation().check();
       local.groups.export(all::merge);
@@ -84,7 +84,7 @@ final class Aggregation {
     return results(all);
   }
 
-  private Source results(Groups groups) {
+  private Source results(GroupStates groups) {
     return new Source() {
       @Override
       public int splits() {
@@ -111,7 +111,7 @@ final class Aggregation {
 
   /// One worker's first step.
   private final class Local implements Sink {
-    private Groups groups = new Groups(node, memory);
+    private GroupStates groups = new GroupStates(node, memory);
     private GroupPartitions.@Nullable Writer writer;
     private boolean grouping = mergeable || node.keys().isEmpty();
     private long rowsGrouped;
@@ -128,7 +128,7 @@ final class Aggregation {
         grouping = rowsGrouped > 3L * groups.size();
         rowsGrouped = 0;
         flush();
-        groups = new Groups(node, memory);
+        groups = new GroupStates(node, memory);
       }
     }
 

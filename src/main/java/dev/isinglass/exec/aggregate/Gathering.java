@@ -2,33 +2,27 @@ package dev.isinglass.exec.aggregate;
 
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Buffer;
-import dev.isinglass.column.Bytes;
-import dev.isinglass.column.Copy;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
-import dev.isinglass.column.Order;
-import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
-import dev.isinglass.error.ErrorCode;
-import dev.isinglass.error.IsinglassException;
 import dev.isinglass.exec.RowBuffer;
 import dev.isinglass.exec.Workers;
-import dev.isinglass.exec.scalar.OrderedBytes;
 import dev.isinglass.exec.sort.Sorting;
-import dev.isinglass.expr.AggregateFunction;
+import dev.isinglass.expr.aggregate.Accumulator;
+import dev.isinglass.expr.aggregate.GatheredRows;
+import dev.isinglass.expr.nested.OrderedBytes;
 import dev.isinglass.plan.physical.SortKey;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /// An aggregate that needs all of a group's values at once. It keeps every row, and sorts them by
 /// group when sealed.
 final class Gathering implements Accumulator {
-  private final AggregateFunction function;
+  private final BiConsumer<GatheredRows, Vector> appendResult;
   private final List<SortKey> order;
   private final Memory memory;
   private final RowBuffer rows;
@@ -39,8 +33,12 @@ final class Gathering implements Accumulator {
   private int groups;
 
   /// @param types those of the arguments, then of further columns that `order` refers to
-  Gathering(AggregateFunction function, List<DataType> types, List<SortKey> order, Memory memory) {
-    this.function = function;
+  Gathering(
+      BiConsumer<GatheredRows, Vector> appendResult,
+      List<DataType> types,
+      List<SortKey> order,
+      Memory memory) {
+    this.appendResult = appendResult;
     this.groupIndex = types.size();
     this.order =
         Stream.concat(Stream.of(new SortKey(groupIndex, false, false)), order.stream()).toList();
@@ -68,8 +66,8 @@ final class Gathering implements Accumulator {
     rows.append(Batch.of(count, columns));
   }
 
-  @Override
-  public void seal(Workers workers) {
+  /// Sorts the rows, after the last has come and before the first [#finish].
+  void seal(Workers workers) {
     sorted.free();
     try (Memory scratch = memory.child()) {
       Vector[] columns = new Vector[groupIndex + 1];
@@ -101,99 +99,33 @@ final class Gathering implements Accumulator {
       if (size == 0) {
         out.appendNull();
       } else {
-        finishGroup(start, size, out);
+        appendResult.accept(new Group(start, size), out);
       }
-    }
-    if (function == AggregateFunction.MODE || function == AggregateFunction.PERCENTILE_DISC) {
-      Order.normalizeFloats(out, 0);
     }
   }
 
-  private void finishGroup(int start, int size, Vector out) {
-    Vector values = rows.column(0);
-    switch (function) {
-      case SINGLE_VALUE -> {
-        if (size > 1) {
-          throw new IsinglassException(
-              ErrorCode.BAD_VALUE, "A subquery used as a value returned more than one row");
-        }
-        Copy.append(values, sorted.getInt(start), 1, out);
-      }
-      case PERCENTILE_CONT ->
-          out.values().setDouble(out.extend(1), interpolate(start, fraction(start) * (size - 1)));
-      case PERCENTILE_DISC -> {
-        int place = Math.max(0, (int) Math.ceil(fraction(start) * size) - 1);
-        Copy.append(values, sorted.getInt((long) start + place), 1, out);
-      }
-      case MODE -> Copy.append(values, commonest(start, start + size), 1, out);
-      case STRING_AGG -> join(start, start + size, out);
-      case ARRAY_AGG -> {
-        List<@Nullable Object> items = new ArrayList<>(size);
-        for (int i = start; i < start + size; i++) {
-          items.add(Values.get(values, sorted.getInt(i)));
-        }
-        Values.append(out, items);
-      }
-      default -> throw new IllegalStateException(function + " gathers nothing");
-    }
-  }
+  private final class Group implements GatheredRows {
+    private final int start;
+    private final int size;
 
-  private double fraction(int start) {
-    double fraction = rows.column(1).values().getDouble(sorted.getInt(start));
-    if (!(fraction >= 0 && fraction <= 1)) {
-      throw new IsinglassException(
-          ErrorCode.ARITHMETIC, "A percentile must be between 0 and 1, not " + fraction);
+    Group(int start, int size) {
+      this.start = start;
+      this.size = size;
     }
-    return fraction;
-  }
 
-  private double interpolate(int start, double place) {
-    Buffer values = rows.column(0).values();
-    double below = values.getDouble(sorted.getInt(start + (long) Math.floor(place)));
-    double above = values.getDouble(sorted.getInt(start + (long) Math.ceil(place)));
-    double share = place - Math.floor(place);
-    if (share == 0 || below == above) {
-      return below + 0.0;
+    @Override
+    public int size() {
+      return size;
     }
-    return Double.isFinite(above - below)
-        ? below + (above - below) * share
-        : below * (1 - share) + above * share;
-  }
 
-  /// The first of the longest runs of equal values.
-  private int commonest(int from, int to) {
-    Vector values = rows.column(0);
-    int best = from;
-    int bestLength = 0;
-    for (int start = from, end = from + 1; end <= to; end++) {
-      if (end == to
-          || Order.compare(values, sorted.getInt(start), values, sorted.getInt(end)) != 0) {
-        if (end - start > bestLength) {
-          best = start;
-          bestLength = end - start;
-        }
-        start = end;
-      }
+    @Override
+    public Vector argument(int index) {
+      return rows.column(index);
     }
-    return sorted.getInt(best);
-  }
 
-  private void join(int from, int to, Vector out) {
-    out.appendUninitialised(0);
-    for (int i = from; i < to; i++) {
-      int row = sorted.getInt(i);
-      if (i > from && !rows.column(1).isNull(row)) {
-        lengthenLast(out, rows.column(1), row);
-      }
-      lengthenLast(out, rows.column(0), row);
+    @Override
+    public int row(int place) {
+      return sorted.getInt((long) start + place);
     }
-  }
-
-  private static void lengthenLast(Vector out, Vector strings, int row) {
-    int end = out.values().getInt(out.size());
-    int length = strings.end(row) - strings.start(row);
-    Bytes.copy(
-        strings.text(), strings.start(row), out.ensureBytes((long) end + length), end, length);
-    out.values().setInt(out.size(), end + length);
   }
 }

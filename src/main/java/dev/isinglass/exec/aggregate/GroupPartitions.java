@@ -31,7 +31,7 @@ final class GroupPartitions implements Source {
     this.ownThread = Workers.inline(context.cancellation()::check);
     this.stateKeys = IntStream.range(0, node.keys().size()).boxed().toList();
     this.rows = new PartitionedRows(node.input().schema().types(), Partitioner.PARTITIONS, context);
-    try (Groups sample = new Groups(node, memory)) {
+    try (GroupStates sample = new GroupStates(node, memory)) {
       this.states =
           new PartitionedRows(
               mergeable ? sample.stateTypes() : List.of(), Partitioner.PARTITIONS, context);
@@ -75,7 +75,7 @@ final class GroupPartitions implements Source {
     Cursor stateCursor = states.cursor(scratch);
     Vector[] columns = Vector.allocate(node.schema().types(), scratch);
     return new Cursor() {
-      private @Nullable Groups groups;
+      private @Nullable GroupStates groups;
 
       // The next group to deliver, or -1 while the partition is being read.
       private int delivered;
@@ -89,7 +89,7 @@ final class GroupPartitions implements Source {
         rowCursor.start(split);
         stateCursor.start(split);
         if (rows.rows(split) + states.rows(split) > 0) {
-          groups = new Groups(node, scratch);
+          groups = new GroupStates(node, scratch);
           groups.reserve(lastSize);
         }
       }
@@ -114,7 +114,7 @@ final class GroupPartitions implements Source {
         return groups.results(delivered - count, count, columns);
       }
 
-      private void absorb(Groups into) {
+      private void absorb(GroupStates into) {
         Batch piece = stateCursor.next();
         if (piece != null) {
           into.merge(piece);

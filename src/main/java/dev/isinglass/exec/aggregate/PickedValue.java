@@ -7,6 +7,7 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Order;
 import dev.isinglass.column.Vector;
+import dev.isinglass.expr.aggregate.Accumulator;
 import dev.isinglass.plan.physical.SortKey;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;

@@ -9,6 +9,13 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Casts;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Types;
+import dev.isinglass.expr.function.Implementation;
+import dev.isinglass.expr.function.VectorKernel;
+import dev.isinglass.expr.number.Decimals;
+import dev.isinglass.expr.number.Floats;
+import dev.isinglass.expr.number.Int128;
+import dev.isinglass.expr.number.Integers;
+import dev.isinglass.expr.time.TimeArithmetic;
 import org.jspecify.annotations.Nullable;
 
 /// The fast forms of the common casts. [Casts] defines every cast, and does the rest.
@@ -26,7 +33,7 @@ final class CastKernels {
             : args -> Casts.convert(args.get(0), from, to));
   }
 
-  private static @Nullable Kernel kernel(DataType from, DataType to) {
+  private static @Nullable VectorKernel kernel(DataType from, DataType to) {
     Kind a = from.kind();
     Kind b = to.kind();
     if (a.isNumeric() && b.isNumeric()) {
@@ -56,7 +63,7 @@ final class CastKernels {
     return null;
   }
 
-  private static @Nullable Kernel numbers(DataType from, DataType to) {
+  private static @Nullable VectorKernel numbers(DataType from, DataType to) {
     Kind a = from.kind();
     Kind b = to.kind();
     if (b == Kind.DECIMAL) {
@@ -65,14 +72,14 @@ final class CastKernels {
     if (b == Kind.DOUBLE) {
       return switch (a) {
         case DECIMAL -> Decimals::toDouble;
-        case REAL -> Kernel.unary(CastKernels::widenFloats);
+        case REAL -> VectorKernel.unary(CastKernels::widenFloats);
         case DOUBLE -> null;
-        case BIGINT -> Kernel.unary(CastKernels::longsToDoubles);
-        default -> Kernel.unary(CastKernels::intsToDoubles);
+        case BIGINT -> VectorKernel.unary(CastKernels::longsToDoubles);
+        default -> VectorKernel.unary(CastKernels::intsToDoubles);
       };
     }
     if (b == Kind.REAL) {
-      return a == Kind.DOUBLE ? Kernel.unary(CastKernels::narrowDoubles) : null;
+      return a == Kind.DOUBLE ? VectorKernel.unary(CastKernels::narrowDoubles) : null;
     }
     if (a.isFloat()) {
       return CastKernels::truncate;
@@ -82,7 +89,7 @@ final class CastKernels {
       return from.layout() == Layout.INT64 ? Integers.map(unscaled -> unscaled / unit) : null;
     }
     return from.layout() == Layout.INT32 && b == Kind.BIGINT
-        ? Kernel.unary(CastKernels::widenInts)
+        ? VectorKernel.unary(CastKernels::widenInts)
         : Integers.map(x -> x);
   }
 

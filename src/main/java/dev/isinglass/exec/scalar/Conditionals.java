@@ -35,18 +35,18 @@ final class Conditionals {
     PartialEvaluator[] values =
         results.stream().map(compiler::partial).toArray(PartialEvaluator[]::new);
     Merger merger = new Merger(compiler.vector(results.getFirst().type()));
-    Rows openRows = new Rows();
-    Rows takenRows = new Rows();
+    RowList openRows = new RowList();
+    RowList takenRows = new RowList();
     return batch -> {
       int left = batch.size();
-      int[] open = openRows.copyOf(Rows.all(left), left);
+      int[] open = openRows.copyOf(RowList.all(left), left);
       merger.start(left);
       for (int i = 0; left > 0; i++) {
         int[] taken = takenRows.copyOf(open, left);
         int count = i < conditions.length ? conditions[i].narrow(batch, taken, left) : left;
         if (count > 0) {
           merger.put(values[i].evaluate(batch, taken, count), values[i].positions(), taken, count);
-          left = count == left ? 0 : Rows.remove(open, left, taken, count);
+          left = count == left ? 0 : RowList.remove(open, left, taken, count);
         }
       }
       return merger.finish();
@@ -79,10 +79,10 @@ final class Conditionals {
     PartialEvaluator[] values =
         call.args().stream().map(compiler::partial).toArray(PartialEvaluator[]::new);
     Merger merger = new Merger(compiler.vector(call.type()));
-    Rows openRows = new Rows();
+    RowList openRows = new RowList();
     return batch -> {
       int left = batch.size();
-      int[] open = openRows.copyOf(Rows.all(left), left);
+      int[] open = openRows.copyOf(RowList.all(left), left);
       merger.start(left);
       for (int i = 0; i < values.length && left > 0; i++) {
         Vector found = values[i].evaluate(batch, open, left);
@@ -90,7 +90,7 @@ final class Conditionals {
           return found;
         }
         merger.put(found, values[i].positions(), open, left);
-        left = Rows.keepNulls(true, found, values[i].positions(), open, left);
+        left = RowList.keepNulls(true, found, values[i].positions(), open, left);
       }
       return merger.finish();
     };
@@ -103,7 +103,7 @@ final class Conditionals {
     Merger[] mergers = {
       new Merger(compiler.vector(call.type())), new Merger(compiler.vector(call.type()))
     };
-    Rows betterRows = new Rows();
+    RowList betterRows = new RowList();
     return batch -> {
       int size = batch.size();
       Vector best = values[0].evaluate(batch);
@@ -112,7 +112,7 @@ final class Conditionals {
         Vector next = values[i].evaluate(batch);
         Merger merger = mergers[i & 1];
         merger.start(size);
-        merger.put(best, Rows.all(size), Rows.all(size), size);
+        merger.put(best, RowList.all(size), RowList.all(size), size);
         merger.put(next, better, better, findBetter(next, best, direction, better));
         best = merger.finish();
       }

@@ -14,7 +14,7 @@ final class Connective implements Evaluator {
   /// The value that settles a row: false for `AND`, true for `OR`.
   private final int decisive;
   private final Vector out;
-  private final Rows openRows = new Rows();
+  private final RowList openRows = new RowList();
 
   Connective(Expr.Call call, Evaluators compiler) {
     terms = call.args().stream().map(compiler::partial).toArray(PartialEvaluator[]::new);
@@ -26,7 +26,7 @@ final class Connective implements Evaluator {
   public Vector evaluate(Batch batch) {
     int size = batch.size();
     out.reset(size);
-    int[] open = openRows.copyOf(Rows.all(size), size);
+    int[] open = openRows.copyOf(RowList.all(size), size);
     int count = size;
     for (int i = 0; i < terms.length && count > 0; i++) {
       Vector truths = terms[i].evaluate(batch, open, count);

@@ -28,10 +28,10 @@ final class DictionaryEvaluator implements Evaluator, PartialEvaluator {
   private final Vector texts;
   private final Vector fresh;
   private final Vector out;
-  private final Rows scratch = new Rows();
-  private final Rows freshCodes = new Rows();
+  private final RowList scratch = new RowList();
+  private final RowList freshCodes = new RowList();
   private long identity;
-  private int[] positions = Rows.all(0);
+  private int[] positions = RowList.all(0);
 
   DictionaryEvaluator(Expr expr, Expr.Column column, Evaluator evaluator, Memory memory) {
     this.column = column.index();
@@ -51,7 +51,7 @@ final class DictionaryEvaluator implements Evaluator, PartialEvaluator {
       return evaluator.evaluate(batch);
     }
     int known = results.size();
-    evaluate(batch, Rows.all(size), size);
+    evaluate(batch, RowList.all(size), size);
     // Whoever caches by dictionary starts again each time it grows, which pays only while small.
     if (out.layout() == Layout.BYTES && (results.size() == known || results.size() <= size)) {
       return asCodes(size);

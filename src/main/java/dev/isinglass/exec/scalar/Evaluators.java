@@ -9,7 +9,9 @@ import dev.isinglass.column.Vector;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.Signatures;
+import dev.isinglass.expr.function.BuiltinFunction;
+import dev.isinglass.expr.function.Errors;
+import dev.isinglass.expr.text.TextFunctions;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +32,11 @@ record Evaluators(ExpressionCompiler query, Memory memory, boolean usesDictionar
     return switch (expr) {
       case Expr.Column(int index, DataType _) -> batch -> batch.column(index);
       case Expr.Literal literal -> new Constant(literal, memory);
-      case Expr.PluginCall call -> new PluginEvaluator(call, this);
-      case Expr.Call call -> call(call);
+      case Expr.Call call when Exprs.isPluginCall(call) -> new PluginEvaluator(call, this);
+      case Expr.Call call ->
+          call.function() instanceof BuiltinFunction function
+              ? new CallEvaluator(call, function.implement(call), this)
+              : operator((Builtin) call.function(), call);
     };
   }
 
@@ -76,9 +81,9 @@ record Evaluators(ExpressionCompiler query, Memory memory, boolean usesDictionar
             expr, column, new Evaluators(query, memory, false).compile(expr), memory);
   }
 
-  private Evaluator call(Expr.Call call) {
+  private Evaluator operator(Builtin operator, Expr.Call call) {
     List<Expr> args = call.args();
-    return switch (call.function()) {
+    return switch (operator) {
       case IMPLIED -> compile(args.getFirst());
       case AND, OR -> new Connective(call, this);
       case IS_NULL, IS_NOT_NULL, IS_TRUE, IS_FALSE, NOT_DISTINCT -> NullTests.compile(call, this);
@@ -88,32 +93,32 @@ record Evaluators(ExpressionCompiler query, Memory memory, boolean usesDictionar
       case BETWEEN, NULLIF -> expanded(call);
       case IN ->
           args.stream().skip(1).allMatch(item -> item instanceof Expr.Literal)
-              ? new FunctionCall(
+              ? new CallEvaluator(
                   new Expr.Call(Builtin.IN, args.subList(0, 1), call.type()),
                   InList.of(call, memory),
                   this)
               : expanded(call);
       case ILIKE -> {
         List<Expr> folded = new ArrayList<>(args);
-        folded.set(0, new Expr.Call(Builtin.LOWER, args.subList(0, 1), DataType.VARCHAR));
-        yield function(new Expr.Call(Builtin.ILIKE, folded, call.type()));
+        folded.set(0, new Expr.Call(TextFunctions.LOWER, args.subList(0, 1), DataType.VARCHAR));
+        yield strict(operator, new Expr.Call(Builtin.ILIKE, folded, call.type()));
       }
-      default -> function(call);
+      default -> strict(operator, call);
     };
   }
 
-  private Evaluator function(Expr.Call call) {
-    boolean cast = call.function() == Builtin.CAST || call.function() == Builtin.TRY_CAST;
+  private Evaluator strict(Builtin operator, Expr.Call call) {
+    boolean cast = operator == Builtin.CAST || operator == Builtin.TRY_CAST;
     if (cast && call.args().getFirst().type().kind() == Kind.NULL) {
       return new Constant(new Expr.Literal(null, call.type()), memory);
     }
-    return new FunctionCall(call, Implementations.of(call), this);
+    return new CallEvaluator(call, OperatorKernels.of(operator, call), this);
   }
 
   /// Evaluates each argument once, then a longer expression that may read them often.
   private Evaluator expanded(Expr.Call call) {
     Evaluator[] evaluators = compileAll(call.args());
-    List<Expr> args = Signatures.ofTypes(call.args().stream().map(Expr::type).toList());
+    List<Expr> args = Exprs.columnsOf(call.args().stream().map(Expr::type).toList());
     Evaluator body = compile(expand(call, args));
     Vector[] values = new Vector[evaluators.length];
     return batch -> {
@@ -128,12 +133,12 @@ record Evaluators(ExpressionCompiler query, Memory memory, boolean usesDictionar
   static Expr expand(Expr.Call call, List<Expr> args) {
     Expr value = args.getFirst();
     return switch (call.function()) {
-      case BETWEEN ->
+      case Builtin.BETWEEN ->
           Exprs.predicate(
               Builtin.AND,
               Exprs.predicate(Builtin.GREATER_OR_EQUAL, value, args.get(1)),
               Exprs.predicate(Builtin.LESS_OR_EQUAL, value, args.get(2)));
-      case NULLIF ->
+      case Builtin.NULLIF ->
           new Expr.Call(
               Builtin.CASE,
               List.of(
@@ -141,7 +146,7 @@ record Evaluators(ExpressionCompiler query, Memory memory, boolean usesDictionar
                   new Expr.Literal(null, call.type()),
                   value),
               call.type());
-      case IN ->
+      case Builtin.IN ->
           Exprs.or(
               args.stream()
                   .skip(1)

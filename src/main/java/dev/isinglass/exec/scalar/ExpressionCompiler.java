@@ -3,6 +3,7 @@ package dev.isinglass.exec.scalar;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.plugin.InstalledFunction;
 import dev.isinglass.sdk.BatchBody;
 import java.util.List;
@@ -39,7 +40,7 @@ public final class ExpressionCompiler {
     Selector selector = Selectors.compile(predicate, new Evaluators(this, memory));
     return (batch, rows) -> {
       int size = batch.size();
-      System.arraycopy(Rows.all(size), 0, rows, 0, size);
+      System.arraycopy(RowList.all(size), 0, rows, 0, size);
       return size == 0 ? 0 : selector.narrow(batch, rows, size);
     };
   }
@@ -49,15 +50,15 @@ public final class ExpressionCompiler {
   }
 
   /// One body for all calls of a function with the same constants, so they are prepared once.
-  BatchBody bind(Expr.PluginCall call) {
+  BatchBody bind(Expr.Call call) {
     List<Expr.Literal> constants =
         call.args().stream()
             .map(arg -> arg instanceof Expr.Literal literal ? literal : VARIES)
             .toList();
     return bodies.computeIfAbsent(
-        new Binding(call.function(), constants),
+        new Binding(PluginFunction.of(call), constants),
         _ ->
-            call.function()
+            PluginFunction.of(call)
                 .bind(constants.stream().<@Nullable Object>map(Expr.Literal::value).toList()));
   }
 }

@@ -17,7 +17,7 @@ final class GatheringEvaluator implements PartialEvaluator {
   private final boolean safe;
   private final long cost;
   private final long gatheredCost;
-  private int[] positions = Rows.all(0);
+  private int[] positions = RowList.all(0);
 
   GatheringEvaluator(Expr expr, Evaluator evaluator, Memory memory) {
     this.evaluator = evaluator;
@@ -33,7 +33,7 @@ final class GatheringEvaluator implements PartialEvaluator {
       positions = rows;
       return evaluator.evaluate(batch);
     }
-    positions = Rows.all(count);
+    positions = RowList.all(count);
     return evaluator.evaluate(chosen.select(batch, rows, count));
   }
 

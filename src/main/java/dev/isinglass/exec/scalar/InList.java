@@ -8,6 +8,8 @@ import dev.isinglass.column.Order;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.function.Implementation;
+import dev.isinglass.expr.function.VectorKernel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -33,7 +35,7 @@ final class InList {
         .filter(item -> item != null && !item.equals(Double.NaN))
         .sorted(Order::compareBoxed)
         .forEach(item -> Values.append(items, item));
-    Kernel search =
+    VectorKernel search =
         switch (type.layout()) {
           case INT32, INT64, FLOAT32, FLOAT64 -> new KeySet(items);
           case BYTE, INT128, BYTES, OBJECT ->
@@ -74,7 +76,7 @@ final class InList {
 
   /// Each key has one of two slots (cuckoo hashing), so a lookup is two loads and no branch. Free
   /// slots repeat a key that is in the set.
-  private static final class KeySet implements Kernel {
+  private static final class KeySet implements VectorKernel {
     private static final int MOST_EVICTIONS = 64;
 
     private final boolean empty;

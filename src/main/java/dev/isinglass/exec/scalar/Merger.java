@@ -3,15 +3,16 @@ package dev.isinglass.exec.scalar;
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Layout;
 import dev.isinglass.column.Vector;
+import dev.isinglass.expr.text.TextKernels;
 
 /// Assembles one vector from the rows of several. A row may be put again; the last put counts.
 final class Merger {
   private final Vector out;
-  private final Rows sourcePositions = new Rows();
+  private final RowList sourcePositions = new RowList();
 
   /// Text and objects are copied in row order at the end, from where these say.
   private Vector[] sources = new Vector[0];
-  private int[] positions = Rows.all(0);
+  private int[] positions = RowList.all(0);
 
   Merger(Vector out) {
     this.out = out;

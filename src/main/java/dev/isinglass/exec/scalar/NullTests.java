@@ -5,6 +5,7 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Vector;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.function.RowOrder;
 
 /// The tests that are never NULL, as values.
 final class NullTests {
@@ -12,7 +13,7 @@ final class NullTests {
 
   static Evaluator compile(Expr.Call call, Evaluators compiler) {
     Evaluator[] args = compiler.compileAll(call.args());
-    Builtin test = call.function();
+    Builtin test = (Builtin) call.function();
     Vector out = compiler.vector(DataType.BOOLEAN);
     return batch -> {
       int size = batch.size();
@@ -36,7 +37,7 @@ final class NullTests {
     }
     Buffer validity = values.validity();
     for (int row = 0; row < size; row++) {
-      out.setByte(row, Rows.bit(validity, row) ^ flip);
+      out.setByte(row, RowList.bit(validity, row) ^ flip);
     }
   }
 

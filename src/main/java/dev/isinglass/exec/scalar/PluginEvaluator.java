@@ -5,6 +5,7 @@ import dev.isinglass.column.Vector;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.plugin.InstalledFunction;
 import dev.isinglass.sdk.BatchBody;
 import dev.isinglass.sdk.ColumnView;
@@ -19,8 +20,8 @@ final class PluginEvaluator implements Evaluator {
   private final List<ColumnView> arguments;
   private final VectorWriter writer;
 
-  PluginEvaluator(Expr.PluginCall call, Evaluators compiler) {
-    function = call.function();
+  PluginEvaluator(Expr.Call call, Evaluators compiler) {
+    function = PluginFunction.of(call);
     body = compiler.query().bind(call);
     args = compiler.compileAll(call.args());
     views = call.args().stream().map(arg -> new VectorView(arg.type())).toArray(VectorView[]::new);

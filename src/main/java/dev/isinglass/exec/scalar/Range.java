@@ -180,7 +180,7 @@ record Range(Expr value, long low, long high, boolean outside) {
       int kept = 0;
       for (int i = 0; i < count; i++) {
         int at = positions[i];
-        int keep = keeps(narrow ? keys.getInt(at) : keys.getLong(at)) & Rows.bit(validity, at);
+        int keep = keeps(narrow ? keys.getInt(at) : keys.getLong(at)) & RowList.bit(validity, at);
         rows[kept] = rows[i];
         kept += keep;
       }

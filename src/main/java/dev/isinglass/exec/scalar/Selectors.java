@@ -26,9 +26,9 @@ final class Selectors {
       return byValue(call, compiler);
     }
     return switch (call.function()) {
-      case IMPLIED, IS_TRUE -> compile(first, compiler);
-      case AND -> all(Exprs.conjuncts(call), compiler);
-      case OR -> any(Exprs.disjuncts(call), compiler);
+      case Builtin.IMPLIED, Builtin.IS_TRUE -> compile(first, compiler);
+      case Builtin.AND -> all(Exprs.conjuncts(call), compiler);
+      case Builtin.OR -> any(Exprs.disjuncts(call), compiler);
       default -> {
         Range range = Range.of(call);
         yield range == null ? byValue(call, compiler) : range.selector(compiler);
@@ -39,12 +39,13 @@ final class Selectors {
   private static Selector byValue(Expr predicate, Evaluators compiler) {
     PartialEvaluator truths = compiler.partial(predicate);
     return (batch, rows, count) ->
-        Rows.keepTrue(truths.evaluate(batch, rows, count), truths.positions(), rows, count);
+        RowList.keepTrue(truths.evaluate(batch, rows, count), truths.positions(), rows, count);
   }
 
   private static Selector nullTest(boolean nulls, PartialEvaluator values) {
     return (batch, rows, count) ->
-        Rows.keepNulls(nulls, values.evaluate(batch, rows, count), values.positions(), rows, count);
+        RowList.keepNulls(
+            nulls, values.evaluate(batch, rows, count), values.positions(), rows, count);
   }
 
   /// Bounds on one value merge into the first of them, which only spares the terms between.
@@ -75,16 +76,16 @@ final class Selectors {
   private static Selector any(List<Expr> terms, Evaluators compiler) {
     Selector[] selectors =
         terms.stream().map(term -> compile(term, compiler)).toArray(Selector[]::new);
-    Rows openRows = new Rows();
-    Rows takenRows = new Rows();
+    RowList openRows = new RowList();
+    RowList takenRows = new RowList();
     return (batch, rows, count) -> {
       int[] open = openRows.copyOf(rows, count);
       int left = count;
       for (int i = 0; i < selectors.length && left > 0; i++) {
         int[] taken = takenRows.copyOf(open, left);
-        left = Rows.remove(open, left, taken, selectors[i].narrow(batch, taken, left));
+        left = RowList.remove(open, left, taken, selectors[i].narrow(batch, taken, left));
       }
-      return Rows.remove(rows, count, open, left);
+      return RowList.remove(rows, count, open, left);
     };
   }
 }

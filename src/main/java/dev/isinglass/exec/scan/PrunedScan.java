@@ -3,9 +3,10 @@ package dev.isinglass.exec.scan;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.expr.SqlText;
+import dev.isinglass.expr.range.Intervals;
 import dev.isinglass.hooks.Bounds;
-import dev.isinglass.hooks.Intervals;
 import dev.isinglass.hooks.PluginBounds;
 import dev.isinglass.plan.physical.DynamicFilter;
 import dev.isinglass.plan.physical.DynamicFilter.Cutoff;
@@ -137,7 +138,9 @@ record PrunedScan(
                 Exprs.contains(
                     subject,
                     part ->
-                        part instanceof Expr.PluginCall call && call.function().equals(function)))
+                        part instanceof Expr.Call call
+                            && Exprs.isPluginCall(call)
+                            && PluginFunction.of(call).equals(function)))
         .map(subject -> SqlText.of(subject, names))
         .collect(Collectors.joining("; "));
   }

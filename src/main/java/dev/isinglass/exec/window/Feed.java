@@ -7,7 +7,7 @@ import dev.isinglass.column.SelectedBatch;
 import dev.isinglass.exec.Cancellation;
 import dev.isinglass.exec.Workers;
 import dev.isinglass.exec.aggregate.Accumulation;
-import dev.isinglass.exec.aggregate.Accumulator;
+import dev.isinglass.expr.aggregate.Accumulator;
 import dev.isinglass.plan.physical.AggregateCall;
 import java.util.List;
 
@@ -47,7 +47,7 @@ final class Feed {
   /// The states, after the last row.
   Accumulator seal() {
     flush();
-    accumulation.accumulator().seal(Workers.INLINE);
+    accumulation.seal(Workers.INLINE);
     return accumulation.accumulator();
   }
 

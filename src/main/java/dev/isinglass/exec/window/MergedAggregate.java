@@ -7,8 +7,8 @@ import dev.isinglass.column.SlicedBatch;
 import dev.isinglass.column.Vector;
 import dev.isinglass.exec.Cancellation;
 import dev.isinglass.exec.aggregate.Accumulation;
-import dev.isinglass.exec.aggregate.Accumulator;
 import dev.isinglass.exec.aggregate.DistinctRows;
+import dev.isinglass.expr.aggregate.Accumulator;
 import dev.isinglass.plan.physical.AggregateCall;
 import java.util.Arrays;
 import java.util.List;
@@ -121,10 +121,7 @@ final class MergedAggregate implements WindowFunction {
 
   /// Whether every row may be taken: there is no DISTINCT, or it changes nothing.
   private static boolean countsRepeats(AggregateCall call) {
-    return switch (call.function()) {
-      case MIN, MAX, BOOL_AND, BOOL_OR, ANY_VALUE -> true;
-      default -> !call.distinct();
-    };
+    return !call.distinct() || call.function().ignoresRepeats();
   }
 
   private static AggregateCall plain(AggregateCall call, int filter) {

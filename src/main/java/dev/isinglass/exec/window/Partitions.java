@@ -6,7 +6,7 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
 import dev.isinglass.exec.RowBuffer;
-import dev.isinglass.exec.scalar.RowOrder;
+import dev.isinglass.expr.function.RowOrder;
 import dev.isinglass.plan.physical.SortKey;
 import dev.isinglass.plan.physical.Window;
 import java.util.List;

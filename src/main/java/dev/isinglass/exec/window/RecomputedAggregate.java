@@ -5,7 +5,7 @@ import dev.isinglass.column.Copy;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
 import dev.isinglass.exec.Cancellation;
-import dev.isinglass.expr.AggregateFunction;
+import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.plan.physical.AggregateCall;
 
 /// An aggregate without a state that merges, such as a moving median: each distinct frame is read
@@ -35,9 +35,7 @@ final class RecomputedAggregate implements WindowFunction {
   @Override
   public int affordableRows(int from, int count) {
     // These results are as long as their frames, so a repeated frame costs again.
-    boolean longResults =
-        call.function() == AggregateFunction.STRING_AGG
-            || call.function() == AggregateFunction.ARRAY_AGG;
+    boolean longResults = call.function().orderUse() == AggregateFunction.OrderUse.SHOWN;
     long rows = 0;
     for (int i = 0; i < count; i++) {
       if (frame.moveTo(from + i) || i == 0 || longResults) {

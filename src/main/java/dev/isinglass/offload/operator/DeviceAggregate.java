@@ -8,7 +8,8 @@ import dev.isinglass.column.Vector;
 import dev.isinglass.exec.RowBuffer;
 import dev.isinglass.exec.Source;
 import dev.isinglass.exec.sort.NormalizedKeys;
-import dev.isinglass.expr.AggregateFunction;
+import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.offload.calibration.Shape;
 import dev.isinglass.offload.device.DeviceException;
 import dev.isinglass.offload.device.Groups;
@@ -21,7 +22,6 @@ import dev.isinglass.report.OffloadDecision;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -44,8 +44,8 @@ final class DeviceAggregate extends DeviceAlgorithm {
         node.calls().stream()
             .filter(
                 call ->
-                    call.function() == AggregateFunction.SUM
-                        || call.function() == AggregateFunction.AVG)
+                    call.function() == GeneralAggregates.SUM
+                        || call.function() == GeneralAggregates.AVG)
             .map(call -> input.get(call.args().getFirst()))
             .filter(type -> type.kind().isFloat());
     return shape(
@@ -63,23 +63,23 @@ final class DeviceAggregate extends DeviceAlgorithm {
   }
 
   private Optional<String> obstacle(AggregateCall call) {
-    String name = call.function().name().toLowerCase(Locale.ROOT);
+    String name = call.function().key();
     if (call.distinct() || call.filter() >= 0 || call.args().size() > 1) {
       return Optional.of(
           "the device runs no " + name + " with DISTINCT, FILTER or several arguments");
     }
-    return switch (call.function()) {
-      case COUNT -> Optional.empty();
-      case SUM, AVG, MIN, MAX -> {
-        DataType type = node.input().schema().type(call.args().getFirst());
-        boolean extreme =
-            call.function() == AggregateFunction.MIN || call.function() == AggregateFunction.MAX;
-        yield ValueWords.isSingle(type) || (extreme && !type.kind().isNested())
-            ? Optional.empty()
-            : Optional.of("the device runs no " + name + " of " + type);
-      }
-      default -> Optional.of("the device runs no " + name);
-    };
+    AggregateFunction function = call.function();
+    if (function == GeneralAggregates.COUNT) {
+      return Optional.empty();
+    }
+    boolean extreme = function == GeneralAggregates.MIN || function == GeneralAggregates.MAX;
+    if (!extreme && function != GeneralAggregates.SUM && function != GeneralAggregates.AVG) {
+      return Optional.of("the device runs no " + name);
+    }
+    DataType type = node.input().schema().type(call.args().getFirst());
+    return ValueWords.isSingle(type) || (extreme && !type.kind().isNested())
+        ? Optional.empty()
+        : Optional.of("the device runs no " + name + " of " + type);
   }
 
   @Override

@@ -8,8 +8,9 @@ import dev.isinglass.column.Copy;
 import dev.isinglass.column.Order;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
-import dev.isinglass.exec.aggregate.ExactTotals;
-import dev.isinglass.expr.AggregateFunction;
+import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.aggregate.ExactTotals;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.offload.device.DeviceException;
 import dev.isinglass.offload.device.Groups;
 import dev.isinglass.offload.device.Kernel;
@@ -42,16 +43,14 @@ final class Reductions {
 
   Finisher of(AggregateFunction function, @Nullable Vector arg) throws DeviceException {
     MemorySegment present = count(arg);
-    if (arg == null || function == AggregateFunction.COUNT) {
+    if (arg == null || function == GeneralAggregates.COUNT) {
       return (group, out) ->
           out.values().setLong(out.extend(1), present.getAtIndex(JAVA_LONG, group));
     }
     Finisher value =
-        switch (function) {
-          case MIN -> extreme(Reduction.MIN, arg);
-          case MAX -> extreme(Reduction.MAX, arg);
-          default -> total(function, arg, present);
-        };
+        function == GeneralAggregates.MIN || function == GeneralAggregates.MAX
+            ? extreme(function == GeneralAggregates.MIN ? Reduction.MIN : Reduction.MAX, arg)
+            : total(function, arg, present);
     return (group, out) -> {
       if (present.getAtIndex(JAVA_LONG, group) == 0) {
         out.appendNull();
@@ -147,7 +146,7 @@ final class Reductions {
 
   private Finisher total(AggregateFunction function, Vector arg, MemorySegment present)
       throws DeviceException {
-    boolean average = function == AggregateFunction.AVG;
+    boolean average = function == GeneralAggregates.AVG;
     if (arg.type().kind().isFloat()) {
       MemorySegment sums = reduce(Reduction.SUM_DOUBLE, work.widened(arg), arg);
       return (group, out) ->

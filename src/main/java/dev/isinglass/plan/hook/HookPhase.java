@@ -1,7 +1,6 @@
 package dev.isinglass.plan.hook;
 
 import dev.isinglass.column.Schema;
-import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.SqlText;
 import dev.isinglass.hooks.HookRewriter;
@@ -67,7 +66,6 @@ public final class HookPhase {
   }
 
   private static boolean callsPlugin(Relation node) {
-    return node.exprs().stream()
-        .anyMatch(expr -> Exprs.contains(expr, Expr.PluginCall.class::isInstance));
+    return node.exprs().stream().anyMatch(expr -> Exprs.contains(expr, Exprs::isPluginCall));
   }
 }

@@ -1,9 +1,10 @@
 package dev.isinglass.plan.logical;
 
-import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Column;
+import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.plan.logical.Relation.Assignment;
 import dev.isinglass.plan.logical.Relation.Measure;
 import dev.isinglass.plan.physical.AggregateCall;
@@ -31,7 +32,7 @@ public final class Measures {
     List<Measure> below = new ArrayList<>();
     List<Assignment> counts = new ArrayList<>();
     for (Measure measure : measures) {
-      if (measure.call().function() == AggregateFunction.COUNT) {
+      if (measure.call().function() == GeneralAggregates.COUNT) {
         Column count = workspace.newColumn(measure.column());
         below.add(new Measure(count, measure.call()));
         List<Expr> args = List.of(count, new Expr.Literal(0L, count.type()));

@@ -2,6 +2,7 @@ package dev.isinglass.plan.logical;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Callee;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Column;
 import dev.isinglass.expr.Exprs;
@@ -77,12 +78,14 @@ public final class Predicates {
     }
     BitSet rejected = new BitSet();
     switch (call.function()) {
-      case AND, IS_TRUE, IMPLIED -> call.args().forEach(arg -> rejected.or(nullRejected(arg)));
-      case OR -> {
+      case Builtin.AND, Builtin.IS_TRUE, Builtin.IMPLIED ->
+          call.args().forEach(arg -> rejected.or(nullRejected(arg)));
+      case Builtin.OR -> {
         rejected.or(nullRejected(call.args().getFirst()));
         call.args().stream().skip(1).forEach(arg -> rejected.and(nullRejected(arg)));
       }
-      case IS_NOT_NULL, IS_FALSE -> rejected.or(nullPropagated(call.args().getFirst()));
+      case Builtin.IS_NOT_NULL, Builtin.IS_FALSE ->
+          rejected.or(nullPropagated(call.args().getFirst()));
       default -> rejected.or(nullPropagated(call));
     }
     return rejected;
@@ -100,42 +103,7 @@ public final class Predicates {
 
   /// Arguments that are known to make the call NULL when they are NULL.
   public static List<Expr> strictArguments(Expr value) {
-    return switch (value) {
-      case Column _, Expr.Literal _ -> List.of();
-      case Expr.PluginCall call ->
-          call.function().function().isCalledOnNull() ? List.of() : call.args();
-      case Expr.Call call ->
-          switch (call.function()) {
-            case IN, BETWEEN -> call.args().subList(0, 1);
-            case EQUAL,
-                NOT_EQUAL,
-                LESS,
-                LESS_OR_EQUAL,
-                GREATER,
-                GREATER_OR_EQUAL,
-                NOT,
-                CAST,
-                TRY_CAST,
-                ADD,
-                SUBTRACT,
-                MULTIPLY,
-                DIVIDE,
-                MODULO,
-                NEGATE,
-                ABS,
-                ROUND,
-                LIKE,
-                ILIKE,
-                SUBSTRING,
-                UPPER,
-                LOWER,
-                LENGTH,
-                EXTRACT,
-                DATE_TRUNC ->
-                call.args();
-            default -> List.of();
-          };
-    };
+    return value instanceof Expr.Call call ? call.function().strictArguments(call) : List.of();
   }
 
   public static Expr not(Expr condition) {
@@ -164,21 +132,21 @@ public final class Predicates {
 
   private static boolean isComparison(Expr.Call call) {
     return switch (call.function()) {
-      case EQUAL,
-          NOT_EQUAL,
-          LESS,
-          LESS_OR_EQUAL,
-          GREATER,
-          GREATER_OR_EQUAL,
-          NOT_DISTINCT,
-          IN,
-          BETWEEN ->
+      case Builtin.EQUAL,
+          Builtin.NOT_EQUAL,
+          Builtin.LESS,
+          Builtin.LESS_OR_EQUAL,
+          Builtin.GREATER,
+          Builtin.GREATER_OR_EQUAL,
+          Builtin.NOT_DISTINCT,
+          Builtin.IN,
+          Builtin.BETWEEN ->
           true;
       default -> false;
     };
   }
 
-  private static boolean isNullTest(Builtin function) {
+  private static boolean isNullTest(Callee function) {
     return function == Builtin.IS_NULL || function == Builtin.IS_NOT_NULL;
   }
 }

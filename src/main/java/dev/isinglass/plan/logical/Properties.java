@@ -1,9 +1,5 @@
 package dev.isinglass.plan.logical;
 
-import dev.isinglass.column.DataType;
-import dev.isinglass.column.Kind;
-import dev.isinglass.column.Layout;
-import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Expr.Column;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.plan.logical.Relation.Analytic;
@@ -109,19 +105,13 @@ public final class Properties {
     };
   }
 
-  /// A sum overflows only if its values have nearly the width of its result.
   private static boolean canFail(AggregateCall call, Relation input) {
-    if (call.function() != AggregateFunction.SUM) {
-      return call.function() == AggregateFunction.SINGLE_VALUE;
-    }
-    return input.outputs().stream()
-        .filter(column -> call.args().contains(column.index()))
-        .map(Column::type)
-        .anyMatch(
-            type ->
-                type.equals(DataType.BIGINT)
-                    || type.kind() == Kind.INTERVAL
-                    || type.layout() == Layout.INT128);
+    return call.function()
+        .canFail(
+            input.outputs().stream()
+                .filter(column -> call.args().contains(column.index()))
+                .map(Column::type)
+                .toList());
   }
 
   private static void collect(Relation relation, BitSet read, BitSet defined) {

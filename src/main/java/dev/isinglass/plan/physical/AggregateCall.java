@@ -1,7 +1,7 @@
 package dev.isinglass.plan.physical;
 
 import dev.isinglass.column.Field;
-import dev.isinglass.expr.AggregateFunction;
+import dev.isinglass.expr.aggregate.AggregateFunction;
 import java.util.List;
 
 /// One aggregate over columns of the input.

@@ -3,10 +3,10 @@ package dev.isinglass.plan.physical;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Layout;
-import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Traits;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -163,7 +163,7 @@ public final class DynamicFilterWiring {
   /// Part of a sum can overflow where the whole does not, unless the values are far below its
   /// limit.
   private static boolean partMayOverflow(AggregateCall call, PlanNode input) {
-    if (call.function() != AggregateFunction.SUM) {
+    if (call.function() != GeneralAggregates.SUM) {
       return false;
     }
     DataType type = input.schema().type(call.args().getFirst());

@@ -99,7 +99,7 @@ public final class PlanText {
   }
 
   private static String call(AggregateCall call, Schema input) {
-    return lower(call.function())
+    return call.function().key()
         + (call.distinct() ? "(DISTINCT " : "(")
         + (call.args().isEmpty() ? "*" : names(call.args(), input))
         + clause(" ORDER BY ", order(call.order(), input))

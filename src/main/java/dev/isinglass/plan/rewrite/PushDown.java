@@ -303,9 +303,7 @@ public final class PushDown {
   private static List<Expr> withContext(List<Expr> stay, List<Expr> down) {
     BitSet hooked =
         Relations.reads(
-            stay.stream()
-                .filter(term -> Exprs.contains(term, Expr.PluginCall.class::isInstance))
-                .toList());
+            stay.stream().filter(term -> Exprs.contains(term, Exprs::isPluginCall)).toList());
     return Relations.concat(
         down.stream()
             .filter(term -> Relations.touches(term, hooked) && Predicates.isSafe(term))

@@ -38,9 +38,7 @@ public final class Simplification {
   }
 
   private static Expr fold(Expr expr, ConstantFolder folder) {
-    return expr.args().isEmpty()
-            && !(expr instanceof Expr.Call)
-            && !(expr instanceof Expr.PluginCall)
+    return expr.args().isEmpty() && !(expr instanceof Expr.Call)
         ? expr
         : Exprs.rewrite(folder.fold(expr), Coercion::unwrapCast);
   }
@@ -55,11 +53,11 @@ public final class Simplification {
       return predicate;
     }
     return switch (call.function()) {
-      case AND -> conjunction(call.args().stream().map(Simplification::condition).toList());
-      case OR -> disjunction(call.args().stream().map(Simplification::condition).toList());
-      case NOT -> negation(call.args().getFirst());
-      case IS_TRUE -> condition(call.args().getFirst());
-      case IS_FALSE -> negation(call.args().getFirst());
+      case Builtin.AND -> conjunction(call.args().stream().map(Simplification::condition).toList());
+      case Builtin.OR -> disjunction(call.args().stream().map(Simplification::condition).toList());
+      case Builtin.NOT -> negation(call.args().getFirst());
+      case Builtin.IS_TRUE -> condition(call.args().getFirst());
+      case Builtin.IS_FALSE -> negation(call.args().getFirst());
       default -> call;
     };
   }
@@ -67,7 +65,7 @@ public final class Simplification {
   private static boolean isNull(Expr value) {
     return value instanceof Expr.Literal literal
         ? literal.value() == null
-        : value instanceof Expr.Call
+        : !Exprs.isPluginCall(value)
             && Predicates.strictArguments(value).stream().anyMatch(Simplification::isNull);
   }
 

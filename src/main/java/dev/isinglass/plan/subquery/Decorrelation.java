@@ -2,10 +2,10 @@ package dev.isinglass.plan.subquery;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Column;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.plan.logical.Builder;
 import dev.isinglass.plan.logical.Measures;
 import dev.isinglass.plan.logical.Predicates;
@@ -203,7 +203,7 @@ public final class Decorrelation {
     }
     List<Measure> measures = new ArrayList<>();
     for (Column column : left.outputs()) {
-      measures.add(Measures.of(column, AggregateFunction.ANY_VALUE, column, workspace));
+      measures.add(Measures.of(column, GeneralAggregates.ANY_VALUE, column, workspace));
     }
     for (Measure measure : total.measures()) {
       AggregateCall call = measure.call();

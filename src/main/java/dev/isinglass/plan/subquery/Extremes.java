@@ -1,11 +1,12 @@
 package dev.isinglass.plan.subquery;
 
 import dev.isinglass.column.Kind;
-import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Column;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.plan.logical.Builder;
 import dev.isinglass.plan.logical.Measures;
 import dev.isinglass.plan.logical.Predicates;
@@ -19,7 +20,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -58,7 +58,9 @@ public final class Extremes {
     List<Expr> reading =
         pair.exprs().stream().filter(expr -> Relations.touches(expr, right)).toList();
     if (reading.size() != 1
-        || !(reading.getFirst() instanceof Expr.Call test && INEQUALITIES.contains(test.function()))
+        || !(reading.getFirst() instanceof Expr.Call test
+            && test.function() instanceof Builtin comparison
+            && INEQUALITIES.contains(comparison))
         || !Predicates.allSafe(pair.exprs())) {
       return pair;
     }
@@ -76,8 +78,8 @@ public final class Extremes {
     Column comparable = rows.column(Exprs.predicate(Builtin.EQUAL, column, column), "comparable");
     List<Measure> measures = new ArrayList<>();
     List<Expr> tests = new ArrayList<>();
-    for (AggregateFunction function : List.of(AggregateFunction.MIN, AggregateFunction.MAX)) {
-      Column extreme = workspace.newColumn(function.name().toLowerCase(Locale.ROOT), column.type());
+    for (AggregateFunction function : List.of(GeneralAggregates.MIN, GeneralAggregates.MAX)) {
+      Column extreme = workspace.newColumn(function.key(), column.type());
       measures.add(Measures.of(extreme, function, column, workspace));
       List<Expr> args = new ArrayList<>(test.args());
       args.set(side, extreme);

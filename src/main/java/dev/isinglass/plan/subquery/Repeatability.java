@@ -57,12 +57,7 @@ public final class Repeatability {
   }
 
   private static boolean mayVary(AggregateCall call) {
-    return switch (call.function()) {
-      case COUNT, MIN, MAX, BOOL_AND, BOOL_OR, SINGLE_VALUE, PERCENTILE_CONT, PERCENTILE_DISC ->
-          false;
-      case SUM -> call.result().type().kind().isFloat();
-      default -> true;
-    };
+    return !call.function().isRepeatable(call.result().type());
   }
 
   /// Whether rows that tie can differ, and can arrive in more than one order.

@@ -2,11 +2,11 @@ package dev.isinglass.plan.translate;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
-import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Column;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.plan.logical.Builder;
 import dev.isinglass.plan.logical.Measures;
 import dev.isinglass.plan.logical.Predicates;
@@ -176,16 +176,11 @@ final class Aggregations {
   }
 
   private static boolean rollsUp(Measure measure) {
-    return !measure.call().distinct()
-        && switch (measure.call().function()) {
-          case COUNT, SUM, MIN, MAX, BOOL_AND, BOOL_OR -> true;
-          default -> false;
-        };
+    return !measure.call().distinct() && measure.call().function().rollUp().isPresent();
   }
 
   private static AggregateCall rolledUp(AggregateCall call, Column partial) {
-    AggregateFunction function =
-        call.function() == AggregateFunction.COUNT ? AggregateFunction.SUM : call.function();
+    AggregateFunction function = call.function().rollUp().orElseThrow();
     return AggregateCall.of(function, List.of(partial.index()), call.result());
   }
 

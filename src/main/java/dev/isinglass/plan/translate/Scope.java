@@ -1,12 +1,12 @@
 package dev.isinglass.plan.translate;
 
 import dev.isinglass.column.DataType;
-import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Column;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Traits;
+import dev.isinglass.expr.aggregate.OrderedAggregates;
 import dev.isinglass.plan.logical.Builder;
 import dev.isinglass.plan.logical.Measures;
 import dev.isinglass.plan.logical.Predicates;
@@ -208,7 +208,7 @@ final class Scope {
     Column value = inner.fields().getFirst();
     if (!Properties.hasAtMostOneRow(relation)) {
       Column single = workspace.newColumn(value);
-      Measure measure = Measures.of(single, AggregateFunction.SINGLE_VALUE, value, workspace);
+      Measure measure = Measures.of(single, OrderedAggregates.SINGLE_VALUE, value, workspace);
       relation = new Group(relation, List.of(), List.of(measure));
       value = single;
     }

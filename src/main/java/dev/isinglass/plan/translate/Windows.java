@@ -7,7 +7,6 @@ import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Column;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.Signatures;
 import dev.isinglass.plan.logical.Builder;
 import dev.isinglass.plan.logical.Relation;
 import dev.isinglass.plan.logical.Relation.Analytic;
@@ -145,7 +144,7 @@ final class Windows {
       if (end.getOffset() != null) {
         Expr offset = scope.translate(end.getOffset());
         Builtin move = end.isPreceding() == key.descending() ? Builtin.ADD : Builtin.SUBTRACT;
-        reached.put(end, Signatures.call(move, widen(column, offset), offset));
+        reached.put(end, move.call(widen(column, offset), offset));
       }
     }
     DataType type = Coercion.common(List.copyOf(reached.values())).orElseThrow();

@@ -1,7 +1,9 @@
 package dev.isinglass.sql.algebra;
 
 import dev.isinglass.column.DataType;
-import dev.isinglass.expr.AggregateFunction;
+import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
+import dev.isinglass.expr.aggregate.OrderedAggregates;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.rel.RelCollation;
@@ -29,17 +31,17 @@ public final class Aggregates {
       return opaque.function;
     }
     return switch (operator.getKind()) {
-      case COUNT -> AggregateFunction.COUNT;
-      case MIN -> AggregateFunction.MIN;
-      case MAX -> AggregateFunction.MAX;
-      case ANY_VALUE -> AggregateFunction.ANY_VALUE;
-      case SINGLE_VALUE -> AggregateFunction.SINGLE_VALUE;
+      case COUNT -> GeneralAggregates.COUNT;
+      case MIN -> GeneralAggregates.MIN;
+      case MAX -> GeneralAggregates.MAX;
+      case ANY_VALUE -> GeneralAggregates.ANY_VALUE;
+      case SINGLE_VALUE -> OrderedAggregates.SINGLE_VALUE;
       default -> throw new IllegalArgumentException("Not in the normal form: " + operator);
     };
   }
 
   public static SqlAggFunction operator(AggregateFunction function, DataType result) {
-    return function == AggregateFunction.COUNT
+    return function == GeneralAggregates.COUNT
         ? SqlStdOperatorTable.COUNT
         : new Opaque(function, result);
   }
@@ -82,7 +84,7 @@ public final class Aggregates {
 
     Opaque(AggregateFunction function, DataType result) {
       super(
-          function.name(),
+          function.key(),
           null,
           SqlKind.OTHER_FUNCTION,
           ReturnTypes.explicit(RelTypes.toRel(result)),

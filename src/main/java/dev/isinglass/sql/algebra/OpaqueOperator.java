@@ -4,9 +4,8 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Locale;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.type.RelDataType;
@@ -19,26 +18,6 @@ import org.jspecify.annotations.Nullable;
 /// An operator whose meaning Calcite does not know, so that none of its rules can apply another.
 /// It tells Calcite only its result type, its volatility and whether NULL in gives NULL out.
 final class OpaqueOperator extends SqlFunction {
-  private static final Set<Builtin> NULL_IN_NULL_OUT =
-      EnumSet.of(
-          Builtin.EQUAL,
-          Builtin.NOT_EQUAL,
-          Builtin.LESS,
-          Builtin.LESS_OR_EQUAL,
-          Builtin.GREATER,
-          Builtin.GREATER_OR_EQUAL,
-          Builtin.CAST,
-          Builtin.TRY_CAST,
-          Builtin.ADD,
-          Builtin.SUBTRACT,
-          Builtin.MULTIPLY,
-          Builtin.DIVIDE,
-          Builtin.MODULO,
-          Builtin.NEGATE,
-          Builtin.ABS,
-          Builtin.LIKE,
-          Builtin.ILIKE,
-          Builtin.EXTRACT);
 
   /// The call without its arguments, or a constant that no Calcite literal can hold.
   private final Expr template;
@@ -77,13 +56,15 @@ final class OpaqueOperator extends SqlFunction {
 
   @Override
   public Supplier<Strong.Policy> getStrongPolicyInference() {
-    boolean strict =
-        switch (template) {
-          case Expr.Call call -> NULL_IN_NULL_OUT.contains(call.function());
-          case Expr.PluginCall call -> !call.function().function().isCalledOnNull();
-          case Expr.Column _, Expr.Literal _ -> false;
-        };
+    boolean strict = template instanceof Expr.Call call && isStrict(call);
     return () -> strict ? Strong.Policy.ANY : Strong.Policy.AS_IS;
+  }
+
+  private static boolean isStrict(Expr.Call call) {
+    List<Expr> two = List.of(Expr.TRUE, Expr.FALSE);
+    return call.function()
+        .strictArguments(new Expr.Call(call.function(), two, call.type()))
+        .equals(two);
   }
 
   @Override
@@ -102,8 +83,7 @@ final class OpaqueOperator extends SqlFunction {
       case Expr.Call(Builtin function, _, DataType type)
           when function == Builtin.CAST || function == Builtin.TRY_CAST ->
           function + "<" + type + ">";
-      case Expr.Call call -> call.function().name();
-      case Expr.PluginCall call -> call.function().name();
+      case Expr.Call call -> call.function().key().toUpperCase(Locale.ROOT);
       case Expr.Column _, Expr.Literal _ -> expr.toString();
     };
   }

@@ -91,13 +91,13 @@ public final class Rexes {
     for (Expr arg : expr.args()) {
       operands.add(toRex(arg, columns));
     }
-    if (expr instanceof Expr.Call call && isStandard(call)) {
-      SqlOperator operator = Objects.requireNonNull(STANDARD.get(call.function()));
+    if (expr instanceof Expr.Call(Builtin function, _, _) && isStandard((Expr.Call) expr)) {
+      SqlOperator operator = Objects.requireNonNull(STANDARD.get(function));
       List<RexNode> flat =
-          call.function() == Builtin.AND || call.function() == Builtin.OR
+          function == Builtin.AND || function == Builtin.OR
               ? List.copyOf(RexUtil.flatten(operands, operator))
               : operands;
-      return RelBuilders.REX.makeCall(truthType(call.function()), operator, flat);
+      return RelBuilders.REX.makeCall(truthType(function), operator, flat);
     }
     return opaque(expr, operands);
   }
@@ -129,7 +129,7 @@ public final class Rexes {
 
   private static boolean isStandard(Expr.Call call) {
     return switch (call.function()) {
-      case AND, OR, NOT, IS_NULL, IS_NOT_NULL -> true;
+      case Builtin.AND, Builtin.OR, Builtin.NOT, Builtin.IS_NULL, Builtin.IS_NOT_NULL -> true;
       default -> {
         if (!STANDARD.containsKey(call.function())) {
           yield false;

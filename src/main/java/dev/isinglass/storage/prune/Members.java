@@ -3,7 +3,7 @@ package dev.isinglass.storage.prune;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.hooks.Intervals;
+import dev.isinglass.expr.range.Intervals;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.Statistics;
 import java.util.ArrayList;

@@ -6,9 +6,9 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.SqlText;
+import dev.isinglass.expr.range.Intervals;
 import dev.isinglass.hooks.Bounds;
 import dev.isinglass.hooks.HookObstacles;
-import dev.isinglass.hooks.Intervals;
 import dev.isinglass.sdk.Interval;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
@@ -75,12 +75,13 @@ public final class NothingPruned {
           case Expr.Literal _ -> null;
           case Expr.Column column ->
               hasStatistics(column) ? null : "no statistics for " + schema.name(column.index());
+
+          case Expr.Call call when Exprs.isPluginCall(call) ->
+              HookObstacles.of(call, pruner.conjuncts(), mustBeTrue, hooksOn);
           case Expr.Call call ->
               Bounds.understands(call)
                   ? null
                   : "statistics say nothing about " + SqlText.of(call, schema.names());
-          case Expr.PluginCall call ->
-              HookObstacles.of(call, pruner.conjuncts(), mustBeTrue, hooksOn);
         };
     if (obstacle != null) {
       reasons.add(obstacle);

@@ -102,8 +102,7 @@ public final class Selectivity {
     for (Expr term : terms) {
       if (!ranging.contains(term)) {
         boolean enclosed =
-            Exprs.contains(term, Expr.PluginCall.class::isInstance)
-                && Exprs.columns(term).intersects(confined);
+            Exprs.contains(term, Exprs::isPluginCall) && Exprs.columns(term).intersects(confined);
         share *= enclosed ? AFTER_IMPLIED : ofTerm(term);
       }
     }
@@ -115,7 +114,11 @@ public final class Selectivity {
   private static boolean isRange(Expr term) {
     return term instanceof Expr.Call call
         && switch (call.function()) {
-          case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL, BETWEEN ->
+          case Builtin.LESS,
+              Builtin.LESS_OR_EQUAL,
+              Builtin.GREATER,
+              Builtin.GREATER_OR_EQUAL,
+              Builtin.BETWEEN ->
               Exprs.columns(term).cardinality() == 1 && !ColumnRanges.of(List.of(term)).isEmpty();
           default -> false;
         };

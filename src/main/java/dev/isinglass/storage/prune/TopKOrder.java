@@ -2,7 +2,7 @@ package dev.isinglass.storage.prune;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.hooks.Intervals;
+import dev.isinglass.expr.range.Intervals;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.sdk.SqlType;
 import java.util.List;

@@ -11,11 +11,15 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Signatures;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.SqlText;
 import dev.isinglass.expr.TimeField;
 import dev.isinglass.expr.Traits;
+import dev.isinglass.expr.catalog.FunctionCatalog;
+import dev.isinglass.expr.number.RoundingFunctions;
+import dev.isinglass.expr.time.TimeFunctions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -35,17 +39,17 @@ class ConsistencyTest {
   private static final List<DataType> COMMON =
       List.of(
           DataType.VARCHAR, DataType.VARCHAR, DataType.BIGINT, DataType.INTEGER, DataType.BOOLEAN);
-  private static final Set<Builtin> WITHOUT_A_FIXED_RESULT =
-      Set.of(Builtin.CAST, Builtin.TRY_CAST, Builtin.RANDOM);
+  private static final Set<DeclaredCallee> WITHOUT_A_FIXED_RESULT =
+      Set.of(Builtin.CAST, Builtin.TRY_CAST, Rig.function("random"));
 
   @RegisterExtension final Rig rig = new Rig();
   private final Samples samples = new Samples(7);
 
   @Test
   void everyFunction() {
-    for (Builtin function : Builtin.values()) {
+    for (DeclaredCallee function : FunctionCatalog.functions()) {
       int checked = 0;
-      int wanted = function.compareTo(Builtin.TRUNC) <= 0 ? 60 : 8;
+      int wanted = function instanceof Builtin || RoundingFunctions.ALL.contains(function) ? 60 : 8;
       for (int attempt = 0;
           attempt < 4000 && checked < wanted && !WITHOUT_A_FIXED_RESULT.contains(function);
           attempt++) {
@@ -78,40 +82,36 @@ class ConsistencyTest {
   }
 
   private Expr predicate(List<DataType> types, int depth) {
-    Expr column = samples.oneOf(Signatures.ofTypes(types));
+    Expr column = samples.oneOf(Exprs.columnsOf(types));
     Supplier<Expr> literal = () -> Rig.literal(samples.valueOrNull(column.type()), column.type());
     Supplier<Expr> inner = () -> predicate(types, depth - 1);
-    Supplier<Expr> bound = () -> Signatures.call(samples.oneOf(COMPARISONS), column, literal.get());
+    Supplier<Expr> bound = () -> samples.oneOf(COMPARISONS).call(column, literal.get());
     return switch (samples.below(depth == 0 ? 5 : 11)) {
       case 0, 1 -> bound.get();
-      case 2 -> Signatures.call(Builtin.AND, bound.get(), bound.get());
+      case 2 -> Builtin.AND.call(bound.get(), bound.get());
       case 3 ->
-          Signatures.call(
-              samples.oneOf(List.of(Builtin.IN, Builtin.BETWEEN)),
-              column,
-              literal.get(),
-              literal.get());
-      case 4 ->
-          Signatures.call(Builtin.LESS, Coercion.cast(column, DataType.TINYINT), Rig.integer(2));
-      case 5, 6 -> Signatures.call(Builtin.AND, inner.get(), inner.get(), inner.get());
-      case 7, 8 -> Signatures.call(Builtin.OR, inner.get(), inner.get());
-      case 9 -> Signatures.call(Builtin.CASE, inner.get(), inner.get(), inner.get());
+          samples
+              .oneOf(List.of(Builtin.IN, Builtin.BETWEEN))
+              .call(column, literal.get(), literal.get());
+      case 4 -> Builtin.LESS.call(Coercion.cast(column, DataType.TINYINT), Rig.integer(2));
+      case 5, 6 -> Builtin.AND.call(inner.get(), inner.get(), inner.get());
+      case 7, 8 -> Builtin.OR.call(inner.get(), inner.get());
+      case 9 -> Builtin.CASE.call(inner.get(), inner.get(), inner.get());
       default ->
-          Signatures.call(
-              samples.oneOf(
-                  List.of(Builtin.NOT, Builtin.IS_NULL, Builtin.IS_TRUE, Builtin.IS_FALSE)),
-              inner.get());
+          samples
+              .oneOf(List.of(Builtin.NOT, Builtin.IS_NULL, Builtin.IS_TRUE, Builtin.IS_FALSE))
+              .call(inner.get());
     };
   }
 
-  private List<Expr> arguments(Builtin function, List<DataType> types) {
+  private List<Expr> arguments(DeclaredCallee function, List<DataType> types) {
     List<Expr> args = new ArrayList<>();
-    if (function == Builtin.EXTRACT
-        || function == Builtin.DATE_TRUNC
-        || function == Builtin.AGE_PART) {
+    if (function == TimeFunctions.EXTRACT
+        || function == TimeFunctions.DATE_TRUNC
+        || function == TimeFunctions.AGE_PART) {
       args.add(Rig.text(samples.oneOf(List.of(TimeField.values())).sqlName()));
     }
-    if (function == Builtin.SLICE || function.name().startsWith("ARRAY_")) {
+    if (function == Builtin.SLICE || function.key().startsWith("array_")) {
       types.add(DataType.list(DataType.INTEGER));
       args.add(new Expr.Column(1, types.getLast()));
     }
@@ -121,11 +121,11 @@ class ConsistencyTest {
               List.of(new Field("a", DataType.DATE), new Field("b", DataType.VARCHAR))));
       return List.of(new Expr.Column(1, types.getLast()), Rig.integer(samples.below(2)));
     }
-    for (int count = function == Builtin.MAKE_TIMESTAMP ? 6 : samples.below(5);
+    for (int count = function.key().equals("make_timestamp") ? 6 : samples.below(5);
         count > 0;
         count--) {
       DataType type = samples.oneOf(samples.below(3) == 0 ? COMMON : Samples.TYPES);
-      types.add(function == Builtin.MAKE_TIMESTAMP ? DataType.INTEGER : type);
+      types.add(function.key().equals("make_timestamp") ? DataType.INTEGER : type);
       args.add(
           samples.below(4) == 0
               ? Rig.literal(samples.valueOrNull(type), type)
@@ -134,9 +134,9 @@ class ConsistencyTest {
     return args;
   }
 
-  private static @Nullable Expr callOrNull(Builtin function, List<Expr> args) {
+  private static @Nullable Expr callOrNull(DeclaredCallee function, List<Expr> args) {
     try {
-      return Signatures.call(function, args);
+      return function.call(args);
     } catch (IsinglassException refused) {
       assertThat(refused.code()).isEqualTo(ErrorCode.VALIDATION);
       return null;

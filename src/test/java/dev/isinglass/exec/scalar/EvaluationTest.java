@@ -2,7 +2,6 @@ package dev.isinglass.exec.scalar;
 
 import static dev.isinglass.exec.scalar.Rig.integer;
 import static dev.isinglass.exec.scalar.Rig.text;
-import static dev.isinglass.expr.Signatures.call;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,6 +14,7 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.expr.SqlText;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.sdk.BatchBody;
@@ -46,10 +46,8 @@ class EvaluationTest {
   void aFilterLeavesAColumnAloneOnceNoRowRemains() {
     Expr unreadable = new Expr.Column(1, DataType.BIGINT);
     Expr predicate =
-        call(
-            Builtin.AND,
-            call(Builtin.GREATER, NUMBER, integer(5)),
-            call(Builtin.GREATER, unreadable, integer(0)));
+        Builtin.AND.call(
+            Builtin.GREATER.call(NUMBER, integer(5)), Builtin.GREATER.call(unreadable, integer(0)));
     assertThat(rig.select(predicate, numbers(1L, 2L))).isEmpty();
   }
 
@@ -96,9 +94,9 @@ class EvaluationTest {
     Batch batch =
         Batch.of(3, rig.codes(rig.vector(DataType.VARCHAR, List.of("a")), List.of("a", "a", "a")));
 
-    assertThat(rig.select(call(Builtin.BETWEEN, value, integer(2), integer(3)), batch))
+    assertThat(rig.select(Builtin.BETWEEN.call(value, integer(2), integer(3)), batch))
         .containsExactly(1, 2);
-    assertThat(rig.evaluate(call(Builtin.NULLIF, value, integer(5)), batch))
+    assertThat(rig.evaluate(Builtin.NULLIF.call(value, integer(5)), batch))
         .containsExactly(4L, null, 6L);
     assertThat(calls).hasValue(6);
   }
@@ -174,29 +172,31 @@ class EvaluationTest {
   @Test
   void listsCountAgainstMemory() {
     Expr longList = Rig.literal(Collections.nCopies(100_000, "x"), DataType.list(DataType.VARCHAR));
-    Expr copies = call(Builtin.MAKE_LIST, longList, longList);
+    Expr copies = Builtin.MAKE_LIST.call(longList, longList);
     assertThat(rig.evaluate(copies, Batch.of(2))).hasSize(2);
     assertThat(Rig.outcome(() -> rig.evaluate(copies, Batch.of(100)))).isEqualTo(ErrorCode.LIMIT);
   }
 
   @Test
   void foldingKeepsWhatFailsOrVaries() {
-    Expr failing = call(Builtin.DIVIDE, integer(1), call(Builtin.SUBTRACT, integer(2), integer(2)));
-    assertThat(folded(call(Builtin.ADD, failing, call(Builtin.MULTIPLY, integer(2), integer(3)))))
+    Expr failing = Builtin.DIVIDE.call(integer(1), Builtin.SUBTRACT.call(integer(2), integer(2)));
+    assertThat(folded(Builtin.ADD.call(failing, Builtin.MULTIPLY.call(integer(2), integer(3)))))
         .isEqualTo("1 / 0 + 6");
-    assertThat(folded(call(Builtin.CASE, Expr.TRUE, integer(7), failing))).isEqualTo("7");
-    assertThat(folded(call(Builtin.MULTIPLY, call(Builtin.RANDOM), call(Builtin.SQRT, integer(4)))))
+    assertThat(folded(Builtin.CASE.call(Expr.TRUE, integer(7), failing))).isEqualTo("7");
+    assertThat(
+            folded(
+                Builtin.MULTIPLY.call(
+                    Rig.function("random").call(), Rig.function("sqrt").call(integer(4)))))
         .isEqualTo("random() * 2");
   }
 
   @Test
   void foldingBaresAComparedColumn() {
     Expr end =
-        call(
-            Builtin.SUBTRACT,
+        Builtin.SUBTRACT.call(
             Rig.literal(LocalDate.of(1998, 12, 1), DataType.DATE),
             Rig.literal(Duration.ofDays(90), DataType.INTERVAL));
-    assertThat(folded(call(Builtin.LESS_OR_EQUAL, new Expr.Column(0, DataType.DATE), end)))
+    assertThat(folded(Builtin.LESS_OR_EQUAL.call(new Expr.Column(0, DataType.DATE), end)))
         .isEqualTo("x <= DATE '1998-09-02'");
   }
 
@@ -209,7 +209,9 @@ class EvaluationTest {
   }
 
   private static Expr plugin(ScalarFunction function, DataType type, Expr... args) {
-    return new Expr.PluginCall(
-        Functions.ofFunctions(function).lookup(function.name()).getFirst(), List.of(args), type);
+    return new Expr.Call(
+        new PluginFunction(Functions.ofFunctions(function).lookup(function.name()).getFirst()),
+        List.of(args),
+        type);
   }
 }

@@ -10,9 +10,12 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Casts;
 import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Signatures;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Types;
+import dev.isinglass.expr.number.RoundingFunctions;
+import dev.isinglass.expr.text.TextFunctions;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -42,7 +45,7 @@ class ReferenceTest {
         for (Builtin operator :
             List.of(
                 Builtin.ADD, Builtin.SUBTRACT, Builtin.MULTIPLY, Builtin.DIVIDE, Builtin.MODULO)) {
-          Expr call = Signatures.call(operator, Signatures.ofTypes(List.of(left, right)));
+          Expr call = operator.call(Exprs.columnsOf(List.of(left, right)));
           check(
               call,
               List.of(left, right),
@@ -81,32 +84,37 @@ class ReferenceTest {
 
   @Test
   void decimalsRoundAsBigDecimalDoes() {
-    Map<Builtin, RoundingMode> modes =
+    Map<DeclaredCallee, RoundingMode> modes =
         Map.of(
-            Builtin.FLOOR,
+            Rig.function("floor"),
             RoundingMode.FLOOR,
-            Builtin.CEIL,
+            Rig.function("ceil"),
             RoundingMode.CEILING,
-            Builtin.TRUNC,
+            Rig.function("trunc"),
             RoundingMode.DOWN,
-            Builtin.ROUND,
+            RoundingFunctions.ROUND,
             RoundingMode.HALF_UP);
     for (DataType type : Samples.NUMBERS.stream().filter(type -> type.scale() > 0).toList()) {
       Expr column = new Expr.Column(0, type);
-      for (Builtin function : List.of(Builtin.FLOOR, Builtin.CEIL, Builtin.TRUNC, Builtin.ROUND)) {
+      for (DeclaredCallee function :
+          List.of(
+              Rig.function("floor"),
+              Rig.function("ceil"),
+              Rig.function("trunc"),
+              RoundingFunctions.ROUND)) {
         check(
-            Signatures.call(function, column),
+            function.call(column),
             List.of(type),
             100,
             row -> ((BigDecimal) row.getFirst()).setScale(0, modes.get(function)));
       }
       check(
-          Signatures.call(Builtin.ABS, column),
+          RoundingFunctions.ABS.call(column),
           List.of(type),
           100,
           row -> ((BigDecimal) row.getFirst()).abs());
       check(
-          Signatures.call(Builtin.NEGATE, column),
+          Builtin.NEGATE.call(column),
           List.of(type),
           100,
           row -> ((BigDecimal) row.getFirst()).negate());
@@ -154,7 +162,7 @@ class ReferenceTest {
       for (Builtin operator : Stream.of(Builtin.values()).filter(Builtin::isComparison).toList()) {
         List<DataType> types = List.of(type, type);
         check(
-            Signatures.call(operator, Signatures.ofTypes(types)),
+            operator.call(Exprs.columnsOf(types)),
             types,
             100,
             row -> compare(operator, row.get(0), row.get(1)));
@@ -181,12 +189,12 @@ class ReferenceTest {
       DataType type = DataType.list(element);
       for (Expr descending : List.of(Expr.FALSE, Expr.TRUE)) {
         List<Expr> keys =
-            Signatures.ofTypes(List.of(type, type)).stream()
-                .map(list -> Signatures.call(Builtin.SORT_KEY, list, descending, Expr.FALSE))
+            Exprs.columnsOf(List.of(type, type)).stream()
+                .map(list -> Builtin.SORT_KEY.call(list, descending, Expr.FALSE))
                 .toList();
         int direction = descending.equals(Expr.TRUE) ? -1 : 1;
         check(
-            Signatures.call(Builtin.LESS, keys),
+            Builtin.LESS.call(keys),
             List.of(type, type),
             80,
             row -> direction * Order.compareBoxed(row.get(0), row.get(1)) < 0);
@@ -207,8 +215,7 @@ class ReferenceTest {
       for (int count : new int[] {1, 2, 3, 7, 40, 3000}) {
         List<Object> items = Stream.generate(() -> samples.value(type)).limit(count).toList();
         Expr in =
-            Signatures.call(
-                Builtin.IN,
+            Builtin.IN.call(
                 Stream.concat(
                         Stream.of(new Expr.Column(0, type)),
                         items.stream().map(item -> Rig.literal(item, type)))
@@ -230,8 +237,7 @@ class ReferenceTest {
       String pattern = samples.text("aabé😀%%_", round % 2 == 0 ? 5 : 12);
       Pattern regex = Pattern.compile(pattern.replace("%", ".*").replace("_", "."));
       List<String> texts = Stream.generate(() -> samples.text("aaabé😀", 20)).limit(30).toList();
-      Expr like =
-          Signatures.call(Builtin.LIKE, new Expr.Column(0, DataType.VARCHAR), Rig.text(pattern));
+      Expr like = Builtin.LIKE.call(new Expr.Column(0, DataType.VARCHAR), Rig.text(pattern));
       assertThat(rig.evaluate(like, Batch.of(texts.size(), rig.vector(DataType.VARCHAR, texts))))
           .as("%s on %s", pattern, texts)
           .isEqualTo(texts.stream().map(regex.asMatchPredicate()::test).toList());
@@ -242,26 +248,30 @@ class ReferenceTest {
   @Test
   void textKernelsMatchTheStringMethods() {
     List<DataType> two = List.of(DataType.VARCHAR, DataType.VARCHAR);
-    Map<Builtin, BiFunction<String, String, Object>> references =
+    Map<DeclaredCallee, BiFunction<String, String, Object>> references =
         Map.of(
-            Builtin.STARTS_WITH, String::startsWith,
-            Builtin.ENDS_WITH, String::endsWith,
-            Builtin.CONTAINS, String::contains,
-            Builtin.CONCATENATE, String::concat,
-            Builtin.STRPOS,
-                (text, sought) ->
-                    text.contains(sought) ? text.codePointCount(0, text.indexOf(sought)) + 1L : 0L);
+            Rig.function("starts_with"),
+            String::startsWith,
+            Rig.function("ends_with"),
+            String::endsWith,
+            Rig.function("contains"),
+            String::contains,
+            Builtin.CONCATENATE,
+            String::concat,
+            TextFunctions.STRPOS,
+            (text, sought) ->
+                text.contains(sought) ? text.codePointCount(0, text.indexOf(sought)) + 1L : 0L);
     references.forEach(
         (function, reference) ->
             check(
-                Signatures.call(function, Signatures.ofTypes(two)),
+                function.call(Exprs.columnsOf(two)),
                 two,
                 600,
                 row -> reference.apply((String) row.get(0), (String) row.get(1))));
 
     List<DataType> three = List.of(DataType.VARCHAR, DataType.BIGINT, DataType.BIGINT);
     check(
-        Signatures.call(Builtin.SUBSTRING, Signatures.ofTypes(three)),
+        TextFunctions.SUBSTRING.call(Exprs.columnsOf(three)),
         three,
         1500,
         row -> substring((String) row.get(0), (Long) row.get(1), (Long) row.get(2)));
@@ -272,9 +282,9 @@ class ReferenceTest {
             "zÉz");
     Batch batch = Batch.of(2, rig.vector(DataType.VARCHAR, ascii));
     Expr column = new Expr.Column(0, DataType.VARCHAR);
-    assertThat(rig.evaluate(Signatures.call(Builtin.UPPER, column), batch))
+    assertThat(rig.evaluate(Rig.function("upper").call(column), batch))
         .isEqualTo(ascii.stream().map(text -> text.toUpperCase(Locale.ROOT)).toList());
-    assertThat(rig.evaluate(Signatures.call(Builtin.LOWER, column), batch))
+    assertThat(rig.evaluate(TextFunctions.LOWER.call(column), batch))
         .isEqualTo(ascii.stream().map(text -> text.toLowerCase(Locale.ROOT)).toList());
   }
 

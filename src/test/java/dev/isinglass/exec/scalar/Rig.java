@@ -11,7 +11,9 @@ import dev.isinglass.column.SelectedBatch;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.catalog.FunctionCatalog;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -32,6 +34,10 @@ final class Rig implements AfterEachCallback {
 
   static Expr literal(@Nullable Object value, DataType type) {
     return new Expr.Literal(value, type);
+  }
+
+  static DeclaredCallee function(String name) {
+    return FunctionCatalog.function(name).orElseThrow();
   }
 
   static Expr text(String value) {

@@ -7,8 +7,8 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.expr.AggregateFunction;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.storage.Table;
 import dev.isinglass.testing.TestEngine;
 import java.util.List;
@@ -77,7 +77,7 @@ class PlanCheckTest {
     Table table = TestEngine.shared().engine().catalog().snapshot(false).find("obs").orElseThrow();
     PlanNode scan = new Scan(table, List.of(0), Expr.TRUE, Expr.TRUE, List.of());
     assertThat(RowCount.of(new Limit(scan, table.rows() - 3, 10))).isEqualTo(RowCount.exact(3));
-    AggregateCall count = AggregateCall.of(AggregateFunction.COUNT, List.of(), COUNT);
+    AggregateCall count = AggregateCall.of(GeneralAggregates.COUNT, List.of(), COUNT);
     assertThat(RowCount.of(new Aggregate(scan, List.of(), List.of(count))))
         .isEqualTo(RowCount.exact(1));
     assertThat(RowCount.of(new Union(List.of(scan, new Filter(scan, Expr.FALSE)))).certainty())

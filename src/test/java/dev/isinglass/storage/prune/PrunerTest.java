@@ -8,6 +8,7 @@ import dev.isinglass.column.Schema;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.hooks.Bounds;
 import dev.isinglass.hooks.PluginBounds;
 import dev.isinglass.plugin.Functions;
@@ -140,7 +141,9 @@ class PrunerTest {
             .getFirst();
     Expr late =
         Exprs.predicate(
-            Builtin.GREATER, new Expr.PluginCall(same, List.of(A), DataType.BIGINT), limit);
+            Builtin.GREATER,
+            new Expr.Call(new PluginFunction(same), List.of(A), DataType.BIGINT),
+            limit);
     assertThat(Selectivity.of(table, columns, late, true)).isBetween(0.7, 0.8);
     assertThat(Selectivity.of(table, columns, late, false)).isLessThan(0.5);
   }

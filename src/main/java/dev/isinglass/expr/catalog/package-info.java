@@ -1,0 +1,5 @@
+/// Finds functions and aggregates by name or key.
+@NullMarked
+package dev.isinglass.expr.catalog;
+
+import org.jspecify.annotations.NullMarked;
