@@ -1,4 +1,7 @@
-"""Writes the files beside it, with pyarrow 25, fastparquet 2025.12, Polars 1.44 and DuckDB 1.5."""
+"""Writes files beside it, with pyarrow 25, fastparquet 2025.12, Polars 1.44 and DuckDB 1.5.
+
+The other four are pyarrow's, with faults put in: legacy, overfull, shapes and twice.
+"""
 
 import io
 from pathlib import Path
@@ -29,6 +32,9 @@ fastparquet.write(
     str(HERE / "timedeltas.parquet"),
     pd.DataFrame({unit: hours.astype(f"m8[{unit}]") for unit in ("s", "us", "ns")}),
 )
+
+categories = pd.Categorical([5, 100, 7], categories=[5, 100, 7])
+fastparquet.write(str(HERE / "categories.parquet"), pd.DataFrame({"x": categories}), stats=True)
 
 wide = pl.DataFrame({"w": pl.Series([-1, 2**100], dtype=pl.Int128), "k": [1, 2]})
 wide.write_parquet(HERE / "int128.parquet")

@@ -1,19 +1,17 @@
 package dev.isinglass;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.isinglass.testing.TestEngine;
+
 import dev.isinglass.engine.QueryOptions;
-import dev.isinglass.engine.QueryResult;
-import dev.isinglass.report.HookDecision;
-import dev.isinglass.plugin.PluginInfo;
 import dev.isinglass.offload.calibration.CalibrationStore;
+import dev.isinglass.plugin.PluginInfo;
 import dev.isinglass.storage.file.LocalFolder;
 import dev.isinglass.storage.file.StoredFile;
-import java.io.ByteArrayOutputStream;
+import dev.isinglass.testing.TestEngine;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -36,7 +34,11 @@ class ReleaseTest {
   void itsPluginJarInstallsAndPrunes() throws IOException {
     try (TestEngine engine = new TestEngine()) {
       PluginInfo plugin =
-          engine.engine().plugins().install(Files.readAllBytes(RELEASE.resolve("tides.jar"))).plugin();
+          engine
+              .engine()
+              .plugins()
+              .install(Files.readAllBytes(RELEASE.resolve("tides.jar")))
+              .plugin();
 
       assertThat(plugin.unverified()).isEmpty();
       assertThePluginWorks(engine);
@@ -62,7 +64,8 @@ class ReleaseTest {
   @Test
   void itsCalibrationIsUsedOnTheHardwareThatItMeasured() {
     try (TestEngine engine = upgraded()) {
-      CalibrationStore.InUse found = new CalibrationStore(engine.state()).load("cpu", "2 threads, AVX2");
+      CalibrationStore.InUse found =
+          new CalibrationStore(engine.state()).load("cpu", "2 threads, AVX2");
 
       assertThat(found.source()).isEqualTo("local");
       assertThat(found.table().measurements()).hasSize(21);
@@ -89,7 +92,9 @@ class ReleaseTest {
       for (QueryOptions mode : TestEngine.MODES) {
         assertThat(engine.query(sql, mode).rows()).hasToString("[[gauge a, 3.5]]");
       }
-      assertThat(engine.query(sql).report().scans().getFirst().rowGroups().read()).as(filter).isOne();
+      assertThat(engine.query(sql).report().scans().getFirst().rowGroups().read())
+          .as(filter)
+          .isOne();
     }
   }
 

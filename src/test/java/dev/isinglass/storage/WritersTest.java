@@ -61,6 +61,7 @@ class WritersTest {
           SELECT m['a'], cardinality(m) FROM twice                              | [[2, 1]]
           SELECT count(*) FROM shapes WHERE g = X'010100000000000000000000400000000000000840' | [[1]]
           SELECT count(*) FROM 'short.pq'                                       | [[1]]
+          SELECT count(*) FROM categories WHERE x = 100                         | [[1]]
           SELECT sum(k) FROM int128                                             | [[3]]
           SELECT sum(k) FROM int128_ipc                                         | [[3]]
           SELECT sum(k) FROM old_union                                          | [[3]]

@@ -14,10 +14,12 @@ import dev.isinglass.storage.format.StorageFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -120,6 +122,11 @@ final class DataFolder {
     for (String glob : globs) {
       listing.addAll(
           finder.glob(root, glob, file -> isOf(format, file, passedOver), passedOver::add));
+    }
+    // On a volume that ignores case, two globs may spell one file in two ways.
+    Set<List<String>> seen = new HashSet<>();
+    if (globs.size() > 1) {
+      listing.removeIf(file -> !seen.add(List.of(ColumnNames.fold(file.path()), file.version())));
     }
     return cache.load(
         new Source(callText(kind, globs), kind, Map.copyOf(options)), listing, passedOver, waiting);

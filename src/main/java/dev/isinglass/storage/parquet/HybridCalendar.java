@@ -13,7 +13,7 @@ import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.TimeZone;
 
-/// The calendar of `java.util`, in which Spark 2 counted: Julian before 15 October 1582, and
+/// The calendar of `java.util`, in which Spark 2 and Hive count: Julian before 15 October 1582, and
 /// without local mean times before 1900. A day or instant is converted to the one that has the same
 /// spelling in SQL's calendar, which is what its writer meant.
 ///

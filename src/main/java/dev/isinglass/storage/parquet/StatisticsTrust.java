@@ -6,6 +6,7 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +22,15 @@ final class StatisticsTrust {
   private final @Nullable List<ColumnOrder> orders;
   private final boolean wrongDecimals;
 
+  /// fastparquet states a categorical's first and last category, not its least and greatest value.
+  private final boolean wrongDictionaries;
+
   StatisticsTrust(FileMetaData footer, int leaves) {
     this.orders = footer.getColumn_ordersSize() == leaves ? footer.column_orders : null;
     this.wrongDecimals =
         footer.created_by != null && WRONG_DECIMALS.matcher(footer.created_by).lookingAt();
+    this.wrongDictionaries =
+        footer.created_by != null && footer.created_by.startsWith("fastparquet");
   }
 
   /// Whether `min_value`, `max_value` and the page index can be used.
@@ -49,6 +55,11 @@ final class StatisticsTrust {
     Statistics stated = chunk.statistics;
     long nulls = stated.isSetNull_count() ? stated.null_count : -1;
     long nans = stated.isSetNan_count() ? stated.nan_count : -1;
+    if (wrongDictionaries
+        && (chunk.encodings.contains(Encoding.RLE_DICTIONARY)
+            || chunk.encodings.contains(Encoding.PLAIN_DICTIONARY))) {
+      return new StatedSummary(nulls, nans, null, null);
+    }
     if (stated.isSetMin_value() || stated.isSetMax_value()) {
       return isOrdered(leaf)
           ? shortened(

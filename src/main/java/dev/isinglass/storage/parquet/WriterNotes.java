@@ -51,7 +51,10 @@ record WriterNotes(
         units,
         unreadable,
         stated.keySet().stream().anyMatch(key -> key.startsWith(SPARK)),
-        sparkCalendar(stated, "legacyDateTime", List.of("1.", "2.")),
+        // Hive's own key for the same calendar.
+        "false".equals(stated.get("writer.date.proleptic"))
+            ? new HybridCalendar("UTC")
+            : sparkCalendar(stated, "legacyDateTime", List.of("1.", "2.")),
         sparkCalendar(stated, "legacyINT96", List.of("1.", "2.", "3.0.")));
   }
 

@@ -120,6 +120,19 @@ class OtherWritersTest {
   }
 
   @Test
+  void aFileIsReadOnceHoweverItIsSpelled() throws IOException {
+    write("a.parquet", DataType.BIGINT, 1L);
+    if (Files.notExists(folder.resolve("T"))) {
+      Files.createSymbolicLink(folder.resolve("T"), folder.resolve("t"));
+    }
+
+    assertThat(
+            Folders.rows(
+                Folders.tables(folder).read(FileFormat.PARQUET, List.of("t/*", "T/*"), Map.of())))
+        .hasToString("[[1]]");
+  }
+
+  @Test
   void membersMatchInAnyCaseUnlessAFileHasBoth() {
     write("a.parquet", struct("minX"), List.of(1L));
     write("b.parquet", struct("y", "minx"), List.of(2L, 3L));

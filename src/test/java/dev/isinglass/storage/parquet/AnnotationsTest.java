@@ -95,6 +95,19 @@ class AnnotationsTest {
     assertThat(Folders.rows(table)).containsExactly(List.of(value));
   }
 
+  @ParameterizedTest
+  @CsvSource({"false, 1582-10-04", "true, 1582-10-14"})
+  void soIsHives(String proleptic, LocalDate meant) throws IOException {
+    Path file = write(DataType.DATE, LocalDate.parse("1582-10-14"));
+    Footers.edit(
+        file,
+        footer ->
+            footer.addToKey_value_metadata(
+                new KeyValue("writer.date.proleptic").setValue(proleptic)));
+
+    assertThat(Folders.rows(Folders.parquet(file))).containsExactly(List.of(meant));
+  }
+
   @Test
   void writtenTimestampsHaveTheOldAnnotationToo() throws IOException {
     LocalDateTime time = LocalDateTime.parse("2024-01-01T00:00");
