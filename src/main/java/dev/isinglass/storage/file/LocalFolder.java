@@ -112,7 +112,8 @@ public final class LocalFolder implements Folder {
     try {
       BasicFileAttributes attributes = attributes(child);
       Path real = child;
-      if (attributes.isSymbolicLink()) {
+      boolean link = attributes.isSymbolicLink();
+      if (link) {
         // A dangling link gets the same answer, so that nothing is learned about the outside.
         real = Files.exists(child) ? child.toRealPath() : null;
         if (real == null || !fence.allows(real)) {
@@ -128,7 +129,9 @@ public final class LocalFolder implements Folder {
         return Optional.of(LocalFile.of(childPath, real, attributes));
       }
       Object found = identity(real, attributes);
-      return attributes.isDirectory() && !fence.excludes(found) && !isWithin(found)
+      return attributes.isDirectory()
+              && !fence.excludes(found)
+              && !isWithin(real, link ? found : null)
           ? Optional.of(new LocalFolder(fence, this, childPath, real, found))
           : Optional.empty();
     } catch (NoSuchFileException _) {
@@ -150,8 +153,12 @@ public final class LocalFolder implements Folder {
     return key == null ? file.toRealPath() : key;
   }
 
-  private boolean isWithin(Object folder) {
-    return identity.equals(folder) || (parent != null && parent.isWithin(folder));
+  /// Only a link's target is compared by identity, so that no plain folder is lost on a network
+  /// volume whose file keys repeat.
+  private boolean isWithin(Path real, @Nullable Object linked) {
+    return location.equals(real)
+        || identity.equals(linked)
+        || (parent != null && parent.isWithin(real, linked));
   }
 
   private IsinglassException listingFailure(IOException failure) {
