@@ -91,7 +91,7 @@ final class ValueParser {
       return Double.isFinite(value) ? value : null;
     }
     return switch (text.toLowerCase(Locale.ROOT)) {
-      case "nan" -> Double.NaN;
+      case "nan", "+nan", "-nan" -> Double.NaN;
       case "inf", "infinity", "+inf", "+infinity" -> Double.POSITIVE_INFINITY;
       case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
       default -> null;

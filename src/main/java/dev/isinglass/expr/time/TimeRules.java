@@ -41,15 +41,20 @@ final class TimeRules {
     DataType found =
         Coercion.common(args.subList(1, args.size()))
             .filter(type -> type.kind().isTimestamp())
-            .orElse(DataType.TIMESTAMP);
+            .orElse(
+                args.stream().skip(1).anyMatch(TimeRules::hasOffset)
+                    ? DataType.TIMESTAMP_TZ
+                    : DataType.TIMESTAMP);
     int precision = Math.max(found.precision(), args.getFirst().type().precision());
     DataType type = Types.timed(found.kind(), precision);
     return TypeRule.optional(2, type, Types.timed(Kind.INTERVAL, precision), type, type)
         .match(args);
   }
 
+  /// As in PostgreSQL, a text literal is an instant.
   static @Nullable Signature atTimeZone(List<Expr> args) {
-    DataType type = timestampType(args.get(1));
+    DataType type =
+        Coercion.isText(args.get(1)) ? DataType.TIMESTAMP_TZ : timestampType(args.get(1));
     Kind other = type.kind() == Kind.TIMESTAMP ? Kind.TIMESTAMP_TZ : Kind.TIMESTAMP;
     return type.kind().isTimestamp()
         ? accepting(args, Types.timed(other, type.precision()), VARCHAR, type)
@@ -97,7 +102,18 @@ final class TimeRules {
                             .collect(Collectors.joining(", "))));
   }
 
+  /// Whether it is a text literal that, read without its time zone, would be another instant.
+  private static boolean hasOffset(Expr arg) {
+    return Coercion.isText(arg)
+        && Coercion.cast(arg, DataType.TIMESTAMP_TZ) instanceof Expr.Literal instant
+        && !instant.equals(
+            Coercion.cast(Coercion.cast(arg, DataType.TIMESTAMP), DataType.TIMESTAMP_TZ));
+  }
+
   private static DataType timeType(Expr arg) {
+    if (hasOffset(arg)) {
+      return DataType.TIMESTAMP_TZ;
+    }
     return arg.type().kind() == Kind.NULL || Coercion.isText(arg) ? DataType.TIMESTAMP : arg.type();
   }
 

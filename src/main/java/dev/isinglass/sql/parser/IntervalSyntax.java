@@ -1,6 +1,7 @@
 package dev.isinglass.sql.parser;
 
 import dev.isinglass.error.ErrorCode;
+import dev.isinglass.expr.TimeField;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -10,8 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /// Rewrites the standard's `INTERVAL '6' HOUR` as the text of PostgreSQL's `INTERVAL '6 hour'`.
 final class IntervalSyntax {
-  private static final Set<String> UNITS =
+  private static final Set<String> STANDARD_UNITS =
       Keywords.words("YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND MILLISECOND MICROSECOND");
+
+  private static final Pattern AMOUNT = Pattern.compile("[+-]? *+[\\d.]++(?:[eE][+-]?\\d++)?");
 
   private static final Pattern MIXED =
       Pattern.compile(
@@ -39,6 +42,11 @@ final class IntervalSyntax {
     }
     in.skip("-");
     String text = (negative ? "-" : "") + in.take().text().strip();
+    // Text with units of its own needs no other, so a short word after it is an alias.
+    if (!AMOUNT.matcher(text).matches()
+        && !STANDARD_UNITS.contains(in.next().key().replaceFirst("S$", ""))) {
+      return text;
+    }
     String first = takeUnit(in);
     if (first == null) {
       return text;
@@ -79,9 +87,11 @@ final class IntervalSyntax {
     return unit;
   }
 
+  /// Every unit that interval text may have, since one taken for an alias would leave seconds.
   private static @Nullable String unit(Lexeme word) {
-    String key = word.key();
-    String singular = key.endsWith("S") ? key.substring(0, key.length() - 1) : key;
-    return UNITS.contains(singular) ? singular : null;
+    return TimeField.find(word.key())
+        .filter(field -> field.months() > 0 || field.nanos() > 0)
+        .map(TimeField::name)
+        .orElse(null);
   }
 }

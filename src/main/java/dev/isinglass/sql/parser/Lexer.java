@@ -14,7 +14,7 @@ final class Lexer {
   /// Longest first, so that `<=` is not read as `<`.
   private static final List<String> SYMBOLS =
       List.of(
-          "!~* ->> :: := => <= >= <> != == || ~* !~ << >> -> @> <@ && ( ) [ ] , . ; + - * / % ^ = < > ~ & | :"
+          "!~~* !~~ ~~* !~* ->> ~~ :: := => <= >= <> != == || ~* !~ << >> -> @> <@ && ( ) [ ] , . ; + - * / % ^ = < > ~ & | :"
               .split(" "));
 
   private static final Pattern NUMBER =
@@ -172,7 +172,10 @@ final class Lexer {
     while (at < text.length()) {
       start = at;
       char next = text.charAt(at);
-      if (Character.isWhitespace(next) || Character.isSpaceChar(next) || next == '\uFEFF') {
+      // Format characters are invisible, and come with text pasted from pages and files.
+      if (Character.isWhitespace(next)
+          || Character.isSpaceChar(next)
+          || Character.getType(next) == Character.FORMAT) {
         at++;
       } else if (text.startsWith("--", at)) {
         while (at < text.length() && text.charAt(at) != '\n' && text.charAt(at) != '\r') {

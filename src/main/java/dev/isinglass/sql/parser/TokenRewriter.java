@@ -84,6 +84,13 @@ final class TokenRewriter {
       }
       case "~", "~*", "!~", "!~*", "^", "&", "|", "<<", ">>", "@>", "<@", "&&" ->
           infix(symbol, symbol.key());
+      case "~~", "~~*", "!~~", "!~~*" -> {
+        nesting.countOperators(1);
+        if (symbol.key().startsWith("!")) {
+          out.add(symbol, "NOT");
+        }
+        out.add(symbol, symbol.key().endsWith("*") ? "ILIKE" : "LIKE");
+      }
       case ":" -> slice(symbol);
       case "->", "->>" -> throw unsupported(symbol, "The operator " + symbol.key());
       default -> {
