@@ -19,6 +19,7 @@ import jakarta.ws.rs.core.MediaType;
 import java.lang.System.Logger.Level;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -81,6 +82,11 @@ class Entrance implements HttpServerOptionsCustomizer {
     request.connection().exceptionHandler(lost -> LOG.log(Level.DEBUG, "Lost a connection", lost));
     request.response().putHeader("X-Content-Type-Options", "nosniff");
     request.response().putHeader("X-Frame-Options", "DENY");
+    List<String> accepted = request.headers().getAll(HttpHeaders.ACCEPT);
+    if (accepted.size() > 1) {
+      // Several lines are one list, and routes read only the first.
+      request.headers().set(HttpHeaders.ACCEPT, String.join(", ", accepted));
+    }
     if (QUERY_PATHS.contains(path)) {
       QueryIds.assign(request);
     } else if (path.equals("/metrics")) {

@@ -200,6 +200,21 @@ class QueryRouteTest {
   }
 
   @Test
+  void aWrongMethodIsToldTheRightOnes() {
+    assertThat(request().get("/query").header("Allow")).isEqualTo("POST");
+    assertThat(request().put("/tables").header("Allow")).isEqualTo("GET, HEAD, OPTIONS");
+    assertThat(request().put("/maven/a/b.pom").header("Allow")).isEqualTo("GET, HEAD, OPTIONS");
+    assertThat(request().put("/queries/q").header("Allow")).isEqualTo("DELETE, GET, HEAD, OPTIONS");
+    assertThat(request().get("/functions/f").header("Allow")).isEqualTo("DELETE, OPTIONS");
+  }
+
+  @Test
+  void everyAcceptLineCounts() throws IOException {
+    String head = "POST /query HTTP/1.1\r\nAccept: text/html\r\nAccept: text/csv";
+    assertThat(Wire.call(head, "SELECT 41 + 1 AS answer").text()).containsPattern("answer\\s+42");
+  }
+
+  @Test
   void everyOtherRefusalIsAProblemToo() throws IOException {
     assertProblem(request().get("/nowhere"), 404, ErrorCode.NOT_FOUND);
     assertProblem(request().accept("text/html").get("/q/nowhere"), 404, ErrorCode.NOT_FOUND);

@@ -12,6 +12,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.NotFoundException;
 import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -26,6 +27,12 @@ public class Problems {
       Problem.of(
           ErrorCode.UNAUTHORIZED, "This route needs a valid token: Authorization: Bearer TOKEN");
 
+  private final AllowedMethods allowed;
+
+  Problems(AllowedMethods allowed) {
+    this.allowed = allowed;
+  }
+
   /// The framework's own mappers for the named types would otherwise win.
   @ServerExceptionMapper({
     Throwable.class,
@@ -33,11 +40,14 @@ public class Problems {
     UnauthorizedException.class,
     ForbiddenException.class
   })
-  Response map(Throwable failure, HttpServerRequest request) {
-    Problem problem = describe(failure, request);
+  Response map(Throwable failure, RoutingContext context) {
+    Problem problem = describe(failure, context.request());
     Response.ResponseBuilder response =
         Response.status(problem.status()).type(Problem.MEDIA_TYPE).entity(problem.json());
     problem.headers().forEach(response::header);
+    if (problem.status() == 405) {
+      response.header(HttpHeaders.ALLOW, allowed.of(context.normalizedPath()));
+    }
     return response.build();
   }
 
