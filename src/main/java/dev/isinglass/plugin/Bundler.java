@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /// The build step that makes what the server hands out: the SDK's jars and the example plugins.
 /// A part whose sources have not changed is not made again.
@@ -78,7 +79,7 @@ public final class Bundler {
   private Path make(String name, List<Path> inputs, Contents contents) throws IOException {
     StringBuilder fingerprint = new StringBuilder();
     for (Path input : inputs) {
-      fingerprint.append(Digests.hex("SHA-256", Jars.pack(Jars.entriesUnder(input))));
+      fingerprint.append(DigestUtils.sha256Hex(Jars.pack(Jars.entriesUnder(input))));
     }
     Path jar = output.resolve(name);
     Path stamp = output.resolve(name + ".inputs");

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.apache.commons.io.input.BOMInputStream;
 
 /// Checks a jar as an archive, before any of its code runs.
 final class PluginJar {
@@ -36,7 +37,8 @@ final class PluginJar {
     long unpacked = 0;
     for (ZipEntry entry : Collections.list(zip.entries())) {
       CRC32 checksum = new CRC32();
-      try (InputStream in = zip.getInputStream(entry)) {
+      try (InputStream in =
+          BOMInputStream.builder().setInputStream(zip.getInputStream(entry)).get()) {
         for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
           checksum.update(buffer, 0, count);
           unpacked += count;
@@ -64,7 +66,7 @@ final class PluginJar {
       List<String> names =
           new String(in.readNBytes(LONGEST_SERVICE_FILE), StandardCharsets.UTF_8)
               .lines()
-              .map(line -> line.replaceFirst("#.*", "").replace("\uFEFF", "").strip())
+              .map(line -> line.replaceFirst("#.*", "").strip())
               .filter(line -> !line.isEmpty())
               .distinct()
               .toList();

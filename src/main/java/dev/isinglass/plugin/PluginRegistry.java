@@ -14,6 +14,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /// The installed plugins and SQL-bodied functions.
@@ -77,7 +78,7 @@ public final class PluginRegistry implements AutoCloseable {
   private synchronized Installation install(byte[] jar, boolean dryRun, boolean bundled) {
     requireOpen();
     Path file = store.stage(jar, bundled);
-    LoadedPlugin plugin = load(file, Digests.hex("SHA-256", jar));
+    LoadedPlugin plugin = load(file, DigestUtils.sha256Hex(jar));
     try {
       SortedMap<String, PluginSlot> slots = new TreeMap<>(state.slots());
       String key = Catalog.key(plugin.id().name());
@@ -105,7 +106,7 @@ public final class PluginRegistry implements AutoCloseable {
       if (slot == null
           || (PluginStore.isBundled(slot.entry())
               && (slot.loaded() == null
-                  || !slot.entry().id().sha256().equals(Digests.hex("SHA-256", jar))))) {
+                  || !slot.entry().id().sha256().equals(DigestUtils.sha256Hex(jar))))) {
         install(jar, false, true);
       }
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.isinglass.sdk.Plugin;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /// This server's SDK, as a jar and as a Maven repository with one artifact.
 public final class SdkRepository {
@@ -56,7 +57,7 @@ public final class SdkRepository {
     for (Map.Entry<String, String> checksum : CHECKSUMS.entrySet()) {
       if (path.endsWith(checksum.getKey())) {
         return artifact(path.substring(0, path.length() - checksum.getKey().length()))
-            .map(bytes -> Digests.hex(checksum.getValue(), bytes).getBytes(UTF_8));
+            .map(bytes -> new DigestUtils(checksum.getValue()).digestAsHex(bytes).getBytes(UTF_8));
       }
     }
     return artifact(path);

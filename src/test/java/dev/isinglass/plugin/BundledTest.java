@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SortedMap;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,7 +32,7 @@ class BundledTest {
     assertThat(entries("-javadoc.jar")).containsKey("dev/isinglass/sdk/Plugin.html");
     assertThat(SdkRepository.file(STEM + ".jar.sha1").orElseThrow())
         .asString(UTF_8)
-        .isEqualTo(Digests.hex("SHA-1", SdkRepository.jar()));
+        .isEqualTo(DigestUtils.sha1Hex(SdkRepository.jar()));
     assertThat(SdkRepository.file(STEM + ".pom").orElseThrow())
         .asString(UTF_8)
         .contains("<version>1.0</version>")

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /// The example plugins, and jars made from source text, for tests. Jars are kept under `target`.
 public final class TestPlugins {
@@ -69,8 +70,8 @@ public final class TestPlugins {
     return unchecked(
         () -> {
           Path sdk = BUNDLER.sdk();
-          String key = source + Digests.hex("SHA-256", Files.readAllBytes(sdk));
-          Path jar = CACHE.resolve(Digests.hex("SHA-256", key.getBytes(UTF_8)) + ".jar");
+          String key = source + DigestUtils.sha256Hex(Files.readAllBytes(sdk));
+          Path jar = CACHE.resolve(DigestUtils.sha256Hex(key.getBytes(UTF_8)) + ".jar");
           if (!Files.exists(jar)) {
             Path folder = Files.createTempDirectory(CACHE, "source");
             Files.writeString(folder.resolve(className + ".java"), source);

@@ -9,17 +9,13 @@ import static dev.isinglass.expr.function.BuiltinFunction.function;
 import static dev.isinglass.expr.function.Implementation.boxed;
 
 import dev.isinglass.column.Kind;
-import dev.isinglass.error.ErrorCode;
-import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.ValueText;
 import dev.isinglass.expr.function.BuiltinFunction;
 import dev.isinglass.expr.function.Errors;
-import dev.isinglass.expr.function.Implementation;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /// Character codes, hashes and encodings.
 public final class EncodingFunctions {
@@ -46,13 +42,13 @@ public final class EncodingFunctions {
                   "The MD5 hash in hexadecimal.",
                   fixed(VARCHAR, VARCHAR).or(fixed(VARCHAR, VARBINARY)))
               .neverFails()
-              .runs(_ -> hash(true)),
+              .byRow(args -> DigestUtils.md5Hex(args.bytes(0))),
           function(
                   "sha256(text)",
                   "The SHA-256 hash as a binary string.",
                   fixed(VARBINARY, VARCHAR).or(fixed(VARBINARY, VARBINARY)))
               .neverFails()
-              .runs(_ -> hash(false)),
+              .byRow(args -> DigestUtils.sha256(args.bytes(0))),
           function(
                   "encode(binary, format)",
                   "As 'hex' or 'base64' text.",
@@ -69,22 +65,6 @@ public final class EncodingFunctions {
               .byRow(args -> decode(args.text(0), args.text(1))));
 
   private EncodingFunctions() {}
-
-  private static Implementation hash(boolean md5) {
-    try {
-      MessageDigest digest = MessageDigest.getInstance(md5 ? "MD5" : "SHA-256");
-      return boxed(
-          args ->
-              md5
-                  ? HexFormat.of().formatHex(digest.digest(args.bytes(0)))
-                  : digest.digest(args.bytes(0)));
-    } catch (NoSuchAlgorithmException missing) {
-      throw new IsinglassException(
-          ErrorCode.UNSUPPORTED,
-          "This Java runtime lacks the hash: " + missing.getMessage(),
-          missing);
-    }
-  }
 
   private static boolean isHex(String format) {
     if (!format.equalsIgnoreCase("hex") && !format.equalsIgnoreCase("base64")) {

@@ -1,13 +1,12 @@
 package dev.isinglass.http.access;
 
 import io.quarkus.runtime.configuration.ConfigurationException;
-import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /// The named tokens. Only their digests are kept, and all are compared in full on every request, so
 /// the time taken tells nothing of a token, its length or its place in the list.
@@ -28,7 +27,7 @@ final class Tokens {
   }
 
   Optional<String> nameOf(String token) {
-    byte[] offered = digest(token);
+    byte[] offered = DigestUtils.sha256(token);
     String found = null;
     for (Map.Entry<String, byte[]> entry : digests.entrySet()) {
       if (MessageDigest.isEqual(entry.getValue(), offered)) {
@@ -48,14 +47,6 @@ final class Tokens {
       throw new ConfigurationException(
           "%s and %s have the same token; give each its own".formatted(twin.get(), name));
     }
-    digests.put(name, digest(token));
-  }
-
-  private static byte[] digest(String token) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(token.getBytes(StandardCharsets.UTF_8));
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("Every JDK has SHA-256", e);
-    }
+    digests.put(name, DigestUtils.sha256(token));
   }
 }

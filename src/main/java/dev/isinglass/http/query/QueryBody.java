@@ -3,28 +3,27 @@ package dev.isinglass.http.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.isinglass.http.problem.JsonBody;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import jakarta.ws.rs.core.MediaType;
+import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /// The body of `/query` and `/explain`: JSON if it says so, and otherwise the SQL itself.
 record QueryBody(String sql, List<@Nullable Object> params, JsonNode options) {
-  private static final Pattern JSON =
-      Pattern.compile("\\s*application/json\\s*(;.*)?", Pattern.CASE_INSENSITIVE);
-  private static final Pattern CHARSET =
-      Pattern.compile(";\\s*charset=\"?([\\w.:-]+)", Pattern.CASE_INSENSITIVE);
   private static final int DOUBLE_DIGITS = 17;
-  private static final String BYTE_ORDER_MARK = "\ufeff";
 
   static QueryBody parse(@Nullable String contentType, byte[] bytes) {
-    String type = Objects.requireNonNullElse(contentType, "");
-    if (!JSON.matcher(type).matches()) {
+    MediaType type =
+        contentType == null || contentType.isBlank()
+            ? MediaType.TEXT_PLAIN_TYPE
+            : MediaType.valueOf(contentType.strip());
+    if (!"application/json".equalsIgnoreCase(type.getType() + "/" + type.getSubtype().strip())) {
       return new QueryBody(decode(type, bytes), List.of(), MissingNode.getInstance());
     }
     JsonBody body = JsonBody.parse(bytes, List.of("sql", "params", "options"));
@@ -60,13 +59,21 @@ record QueryBody(String sql, List<@Nullable Object> params, JsonNode options) {
   }
 
   /// Strictly, since a replaced character would silently change a string literal.
-  private static String decode(String contentType, byte[] bytes) {
-    Matcher named = CHARSET.matcher(contentType);
-    String name = named.find() ? named.group(1) : "UTF-8";
-    try {
-      String text = Charset.forName(name).newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
-    } catch (CharacterCodingException _) {
+  private static String decode(MediaType type, byte[] bytes) {
+    String name = type.getParameters().getOrDefault(MediaType.CHARSET_PARAMETER, "UTF-8").strip();
+    try (BOMInputStream in =
+        BOMInputStream.builder()
+            .setByteArray(bytes)
+            .setByteOrderMarks(
+                ByteOrderMark.UTF_8,
+                ByteOrderMark.UTF_16LE,
+                ByteOrderMark.UTF_16BE,
+                ByteOrderMark.UTF_32LE,
+                ByteOrderMark.UTF_32BE)
+            .get()) {
+      name = Objects.requireNonNullElse(in.getBOMCharsetName(), name);
+      return new InputStreamReader(in, Charset.forName(name).newDecoder()).readAllAsString();
+    } catch (IOException _) {
       throw JsonBody.bad("The SQL is not " + name + " text; name its charset in Content-Type");
     } catch (IllegalArgumentException _) {
       throw JsonBody.bad("There is no charset " + name);

@@ -12,21 +12,19 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import java.util.zip.CRC32C;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /// Keeps what was learned from data files across restarts: one entry for each file and its options.
@@ -166,13 +164,7 @@ public final class LearnedStore {
   private static String name(Key key) {
     List<String> parts = new ArrayList<>(List.of(key.file().path(), key.format().name()));
     new TreeMap<>(key.options()).forEach((name, value) -> parts.addAll(List.of(name, value)));
-    try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      parts.forEach(
-          part -> digest.update((part.length() + ":" + part).getBytes(StandardCharsets.UTF_8)));
-      return HexFormat.of().formatHex(digest.digest());
-    } catch (NoSuchAlgorithmException impossible) {
-      throw new IllegalStateException(impossible);
-    }
+    return DigestUtils.sha256Hex(
+        parts.stream().map(part -> part.length() + ":" + part).collect(Collectors.joining()));
   }
 }

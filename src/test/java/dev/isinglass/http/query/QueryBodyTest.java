@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -13,6 +15,22 @@ class QueryBodyTest {
     return QueryBody.parse(
         "application/json",
         ("{\"sql\": \"SELECT ?\", \"params\": [" + number + "]}").getBytes(UTF_8));
+  }
+
+  @Test
+  void theTypeIsParsedAndAByteOrderMarkIsHeeded() {
+    byte[] latin = "SELECT 'é'".getBytes(StandardCharsets.ISO_8859_1);
+    assertThat(
+            QueryBody.parse("text/plain; x=\"; charset=utf-8\"; Charset=\"latin1\"", latin).sql())
+        .isEqualTo("SELECT 'é'");
+    for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-32LE")) {
+      byte[] marked = "\uFEFFSELECT 1".getBytes(Charset.forName(charset));
+      assertThat(QueryBody.parse(null, marked).sql()).isEqualTo("SELECT 1");
+    }
+    assertThat(
+            QueryBody.parse("Application/JSON ; charset=utf-8", "{\"sql\": \"x\"}".getBytes(UTF_8))
+                .sql())
+        .isEqualTo("x");
   }
 
   @Test
