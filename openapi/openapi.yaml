@@ -445,7 +445,7 @@ components:
       additionalProperties: false
       required: [code, detail]
       properties:
-        code: {enum: [LINES_LEFT_OUT, ENCODING_GUESSED, UNITS_DIFFER, GRIDS_DIFFER, STALE_VIEW]}
+        code: {enum: [LINES_LEFT_OUT, ENCODING_GUESSED, HEADER_GUESSED, UNITS_DIFFER, GRIDS_DIFFER, STALE_VIEW]}
         detail: {type: string}
     Millis:
       type: object

@@ -11,6 +11,8 @@ public record Warning(Code code, String detail) {
     LINES_LEFT_OUT,
     /// A text file does not say what its encoding is.
     ENCODING_GUESSED,
+    /// The first row of a text file could be its header or data.
+    HEADER_GUESSED,
     /// The files of one table give a column different units.
     UNITS_DIFFER,
     /// The files of one table have different grids.

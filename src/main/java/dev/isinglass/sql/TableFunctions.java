@@ -58,7 +58,10 @@ final class TableFunctions {
         throw environment.invalid(option, "The option " + key.getSimple() + " is given twice");
       }
     }
-    return environment.analysis().tables().read(format, globs, options);
+    return environment
+        .analysis()
+        .tables()
+        .read(format, globs, DuckDbOptions.without(name.toLowerCase(Locale.ROOT), options));
   }
 
   /// A constant or a list of them, as text.

@@ -35,6 +35,9 @@ final class Candidate {
   private boolean scientific;
   private int wholeDigits;
   private int fractionDigits;
+  private int fewestFractionDigits = Integer.MAX_VALUE;
+  private boolean sawPadding;
+  private boolean sawSignedMeasure;
   private boolean hasTime;
   private boolean hasZone;
   private boolean hasNanos;
@@ -77,8 +80,19 @@ final class Candidate {
     sawDecimalMark |= number.hasDecimalMark;
     sawDoubtfulGroups |= number.grouping == '.' || number.grouping == ' ';
     mattered |= !number.isUnmarked();
+    if (number.isFinite()) {
+      fewestFractionDigits = Math.min(fewestFractionDigits, number.fractionDigits);
+    }
+    sawPadding |= number.isPadded;
+    sawSignedMeasure |= number.hasSign && (number.isPadded || number.hasDecimalMark);
     wholeDigits = Math.max(wholeDigits, number.wholeDigits);
     fractionDigits = Math.max(fractionDigits, number.fractionDigits);
+  }
+
+  /// A number that stands for NULL tells of the notation, but not of the type or the bounds.
+  void addMissing(NumberParser number) {
+    sawPlainSign = true;
+    sawDecimalMark |= number.hasDecimalMark;
   }
 
   void add(DateParser date) {
@@ -88,6 +102,13 @@ final class Candidate {
     hasNanos |= date.nanos % 1_000 != 0;
     mattered |= date.reliedOnOrder;
     sawUndottedDate |= date.reliedOnOrder && !date.isDotted;
+  }
+
+  /// Whether leading zeros are part of the values, as in `02134` beside `-1`, or `008.45` beside
+  /// `250.1`. They only fill a width beside `-012`, or where all have as many decimals.
+  boolean keepsZeros() {
+    boolean fixedDecimals = fractionDigits > 0 && fewestFractionDigits == fractionDigits;
+    return sawPadding && !sawSignedMeasure && !fixedDecimals;
   }
 
   void endBlock() {

@@ -26,10 +26,11 @@ final class Cell {
     return from == to;
   }
 
-  /// Drops spaces, no-break spaces and control characters from both ends.
+  /// Drops spaces, no-break spaces and control characters from both ends, and from the start the
+  /// zero-width space that a byte-order mark becomes where files were joined.
   Cell strip() {
-    while (from < to && (isSpace(bytes[from]) || isNoBreakSpace(from))) {
-      from += isSpace(bytes[from]) ? 1 : 2;
+    while (from < to && (isSpace(bytes[from]) || isNoBreakSpace(from) || isZeroWidth(from))) {
+      from += isSpace(bytes[from]) ? 1 : isNoBreakSpace(from) ? 2 : 3;
     }
     while (from < to && (isSpace(bytes[to - 1]) || isNoBreakSpace(to - 2))) {
       to -= isSpace(bytes[to - 1]) ? 1 : 2;
@@ -89,6 +90,13 @@ final class Cell {
 
   private static boolean isSpace(byte value) {
     return value >= 0 && value <= ' ';
+  }
+
+  private boolean isZeroWidth(int at) {
+    return bytes[at] == (byte) 0xEF
+        && at + 2 < to
+        && bytes[at + 1] == (byte) 0xBB
+        && bytes[at + 2] == (byte) 0xBF;
   }
 
   private boolean isNoBreakSpace(int at) {

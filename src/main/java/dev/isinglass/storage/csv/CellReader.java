@@ -12,9 +12,11 @@ import java.math.RoundingMode;
 final class CellReader {
   final NumberParser numbers = new NumberParser();
   final DateParser dates;
+  private final NullMarkers nulls;
 
   CellReader(CsvOptions options) {
     this.dates = new DateParser(options.compactDates());
+    this.nulls = options.nulls();
   }
 
   /// Whether the value that was parsed last is one of a declared type's.
@@ -45,6 +47,10 @@ final class CellReader {
     boolean number = notation.isNumber();
     if (!(number ? numbers.parse(cell, notation) : dates.parse(cell, notation))) {
       return false;
+    }
+    if (number && nulls.isMissingNumber(numbers)) {
+      target.appendNull();
+      return true;
     }
     switch (type.kind()) {
       case TINYINT, SMALLINT, INTEGER -> values.setInt(target.extend(1), (int) numbers.toLong());

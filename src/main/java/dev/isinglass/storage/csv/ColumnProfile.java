@@ -58,7 +58,9 @@ final class ColumnProfile {
 
   /// The notations that fit every cell, in their declared order.
   List<Candidate> candidates() {
-    return hasValues || declared != null ? List.of(candidates) : List.of();
+    return Arrays.stream(candidates)
+        .filter(candidate -> declared != null || (hasValues && !candidate.keepsZeros()))
+        .toList();
   }
 
   /// The first cell that two notations read differently, with its line.
@@ -96,7 +98,11 @@ final class ColumnProfile {
       parsed = notation;
       if (notation.isNumber()) {
         value = same ? value : reader.numbers.toDouble();
-        candidate.add(reader.numbers, value);
+        if (nulls.isMissingNumber(reader.numbers)) {
+          candidate.addMissing(reader.numbers);
+        } else {
+          candidate.add(reader.numbers, value);
+        }
       } else if (notation == Notation.TRUTH) {
         candidate.add(cell.truth(true));
       } else {
@@ -158,7 +164,10 @@ final class ColumnProfile {
     } else {
       parsed = reader.dates.parse(cell, notation);
     }
-    return parsed && (declared == null || reader.fits(declared));
+    return parsed
+        && (declared == null
+            || (notation.isNumber() && nulls.isMissingNumber(reader.numbers))
+            || reader.fits(declared));
   }
 
   private void reject(Candidate candidate, Cell cell, long line) {

@@ -2,6 +2,7 @@ package dev.isinglass.storage.csv;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Schema;
+import dev.isinglass.report.Warning;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.FileContents;
@@ -12,12 +13,16 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /// A CSV file after its first pass: how to read it, where its blocks are and what they hold.
 ///
 /// @param width the cells in its header or first row, which may be more than its columns
 /// @param repeated empty unless the header comes again among the rows
+/// @param units from the row under the header, by column name
+/// @param doubtfulHeader a sentence on how the first row was read, or empty if that is clear
 record CsvFile(
     StoredFile stored,
     TextSource source,
@@ -25,6 +30,8 @@ record CsvFile(
     int width,
     Heading repeated,
     List<SkippedLines> skippedLines,
+    Map<String, String> units,
+    String doubtfulHeader,
     List<Block> parts,
     List<CsvColumn> columns,
     Schema schema)
@@ -40,6 +47,8 @@ record CsvFile(
       int width,
       Heading repeated,
       List<SkippedLines> skippedLines,
+      Map<String, String> units,
+      String doubtfulHeader,
       List<Block> parts,
       List<CsvColumn> columns) {
     this(
@@ -49,6 +58,8 @@ record CsvFile(
         width,
         repeated,
         skippedLines,
+        units,
+        doubtfulHeader,
         parts,
         columns,
         new Schema(columns.stream().map(CsvColumn::field).toList()));
@@ -75,12 +86,22 @@ record CsvFile(
   }
 
   @Override
+  public List<Warning> warnings() {
+    List<Warning> warnings = new ArrayList<>();
+    source.guess(dialect.options().encoding()).ifPresent(warnings::add);
+    if (!doubtfulHeader.isEmpty()) {
+      warnings.add(new Warning(Warning.Code.HEADER_GUESSED, doubtfulHeader));
+    }
+    return warnings;
+  }
+
+  @Override
   public long heapBytes() {
     return 2L * Summary.HEAP_BYTES * (parts.size() + 1) * (columns.size() + 1);
   }
 
   void write(DataOutput out) throws IOException {
-    out.writeBoolean(source.gzipped());
+    out.writeUTF(source.packing().name());
     out.writeUTF(source.charset().name());
     out.writeInt(source.markLength());
     out.writeUTF(dialect.delimiter());
@@ -93,6 +114,12 @@ record CsvFile(
       out.writeLong(lines.last());
       out.writeUTF(lines.reason());
     }
+    out.writeInt(units.size());
+    for (Map.Entry<String, String> unit : units.entrySet()) {
+      out.writeUTF(unit.getKey());
+      out.writeUTF(unit.getValue());
+    }
+    out.writeUTF(doubtfulHeader);
     out.writeInt(parts.size());
     for (Block block : parts) {
       out.writeLong(block.start());
@@ -108,7 +135,7 @@ record CsvFile(
 
   static CsvFile read(DataInput in, StoredFile stored, CsvOptions options) throws IOException {
     TextSource source =
-        new TextSource(in.readBoolean(), Charset.forName(in.readUTF()), in.readInt());
+        new TextSource(Packing.valueOf(in.readUTF()), Charset.forName(in.readUTF()), in.readInt());
     Dialect dialect = new Dialect(in.readUTF(), in.readBoolean(), options);
     int width = in.readInt();
     Heading repeated = Heading.read(in);
@@ -116,6 +143,11 @@ record CsvFile(
     for (int left = in.readInt(); left > 0; left--) {
       skipped.add(new SkippedLines(in.readLong(), in.readLong(), in.readUTF()));
     }
+    Map<String, String> units = new LinkedHashMap<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      units.put(in.readUTF(), in.readUTF());
+    }
+    String doubtfulHeader = in.readUTF();
     List<Block> parts = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
       parts.add(new Block(in.readLong(), in.readLong(), in.readLong(), in.readLong()));
@@ -124,6 +156,7 @@ record CsvFile(
     for (int left = in.readInt(); left > 0; left--) {
       columns.add(CsvColumn.read(in, parts.size()));
     }
-    return new CsvFile(stored, source, dialect, width, repeated, skipped, parts, columns);
+    return new CsvFile(
+        stored, source, dialect, width, repeated, skipped, units, doubtfulHeader, parts, columns);
   }
 }

@@ -9,9 +9,15 @@ import dev.isinglass.storage.format.StorageFormat;
 import dev.isinglass.storage.learned.LearnedStore;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /// CSV and TSV, as a format of tables.
 public final class CsvFormat implements StorageFormat {
+  private static final List<String> EXTENSIONS =
+      Stream.of(".csv", ".tsv", ".tab")
+          .flatMap(plain -> Packing.ENDINGS.stream().map(ending -> plain + ending))
+          .toList();
+
   private final LearnedStore store;
 
   /// @param store keeps the outcome of each file's first pass
@@ -31,7 +37,7 @@ public final class CsvFormat implements StorageFormat {
 
   @Override
   public List<String> extensions() {
-    return List.of(".csv", ".tsv", ".tab", ".csv.gz", ".tsv.gz", ".tab.gz");
+    return EXTENSIONS;
   }
 
   @Override

@@ -17,12 +17,15 @@ import org.jspecify.annotations.Nullable;
 /// The named arguments of `read_csv`. What is null is found from the file.
 ///
 /// @param quote empty for none, like `escape` and `comment`
+/// @param quoteGiven whether the user named it, which settles any doubt; `commentGiven` likewise
 /// @param types by lower-case column name
 record CsvOptions(
     @Nullable String delimiter,
     String quote,
     String escape,
     String comment,
+    boolean quoteGiven,
+    boolean commentGiven,
     @Nullable Boolean header,
     @Nullable Long skip,
     @Nullable Long skipAfterHeader,
@@ -74,6 +77,7 @@ record CsvOptions(
           Map.entry("date_order", "date_format"),
           Map.entry("decimal_separator", "decimal"),
           Map.entry("delim", "delimiter"),
+          Map.entry("dtypes", "types"),
           Map.entry("na_values", "nulls"),
           Map.entry("nrows", "max_rows"),
           Map.entry("nullstr", "nulls"),
@@ -95,6 +99,8 @@ record CsvOptions(
             character(given, "quote", "\""),
             character(given, "escape", ""),
             character(given, "comment", ""),
+            given.containsKey("quote"),
+            given.containsKey("comment"),
             given.containsKey("header") ? flag(given, "header", true) : null,
             given.containsKey("skip") ? count(given, "skip") : null,
             given.containsKey("skip_after_header") ? count(given, "skip_after_header") : null,
@@ -146,7 +152,8 @@ record CsvOptions(
 
   private static @Nullable String delimiter(@Nullable String text) {
     if (text != null && !text.matches("[^\r\n\0]{1,4}")) {
-      throw invalid("The option delimiter is one to four characters, such as ';' or '\\t'");
+      throw invalid(
+          "The option delimiter is one to four characters, such as ';' or '\\t', or '\\s+' for runs of blanks");
     }
     return "\\t".equals(text) || "tab".equalsIgnoreCase(text) ? "\t" : text;
   }
@@ -162,8 +169,8 @@ record CsvOptions(
   private static boolean flag(Map<String, String> given, String name, boolean usual) {
     String text = given.getOrDefault(name, String.valueOf(usual));
     return switch (text.toLowerCase(Locale.ROOT)) {
-      case "true" -> true;
-      case "false" -> false;
+      case "true", "1" -> true;
+      case "false", "0" -> false;
       default -> throw invalid("The option " + name + " is true or false, not " + text);
     };
   }

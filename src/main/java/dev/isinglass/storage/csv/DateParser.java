@@ -2,6 +2,7 @@ package dev.isinglass.storage.csv;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
+import dev.isinglass.storage.format.StoredValues;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
@@ -57,7 +58,7 @@ final class DateParser {
       return false;
     }
     if (notation == Notation.CLOCK) {
-      return readClock() && at == text.to;
+      return readTimeOfDay();
     }
     if (!readDate(notation)) {
       return false;
@@ -185,6 +186,16 @@ final class DateParser {
     return dot ? '.' : gap ? ' ' : 0;
   }
 
+  private boolean readTimeOfDay() {
+    if (!readClock() || at < cell.to || (seconds == SECONDS_PER_DAY && nanos > 0)) {
+      return false;
+    }
+    long time = StoredValues.timeOfDay(seconds * NANOS_PER_SECOND + nanos);
+    seconds = time / NANOS_PER_SECOND;
+    nanos = (int) (time % NANOS_PER_SECOND);
+    return true;
+  }
+
   private boolean readClock() {
     int hour = readNumber(2);
     int minute = skip(':') ? readTwoDigits() : -1;
@@ -205,7 +216,16 @@ final class DateParser {
     }
     seconds += hour * 3600L + minute * 60L + second;
     hasTime = true;
-    return hour >= 0 && hour < 24 && minute >= 0 && minute < 60 && second >= 0 && second < 60;
+    // As in a cast, 24:00 is the next midnight and a leap second the first of the next minute.
+    boolean endOfDay = hour == 24 && minute == 0 && second == 0 && nanos == 0;
+    int lastSecond = minute == 59 ? 60 : 59;
+    return endOfDay
+        || (hour >= 0
+            && hour < 24
+            && minute >= 0
+            && minute < 60
+            && second >= 0
+            && second <= lastSecond);
   }
 
   private boolean readFraction() {

@@ -9,8 +9,10 @@ import dev.isinglass.storage.format.SkippedLines;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 
 /// Reads all of a file once: checks every row, and finds the types, the blocks and their bounds.
@@ -26,6 +28,8 @@ final class FirstPass {
   private final List<ColumnProfile> columns = new ArrayList<>();
   private final List<CsvFile.Block> blocks = new ArrayList<>();
   private final Heading heading = new Heading();
+  private final DoubtfulRows doubtful;
+  private final Map<String, String> units = new LinkedHashMap<>();
   private final List<SkippedLines> skipped = new ArrayList<>();
   /// The columns up to the last that has a name; any after it may be trailing separators.
   private int named;
@@ -44,6 +48,7 @@ final class FirstPass {
     this.source = source;
     this.preamble = preamble;
     this.options = preamble.dialect().options();
+    this.doubtful = new DoubtfulRows(preamble.dialect(), preamble.valueColumns());
     this.rows = new Rows(text, length, preamble.line(), preamble.dialect());
   }
 
@@ -52,7 +57,7 @@ final class FirstPass {
       TextSource source = TextSource.detect(open, options.encoding());
       Preamble preamble;
       try (InputStream text = source.open(open, 0)) {
-        boolean tabs = file.name().toLowerCase(Locale.ROOT).matches(".*\\.(tsv|tab)(\\.gz)?");
+        boolean tabs = file.name().toLowerCase(Locale.ROOT).matches(".*\\.(tsv|tab)(\\.\\w+)?");
         preamble = Preamble.read(text, options, tabs);
       }
       long length = source.isSeekable() ? open.size() : Long.MAX_VALUE;
@@ -127,6 +132,15 @@ final class FirstPass {
     if (preamble.mayRepeat() && index <= UnitRows.MOST) {
       heading.add(rows);
     }
+    if (index == 1 && preamble.hasHeader()) {
+      Shapes shapes = new Shapes(options.nulls());
+      for (int column = 0; column < columns.size(); column++) {
+        String unit = Units.withoutBrackets(rows.cell(column).strip().toString());
+        if (shapes.of(unit) == Shapes.Shape.WORD && Units.couldBeUnit(unit)) {
+          units.put(columns.get(column).name(), unit);
+        }
+      }
+    }
     if (index > 0 && preamble.unitsLine() > 0) {
       skipped.add(
           new SkippedLines(
@@ -148,7 +162,7 @@ final class FirstPass {
     CellReader reader = new CellReader(options);
     for (int index = 0; index < rows.width(); index++) {
       String written = preamble.hasHeader() ? rows.cell(index).strip().toString() : "";
-      String name = index < given.size() ? given.get(index) : written.replace("\uFEFF", "");
+      String name = index < given.size() ? given.get(index) : written;
       name = name.isEmpty() ? "column" + index : name;
       DataType declared = options.types().get(name.toLowerCase(Locale.ROOT));
       columns.add(new ColumnProfile(name, declared, options, reader));
@@ -164,6 +178,7 @@ final class FirstPass {
 
   private void addRow() {
     int width = Math.max(1, rows.width()); // A blank line that is kept is one empty cell.
+    doubtful.check(rows, columns.size());
     if (width != columns.size()) {
       checkWidth(width);
     }
@@ -219,7 +234,7 @@ final class FirstPass {
                   columns.size(),
                   few
                       ? "null_padding => true for short rows, skip for a title, skip_footer, or comment"
-                      : "skip for a title, or delimiter (now '%s')"
+                      : "skip for a title, or delimiter (now '%s'; '\\s+' reads aligned columns)"
                           .formatted(preamble.dialect().delimiter().replace("\t", "\\t"))));
     }
   }
@@ -251,6 +266,11 @@ final class FirstPass {
     }
   }
 
+  private String doubtAboutHeader() {
+    return "Line %d could be a header or data, and was read as %s; read_csv's option header says which"
+        .formatted(preamble.line(), preamble.hasHeader() ? "a header" : "data");
+  }
+
   private CsvFile finish(StoredFile file) {
     int width = columns.size();
     while (columns.size() > Math.max(named, 1) && !columns.getLast().hasText()) {
@@ -280,6 +300,8 @@ final class FirstPass {
         width,
         repeats == 0 ? new Heading() : heading,
         skipped,
+        units,
+        preamble.isHeaderCertain() ? "" : doubtAboutHeader(),
         blocks,
         columns.stream().map(column -> column.finish(conventions.choose(column))).toList());
   }

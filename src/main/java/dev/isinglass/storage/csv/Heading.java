@@ -3,22 +3,19 @@ package dev.isinglass.storage.csv;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
 /// A header and the rows of units under it, which come again where files were joined end to end.
 final class Heading {
-  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(StandardCharsets.UTF_8);
-
   private final List<byte[][]> rows = new ArrayList<>();
 
   /// Takes the cursor's row as the next of the heading.
   void add(Rows cursor) {
     byte[][] cells = new byte[cursor.extent()][];
     for (int column = 0; column < cells.length; column++) {
-      Cell cell = bare(cursor, column);
+      Cell cell = cursor.cell(column).strip();
       cells[column] = Arrays.copyOfRange(cell.bytes, cell.from, cell.to);
     }
     rows.add(cells);
@@ -59,21 +56,11 @@ final class Heading {
 
   private static boolean matches(byte[][] row, Rows cursor) {
     for (int column = 0; column < row.length; column++) {
-      Cell cell = bare(cursor, column);
+      Cell cell = cursor.cell(column).strip();
       if (!Arrays.equals(row[column], 0, row[column].length, cell.bytes, cell.from, cell.to)) {
         return false;
       }
     }
     return cursor.extent() == row.length;
-  }
-
-  /// Each of the joined files may have started with a byte-order mark.
-  private static Cell bare(Rows cursor, int column) {
-    Cell cell = cursor.cell(column).strip();
-    int end = Math.min(cell.to, cell.from + BYTE_ORDER_MARK.length);
-    if (Arrays.equals(BYTE_ORDER_MARK, 0, BYTE_ORDER_MARK.length, cell.bytes, cell.from, end)) {
-      cell.from = end;
-    }
-    return cell;
   }
 }

@@ -1,6 +1,8 @@
 package dev.isinglass.storage.csv;
 
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,6 +22,8 @@ final class NullMarkers {
 
   private final byte[][] inText;
   private final byte[][] amongValues;
+  private final BigDecimal[] numbers;
+  private final double[] approximations;
   private final boolean given;
   private final boolean quotedToo;
 
@@ -31,6 +35,18 @@ final class NullMarkers {
     this.inText = encode(markers == null ? ALWAYS.stream() : markers.stream());
     this.amongValues =
         markers == null ? encode(Stream.concat(ALWAYS.stream(), AMONG_VALUES.stream())) : inText;
+    NumberParser parser = new NumberParser();
+    List<BigDecimal> values = new ArrayList<>();
+    for (String marker : markers == null ? List.<String>of() : markers) {
+      if (!marker.isEmpty()
+          && parser.parse(Cell.of(marker), Notation.DECIMAL_POINT)
+          && parser.isFinite()
+          && !parser.isPadded) {
+        values.add(parser.toDecimal());
+      }
+    }
+    this.numbers = values.toArray(BigDecimal[]::new);
+    this.approximations = values.stream().mapToDouble(BigDecimal::doubleValue).toArray();
   }
 
   static boolean isUsualInText(String text) {
@@ -47,6 +63,18 @@ final class NullMarkers {
   /// @param cell without its padding
   boolean isMissingValue(Cell cell) {
     return cell.isEmpty() || matches(amongValues, cell);
+  }
+
+  /// Whether the number that was parsed last equals a marker, as -999.0000 does -999.
+  boolean isMissingNumber(NumberParser number) {
+    for (int index = 0; index < numbers.length; index++) {
+      if (number.isFinite()
+          && number.toDouble() == approximations[index]
+          && number.toDecimal().compareTo(numbers[index]) == 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean matches(byte[][] markers, Cell cell) {

@@ -20,8 +20,12 @@ final class NumberParser {
   boolean isScientific;
   /// The first byte of the thousands separator, or 0.
   int grouping;
-  /// Has leading zeros or looks like a telephone number: as a number it would lose something.
+  /// Looks like a telephone number, which would lose its plus.
   boolean isCode;
+  /// Has leading zeros, as codes do, and measurements of fixed width.
+  boolean isPadded;
+  /// Starts with a plus or a minus.
+  boolean hasSign;
 
   /// Is negative as ledgers write it: (5) or 5-.
   boolean hasLedgerSign;
@@ -53,12 +57,14 @@ final class NumberParser {
     isScientific = false;
     grouping = 0;
     isCode = false;
+    isPadded = false;
     mantissa = 0;
     exponent = 0;
     special = false;
     boolean plus = skip('+');
     negative = !plus && (skip('-') || skip(0xE2, 0x88, 0x92));
-    hasLedgerSign = !plus && !negative && skipLedgerSign();
+    hasSign = plus || negative;
+    hasLedgerSign = !hasSign && skipLedgerSign();
     negative |= hasLedgerSign;
     if (at == end || cell.length() > LONGEST) {
       return false;
@@ -78,8 +84,8 @@ final class NumberParser {
     if (wholeDigits + fractionDigits == 0 || (at < end && !readExponent())) {
       return false;
     }
-    isCode =
-        (wholeDigits > 1 && digits[0] == '0') || (plus && isWhole() && wholeDigits >= PHONE_DIGITS);
+    isPadded = wholeDigits > 1 && digits[0] == '0';
+    isCode = plus && isWhole() && wholeDigits >= PHONE_DIGITS;
     return (!isScientific && wholeDigits < 300) || Double.isFinite(toDouble());
   }
 
@@ -200,7 +206,9 @@ final class NumberParser {
   }
 
   private boolean readExponent() {
-    if (!skip('e') && !skip('E')) {
+    // Fortran writes D for double precision, but 12D3 is a code.
+    boolean fortran = hasDecimalMark || (at + 1 < end && bytes[at + 1] == '+');
+    if (!skip('e') && !skip('E') && !(fortran && (skip('D') || skip('d')))) {
       return false;
     }
     isScientific = true;

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,14 +21,17 @@ import java.util.regex.Pattern;
 /// @param titleLine where the titles above that row start; 0 if none were found
 /// @param unitsLine the last row of units under the header; 0 if none were found
 /// @param mayRepeat whether a later row that equals the header cannot be data
+/// @param valueColumns those whose first rows hold values and no words
 record Preamble(
     Dialect dialect,
     long offset,
     long line,
     boolean hasHeader,
+    boolean isHeaderCertain,
     long titleLine,
     long unitsLine,
-    boolean mayRepeat) {
+    boolean mayRepeat,
+    BitSet valueColumns) {
   private static final int SAMPLE_BYTES = 256 << 10;
   /// Of those that fit equally well, the first is taken: 1,5;2,5 has two cells.
   private static final List<String> DELIMITERS = List.of("\t", ";", ",", "|");
@@ -61,14 +65,24 @@ record Preamble(
         offset + lengthOfLines(text, line - skipped - 1),
         line,
         sample.hasHeader(),
+        sample.isHeaderCertain(),
         sample.firstLineOfTitles(),
         sample.lastLineOfUnits(),
-        sample.hasClearHeader());
+        sample.hasClearHeader(),
+        sample.valueColumns());
   }
 
   Preamble withPadding() {
     return new Preamble(
-        dialect.withPadding(), offset, line, hasHeader, titleLine, unitsLine, mayRepeat);
+        dialect.withPadding(),
+        offset,
+        line,
+        hasHeader,
+        isHeaderCertain,
+        titleLine,
+        unitsLine,
+        mayRepeat,
+        valueColumns);
   }
 
   private static Sample bestSample(byte[] text, long line, CsvOptions options, boolean tabs) {

@@ -46,7 +46,7 @@ final class Rows {
     this.dialect = dialect;
     this.linesBefore = firstLine - 1;
     this.text = new ByteReader(in, length, firstLine, options);
-    byte[] delimiter = dialect.delimiter().getBytes(StandardCharsets.UTF_8);
+    byte[] delimiter = dialect.separator().getBytes(StandardCharsets.UTF_8);
     var builder =
         CsvReader.builder()
             .fieldSeparator(new String(delimiter, StandardCharsets.ISO_8859_1))
@@ -59,7 +59,10 @@ final class Rows {
     if (!options.comment().isEmpty()) {
       builder.commentStrategy(CommentStrategy.SKIP).commentCharacter(options.comment().charAt(0));
     }
-    this.records = builder.build(new Handler(), text).iterator();
+    this.records =
+        builder
+            .build(new Handler(), dialect.isAligned() ? new AlignedReader(text, options) : text)
+            .iterator();
   }
 
   /// Moves to the next row, blank or not.
@@ -149,6 +152,18 @@ final class Rows {
     cell.to = present ? ends[column + 1] : 0;
     cell.quoted = present && quoted[column];
     return cell.quoted || !dialect.options().trim() ? cell : cell.strip();
+  }
+
+  /// Whether a quoted cell of this row holds a line break.
+  boolean spansLines() {
+    for (int column = 0; column < width; column++) {
+      for (int at = ends[column], end = quoted[column] ? ends[column + 1] : 0; at < end; at++) {
+        if (bytes[at] == '\n') {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /// Whether the text has shown that it must be read again [with padding][Dialect#withPadding].

@@ -1,9 +1,11 @@
 package dev.isinglass.storage.csv;
 
+import dev.isinglass.storage.csv.FirstRow.Verdict;
 import dev.isinglass.storage.csv.Shapes.Shape;
 import dev.isinglass.storage.file.MalformedFileException;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -27,12 +29,6 @@ final class Sample {
   private final int width;
   private final int extent;
   private final int first;
-
-  private enum Verdict {
-    HEADER,
-    DATA,
-    UNCLEAR
-  }
 
   /// @param cells up to the last that is not blank
   private record Row(long line, int width, List<String> cells, boolean afterBlank) {
@@ -109,6 +105,30 @@ final class Sample {
     return given == null ? rows.isEmpty() || verdict(first) != Verdict.DATA : given;
   }
 
+  boolean isHeaderCertain() {
+    return rows.isEmpty() || dialect.options().header() != null || judge(first).certain();
+  }
+
+  /// The columns whose rows hold values and no words, apart from rows that may be units or
+  // comments.
+  BitSet valueColumns() {
+    boolean hasHeader = hasHeader();
+    List<List<String>> known =
+        rows.stream()
+            .skip(first + (hasHeader ? 1L : 0L))
+            .map(Row::cells)
+            .filter(cells -> !cells.getFirst().startsWith("#"))
+            .dropWhile(cells -> UnitRows.holdsUnits(cells, shapes))
+            .filter(cells -> !hasHeader || !cells.equals(rows.get(first).cells))
+            .toList();
+    BitSet columns = new BitSet();
+    for (int column = 0; column < extent; column++) {
+      EnumSet<Shape> found = shapes.ofColumn(known, column);
+      columns.set(column, !found.isEmpty() && !found.contains(Shape.WORD));
+    }
+    return columns;
+  }
+
   /// Whether the header has words above values, so that no row of data can equal it.
   boolean hasClearHeader() {
     return !rows.isEmpty() && hasHeader() && verdict(first) == Verdict.HEADER;
@@ -146,7 +166,7 @@ final class Sample {
       for (boolean afterBlank = false; rows.size() < MOST_ROWS && cursor.next(); ) {
         List<String> cells =
             IntStream.range(0, cursor.extent())
-                .mapToObj(column -> cursor.cell(column).strip().toString().replace("\uFEFF", ""))
+                .mapToObj(column -> cursor.cell(column).strip().toString())
                 .toList();
         if (!cells.isEmpty()) {
           rows.add(new Row(cursor.line(), cursor.width(), cells, afterBlank));
@@ -209,7 +229,7 @@ final class Sample {
           remarks
               && (apart || rows.getFirst().cells.getFirst().startsWith("#"))
               && verdict(0) != Verdict.DATA
-              && rows.getFirst().cells.getFirst().contains(" ");
+              && (dialect.isAligned() || rows.getFirst().cells.getFirst().contains(" "));
     };
   }
 
@@ -255,34 +275,18 @@ final class Sample {
     return !UnitRows.holdsUnits(cells, shapes) && !shapes.labels(covered, below).isEmpty();
   }
 
-  /// Compares each cell of a row with the cells under it.
   private Verdict verdict(int index) {
+    return judge(index).verdict();
+  }
+
+  private FirstRow judge(int index) {
     List<String> cells = rows.get(index).cells;
     List<List<String>> below = cells(under(index).limit(ROWS_COMPARED).toList());
     if (cells.stream().noneMatch(shapes::isValue)) {
       UnitRows units = UnitRows.find(below, shapes);
       below = below.subList(units.certain() ? units.count() : 0, below.size());
     }
-    int alike = 0;
-    int labels = 0;
-    for (int column = 0; column < cells.size(); column++) {
-      Shape own = shapes.of(cells.get(column));
-      EnumSet<Shape> others = shapes.ofColumn(below, column);
-      if (own == Shape.MISSING || others.contains(Shape.WORD)) {
-        continue;
-      }
-      if (own == Shape.WORD) {
-        if (!others.isEmpty()) {
-          return Verdict.HEADER;
-        }
-        labels += below.isEmpty() ? cells.size() : 0;
-      } else if (others.contains(Shape.NUMBER) && (own == Shape.MOMENT || own == Shape.YEAR)) {
-        labels++; // Years or dates over columns of figures.
-      } else {
-        alike++;
-      }
-    }
-    return alike > 0 && alike >= labels ? Verdict.DATA : Verdict.UNCLEAR;
+    return FirstRow.judge(cells, rows.get(index).width, below, shapes);
   }
 
   /// The rows after one. If it may be a header, they end where it comes again.

@@ -2,6 +2,7 @@ package dev.isinglass.storage.csv;
 
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -39,6 +40,13 @@ final class Shapes {
       return Shape.MOMENT;
     }
     return cell.truth(false) >= 0 ? Shape.TRUTH : Shape.WORD;
+  }
+
+  Optional<Double> number(String text) {
+    Shape shape = of(text);
+    return shape == Shape.NUMBER || shape == Shape.YEAR
+        ? Optional.of(numbers.toDouble())
+        : Optional.empty();
   }
 
   /// Those of a column's cells that are not missing.

@@ -1,7 +1,9 @@
 package dev.isinglass.storage.csv;
 
 import dev.isinglass.storage.csv.Shapes.Shape;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /// Rows between a header and its data that describe the columns.
 ///
@@ -25,15 +27,17 @@ record UnitRows(int count, boolean certain) {
       List<String> words = words(rows.getFirst(), shapes);
       boolean telling =
           words.size() > 1
-              && words.stream().anyMatch(word -> word.length() > 2)
+              && words.stream()
+                  .anyMatch(word -> Units.isUnmistakable(word) || Units.isBracketedUnit(word))
               && rows.stream().allMatch(row -> Units.areMostlyUnits(words(row, shapes)));
       return telling ? new UnitRows(known, true) : NONE;
     }
-    for (int count = known; count > 0; count--) {
-      if (shapes.labels(rows.get(count - 1), rows.subList(count, rows.size())).stream()
-          .anyMatch(Units::isUnit)) {
-        return new UnitRows(count, true);
-      }
+    int count = 0;
+    while (count < known && areUnitsOf(rows.get(count), rows.subList(known, rows.size()), shapes)) {
+      count++;
+    }
+    if (count > 0) {
+      return new UnitRows(count, true);
     }
     if (rows.size() < 2) {
       return NONE;
@@ -56,12 +60,31 @@ record UnitRows(int count, boolean certain) {
     return hasNoValues(row, shapes) && Units.areUnits(words) && !mayBeFirstRecord;
   }
 
+  /// Whether a row of words that could all be units is beyond doubt no record. `A,(lost)` is one.
+  private static boolean areUnitsOf(List<String> row, List<List<String>> below, Shapes shapes) {
+    List<String> labels = shapes.labels(row, below).stream().distinct().toList();
+    // A record has a name or a code where the other rows have theirs.
+    boolean keyed =
+        IntStream.range(0, row.size())
+            .filter(column -> shapes.ofColumn(below, column).equals(EnumSet.of(Shape.WORD)))
+            .mapToObj(row::get)
+            .anyMatch(cell -> shapes.of(cell) == Shape.WORD && Units.couldBeName(cell));
+    if (keyed) {
+      return labels.size() > 1 && labels.stream().anyMatch(Units::isUnmistakable);
+    }
+    return labels.stream().anyMatch(Units::isKnown)
+        || labels.stream().filter(Units::isUnit).count() > 2;
+  }
+
   private static boolean hasNoValues(List<String> row, Shapes shapes) {
     return row.stream().allMatch(cell -> Units.isRatio(cell) || !shapes.isValue(cell));
   }
 
   private static boolean isRuled(List<String> row) {
-    return row.size() > 1 && row.stream().allMatch(cell -> cell.isEmpty() || Units.isRule(cell));
+    // One or two dashes in each cell are a row of missing values.
+    return row.size() > 1
+        && row.stream().allMatch(cell -> cell.isEmpty() || Units.isRule(cell))
+        && row.stream().anyMatch(cell -> cell.length() > 2 || cell.startsWith("="));
   }
 
   private static List<String> words(List<String> row, Shapes shapes) {

@@ -26,7 +26,33 @@ final class Units {
   private static final Pattern RATIO = Pattern.compile("1|1(?:\\.0)?[eE]-\\d{1,2}|0\\.001");
   private static final Pattern RULE = Pattern.compile("[-=\u2013\u2014]+");
 
+  /// Capitals that records hold for missing, trace or not sampled, unlike K, C and V.
+  private static final Pattern FLAG = Pattern.compile("[A-Z&&[^KCV]]|N[A-Z]|MM");
+  private static final Pattern BRACKETED = Pattern.compile("\\[.*]|\\(.*\\)");
+
   private Units() {}
+
+  static String withoutBrackets(String word) {
+    return BRACKETED.matcher(word).matches() ? word.substring(1, word.length() - 1).strip() : word;
+  }
+
+  /// A unit by its letters, and not merely by its brackets.
+  static boolean isKnown(String word) {
+    String bare = withoutBrackets(word);
+    return isUnit(bare) && !FLAG.matcher(bare).matches();
+  }
+
+  static boolean isBracketedUnit(String word) {
+    return BRACKETED.matcher(word).matches() && isKnown(word);
+  }
+
+  static boolean couldBeUnit(String word) {
+    return word.length() <= LONGEST && !isRule(word);
+  }
+
+  static boolean couldBeName(String word) {
+    return !BRACKETED.matcher(word).matches() && !isRule(word) && !isUnmistakable(word);
+  }
 
   static boolean isRatio(String cell) {
     return RATIO.matcher(cell).matches();
