@@ -1,38 +1,47 @@
 // A program that compiles the Metal kernels and compares each with the cpu device. The service runs it
 // before it touches Metal itself, so that a crash or a hang in a driver takes only this process.
 //
-// Usage: self-test [RUNTIME-LIBRARY]. It prints one line, and exits with 0 if all kernels agree.
+// Usage: self-test [RUNTIME-LIBRARY [ROWS...]]. It prints one line, and exits with 0 if all kernels agree.
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
-#include <random>
+#include <future>
+#include <thread>
 
-#include "device.h"
+#include "trials.h"
 
 using namespace isinglass;
 
 namespace {
+
+using Bytes = std::vector<char>;
+using Results = std::vector<Bytes>;
+
+template <typename T>
+Bytes bytesOf(const T* values, size_t count) {
+  return {reinterpret_cast<const char*>(values), reinterpret_cast<const char*>(values + count)};
+}
 
 /// One device's run of a check. Both devices draw the same inputs.
 class Trial {
  public:
   Trial(Device& device, Row size) : session_(device), call_{session_.memory, [] {}}, rows_(size) {}
 
-  std::vector<Word> sort() {
+  Results sort() {
     Row* order = buffer<Row>(rows_);
     session_.device.sort(call_, keys(), order);
-    return {order, order + rows_};
+    return {bytesOf(order, rows_)};
   }
 
-  std::vector<Word> group() {
+  Results group() {
     Row* both = buffer<Row>(2 * rows_);
     Row groups = session_.device.group(call_, keys(), both, both + rows_);
-    return {both, both + rows_ + std::min(groups, rows_)};
+    return {bytesOf(both, rows_ + std::min(groups, rows_))};
   }
 
-  std::vector<Word> reduce() {
-    std::vector<Word> all;
+  Results reduce() {
+    Results all;
     for (Row groups : {3, 1500}) {
       const Row* ids = column<Row>([&] { return random_() % groups; });
       for (Reduction reduction : {Reduction::Count, Reduction::Min, Reduction::Max,
@@ -44,13 +53,13 @@ class Trial {
         Word* results = buffer<Word>(words);
         session_.device.reduce(call_, {reduction, ids, rows_, groups, values, validity()}, results);
         if (doubles) std::replace_if(results, results + words, isNan, ~Word{0});
-        all.insert(all.end(), results, results + words);
+        all.push_back(bytesOf(results, words));
       }
     }
     return all;
   }
 
-  std::vector<Word> match() {
+  Results match() {
     const MatchSide probe{keys(), validity(), true};
     const MatchSide build{keys(), validity(), true};
     const MatchState state(buffer<char>(MatchState::bytes(rows_, rows_)), rows_, rows_);
@@ -58,16 +67,16 @@ class Trial {
     const size_t pairs = state.pairs();
     Row* both = buffer<Row>(2 * pairs);
     session_.device.writeMatches(call_, state, both, both + pairs);
-    return {both, both + 2 * pairs};
+    return {bytesOf(both, 2 * pairs)};
   }
 
-  std::vector<Word> select() {
+  Results select() {
     const Word* left = column<Word>([&] { return anyDouble(5); });
     const Word* right = column<Word>([&] { return anyDouble(5); });
     auto logic = [](Operation operation, Bitmap bitmap = {}) {
       return Instruction{operation, {}, nullptr, bitmap, nullptr, {}, 0};
     };
-    std::vector<Word> all;
+    Results all;
     for (uint64_t i = 0; i < 6; i++) {
       const auto comparison = static_cast<Comparison>(i);
       const Program program{
@@ -79,21 +88,21 @@ class Trial {
           logic(Operation::Or)};
       Row* selected = buffer<Row>(rows_);
       Row count = session_.device.select(call_, program, rows_, selected);
-      all.insert(all.end(), selected, selected + std::min(count, rows_));
+      all.push_back(bytesOf(selected, std::min(count, rows_)));
     }
     return all;
   }
 
-  std::vector<Word> gather() {
+  Results gather() {
     const Row sourceRows = rows_ / 2;
     const Word* source = column<Word>([&] { return random_(); });
     const Row* rows = column<Row>([&] { return random_() % (sourceRows + 1) - 1; });
-    std::vector<Word> all;
+    Results all;
     for (unsigned width : {0, 1, 2, 4, 8, 16}) {
       const size_t bytes = width == 0 ? ceilDivide(rows_, 8) : size_t{rows_} * width;
       uint8_t* target = buffer<uint8_t>(bytes);
       session_.device.gather(call_, {width, source, sourceRows, rows, rows_}, target);
-      all.insert(all.end(), target, target + bytes);
+      all.push_back(bytesOf(target, bytes));
     }
     return all;
   }
@@ -129,7 +138,8 @@ class Trial {
   Word addend(Row group) {
     const int lowest[] = {-1071, -30, 900};
     const int span = group % 2 == 0 ? 60 : 8;
-    return anyDouble(5000, lowest[group % 3] + static_cast<int>(random_() % span));
+    return anyDouble(std::max<Row>(5000, rows_ / 4),
+                     lowest[group % 3] + static_cast<int>(random_() % span));
   }
 
   /// One in `rarity` is special. The others are a few eighths of two to the `exponent`.
@@ -145,26 +155,31 @@ class Trial {
   Session session_;
   Call call_;
   Row rows_;
-  std::mt19937_64 random_{1};
+  QuickRandom random_;
 };
 
 }  // namespace
 
 int main(int count, char** arguments) {
-  const std::pair<const char*, std::vector<Word> (Trial::*)()> checks[] = {
+  const std::pair<const char*, Results (Trial::*)()> checks[] = {
       {"sort", &Trial::sort},   {"group", &Trial::group},   {"reduce", &Trial::reduce},
       {"match", &Trial::match}, {"select", &Trial::select}, {"gather", &Trial::gather}};
   try {
     const std::string library = count > 1 ? arguments[1] : "";
     auto metal = openMetal(library, std::chrono::seconds(10));
-    auto cpu = openCpu(1);
+    auto cpu = openCpu(std::max(1u, std::thread::hardware_concurrency()));
     // Part of a SIMD-group, a row past a tile, and enough tiles to need a second level of scan.
     std::vector<Row> sizes{5, 2049, 20011};
     // Races between threadgroups show only on a real GPU, and only when all its cores are busy.
     if (library.empty()) sizes.push_back(300007);
+    if (count > 2) sizes.clear();
+    for (int i = 2; i < count; i++) sizes.push_back(parseRows(arguments[i], *metal));
     for (Row rows : sizes) {
       for (const auto& [name, check] : checks) {
-        if ((Trial(*metal, rows).*check)() == (Trial(*cpu, rows).*check)()) continue;
+        auto runOn = [rows, run = check](Device* device) { return (Trial(*device, rows).*run)(); };
+        std::future<Results> expected = std::async(std::launch::async, runOn, cpu.get());
+        const Results actual = runOn(metal.get());
+        if (actual == expected.get()) continue;
         std::printf("%s differs from the cpu device on %u rows\n", name, rows);
         return 1;
       }

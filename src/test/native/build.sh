@@ -17,7 +17,7 @@ fi
 mkdir -p "$output"
 cd "$here"
 bash "$root/src/main/native/metal/kernels/join.sh" > "$output/kernels.metal"
-awk -f emulator/kernel_table.awk "$output/kernels.metal" > "$output/kernel_table.inc"
+awk -f double/kernel_table.awk "$output/kernels.metal" > "$output/kernel_table.inc"
 
 flags=(-std=c++17 -fPIC -fvisibility=hidden -pthread -Wall -Wextra)
 [ -z "${CI:-}" ] || flags+=(-Werror)
@@ -25,5 +25,5 @@ flags=(-std=c++17 -fPIC -fvisibility=hidden -pthread -Wall -Wextra)
 "$compiler" "${flags[@]}" -O2 -fno-strict-aliasing -Wno-attributes -fsanitize-coverage=trace-pc \
   -Iemulator -I"$output" -I"$root/target/native" -c emulator/kernels.cpp -o "$output/kernels.o"
 "$compiler" "${flags[@]}" -O2 -c emulator/emulator.cpp -o "$output/emulator.o"
-"$compiler" "${flags[@]}" -O1 -shared double/*.cpp "$output/kernels.o" "$output/emulator.o" -ldl \
-  -o "$library"
+"$compiler" "${flags[@]}" -O1 -shared double/*.cpp emulator/backend.cpp "$output/kernels.o" \
+  "$output/emulator.o" -ldl -o "$library"

@@ -1,13 +1,11 @@
-// A test double of the Metal classes that the host uses. Committed work runs on the emulator.
+// A test double of the Metal classes that the host uses. Committed work runs on the backend.
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
-#include <cstring>
 #include <vector>
 
-#include "../emulator/emulator.h"
+#include "backend.h"
 #include "faults.h"
 #include "objects.h"
 
@@ -16,9 +14,7 @@ namespace {
 
 using Unsigned = unsigned long;
 
-constexpr Unsigned kMaxBufferLength = Unsigned{1} << 30;
 constexpr Unsigned kMaxSetBytes = 4096;
-constexpr size_t kGuardBytes = 64;
 
 struct Size {
   Unsigned width, height, depth;
@@ -39,23 +35,19 @@ struct CompileOptions : Object {
 };
 
 struct Function : Object {
-  const emulator::Kernel* kernel = nullptr;
+  const backend::Kernel* kernel = nullptr;
 };
 
 struct Pipeline : Object {
-  const emulator::Kernel* kernel = nullptr;
+  const backend::Kernel* kernel = nullptr;
 };
 
-/// Starts as garbage, and is followed by bytes that no kernel may change.
 struct Buffer : Object {
-  explicit Buffer(size_t size) : length(size), bytes(size + kGuardBytes, emulator::kPoison) {}
-
-  bool isOverrun() const {
-    return std::count(bytes.begin() + length, bytes.end(), emulator::kPoison) != kGuardBytes;
-  }
+  Buffer(size_t size, std::unique_ptr<backend::Storage> memory)
+      : length(size), storage(std::move(memory)) {}
 
   size_t length;
-  std::vector<unsigned char> bytes;
+  std::unique_ptr<backend::Storage> storage;
 };
 
 /// Either a place in a buffer, or constant bytes.
@@ -66,7 +58,7 @@ struct Binding {
 };
 
 struct Dispatch {
-  const emulator::Kernel* kernel = nullptr;
+  const backend::Kernel* kernel = nullptr;
   std::vector<Binding> bindings;
   size_t threadgroups = 0;
   unsigned threads = 0;
@@ -88,7 +80,7 @@ struct Encoder : Object {
   }
 
   Binding& binding(Unsigned index) {
-    if (ended || index >= emulator::kMaxBuffers) violation("a binding is late, or past index 30");
+    if (ended || index >= backend::kMaxBuffers) violation("a binding is late, or past index 30");
     next.bindings.resize(std::max<size_t>(next.bindings.size(), index + 1));
     return next.bindings[index];
   }
@@ -105,31 +97,26 @@ Object* failWith(Object** error, const char* description) {
 
 /// Stricter than Metal: each dispatch binds exactly its kernel's parameters, at their sizes.
 bool bindingsFit(const Dispatch& dispatch) {
-  const std::vector<emulator::Parameter>& parameters = dispatch.kernel->buffers;
+  const std::vector<backend::Parameter>& parameters = dispatch.kernel->buffers;
   return std::equal(
       parameters.begin(), parameters.end(), dispatch.bindings.begin(), dispatch.bindings.end(),
-      [](const emulator::Parameter& parameter, const Binding& binding) {
+      [](const backend::Parameter& parameter, const Binding& binding) {
         if (parameter.isConstant) return binding.constant.size() == parameter.elementBytes;
         return binding.buffer.get() != nullptr && binding.offset % parameter.alignment == 0 &&
                binding.offset + parameter.elementBytes <= binding.buffer.get()->length;
       });
 }
 
-void run(Dispatch& dispatch) {
-  std::array<emulator::Pointer, emulator::kMaxBuffers> pointers{};
-  for (size_t i = 0; i < dispatch.bindings.size(); i++) {
-    Binding& binding = dispatch.bindings[i];
-    Buffer* buffer = binding.buffer.get();
-    pointers[i] = {buffer == nullptr ? binding.constant.data() : &buffer->bytes[binding.offset]};
-  }
-  const std::string mistake = emulator::dispatch(*dispatch.kernel, pointers.data(),
-                                                 dispatch.threadgroups, dispatch.threads);
-  if (!mistake.empty()) violation(mistake);
+void run(const Dispatch& dispatch) {
+  std::vector<backend::Argument> arguments;
   for (const Binding& binding : dispatch.bindings) {
-    if (binding.buffer.get() != nullptr && binding.buffer.get()->isOverrun()) {
-      violation(std::string(dispatch.kernel->name) + " wrote past the end of a buffer");
-    }
+    Buffer* buffer = binding.buffer.get();
+    arguments.push_back(
+        {buffer == nullptr ? nullptr : buffer->storage.get(), binding.offset, binding.constant});
   }
+  const std::string mistake =
+      backend::dispatch(*dispatch.kernel, arguments, dispatch.threadgroups, dispatch.threads);
+  if (!mistake.empty()) violation(std::string(dispatch.kernel->name) + ": " + mistake);
 }
 
 /// After any violation every command buffer fails, so that no test can pass over one.
@@ -143,25 +130,27 @@ void commit(CommandBuffer& commands) {
     if (commands.stalled || !commands.error.empty() || !violations().empty()) break;
     if (!strikes(std::string("SKIP_") + dispatch.kernel->name)) run(dispatch);
   }
-  commands.error += violations();
+  commands.error += backend::finish() + violations();
   commands.status = commands.error.empty() ? kCompleted : kError;
 }
 
 void defineDevice() {
   define("firstObject", [](DeviceList& list) -> Object* { return list.first; });
-  define("name", [](Device&) { return autorelease(new String("Emulator (not a GPU)")); });
+  define("name", [](Device&) { return autorelease(new String(backend::hardware()->name)); });
   define("hasUnifiedMemory", [](Device&) { return true; });
-  define("maxBufferLength", [](Device&) { return kMaxBufferLength; });
-  define("recommendedMaxWorkingSetSize", [](Device&) { return uint64_t{2 * kMaxBufferLength}; });
+  define("maxBufferLength", [](Device&) { return Unsigned{backend::hardware()->maxBufferBytes}; });
+  define("recommendedMaxWorkingSetSize",
+         [](Device&) { return uint64_t{backend::hardware()->maxTotalBytes}; });
   define("newCommandQueue", [](Device&) -> Object* { return new Queue; });
   define("newBufferWithLength:options:", [](Device&, Unsigned length, Unsigned options) -> Object* {
-    if (length == 0 || length > kMaxBufferLength || options != 0) {
+    if (length == 0 || length > backend::hardware()->maxBufferBytes || options != 0) {
       violation("a buffer is empty, too long or not shared");
       return nullptr;
     }
-    return strikes("ALLOCATION_REFUSED") ? nullptr : new Buffer(length);
+    auto storage = strikes("ALLOCATION_REFUSED") ? nullptr : backend::allocate(length);
+    return storage == nullptr ? nullptr : new Buffer(length, std::move(storage));
   });
-  define("contents", [](Buffer& buffer) -> void* { return buffer.bytes.data(); });
+  define("contents", [](Buffer& buffer) -> void* { return buffer.storage->contents(); });
 }
 
 void defineCompiler() {
@@ -175,13 +164,13 @@ void defineCompiler() {
                as<CompileOptions>(options)->fastMath) {
              violation("the compile options are left at their defaults");
            }
-           if (as<String>(source)->text != emulator::kernelSource()) {
-             return failWith(error, "this is not the source that the emulator was built from");
+           if (as<String>(source)->text != backend::kernelSource()) {
+             return failWith(error, "this is not the source that the backend was built from");
            }
            return strikes("COMPILE_ERROR") ? failWith(error, "injected syntax error") : new Library;
          });
   define("newFunctionWithName:", [](Library&, Object* name) -> Object* {
-    for (const emulator::Kernel& kernel : emulator::kernels()) {
+    for (const backend::Kernel& kernel : backend::kernels()) {
       if (as<String>(name)->text != kernel.name) continue;
       auto* function = new Function;
       function->kernel = &kernel;
@@ -196,8 +185,8 @@ void defineCompiler() {
            pipeline->kernel = as<Function>(function)->kernel;
            return pipeline;
          });
-  define("maxTotalThreadsPerThreadgroup", [](Pipeline&) { return Unsigned{emulator::kMaxThreads}; });
-  define("threadExecutionWidth", [](Pipeline&) { return Unsigned{emulator::kLanes}; });
+  define("maxTotalThreadsPerThreadgroup", [](Pipeline&) { return Unsigned{backend::kMaxThreads}; });
+  define("threadExecutionWidth", [](Pipeline&) { return Unsigned{backend::kLanes}; });
 }
 
 void defineCommands() {
@@ -229,7 +218,7 @@ void defineCommands() {
          });
   define("dispatchThreadgroups:threadsPerThreadgroup:", [](Encoder& encoder, Size grid, Size group) {
     Dispatch dispatch = std::exchange(encoder.next, {});
-    if (dispatch.kernel == nullptr || grid.width == 0 || group.width > emulator::kMaxThreads ||
+    if (dispatch.kernel == nullptr || grid.width == 0 || group.width > backend::kMaxThreads ||
         grid.height * grid.depth * group.height * group.depth != 1) {
       return violation("a dispatch has no pipeline, or a bad size");
     }
@@ -246,6 +235,8 @@ void defineCommands() {
   });
 }
 
+bool hasNoGpu() { return strikes("NO_GPU") || backend::hardware() == nullptr; }
+
 }  // namespace
 
 void defineMetal() {
@@ -255,12 +246,12 @@ void defineMetal() {
 }
 
 EXPORT Object* MTLCreateSystemDefaultDevice() {
-  return strikes("NO_GPU") || strikes("NO_DEFAULT_GPU") ? nullptr : new Device;
+  return hasNoGpu() || strikes("NO_DEFAULT_GPU") ? nullptr : new Device;
 }
 
 EXPORT Object* MTLCopyAllDevices() {
   auto* list = new DeviceList;
-  if (strikes("NO_GPU")) release(std::exchange(list->first, nullptr));
+  if (hasNoGpu()) release(std::exchange(list->first, nullptr));
   return list;
 }
 

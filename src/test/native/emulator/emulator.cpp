@@ -90,7 +90,7 @@ void* dispatcherStack;
 uint64_t randomState = 1;
 
 // The threadgroup that is running.
-const Kernel* kernel;
+Body kernel;
 const Pointer* buffers;
 unsigned threadgroup;
 unsigned threadCount;
@@ -125,7 +125,10 @@ void switchFrom(void** saveTo) {
 void suspend() { switchFrom(&fibers[current].stackPointer); }
 
 void runThread() {
-  kernel->run({buffers, threadgroup * threadCount + current, threadgroup, current});
+  // A prime above any thread count, so this permutes the indices.
+  const unsigned member = (current * 293 + 11) % threadCount;
+  kernel({buffers, threadgroup * threadCount + member, threadgroup, member, current / kLanes,
+          current % kLanes});
   finishedCount++;
   suspend();
 }
@@ -196,12 +199,11 @@ uint32_t acrossLanes(Collective collective, uint32_t value, int line) {
   return self.laneValue;
 }
 
-std::string dispatch(const Kernel& function, const Pointer* arguments, size_t threadgroups,
-                     unsigned threads) {
+std::string dispatch(Body function, const Pointer* arguments, size_t threadgroups, unsigned threads) {
   std::lock_guard<std::mutex> lock(oneDispatchAtATime);
   std::vector<unsigned> order(threadgroups);
   std::iota(order.begin(), order.end(), 0);
-  kernel = &function;
+  kernel = function;
   buffers = arguments;
   threadCount = threads;
   mistake = nullptr;
@@ -211,7 +213,7 @@ std::string dispatch(const Kernel& function, const Pointer* arguments, size_t th
     runThreadgroup();
   }
   kernel = nullptr;
-  return mistake == nullptr ? "" : std::string(function.name) + ": " + mistake;
+  return mistake == nullptr ? "" : mistake;
 }
 
 /// The compiler calls this in each basic block of the kernels (-fsanitize-coverage=trace-pc).

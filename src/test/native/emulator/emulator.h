@@ -1,19 +1,21 @@
 // Runs the Metal kernels' unchanged source on the processor, one fiber per GPU thread. Test code only.
 //
 // It is hostile on purpose: threadgroups and fibers run in a shuffled order, fibers switch at every
-// atomic, weak compare-and-swaps fail, and threadgroup memory starts as garbage.
+// atomic, weak compare-and-swaps fail, threadgroup memory starts as garbage, and a thread's index in
+// its threadgroup says nothing about its SIMD-group or lane.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <vector>
+
+#include "../double/backend.h"
 
 namespace emulator {
 
-constexpr unsigned kLanes = 32;
-constexpr unsigned kMaxThreads = 256;
-constexpr unsigned kMaxBuffers = 31;
+using backend::kLanes;
+using backend::kMaxThreads;
+
 constexpr unsigned char kPoison = 0xA5;
 
 /// Converts to the type of whichever pointer parameter it is passed to.
@@ -32,28 +34,14 @@ struct Thread {
   unsigned thread_position_in_grid;
   unsigned threadgroup_position_in_grid;
   unsigned thread_index_in_threadgroup;
+  unsigned simdgroup_index_in_threadgroup;
+  unsigned thread_index_in_simdgroup;
 };
 
-struct Parameter {
-  bool isConstant;
-  size_t elementBytes;
-  size_t alignment;
-};
-
-struct Kernel {
-  const char* name;
-  void (*run)(const Thread&);
-  std::vector<Parameter> buffers;
-};
-
-const std::vector<Kernel>& kernels();
-
-/// The text that `kernels` was compiled from.
-const char* kernelSource();
+using Body = void (*)(const Thread&);
 
 /// Runs one dispatch at a time. Returns what the kernel did wrong, or nothing.
-std::string dispatch(const Kernel& kernel, const Pointer* buffers, size_t threadgroups,
-                     unsigned threads);
+std::string dispatch(Body kernel, const Pointer* buffers, size_t threadgroups, unsigned threads);
 
 // What the stand-in for metal_stdlib calls. `line` tells one call in the source from another.
 

@@ -12,9 +12,11 @@ const T& constantAt(emulator::Pointer pointer) {
   return *static_cast<const T*>(pointer.address);
 }
 
-const char* emulator::kernelSource() { return kKernelSource; }
+const char* backend::kernelSource() { return kKernelSource; }
 
-const std::vector<emulator::Kernel>& emulator::kernels() {
+const std::vector<backend::Kernel>& backend::kernels() {
+#define KERNEL(name, arguments, ...) \
+  {#name, reinterpret_cast<void*>(+[](const emulator::Thread& t) { name arguments; }), {__VA_ARGS__}},
   static const std::vector<Kernel> all{
 #include "kernel_table.inc"
   };

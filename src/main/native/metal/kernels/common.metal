@@ -35,6 +35,21 @@ inline ulong loadLimbs(Limbs limbs) {
   return (high << 32) | low;
 }
 
+/// Metal does not say which threads of a threadgroup form a SIMD-group, so a kernel whose lanes work
+/// together numbers its threads by this, and not by their index in the threadgroup.
+inline uint memberOf(uint simdgroup, uint lane) { return simdgroup * kLanes + lane; }
+
+/// The sum of `own` over the threads with a lower `memberOf`. All threads must call it, since it holds
+/// a barrier. `totals` is threadgroup memory, with room for each SIMD-group.
+template <typename Totals>
+inline uint sumOfEarlierMembers(uint own, Totals totals, uint simdgroup, uint lane) {
+  uint before = simd_prefix_exclusive_sum(own);
+  if (lane == kLanes - 1) totals[simdgroup] = before + own;
+  threadgroup_barrier(mem_flags::mem_threadgroup);
+  for (uint i = 0; i < kSimdgroups; i++) before += i < simdgroup ? totals[i] : 0;
+  return before;
+}
+
 /// Sets item i to `value + i * increment`.
 kernel void fillItems(constant Launch& launch [[buffer(0)]],
                       device uint* items [[buffer(1)]],

@@ -6,7 +6,7 @@ namespace contract {
 enum : unsigned int {
   kLanes = 32,
   kThreads = 256,
-  kRowsPerThread = 8,
+  kRowsPerThread = 16,
   kTileRows = kThreads * kRowsPerThread,
   kDigitBits = 8,
   kDigits = 1 << kDigitBits,

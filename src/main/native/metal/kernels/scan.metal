@@ -1,30 +1,43 @@
 // Prefix sums and compaction. Threadgroups cannot wait for each other, so a scan is three dispatches:
 // within tiles, over the tiles' totals, and adding those back.
 
+/// Leaves a gap after every 32 items, so that the threads' runs start in different memory banks.
+inline uint padded(uint i) { return i + i / kLanes; }
+
 /// Tile kernel: replaces each item by the sum of those before it in its tile.
 kernel void scanTiles(constant Launch& launch [[buffer(0)]],
                       device uint* items [[buffer(1)]],
                       device uint* tileTotals [[buffer(2)]],
                       uint team [[threadgroup_position_in_grid]],
-                      uint member [[thread_index_in_threadgroup]]) {
+                      uint simdgroup [[simdgroup_index_in_threadgroup]],
+                      uint lane [[thread_index_in_simdgroup]]) {
+  threadgroup uint staged[kTileRows + kTileRows / kLanes];
   threadgroup uint simdgroupTotals[kSimdgroups];
-  uint tile = launch.first / kTileRows + team;
-  uint begin = tile * kTileRows + member * kRowsPerThread;
-  uint end = min(begin + kRowsPerThread, launch.count);
-
-  uint own = 0;
-  for (uint i = begin; i < end; i++) own += items[i];
-  uint before = simd_prefix_exclusive_sum(own);
-  if (member % kLanes == kLanes - 1) simdgroupTotals[member / kLanes] = before + own;
+  uint member = memberOf(simdgroup, lane);
+  uint begin = launch.first + team * kTileRows;
+  // Neighbouring threads move neighbouring items, but each thread sums a run of its own.
+  for (uint turn = 0; turn < kRowsPerThread; turn++) {
+    uint i = turn * kThreads + member;
+    staged[padded(i)] = begin + i < launch.count ? items[begin + i] : 0;
+  }
   threadgroup_barrier(mem_flags::mem_threadgroup);
 
-  for (uint i = 0; i < member / kLanes; i++) before += simdgroupTotals[i];
-  for (uint i = begin; i < end; i++) {
-    uint item = items[i];
-    items[i] = before;
+  uint run = member * kRowsPerThread;
+  uint own = 0;
+  for (uint turn = 0; turn < kRowsPerThread; turn++) own += staged[padded(run + turn)];
+  uint before = sumOfEarlierMembers(own, simdgroupTotals + 0, simdgroup, lane);
+  for (uint turn = 0; turn < kRowsPerThread; turn++) {
+    uint item = staged[padded(run + turn)];
+    staged[padded(run + turn)] = before;
     before += item;
   }
-  if (member == kThreads - 1) tileTotals[tile] = before;
+  if (member == kThreads - 1) tileTotals[begin / kTileRows] = before;
+  threadgroup_barrier(mem_flags::mem_threadgroup);
+
+  for (uint turn = 0; turn < kRowsPerThread; turn++) {
+    uint i = turn * kThreads + member;
+    if (begin + i < launch.count) items[begin + i] = staged[padded(i)];
+  }
 }
 
 kernel void addTileOffsets(constant Launch& launch [[buffer(0)]],

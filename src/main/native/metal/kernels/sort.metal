@@ -6,16 +6,18 @@ kernel void findVaryingBits(constant Launch& launch [[buffer(0)]],
                             device const ulong* words [[buffer(1)]],
                             device atomic_uint* varying [[buffer(2)]],
                             uint team [[threadgroup_position_in_grid]],
-                            uint member [[thread_index_in_threadgroup]]) {
+                            uint member [[thread_index_in_threadgroup]],
+                            uint lane [[thread_index_in_simdgroup]]) {
   uint begin = launch.first + team * kTileRows;
   uint end = min(begin + kTileRows, launch.count);
   ulong bits = 0;
   for (uint i = begin + member; i < end; i += kThreads) bits |= words[i] ^ words[0];
   uint low = simd_or(uint(bits));
   uint high = simd_or(uint(bits >> 32));
-  if (member % kLanes == 0) {
-    atomic_fetch_or_explicit(varying, low, memory_order_relaxed);
-    atomic_fetch_or_explicit(varying + 1, high, memory_order_relaxed);
+  // Reading first spares nearly all of the writes, which would queue at one address.
+  uint found = lane == 0 ? low : high;
+  if (lane < 2 && (found & ~atomic_load_explicit(varying + lane, memory_order_relaxed)) != 0) {
+    atomic_fetch_or_explicit(varying + lane, found, memory_order_relaxed);
   }
 }
 
@@ -46,12 +48,18 @@ kernel void countDigits(constant Launch& launch [[buffer(0)]],
                         uint member [[thread_index_in_threadgroup]]) {
   threadgroup atomic_uint histogram[kDigits];
   uint tile = launch.first / kTileRows + team;
-  uint end = min((tile + 1) * kTileRows, launch.count);
+  uint begin = tile * kTileRows + member;
   atomic_store_explicit(histogram + member, 0u, memory_order_relaxed);
   threadgroup_barrier(mem_flags::mem_threadgroup);
 
-  for (uint i = tile * kTileRows + member; i < end; i += kThreads) {
-    atomic_fetch_add_explicit(histogram + digitOf(keys[i], shift), 1u, memory_order_relaxed);
+  uint ownKeys[kRowsPerThread];  // All loads come first, so that they overlap.
+  for (uint turn = 0; turn < kRowsPerThread; turn++) {
+    uint i = begin + turn * kThreads;
+    ownKeys[turn] = i < launch.count ? keys[i] : 0;
+  }
+  for (uint turn = 0; turn < kRowsPerThread; turn++) {
+    if (begin + turn * kThreads >= launch.count) continue;
+    atomic_fetch_add_explicit(histogram + digitOf(ownKeys[turn], shift), 1u, memory_order_relaxed);
   }
   threadgroup_barrier(mem_flags::mem_threadgroup);
 
@@ -63,8 +71,19 @@ inline uint lanesWhere(bool condition) {
   return uint(static_cast<simd_vote::vote_t>(simd_ballot(condition)));
 }
 
+/// The lanes that have the same digit as this one.
+inline uint peersOf(uint digit) {
+  uint peers = ~0u;
+  for (uint bit = 0; bit < kDigitBits; bit++) {
+    bool isSet = (digit & (1u << bit)) != 0;
+    peers &= lanesWhere(isSet) ^ (isSet ? 0u : ~0u);
+  }
+  return peers;
+}
+
 /// Tile kernel. Each SIMD-group takes consecutive entries, 32 at a time, and ranks each among the
-/// earlier ones with its digit. Adding the counts of earlier SIMD-groups and tiles keeps the order.
+/// earlier ones with its digit. That sorts the tile in threadgroup memory, from where neighbouring
+/// threads write each digit's entries to neighbouring addresses: first the keys, then the rows.
 kernel void scatterByDigit(constant Launch& launch [[buffer(0)]],
                            device const uint* keys [[buffer(1)]],
                            device const uint* rows [[buffer(2)]],
@@ -73,48 +92,81 @@ kernel void scatterByDigit(constant Launch& launch [[buffer(0)]],
                            device uint* sortedKeys [[buffer(5)]],
                            device uint* sortedRows [[buffer(6)]],
                            uint team [[threadgroup_position_in_grid]],
-                           uint member [[thread_index_in_threadgroup]]) {
+                           uint simdgroup [[simdgroup_index_in_threadgroup]],
+                           uint lane [[thread_index_in_simdgroup]]) {
   threadgroup uint counts[kSimdgroups * kDigits];
+  threadgroup uint staged[kTileRows];
+  threadgroup uint moves[kDigits];  // From a digit's places in the sorted tile to those in the output.
+  threadgroup uint simdgroupTotals[kSimdgroups];
+  uint member = memberOf(simdgroup, lane);
   uint tile = launch.first / kTileRows + team;
-  uint lane = member % kLanes;
-  uint ownCounts = member / kLanes * kDigits;
-  uint begin = tile * kTileRows + member / kLanes * kLanes * kRowsPerThread;
+  uint size = min(launch.count - tile * kTileRows, uint(kTileRows));
+  uint ownCounts = simdgroup * kDigits;
+  uint ownFirst = simdgroup * kLanes * kRowsPerThread;
+  device const uint* ownKeys = keys + tile * kTileRows + ownFirst + lane;
+  device const uint* ownRows = rows + tile * kTileRows + ownFirst + lane;
+
+  // Past the end, keys have the greatest digit, so they rank last and move no other.
+  uint held[kRowsPerThread];
+  for (uint turn = 0; turn < kRowsPerThread; turn++) {
+    held[turn] = ownFirst + turn * kLanes + lane < size ? ownKeys[turn * kLanes] : ~0u;
+  }
   for (uint i = 0; i < kSimdgroups; i++) counts[i * kDigits + member] = 0;
   threadgroup_barrier(mem_flags::mem_threadgroup);
 
-  uint ranks[kRowsPerThread];
-  // The loop's condition is the same for all lanes of a SIMD-group.
-  for (uint turn = 0; turn < kRowsPerThread && begin + turn * kLanes < launch.count; turn++) {
-    uint i = begin + turn * kLanes + lane;
-    bool inside = i < launch.count;
-    uint digit = inside ? digitOf(keys[i], shift) : 0;
-    uint peers = lanesWhere(inside);
-    for (uint bit = 0; bit < kDigitBits; bit++) {
-      bool isSet = ((digit >> bit) & 1) != 0;
-      uint lanes = lanesWhere(isSet);
-      peers &= isSet ? lanes : ~lanes;
-    }
+  uint places[kRowsPerThread];
+  for (uint turn = 0; turn < kRowsPerThread; turn++) {
+    places[turn] = 0;
+    if (ownFirst + turn * kLanes >= size) continue;  // The same for all lanes.
+    uint digit = digitOf(held[turn], shift);
+    uint peers = peersOf(digit);
     uint earlierPeers = popcount(peers & ((1u << lane) - 1));
-    ranks[turn] = counts[ownCounts + digit] + earlierPeers;
+    uint count = counts[ownCounts + digit];
+    places[turn] = count + earlierPeers;
     simdgroup_barrier(mem_flags::mem_threadgroup);
-    if (inside && earlierPeers == 0) counts[ownCounts + digit] += popcount(peers);
+    if (earlierPeers == 0) counts[ownCounts + digit] = count + popcount(peers);
     simdgroup_barrier(mem_flags::mem_threadgroup);
   }
   threadgroup_barrier(mem_flags::mem_threadgroup);
 
+  // A thread for each digit turns its counts into the places where each SIMD-group's entries start.
   uint offset = offsets[countIndex(member, tile, launch.count)];
+  uint total = 0;
+  for (uint i = 0; i < kSimdgroups; i++) total += counts[i * kDigits + member];
+  uint start = sumOfEarlierMembers(total, simdgroupTotals + 0, simdgroup, lane);
+  moves[member] = offset - start;
   for (uint i = 0; i < kSimdgroups; i++) {
     uint count = counts[i * kDigits + member];
-    counts[i * kDigits + member] = offset;
-    offset += count;
+    counts[i * kDigits + member] = start;
+    start += count;
   }
   threadgroup_barrier(mem_flags::mem_threadgroup);
 
   for (uint turn = 0; turn < kRowsPerThread; turn++) {
-    uint i = begin + turn * kLanes + lane;
-    if (i >= launch.count) break;
-    uint target = counts[ownCounts + digitOf(keys[i], shift)] + ranks[turn];
-    sortedKeys[target] = keys[i];
-    sortedRows[target] = rows[i];
+    if (ownFirst + turn * kLanes + lane >= size) continue;
+    places[turn] += counts[ownCounts + digitOf(held[turn], shift)];
+    staged[places[turn]] = held[turn];
+    held[turn] = ownRows[turn * kLanes];
+  }
+  threadgroup_barrier(mem_flags::mem_threadgroup);
+
+  uint targets[kRowsPerThread];
+  for (uint turn = 0; turn < kRowsPerThread; turn++) {
+    uint i = turn * kThreads + member;
+    targets[turn] = 0;
+    if (i >= size) continue;
+    targets[turn] = moves[digitOf(staged[i], shift)] + i;
+    sortedKeys[targets[turn]] = staged[i];
+  }
+  threadgroup_barrier(mem_flags::mem_threadgroup);
+
+  for (uint turn = 0; turn < kRowsPerThread; turn++) {
+    if (ownFirst + turn * kLanes + lane < size) staged[places[turn]] = held[turn];
+  }
+  threadgroup_barrier(mem_flags::mem_threadgroup);
+
+  for (uint turn = 0; turn < kRowsPerThread; turn++) {
+    uint i = turn * kThreads + member;
+    if (i < size) sortedRows[targets[turn]] = staged[i];
   }
 }

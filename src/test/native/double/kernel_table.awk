@@ -1,5 +1,6 @@
-# Turns each kernel's signature into an emulator::Kernel, which passes each parameter what its
-# attribute asks for. Expects one parameter on each line.
+# Turns each kernel's signature into KERNEL(name, (arguments), backend::Parameter...), which a backend
+# defines. Each argument is what its attribute asks for, taken from a thread `t`. Expects one
+# parameter on each line.
 /^kernel void / {
   name = $3
   sub(/\(.*/, "", name)
@@ -22,7 +23,7 @@ name != "" {
   }
   arguments = arguments (arguments == "" ? "" : ", ") argument
   if ($0 ~ /\) \{$/) {
-    print "{\"" name "\", [](const Thread& t) { " name "(" arguments "); }, {" parameters "}},"
+    print "KERNEL(" name ", (" arguments "), " parameters ")"
     name = ""
   }
 }
