@@ -675,6 +675,6 @@ components:
       required: [operator, keys, rows, groups]
       properties:
         operator: {enum: [SORT, TOP_K, AGGREGATE, FILTER, JOIN]}
-        keys: {enum: [INTEGER, FLOAT, STRING]}
+        keys: {enum: [INTEGER, FLOAT, STRING, LONG_STRING]}
         rows: {type: integer}
         groups: {type: integer}

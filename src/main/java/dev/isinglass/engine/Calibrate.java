@@ -127,7 +127,7 @@ public final class Calibrate {
     String facts = CalibrationData.facts(rows);
     int many = CalibrationData.DISTINCT_KEYS.getLast();
     List<Trial> trials = new ArrayList<>();
-    for (Shape.Keys kind : Shape.Keys.values()) {
+    for (Shape.Keys kind : List.of(Shape.Keys.INTEGER, Shape.Keys.FLOAT, Shape.Keys.STRING)) {
       String key = CalibrationData.column(kind, many);
       String sort = "SELECT %s, v FROM %s ORDER BY 1".formatted(key, facts);
       trials.add(new Trial(new Shape(OffloadDecision.Operator.SORT, kind, rows, 1), sort));
@@ -155,6 +155,10 @@ public final class Calibrate {
         }
       }
     }
+    trials.add(
+        new Trial(
+            new Shape(OffloadDecision.Operator.SORT, Shape.Keys.LONG_STRING, rows, 1),
+            "SELECT url, v FROM %s ORDER BY 1".formatted(facts)));
     return trials.stream();
   }
 

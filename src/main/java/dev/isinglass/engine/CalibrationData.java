@@ -28,8 +28,9 @@ import java.util.stream.IntStream;
 
 /// The made-up tables that calibration runs on.
 ///
-/// The facts have a value `v` and, for each kind of key and each number of distinct keys, a column
-/// such as `string_100`. Each number also has a table of just those keys, such as `keys_100`.
+/// The facts have a value `v`, a long and mostly unique `url` and, for each kind of key and each
+/// number of distinct keys, a column such as `string_100`. Each number also has a table of just
+/// those keys, such as `keys_100`.
 final class CalibrationData {
   static final int FILE_ROWS = 125_000;
   static final List<Integer> DISTINCT_KEYS = List.of(100, 100_000, 2_000_000);
@@ -75,6 +76,15 @@ final class CalibrationData {
     }
   }
 
+  private static String url(int row, IntBinaryOperator keyOfRow) {
+    return "https://www.site-"
+        + keyOfRow.applyAsInt(row, 1000)
+        + ".example/section-"
+        + keyOfRow.applyAsInt(row, 20)
+        + "/article?id="
+        + keyOfRow.applyAsInt(row, Integer.MAX_VALUE);
+  }
+
   private void writeFile(
       String name, int rows, List<Integer> distincts, IntBinaryOperator keyOfRow, MemoryPool pool) {
     List<Field> fields = new ArrayList<>(List.of(new Field("v", DataType.DOUBLE)));
@@ -82,6 +92,10 @@ final class CalibrationData {
       fields.add(new Field(column(Shape.Keys.INTEGER, distinct), DataType.BIGINT));
       fields.add(new Field(column(Shape.Keys.FLOAT, distinct), DataType.DOUBLE));
       fields.add(new Field(column(Shape.Keys.STRING, distinct), DataType.VARCHAR));
+    }
+    boolean withUrls = distincts.size() > 1;
+    if (withUrls) {
+      fields.add(new Field("url", DataType.VARCHAR));
     }
     Schema schema = new Schema(fields);
     try (Memory memory = pool.open();
@@ -99,6 +113,9 @@ final class CalibrationData {
             Values.append(columns[1 + 3 * index], key);
             Values.append(columns[2 + 3 * index], Math.sin((double) key));
             Values.append(columns[3 + 3 * index], "key-" + key);
+          }
+          if (withUrls) {
+            Values.append(columns[columns.length - 1], url(row, keyOfRow));
           }
         }
         writer.write(Batch.of(columns[0].size(), columns));

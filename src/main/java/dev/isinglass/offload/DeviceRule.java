@@ -3,6 +3,7 @@ package dev.isinglass.offload;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.offload.calibration.Shape;
 import dev.isinglass.offload.device.Device;
+import dev.isinglass.offload.operator.Assignment;
 import dev.isinglass.offload.operator.DeviceAlgorithm;
 import dev.isinglass.offload.operator.Placement;
 import dev.isinglass.offload.operator.Verdict;
@@ -22,17 +23,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /// Walks a physical plan, replaces the nodes that a device should run, and records a decision for
 /// every sort, aggregate, filter and join.
-///
-/// @param device null if there is none, in which case the policy takes nothing
 record DeviceRule(
-    @Nullable Device device,
-    Policy policy,
-    Set<OffloadDecision.Operator> switchedOn,
-    Decisions decisions)
+    Candidates candidates, Set<OffloadDecision.Operator> switchedOn, Decisions decisions)
     implements OffloadRule {
   @Override
   public PlanNode apply(PlanNode plan) {
@@ -66,7 +61,11 @@ record DeviceRule(
   private Optional<PlanNode> replace(
       PlanNode node, DeviceAlgorithm algorithm, boolean mayStopEarly, boolean feedsUnspillable) {
     Shape shape = algorithm.shape();
-    Verdict verdict = verdict(node, algorithm, mayStopEarly);
+    Assignment assignment =
+        candidates.choose(
+            likeliest(shape, node), policy -> verdict(policy, node, algorithm, mayStopEarly));
+    Device device = assignment.device();
+    Verdict verdict = assignment.verdict();
     if (device == null || !verdict.take()) {
       String name = device == null ? null : device.name();
       OffloadDecision left =
@@ -80,13 +79,24 @@ record DeviceRule(
             shape.operator(),
             device,
             verdict.reason(),
-            (rows, groups) -> policy.run(shape.withSize(rows, groups)),
+            real -> candidates.choose(real, policy -> policy.run(real)),
             feedsUnspillable);
     decisions.addOffload(placement::decision);
     return Optional.of(new DeviceNode(node, placement));
   }
 
-  private Verdict verdict(PlanNode node, DeviceAlgorithm algorithm, boolean mayStopEarly) {
+  private static Shape likeliest(Shape shape, PlanNode node) {
+    long groups =
+        switch (node) {
+          case Aggregate _ -> RowCount.of(node).rows();
+          case Join join -> RowCount.of(join.right()).rows();
+          default -> 1;
+        };
+    return shape.withSize(RowCount.of(node.inputs().getFirst()).rows(), groups);
+  }
+
+  private Verdict verdict(
+      Policy policy, PlanNode node, DeviceAlgorithm algorithm, boolean mayStopEarly) {
     if (policy instanceof Policy.Never(String reason)) {
       return Verdict.leave(reason);
     }

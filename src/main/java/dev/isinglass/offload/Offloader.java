@@ -1,5 +1,6 @@
 package dev.isinglass.offload;
 
+import dev.isinglass.offload.calibration.Calibration;
 import dev.isinglass.offload.calibration.CalibrationStore;
 import dev.isinglass.offload.device.Device;
 import dev.isinglass.offload.device.DeviceStatus;
@@ -11,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -49,30 +49,31 @@ public final class Offloader {
 
   /// The rule for one query.
   ///
-  /// @param deviceName null for the best available
+  /// @param deviceName null to choose for each operator
   public OffloadRule rule(OffloadMode mode, @Nullable String deviceName, Decisions decisions) {
     List<Device> wanted =
         devices.stream()
             .filter(device -> deviceName == null || device.name().equals(deviceName))
             .toList();
-    Optional<Device> usable =
+    List<Candidates.Candidate> usable =
         wanted.stream()
             .filter(device -> device.status() instanceof DeviceStatus.Available)
-            .findFirst();
-    if (mode == OffloadMode.OFF || usable.isEmpty()) {
-      return new DeviceRule(
-          null,
-          new Policy.Never(mode == OffloadMode.OFF ? "offload is off" : unavailable(wanted)),
-          settings.operators(),
-          decisions);
-    }
-    Device device = usable.get();
+            .map(device -> candidate(device, mode))
+            .toList();
+    Candidates candidates =
+        mode == OffloadMode.OFF || usable.isEmpty()
+            ? Candidates.none(mode == OffloadMode.OFF ? "offload is off" : unavailable(wanted))
+            : new Candidates(usable);
+    return new DeviceRule(candidates, settings.operators(), decisions);
+  }
+
+  private Candidates.Candidate candidate(Device device, OffloadMode mode) {
+    Calibration table = Objects.requireNonNull(tables.get(device.name())).table();
     Policy policy =
         mode == OffloadMode.ALL || settings.all()
             ? new Policy.Always()
-            : new MeasuredPolicy(
-                settings, Objects.requireNonNull(tables.get(device.name())).table());
-    return new DeviceRule(device, policy, settings.operators(), decisions);
+            : new MeasuredPolicy(settings, table);
+    return new Candidates.Candidate(device, policy, table);
   }
 
   public List<DeviceReport> describe() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.isinglass.offload.calibration.Calibration;
 import dev.isinglass.offload.calibration.CalibrationStore;
+import dev.isinglass.offload.calibration.Shape;
 import dev.isinglass.offload.device.Device;
 import dev.isinglass.offload.device.TestDevices;
 import dev.isinglass.report.OffloadDecision;
@@ -35,6 +36,9 @@ class CalibrateTest {
     assertThat(tables.getFirst().measurements())
         .extracting(measurement -> measurement.shape().operator())
         .contains(OffloadDecision.Operator.values());
+    assertThat(tables.getFirst().measurements())
+        .extracting(measurement -> measurement.shape().keys())
+        .contains(Shape.Keys.values());
     try (Engine after = Engine.builder(data, state).devices(devices).build()) {
       assertThat(after.devices().getLast().calibration())
           .isEqualTo(new CalibrationStore.InUse("local", tables.getFirst(), null));

@@ -56,20 +56,27 @@ class OffloadRuleTest {
   }
 
   private TestEngine engine(Device device, OffloadSettings settings, Measurement... measured) {
+    return engine(List.of(device), settings, List.of(List.of(measured)));
+  }
+
+  private TestEngine engine(
+      List<Device> devices, OffloadSettings settings, List<List<Measurement>> tables) {
     TestEngine engine =
         new TestEngine(
             (builder, state) -> {
-              if (device.status() instanceof DeviceStatus.Available status) {
-                save(
-                    state,
-                    new Calibration(
-                        Calibration.VERSION,
-                        device.name(),
-                        status.hardware(),
-                        "2026-01-01",
-                        List.of(measured)));
+              for (Device device : devices) {
+                if (device.status() instanceof DeviceStatus.Available status) {
+                  save(
+                      state,
+                      new Calibration(
+                          Calibration.VERSION,
+                          device.name(),
+                          status.hardware(),
+                          "2026-01-01",
+                          tables.get(devices.indexOf(device))));
+                }
               }
-              return builder.devices(List.of(device)).offload(settings);
+              return builder.devices(devices).offload(settings);
             });
     engines.add(engine);
     return engine.withSampleTables();
@@ -215,6 +222,68 @@ class OffloadRuleTest {
     assertThat(expect(engine, GROUPED, AGGREGATE, HANDBACK, "5 groups").groups())
         .isEqualTo(new OffloadDecision.Groups(5, 5, 5, 3200));
     expect(engine, "SELECT id, max(depth) FROM obs GROUP BY id", AGGREGATE, TAKEN, "3200 groups");
+  }
+
+  @Test
+  void eachOperatorGoesToTheDeviceThatMeasuredFaster() {
+    TestEngine engine =
+        engine(
+            List.of(TestDevices.metal(), TestDevices.cpu()),
+            from(1000),
+            List.of(
+                List.of(
+                    measured(SORT, Shape.Keys.FLOAT, 3000, 1, 0.8),
+                    measured(SORT, Shape.Keys.INTEGER, 3000, 1, 0.2),
+                    measured(AGGREGATE, Shape.Keys.INTEGER, 3000, 10, 0.7),
+                    measured(AGGREGATE, Shape.Keys.INTEGER, 3000, 3000, 0.3),
+                    measured(FILTER, Shape.Keys.INTEGER, 3000, 1, 3)),
+                List.of(
+                    measured(SORT, Shape.Keys.FLOAT, 3000, 1, 0.5),
+                    measured(SORT, Shape.Keys.INTEGER, 3000, 1, 0.5),
+                    measured(SORT, Shape.Keys.STRING, 3000, 1, 0.5),
+                    measured(AGGREGATE, Shape.Keys.INTEGER, 3000, 10, 0.5),
+                    measured(JOIN, Shape.Keys.INTEGER, 3000, 3000, 0.5),
+                    measured(FILTER, Shape.Keys.INTEGER, 3000, 1, 2))));
+    String byDepth = "SELECT id FROM obs ORDER BY depth";
+    String byId = "SELECT id, count(*) FROM obs GROUP BY id";
+    String unmeasuredOnMetal = "SELECT id FROM obs ORDER BY platform";
+    QueryOptions metal = QueryOptions.DEFAULT.withDevice("metal");
+
+    assertThat(expect(engine, SORTED, SORT, TAKEN, "0.50").device()).isEqualTo("cpu");
+    assertThat(expect(engine, byDepth, SORT, TAKEN, "0.20").device()).isEqualTo("metal");
+    assertThat(expect(engine, JOINED, JOIN, TAKEN, "0.50").device()).isEqualTo("cpu");
+    assertThat(expect(engine, FILTERED, FILTER, LEFT, "2.00").device()).isEqualTo("cpu");
+    assertThat(expect(engine, byId, AGGREGATE, TAKEN, "0.30").device()).isEqualTo("metal");
+    // The planner expects many groups, and so the GPU; the rows show five.
+    assertThat(expect(engine, GROUPED, AGGREGATE, TAKEN, "0.50").device()).isEqualTo("cpu");
+    assertThat(expect(engine, unmeasuredOnMetal, SORT, TAKEN, "unmeasured").device())
+        .isEqualTo("metal");
+    assertThat(expect(engine, SORTED, metal, SORT, TAKEN, "0.80").device()).isEqualTo("metal");
+    assertThat(expect(engine, SORTED, ALL, SORT, TAKEN, "all").device()).isEqualTo("cpu");
+  }
+
+  @Test
+  void aSortUnderAWindowIsTaken() {
+    TestEngine engine = engine(TestDevices.cpu(), from(1000));
+    for (String window :
+        List.of(
+            ", sum(depth) OVER (PARTITION BY platform ORDER BY id ROWS 5 PRECEDING) FROM obs",
+            ", rank() OVER (ORDER BY lat), lag(id) OVER (ORDER BY lon, id) FROM obs LIMIT 9")) {
+      expect(engine, "SELECT id" + window, SORT, TAKEN, "3200 rows");
+    }
+  }
+
+  @Test
+  void aSortOfLongTextIsJudgedByItsOwnMeasurements() {
+    TestEngine engine =
+        engine(
+            TestDevices.cpu(),
+            from(1000),
+            measured(SORT, Shape.Keys.STRING, 3000, 1, 0.9),
+            measured(SORT, Shape.Keys.LONG_STRING, 3000, 1, 0.4));
+    String sql = "SELECT id FROM obs ORDER BY repeat(CAST(id AS VARCHAR), %d)";
+    expect(engine, sql.formatted(7), SORT, TAKEN, "with string values, the device takes 0.90");
+    expect(engine, sql.formatted(8), SORT, TAKEN, "with long string values, the device takes 0.40");
   }
 
   @Test

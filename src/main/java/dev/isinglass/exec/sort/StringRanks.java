@@ -7,11 +7,11 @@ import dev.isinglass.column.Vector;
 import dev.isinglass.exec.Workers;
 
 /// Replaces strings by small integers that order as they do.
-final class StringRanks {
+public final class StringRanks {
   private StringRanks() {}
 
   /// The rank of each row's string, 32 bits each; equal strings share one.
-  static Buffer of(Vector strings, Workers workers, Memory memory) {
+  public static Buffer of(Vector strings, Workers workers, Memory memory) {
     Buffer ranks = memory.buffer(4L * strings.size());
     try (Memory scratch = memory.child()) {
       RadixSort.Keys keys =

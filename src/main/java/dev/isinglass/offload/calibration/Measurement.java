@@ -15,6 +15,11 @@ public record Measurement(Shape shape, double engineMillis, double deviceMillis)
     }
   }
 
+  /// The device's time over the engine's, which unlike a time can be compared between tables.
+  public double deviceShare() {
+    return deviceMillis / engineMillis;
+  }
+
   public boolean deviceWins() {
     return deviceMillis < engineMillis * CLEAR_MARGIN;
   }
@@ -36,7 +41,7 @@ public record Measurement(Shape shape, double engineMillis, double deviceMillis)
         "measured at %d rows%s with %s values, the device takes %.2f of the engine's time",
         shape.rows(),
         second,
-        shape.keys().name().toLowerCase(Locale.ROOT),
-        deviceMillis / engineMillis);
+        shape.keys().name().toLowerCase(Locale.ROOT).replace('_', ' '),
+        deviceShare());
   }
 }

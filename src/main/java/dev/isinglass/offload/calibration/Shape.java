@@ -15,7 +15,9 @@ public record Shape(OffloadDecision.Operator operator, Keys keys, long rows, lon
   public enum Keys {
     INTEGER,
     FLOAT,
-    STRING;
+    STRING,
+    /// A sort's key of text that is too long for a normalized key to spell out. Only the rows tell.
+    LONG_STRING;
 
     public static Keys of(List<DataType> types) {
       return types.stream()

@@ -1,5 +1,6 @@
 package dev.isinglass.offload.operator;
 
+import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.exec.RowBuffer;
 import dev.isinglass.exec.Source;
@@ -32,6 +33,11 @@ public abstract sealed class DeviceAlgorithm
 
   /// The operator and its kind of key, with no size yet.
   public abstract Shape shape();
+
+  /// The same, now that rows of the first input can be seen.
+  Shape shape(Batch rows) {
+    return shape();
+  }
 
   /// Why the kernels cannot run this node.
   public abstract Optional<String> obstacle();

@@ -167,7 +167,8 @@ public final class DeviceOperator implements Operator {
 
   private Verdict judge(RowBuffer seen, long rows, long rightRows) {
     if (!(node instanceof Aggregate aggregate)) {
-      return placement.judge(rows, node instanceof Join ? rightRows : 1);
+      return placement.judge(
+          algorithm.shape(seen).withSize(rows, node instanceof Join ? rightRows : 1));
     }
     OffloadDecision.Groups groups;
     try {
@@ -176,7 +177,7 @@ public final class DeviceOperator implements Operator {
       return Verdict.leave(limitOf(failure));
     }
     placement.record(groups);
-    Verdict verdict = placement.judge(rows, groups.estimate());
+    Verdict verdict = placement.judge(algorithm.shape(seen).withSize(rows, groups.estimate()));
     return new Verdict(
         verdict.take(),
         (groups.low() == groups.high() ? "" : "about ")

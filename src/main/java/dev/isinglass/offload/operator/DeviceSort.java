@@ -1,8 +1,10 @@
 package dev.isinglass.offload.operator;
 
+import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.exec.RowBuffer;
 import dev.isinglass.exec.Source;
+import dev.isinglass.exec.sort.NormalizedKeys;
 import dev.isinglass.exec.sort.Sorting;
 import dev.isinglass.offload.calibration.Shape;
 import dev.isinglass.offload.device.DeviceException;
@@ -12,8 +14,10 @@ import dev.isinglass.plan.physical.Sort;
 import dev.isinglass.plan.physical.SortKey;
 import dev.isinglass.report.OffloadDecision;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /// A sort, with or without a fetch: keys to a permutation, by which the rows are gathered.
 final class DeviceSort extends DeviceAlgorithm {
@@ -34,6 +38,14 @@ final class DeviceSort extends DeviceAlgorithm {
   }
 
   @Override
+  Shape shape(Batch rows) {
+    Shape planned = shape();
+    return node.fetch() == Sort.ALL && !longTexts(rows).isEmpty()
+        ? new Shape(planned.operator(), Shape.Keys.LONG_STRING, planned.rows(), planned.groups())
+        : planned;
+  }
+
+  @Override
   public Optional<String> obstacle() {
     return keyObstacle(keyTypes);
   }
@@ -46,9 +58,35 @@ final class DeviceSort extends DeviceAlgorithm {
   @Override
   Source run(List<RowBuffer> inputs, DeviceWork work) throws DeviceException {
     RowBuffer rows = inputs.getFirst();
-    Keys keys = work.keys(rows, node.keys());
+    Keys keys = keys(rows, work);
     MemorySegment order = work.output(4L * rows.size());
     work.run(Kernel.SORT, rows.size(), 0, device -> device.sort(keys, order));
     return DeviceResult.picking(rows, order, (int) Math.min(node.fetch(), rows.size()), work);
+  }
+
+  /// The positions, among the keys, of those that hold long text.
+  private List<Integer> longTexts(Batch rows) {
+    return IntStream.range(0, keyTypes.size())
+        .filter(index -> LongTextKey.suits(rows.column(node.keys().get(index).column())))
+        .boxed()
+        .toList();
+  }
+
+  private Keys keys(Batch rows, DeviceWork work) throws DeviceException {
+    List<Integer> longTexts = longTexts(rows);
+    int spareWords = Keys.MAX_WORDS - NormalizedKeys.mostWords(keyTypes);
+    List<MemorySegment> words = new ArrayList<>();
+    int next = 0;
+    for (int index : longTexts) {
+      words.addAll(work.words(rows, node.keys().subList(next, index)));
+      SortKey key = node.keys().get(index);
+      int ownWords = NormalizedKeys.mostWords(List.of(keyTypes.get(index)));
+      words.addAll(
+          new LongTextKey(rows.column(key.column()), key, work)
+              .words(ownWords + spareWords / longTexts.size()));
+      next = index + 1;
+    }
+    words.addAll(work.words(rows, node.keys().subList(next, keyTypes.size())));
+    return work.keys(words, rows.size());
   }
 }

@@ -133,6 +133,16 @@ final class DeviceWork implements AutoCloseable {
 
   /// The normalized keys of a batch's rows.
   Keys keys(Batch rows, List<SortKey> keys) throws DeviceException {
+    return keys(words(rows, keys), rows.size());
+  }
+
+  /// Kernels want a word even when all rows tie.
+  Keys keys(List<MemorySegment> words, int rows) throws DeviceException {
+    return new Keys(words.isEmpty() ? List.of(input(8L * rows).fill((byte) 0)) : words, rows);
+  }
+
+  /// The words of [#keys], of which there are none when all rows tie.
+  List<MemorySegment> words(Batch rows, List<SortKey> keys) throws DeviceException {
     try (Memory ranks = inputs.child()) {
       NormalizedKeys normalized = new NormalizedKeys(rows, keys, context, ranks);
       List<MemorySegment> words = new ArrayList<>();
@@ -140,8 +150,7 @@ final class DeviceWork implements AutoCloseable {
         words.add(input(8L * rows.size()));
         normalized.write(word, words.getLast());
       }
-      return new Keys(
-          words.isEmpty() ? List.of(input(8L * rows.size()).fill((byte) 0)) : words, rows.size());
+      return words;
     }
   }
 

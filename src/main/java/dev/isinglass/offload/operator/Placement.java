@@ -1,9 +1,11 @@
 package dev.isinglass.offload.operator;
 
+import dev.isinglass.offload.calibration.Shape;
 import dev.isinglass.offload.device.Device;
 import dev.isinglass.report.OffloadDecision;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -12,10 +14,7 @@ public final class Placement {
   /// The last word on an operator, once its real size is known.
   @FunctionalInterface
   public interface Judge {
-    /// Decides for an input of this size.
-    ///
-    /// @param groups estimated, for an aggregate; the right input's rows, for a join; else 1
-    Verdict judge(long rows, long groups);
+    Assignment judge(Shape shape);
   }
 
   /// The parts of a device operator's time.
@@ -27,11 +26,11 @@ public final class Placement {
   }
 
   private final OffloadDecision.Operator operator;
-  private final Device device;
   private final Judge judge;
   private final boolean feedsUnspillable;
   private final Map<Stage, Long> nanos = new EnumMap<>(Stage.class);
   private OffloadDecision.Outcome outcome = OffloadDecision.Outcome.TAKEN;
+  private Device device;
   private String reason;
   private OffloadDecision.@Nullable Groups groups;
 
@@ -49,7 +48,8 @@ public final class Placement {
     this.judge = judge;
   }
 
-  public Device device() {
+  /// The planner's choice, until the real size has been judged.
+  public synchronized Device device() {
     return device;
   }
 
@@ -69,8 +69,11 @@ public final class Placement {
     return feedsUnspillable;
   }
 
-  Verdict judge(long rows, long groupCount) {
-    return judge.judge(rows, groupCount);
+  /// Also moves the operator to the device that the verdict is about.
+  synchronized Verdict judge(Shape shape) {
+    Assignment assignment = judge.judge(shape);
+    device = Objects.requireNonNull(assignment.device());
+    return assignment.verdict();
   }
 
   synchronized void record(OffloadDecision.Outcome result, String why) {
