@@ -1,16 +1,28 @@
 package dev.isinglass.column;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Moves rows between vectors of one layout.
 public final class Copy {
+  /// Strings that take more than this are worth a look for repeats.
+  private static final long LARGE_BYTES = 4 << 20;
+
   private Copy() {}
 
   /// Makes `target` the `source` rows `rows[0..count)`. Dictionary codes stay codes, so the result
-  /// lives no longer than the source's dictionary.
+  /// lives no longer than the source's dictionary. Large values that repeat, as a join or UNNEST
+  /// makes them, become codes.
   public static void gather(Vector source, int[] rows, int count, Vector target) {
     Vector dictionary = source.dictionary();
-    if (dictionary == null) {
+    if (dictionary == null && source.layout() == Layout.BYTES) {
+      target.reset(count);
+      long bytes = gatherOffsets(source, rows, 0, count, target, 0);
+      if (bytes <= LARGE_BYTES || !gatherOnce(source, rows, count, target)) {
+        gatherText(source, rows, 0, count, target.ensureBytes(bytes), target.values(), 0);
+      }
+      gatherNulls(source, rows, 0, count, target, 0);
+    } else if (dictionary == null) {
       target.clear();
       append(source, rows, 0, count, target);
     } else {
@@ -61,11 +73,6 @@ public final class Copy {
           gatherFixed(
               source.values(), source.layout().width(), rows, from, count, target.values(), at);
       case BYTES -> gatherStrings(source, rows, from, count, target, at);
-      case OBJECT -> {
-        for (int i = 0; i < count; i++) {
-          target.objects()[at + i] = source.objects()[rows[from + i]];
-        }
-      }
     }
     gatherNulls(source, rows, from, count, target, at);
   }
@@ -84,7 +91,6 @@ public final class Copy {
           gatherStrings(source, null, from, count, target, at);
         }
       }
-      case OBJECT -> System.arraycopy(source.objects(), from, target.objects(), at, count);
     }
     nulls(source, from, count, target, at);
   }
@@ -163,6 +169,28 @@ public final class Copy {
 
   private static void gatherStrings(
       Vector source, int @Nullable [] rows, int from, int count, Vector target, int at) {
+    long end = gatherOffsets(source, rows, from, count, target, at);
+    gatherText(source, rows, from, count, target.ensureBytes(end), target.values(), at);
+  }
+
+  /// Copies each row that is asked for once, into the target's own dictionary, if rows repeat.
+  private static boolean gatherOnce(Vector source, int[] rows, int count, Vector target) {
+    int[] distinct = Arrays.stream(rows, 0, count).sorted().distinct().toArray();
+    if (distinct.length == count) {
+      return false;
+    }
+    Vector entries = target.ownEntries();
+    gatherStrings(source, distinct, 0, distinct.length, entries, entries.extend(distinct.length));
+    target.resetCodes(count, entries);
+    for (int i = 0; i < count; i++) {
+      target.values().setInt(i, Arrays.binarySearch(distinct, rows[i]));
+    }
+    return true;
+  }
+
+  /// Returns where the last string ends, which may be more than an offset holds.
+  private static long gatherOffsets(
+      Vector source, int @Nullable [] rows, int from, int count, Vector target, int at) {
     Buffer offsets = target.values();
     long end = offsets.getInt(at);
     for (int i = 0; i < count; i++) {
@@ -170,7 +198,17 @@ public final class Copy {
       end += source.end(row) - source.start(row);
       offsets.setInt(at + i + 1L, (int) end);
     }
-    Buffer out = target.ensureBytes(end);
+    return end;
+  }
+
+  private static void gatherText(
+      Vector source,
+      int @Nullable [] rows,
+      int from,
+      int count,
+      Buffer out,
+      Buffer offsets,
+      int at) {
     Buffer text = source.text();
     for (int i = 0; i < count; i++) {
       int start = offsets.getInt((long) at + i);

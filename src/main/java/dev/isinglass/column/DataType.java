@@ -66,6 +66,11 @@ public record DataType(Kind kind, int precision, int scale, List<Field> children
     return children.get(index).type();
   }
 
+  /// The type of a nested value's item: an element, an entry as a struct, or a field.
+  public DataType item(int index) {
+    return kind == Kind.MAP ? struct(children) : child(kind == Kind.LIST ? 0 : index);
+  }
+
   public Layout layout() {
     return switch (kind) {
       case NULL, BOOLEAN -> Layout.BYTE;
@@ -74,8 +79,7 @@ public record DataType(Kind kind, int precision, int scale, List<Field> children
       case DECIMAL -> precision <= MAX_SHORT_DECIMAL_DIGITS ? Layout.INT64 : Layout.INT128;
       case REAL -> Layout.FLOAT32;
       case DOUBLE -> Layout.FLOAT64;
-      case VARCHAR, VARBINARY -> Layout.BYTES;
-      case LIST, MAP, STRUCT -> Layout.OBJECT;
+      case VARCHAR, VARBINARY, LIST, MAP, STRUCT -> Layout.BYTES;
     };
   }
 

@@ -32,7 +32,7 @@ public enum Kind {
   VARCHAR,
   /// `byte[]`.
   VARBINARY,
-  /// A `List` of boxed elements.
+  /// As [Items] says, like the next two; a `List` of boxed elements.
   LIST,
   /// A `List` of entries, each a `List` of the boxed key and value.
   MAP,

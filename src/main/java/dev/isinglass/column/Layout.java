@@ -9,10 +9,9 @@ public enum Layout {
   INT128(16),
   FLOAT32(4),
   FLOAT64(8),
-  /// 32-bit offsets into a byte buffer, or 32-bit codes into a dictionary.
-  BYTES(4),
-  /// Boxed values on the heap, for nested types.
-  OBJECT(0);
+  /// 32-bit offsets into a byte buffer, or 32-bit codes into a dictionary: text, binary strings,
+  /// and nested values, whose bytes [Items] reads.
+  BYTES(4);
 
   private final int width;
 
@@ -26,6 +25,6 @@ public enum Layout {
   }
 
   public boolean isFixed() {
-    return this != BYTES && this != OBJECT;
+    return this != BYTES;
   }
 }

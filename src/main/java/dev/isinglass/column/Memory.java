@@ -21,12 +21,10 @@ public final class Memory implements AutoCloseable {
   private final AtomicLong used = new AtomicLong();
   private final AtomicLong peak = new AtomicLong();
   private long reserved;
-  private long boxed;
 
   /// Kept by the root alone, for the whole query.
   private final AtomicLong announced = new AtomicLong();
 
-  private volatile boolean takesHeap;
   private volatile CompletableFuture<?> reusable = CompletableFuture.completedFuture(null);
   private volatile boolean closed;
 
@@ -70,14 +68,6 @@ public final class Memory implements AutoCloseable {
     count(bytes);
   }
 
-  /// As [#reserve], for boxed values: the Java heap is smaller than the budget, and shared too.
-  public synchronized void reserveBoxed(long bytes) {
-    reserve(bytes);
-    root.takesHeap = true;
-    boxed += bytes;
-    pool.addBoxed(bytes);
-  }
-
   /// Says that this query is about to take `bytes` more, so that other queries do not count on the
   /// same room. What the query then takes is deducted, and the next call replaces this one.
   public void announce(long bytes) {
@@ -86,8 +76,7 @@ public final class Memory implements AutoCloseable {
 
   /// Bytes that this query may still take before its operators should spill.
   public long headroom() {
-    long room = pool.headroom() + root.announced.get();
-    return root.takesHeap && pool.isHeapCrowded() ? Math.min(0, room) : room;
+    return pool.headroom() + root.announced.get();
   }
 
   /// Makes this scope close a resource, such as a spill file, that an operator's failure would
@@ -122,7 +111,6 @@ public final class Memory implements AutoCloseable {
       buffers.forEach(Buffer::free);
       buffers.clear();
       pool.release(reserved);
-      pool.addBoxed(-boxed);
       if (parent == null) {
         announce(0);
       }

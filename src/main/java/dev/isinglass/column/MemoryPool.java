@@ -14,11 +14,7 @@ public final class MemoryPool implements AutoCloseable {
   /// Operators that can spill stop at this share, which leaves room for those that cannot.
   private static final double SPILL_AT = 0.75;
 
-  /// The Java heap that boxed values may take; operators that hold any spill at half of it.
-  private static final long BOXED_LIMIT = Runtime.getRuntime().maxMemory() / 2;
-
   private final AtomicLong announced = new AtomicLong();
-  private final AtomicLong boxed = new AtomicLong();
   private final long limit;
   private final TreeMap<Long, ArrayDeque<Long>> idleBySize = new TreeMap<>();
   private long idle;
@@ -111,20 +107,6 @@ public final class MemoryPool implements AutoCloseable {
 
   void addAnnounced(long bytes) {
     announced.addAndGet(bytes);
-  }
-
-  /// Throws `LIMIT`, and counts the bytes all the same, when the heap has too many boxed values.
-  void addBoxed(long bytes) {
-    if (boxed.addAndGet(bytes) > BOXED_LIMIT && bytes > 0) {
-      throw new IsinglassException(
-          ErrorCode.LIMIT,
-          "Lists, maps and structs need more than the %d MiB of Java heap that they may take; raise --memory or select fewer of them"
-              .formatted(BOXED_LIMIT >> 20));
-    }
-  }
-
-  boolean isHeapCrowded() {
-    return boxed.get() > BOXED_LIMIT / 2;
   }
 
   private void evictDownTo(long bytes) {

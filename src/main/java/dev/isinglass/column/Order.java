@@ -32,6 +32,9 @@ public final class Order {
       case FLOAT32 -> Float.compare(a.getFloat(leftRow) + 0.0f, b.getFloat(rightRow) + 0.0f);
       case FLOAT64 -> Double.compare(a.getDouble(leftRow) + 0.0, b.getDouble(rightRow) + 0.0);
       case BYTES -> {
+        if (left.type().kind().isNested()) {
+          yield compareItems(Items.of(left, leftRow), Items.of(right, rightRow));
+        }
         int leftStart = left.start(leftRow);
         int rightStart = right.start(rightRow);
         yield Bytes.compare(
@@ -42,7 +45,6 @@ public final class Order {
             rightStart,
             right.end(rightRow) - rightStart);
       }
-      case OBJECT -> compareBoxed(left.objects()[leftRow], right.objects()[rightRow]);
     };
   }
 
@@ -100,13 +102,14 @@ public final class Order {
       }
       case FLOAT64 -> doubleWords(values, from, count, words);
       case BYTES -> {
+        if (vector.type().kind().isNested()) {
+          throw new IsinglassException(
+              ErrorCode.UNSUPPORTED, "Values of type " + vector.type() + " cannot be sorted here");
+        }
         for (int i = 0; i < count; i++) {
           words[i] = stringWord(vector, from + i, level);
         }
       }
-      case OBJECT ->
-          throw new IsinglassException(
-              ErrorCode.UNSUPPORTED, "Values of type " + vector.type() + " cannot be sorted here");
     }
   }
 
@@ -120,7 +123,7 @@ public final class Order {
       case INT64 -> values.setLong(row, word ^ Long.MIN_VALUE);
       case FLOAT32 -> values.setInt(row, (int) word ^ (~(int) word >> 31 | Integer.MIN_VALUE));
       case FLOAT64 -> values.setLong(row, word ^ (~word >> 63 | Long.MIN_VALUE));
-      case INT128, BYTES, OBJECT ->
+      case INT128, BYTES ->
           throw new IllegalArgumentException(vector.type() + " has several words");
     }
   }
@@ -147,7 +150,26 @@ public final class Order {
       for (int row = from; row < vector.size(); row++) {
         values.setLong(row, Double.doubleToLongBits(values.getDouble(row) + 0.0));
       }
+    } else if (Items.holdFloats(vector.type())) {
+      for (int row = from; row < vector.size(); row++) {
+        Items.of(vector, row).normalizeFloats();
+      }
     }
+  }
+
+  /// Strings that are equal where the rows of a [Layout#BYTES] vector are: the vector itself, or a
+  /// copy of it in `scratch`, a vector of binary strings.
+  public static Vector keyBytes(Vector vector, Vector scratch) {
+    if (!Items.holdFloats(vector.type())) {
+      return vector;
+    }
+    scratch.clear();
+    Copy.append(vector, 0, vector.size(), scratch);
+    for (int row = 0; row < scratch.size(); row++) {
+      int start = scratch.start(row);
+      new Items(vector.type(), scratch.bytes(), start, scratch.end(row) - start).normalizeFloats();
+    }
+    return scratch;
   }
 
   private static void intWords(Buffer values, int from, int count, long[] words) {

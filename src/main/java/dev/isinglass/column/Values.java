@@ -1,5 +1,7 @@
 package dev.isinglass.column;
 
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -12,69 +14,101 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Period;
 import java.time.ZoneOffset;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Converts between stored and boxed values, as [Kind] lists them. For constants, statistics,
-/// nested values and tests; never for a hot path.
+/// Converts between stored and boxed values, as [Kind] lists them. For constants, statistics, rare
+/// functions and tests; never for a hot path.
 public final class Values {
   private static final long NANOS_PER_SECOND = 1_000_000_000L;
 
+  /// The largest string that is put on the Java heap, which is smaller than the budget.
+  private static final long MOST_BOXED_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
   private Values() {}
 
+  /// A boxed value that outlives the vector.
   public static @Nullable Object get(Vector vector, int row) {
+    Object value = borrow(vector, row);
+    return value instanceof Items items ? items.boxed() : value;
+  }
+
+  /// As [#get], but a nested value stays where it is, on loan as [Items].
+  public static @Nullable Object borrow(Vector vector, int row) {
     if (vector.isNull(row)) {
       return null;
     }
-    DataType type = vector.type();
-    Buffer values = vector.values();
-    return switch (vector.layout()) {
-      case BYTE -> values.getByte(row) != 0;
-      case INT32 -> box(type, values.getInt(row));
-      case INT64 -> box(type, values.getLong(row));
-      case INT128 ->
-          new BigDecimal(
-              wide(values.getLong(2L * row + 1), values.getLong(2L * row)), type.scale());
-      case FLOAT32 -> (double) values.getFloat(row);
-      case FLOAT64 -> values.getDouble(row);
-      case BYTES -> {
-        byte[] bytes =
-            vector.text().toArray(vector.start(row), vector.end(row) - vector.start(row));
-        yield type.kind() == Kind.VARCHAR ? new String(bytes, StandardCharsets.UTF_8) : bytes;
-      }
-      case OBJECT -> vector.objects()[row];
-    };
+    if (vector.layout() == Layout.BYTES) {
+      int start = vector.start(row);
+      return read(vector.type(), vector.text(), start, vector.end(row) - start);
+    }
+    int width = vector.layout().width();
+    return read(vector.type(), vector.values(), (long) row * width, width);
   }
 
   /// Appends a value, which must fit the type, to a plain vector.
   public static void append(Vector vector, @Nullable Object value) {
     if (value == null) {
       vector.appendNull();
-      return;
+    } else if (vector.type().kind().isNested()) {
+      vector.nested().add(vector.type(), value);
+    } else if (vector.layout() == Layout.BYTES) {
+      vector.appendBytes(bytes(value));
+    } else {
+      long at = (long) vector.extend(1) * vector.layout().width();
+      write(vector.type(), value, vector.values(), at);
     }
-    Buffer values = vector.values();
-    switch (vector.layout()) {
-      case BYTE -> values.setByte(vector.extend(1), (Boolean) value ? 1 : 0);
-      case INT32 -> values.setInt(vector.extend(1), Math.toIntExact(unbox(vector.type(), value)));
-      case INT64 -> values.setLong(vector.extend(1), unbox(vector.type(), value));
+  }
+
+  /// Call before copying this many bytes of one value to the Java heap.
+  ///
+  /// @throws IsinglassException `LIMIT`, if they would crowd it
+  public static void checkBoxable(long bytes) {
+    if (bytes > MOST_BOXED_BYTES) {
+      throw new IsinglassException(
+          ErrorCode.LIMIT,
+          "One value of %d MiB is more than the %d MiB that the Java heap takes; raise --memory"
+              .formatted(bytes >> 20, MOST_BOXED_BYTES >> 20));
+    }
+  }
+
+  static Object read(DataType type, Buffer from, long at, int length) {
+    return switch (type.layout()) {
+      case BYTE -> from.getByte(at) != 0;
+      case INT32 -> box(type, from.getIntAt(at));
+      case INT64 -> box(type, from.getLongAt(at));
+      case INT128 -> new BigDecimal(wide(from.getLongAt(at + 8), from.getLongAt(at)), type.scale());
+      case FLOAT32 -> (double) Float.intBitsToFloat(from.getIntAt(at));
+      case FLOAT64 -> Double.longBitsToDouble(from.getLongAt(at));
+      case BYTES -> {
+        if (type.kind().isNested()) {
+          yield new Items(type, from, (int) at, length);
+        }
+        checkBoxable(length);
+        byte[] bytes = from.toArray(at, length);
+        yield type.kind() == Kind.VARCHAR ? new String(bytes, StandardCharsets.UTF_8) : bytes;
+      }
+    };
+  }
+
+  /// Stores a value of a fixed width.
+  static void write(DataType type, Object value, Buffer to, long at) {
+    switch (type.layout()) {
+      case BYTE -> to.setByte(at, (Boolean) value ? 1 : 0);
+      case INT32 -> to.setIntAt(at, Math.toIntExact(unbox(type, value)));
+      case INT64 -> to.setLongAt(at, unbox(type, value));
       case INT128 -> {
-        BigInteger unscaled = unscaled(vector.type(), value);
-        long row = vector.extend(1);
-        values.setLong(2 * row, unscaled.longValue());
-        values.setLong(2 * row + 1, unscaled.shiftRight(64).longValueExact());
+        BigInteger unscaled = unscaled(type, value);
+        to.setLongAt(at, unscaled.longValue());
+        to.setLongAt(at + 8, unscaled.shiftRight(64).longValueExact());
       }
-      case FLOAT32 -> values.setFloat(vector.extend(1), ((Double) value).floatValue());
-      case FLOAT64 -> values.setDouble(vector.extend(1), (Double) value);
-      case BYTES ->
-          vector.appendBytes(
-              value instanceof String text
-                  ? text.getBytes(StandardCharsets.UTF_8)
-                  : (byte[]) value);
-      case OBJECT -> {
-        int row = vector.extend(1);
-        vector.objects()[row] = value;
-      }
+      case FLOAT32 -> to.setIntAt(at, Float.floatToRawIntBits(((Double) value).floatValue()));
+      case FLOAT64 -> to.setLongAt(at, Double.doubleToRawLongBits((Double) value));
+      case BYTES -> throw new IllegalArgumentException(type + " has no fixed width");
     }
+  }
+
+  static byte[] bytes(Object value) {
+    return value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : (byte[]) value;
   }
 
   /// Boxes a value of a type that is stored as a 32- or 64-bit integer.
@@ -110,24 +144,6 @@ public final class Values {
       case Duration duration -> units(type, duration.toSeconds(), duration.toNanosPart());
       case Period period -> period.toTotalMonths();
       default -> throw new IllegalArgumentException(value.getClass() + " is no boxed " + type);
-    };
-  }
-
-  /// Roughly the Java heap that a boxed value takes, with the reference to it.
-  public static long heapBytes(@Nullable Object value) {
-    return switch (value) {
-      case null -> 4;
-      case String text -> 48L + text.length();
-      case byte[] bytes -> 24L + bytes.length;
-      case BigDecimal _, LocalDateTime _ -> 76;
-      case List<?> items -> {
-        long bytes = 48;
-        for (int i = 0; i < items.size(); i++) {
-          bytes += heapBytes(items.get(i));
-        }
-        yield bytes;
-      }
-      default -> 28;
     };
   }
 

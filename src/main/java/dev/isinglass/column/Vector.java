@@ -2,7 +2,6 @@ package dev.isinglass.column;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -14,14 +13,15 @@ import org.jspecify.annotations.Nullable;
 /// Only the code that made a vector may change it.
 public final class Vector {
   private static final AtomicLong IDENTITIES = new AtomicLong();
-  private static final @Nullable Object[] NO_OBJECTS = new Object[0];
 
   private final DataType type;
   private final Layout layout;
+  private final Memory memory;
   private final Buffer values;
   private final Buffer bytes;
   private final Buffer validity;
-  private @Nullable Object[] objects = NO_OBJECTS;
+  private @Nullable NestedWriter nested;
+  private @Nullable Vector ownEntries;
   private @Nullable Vector dictionary;
   private boolean mayHaveNulls;
   private int size;
@@ -30,6 +30,7 @@ public final class Vector {
   public Vector(DataType type, Memory memory) {
     this.type = type;
     this.layout = type.layout();
+    this.memory = memory;
     this.values = memory.buffer();
     this.bytes = memory.buffer();
     this.validity = memory.buffer();
@@ -62,14 +63,26 @@ public final class Vector {
     return bytes;
   }
 
-  /// The values of a [Layout#OBJECT] vector.
-  public @Nullable Object[] objects() {
-    return objects;
+  /// Appends rows to a plain vector of a nested type.
+  public NestedWriter nested() {
+    if (nested == null) {
+      nested = new NestedWriter(this, memory.buffer());
+    }
+    return nested;
+  }
+
+  /// An emptied vector that lives as long as this one, to serve as its dictionary.
+  Vector ownEntries() {
+    if (ownEntries == null) {
+      ownEntries = new Vector(type, memory);
+    }
+    ownEntries.clear();
+    return ownEntries;
   }
 
   /// Roughly the bytes that the rows take, not counting a dictionary.
   public long byteSize() {
-    long fixed = (long) size * (layout == Layout.OBJECT ? 64 : layout.width());
+    long fixed = (long) size * layout.width();
     return layout == Layout.BYTES && dictionary == null ? fixed + values.getInt(size) : fixed;
   }
 
@@ -89,6 +102,9 @@ public final class Vector {
     if (layout == Layout.BYTES) {
       values.setInt(0, 0);
       bytes.ensure(0);
+    }
+    if (nested != null) {
+      nested.reset();
     }
   }
 
@@ -116,9 +132,6 @@ public final class Vector {
     size = first + rows;
     identity = 0;
     values.ensure((long) size * layout.width());
-    if (layout == Layout.OBJECT && objects.length < size) {
-      objects = Arrays.copyOf(objects, Math.max(size, objects.length * 2));
-    }
     if (mayHaveNulls && rows > 0) {
       validity.ensure(words(size) * 8L);
       int word = first >>> 6;
@@ -135,7 +148,9 @@ public final class Vector {
     values.free();
     bytes.free();
     validity.free();
-    objects = NO_OBJECTS;
+    if (ownEntries != null) {
+      ownEntries.release();
+    }
     clear();
   }
 
@@ -258,7 +273,8 @@ public final class Vector {
   /// Grows [#bytes] to `total`, which 32-bit offsets must be able to address.
   public Buffer ensureBytes(long total) {
     if (total > Integer.MAX_VALUE) {
-      throw new IsinglassException(ErrorCode.LIMIT, "A column in memory cannot hold 2 GiB of text");
+      throw new IsinglassException(
+          ErrorCode.LIMIT, "A column in memory cannot hold 2 GiB of text or nested values");
     }
     return bytes.ensure(total);
   }

@@ -3,9 +3,7 @@ package dev.isinglass.exec;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Copy;
 import dev.isinglass.column.DataType;
-import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
-import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.exec.hash.StringIds;
 import dev.isinglass.exec.hash.StringTable;
@@ -25,7 +23,6 @@ final class ColumnBuilder {
   private Vector vector;
   private @Nullable StringIds codes;
   private boolean tooLargeToSpellOut;
-  private long boxedBytes;
   private int[] scratch = new int[0];
 
   ColumnBuilder(DataType type, boolean keepCodes, Memory memory) {
@@ -38,16 +35,15 @@ final class ColumnBuilder {
     return vector;
   }
 
-  /// Roughly the bytes that the rows take, their dictionary and boxed values included.
+  /// Roughly the bytes that the rows take, their dictionary included.
   long byteSize() {
     Vector own = vector.dictionary();
-    return vector.byteSize() + boxedBytes + (own == null ? 0 : own.byteSize());
+    return vector.byteSize() + (own == null ? 0 : own.byteSize());
   }
 
   /// Appends the rows `rows[from..from + count)`, to a column that keeps no codes.
   void append(Vector source, int[] rows, int from, int count) {
     Copy.append(source, rows, from, count, vector);
-    accountForLast(count);
   }
 
   void append(Vector source, int from, int count) {
@@ -65,7 +61,6 @@ final class ColumnBuilder {
     }
     if (codes == null) {
       Copy.append(source, from, count, vector);
-      accountForLast(count);
     } else {
       appendCodes(codes, source, from, count);
     }
@@ -80,23 +75,6 @@ final class ColumnBuilder {
           scratch, 0, vector.values().segment(), ValueLayout.JAVA_INT, 4L * (at + done), step);
     }
     Copy.nulls(source, from, count, vector, at);
-  }
-
-  /// Charges the query for the boxed values that the last rows keep alive.
-  private void accountForLast(int count) {
-    if (vector.layout() != Layout.OBJECT) {
-      return;
-    }
-    @Nullable Object[] values = vector.objects();
-    long bytes = 0;
-    for (int row = vector.size() - count; row < vector.size(); row++) {
-      // UNNEST and joins repeat one value, which takes its room once.
-      @SuppressWarnings("ReferenceEquality")
-      boolean repeated = row > 0 && values[row] == values[row - 1];
-      bytes += Values.heapBytes(repeated || vector.isNull(row) ? null : values[row]);
-    }
-    boxedBytes += bytes;
-    memory.reserveBoxed(bytes);
   }
 
   /// Spells the strings out, unless that one step would take memory that the query does not have.

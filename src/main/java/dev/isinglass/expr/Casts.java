@@ -190,8 +190,7 @@ public final class Casts {
     List<@Nullable Object> converted = new ArrayList<>(items.size());
     for (int i = 0; i < items.size(); i++) {
       Object item = items.get(i);
-      Object result =
-          item == null ? null : tryConvert(item, Nested.itemType(from, i), Nested.itemType(to, i));
+      Object result = item == null ? null : tryConvert(item, from.item(i), to.item(i));
       if (item != null && result == null) {
         return null;
       }

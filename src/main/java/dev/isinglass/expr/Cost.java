@@ -35,8 +35,7 @@ public enum Cost {
     return switch (type.layout()) {
       case BYTE, INT32, INT64, FLOAT32, FLOAT64 -> 1;
       case INT128 -> 3;
-      case BYTES -> 5;
-      case OBJECT -> Traits.COSTLY;
+      case BYTES -> type.kind().isNested() ? Traits.COSTLY : 5;
     };
   }
 }

@@ -57,7 +57,7 @@ public final class SqlText {
       case byte[] bytes -> "X'" + HexFormat.of().formatHex(bytes) + "'";
       case List<?> items ->
           IntStream.range(0, items.size())
-              .mapToObj(i -> literal(items.get(i), Nested.itemType(type, i)))
+              .mapToObj(i -> literal(items.get(i), type.item(i)))
               .collect(Collectors.joining(", ", struct ? "ROW(" : "ARRAY[", struct ? ")" : "]"));
       default -> keyword(type.kind()) + " '" + ValueText.of(value, type) + "'";
     };

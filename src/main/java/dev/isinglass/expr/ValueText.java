@@ -121,7 +121,7 @@ public final class ValueText {
     StringJoiner text = new StringJoiner(",", struct ? "(" : "{", struct ? ")" : "}");
     for (int i = 0; i < items.size(); i++) {
       Object item = items.get(i);
-      DataType itemType = Nested.itemType(type, i);
+      DataType itemType = type.item(i);
       if (item == null) {
         text.add(struct ? "" : "NULL");
       } else {

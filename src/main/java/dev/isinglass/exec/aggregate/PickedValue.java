@@ -16,11 +16,14 @@ import java.util.stream.Stream;
 
 /// Keeps for each group the row that comes first in some order, and gives its first column.
 final class PickedValue implements Accumulator.Mergeable {
+  private static final long SLACK_BYTES = 1 << 20;
+
   private final SortKey[] order;
   private final Buffer rowOfGroup;
   private Vector[] picked;
   private Vector[] spare;
   private int groups;
+  private long keptBytes;
 
   /// @param types those of the value, then of further columns that `order` refers to
   PickedValue(List<DataType> types, List<SortKey> order, Memory memory) {
@@ -79,7 +82,8 @@ final class PickedValue implements Accumulator.Mergeable {
   }
 
   private void dropReplaced() {
-    if (picked[0].size() <= 2L * groups + Batch.CAPACITY) {
+    if (picked[0].size() <= 2L * groups + Batch.CAPACITY
+        && bytes() <= 2 * keptBytes + SLACK_BYTES) {
       return;
     }
     Vector[] old = picked;
@@ -92,6 +96,15 @@ final class PickedValue implements Accumulator.Mergeable {
       }
     }
     Arrays.stream(old).forEach(Vector::release);
+    keptBytes = bytes();
+  }
+
+  private long bytes() {
+    long bytes = 0;
+    for (Vector column : picked) {
+      bytes += column.byteSize();
+    }
+    return bytes;
   }
 
   /// The row, then whether there is one.

@@ -5,7 +5,6 @@ import dev.isinglass.column.Buffer;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
-import dev.isinglass.column.NestedCodec;
 import dev.isinglass.column.Order;
 import dev.isinglass.column.Vector;
 import java.util.ArrayList;
@@ -80,10 +79,7 @@ final class KeyPacker {
     if (strings == null) {
       Order.words(key, level, 0, count, values);
     } else {
-      if (key.layout() == Layout.OBJECT) {
-        NestedCodec.encode(key, true, encoded);
-      }
-      strings.map(key.layout() == Layout.OBJECT ? encoded : key, 0, count, ids);
+      strings.map(Order.keyBytes(key, encoded), 0, count, ids);
       for (int i = 0; i < count; i++) {
         values[i] = ids[i] + 2L; // 0 is NULL, and 1 a string that the table lacks.
       }
@@ -119,7 +115,7 @@ final class KeyPacker {
   private List<Place> places(Layout layout) {
     return switch (layout) {
       case BYTE -> List.of(place(8));
-      case INT32, FLOAT32, BYTES, OBJECT -> List.of(place(32));
+      case INT32, FLOAT32, BYTES -> List.of(place(32));
       case INT64, FLOAT64 -> List.of(place(64));
       case INT128 -> List.of(place(64), place(64));
     };

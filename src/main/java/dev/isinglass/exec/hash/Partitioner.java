@@ -4,7 +4,6 @@ import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
-import dev.isinglass.column.NestedCodec;
 import dev.isinglass.column.Order;
 import dev.isinglass.column.Vector;
 import java.util.Arrays;
@@ -58,11 +57,7 @@ public final class Partitioner {
     if (key.layout().isFixed()) {
       Order.words(key, level, 0, count, words);
     } else {
-      Vector strings = key;
-      if (key.layout() == Layout.OBJECT) {
-        NestedCodec.encode(key, true, encoded);
-        strings = encoded;
-      }
+      Vector strings = Order.keyBytes(key, encoded);
       for (int i = 0; i < count; i++) {
         words[i] =
             Hashes.ofBytes(strings.text(), strings.start(i), strings.end(i) - strings.start(i));

@@ -9,7 +9,7 @@ import dev.isinglass.column.Vector;
 record KeyRange(int leastRow, int greatestRow) {
   /// Whether a range of this type is worth finding, and says something about `=`.
   static boolean suits(DataType type) {
-    return type.layout() != Layout.OBJECT && !type.kind().isFloat();
+    return !type.kind().isNested() && !type.kind().isFloat();
   }
 
   static KeyRange of(Vector keys) {

@@ -29,7 +29,6 @@ final class CallEvaluator implements Evaluator {
   private final Vector out;
   private final int strict;
   private final RowList standIns = new RowList();
-  private final @Nullable HeapUse heap;
   private Vector @Nullable [] cleaned;
 
   CallEvaluator(Expr.Call call, Implementation implementation, Evaluators compiler) {
@@ -40,7 +39,6 @@ final class CallEvaluator implements Evaluator {
     this.checkCancelled = compiler.query().cancellationCheck();
     this.args = new Vector[evaluators.length];
     this.out = new Vector(call.type(), memory);
-    this.heap = HeapUse.grows(call) ? new HeapUse(memory) : null;
     this.strict = Math.min(implementation.strictArguments(), evaluators.length);
   }
 
@@ -59,13 +57,13 @@ final class CallEvaluator implements Evaluator {
     }
     out.clear();
     RowArguments boxed = new RowArguments(args.length);
-    for (int row = 0; row < size; row++) {
-      checkCancelled.run();
-      Object value = isNull(row) ? null : apply(boxed, row);
-      if (heap != null) {
-        heap.add(row, value);
+    try {
+      for (int row = 0; row < size; row++) {
+        checkCancelled.run();
+        Values.append(out, isNull(row) ? null : apply(boxed, row));
       }
-      Values.append(out, value);
+    } finally {
+      HeapUse.release();
     }
     return out;
   }
@@ -117,12 +115,13 @@ final class CallEvaluator implements Evaluator {
     if (function == null) {
       throw outOfRange(((DeclaredCallee) call.function()).declaration().usage());
     }
+    HeapUse.checkArguments(args, row);
     for (int i = 0; i < args.length; i++) {
       boxed.set(
           i,
           call.args().get(i) instanceof Expr.Literal literal
               ? literal.value()
-              : Values.get(args[i], row));
+              : Values.borrow(args[i], row));
     }
     try {
       Object result = function.apply(boxed);

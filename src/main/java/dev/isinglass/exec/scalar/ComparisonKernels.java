@@ -2,6 +2,7 @@ package dev.isinglass.exec.scalar;
 
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Bytes;
+import dev.isinglass.column.Items;
 import dev.isinglass.column.Order;
 import dev.isinglass.column.Vector;
 import dev.isinglass.expr.Builtin;
@@ -27,7 +28,8 @@ final class ComparisonKernels {
           case NOT_EQUAL -> 0b1101;
           default -> throw Errors.unexpected(call);
         };
-    boolean equality = comparison == comparison.mirrored();
+    boolean equality =
+        comparison == comparison.mirrored() && !Items.holdFloats(call.args().getFirst().type());
     return switch (call.args().getFirst().type().layout()) {
       case INT32 -> VectorKernel.binary((a, b, out, size) -> ints(a, b, mask, out, size));
       case INT64 -> VectorKernel.binary((a, b, out, size) -> longs(a, b, mask, out, size));
@@ -37,8 +39,7 @@ final class ComparisonKernels {
           equality
               ? (args, out, size) -> equalText(args[0], args[1], mask, out.values(), size)
               : (args, out, size) -> ordered(args[0], args[1], mask, out.values(), size);
-      case BYTE, INT128, OBJECT ->
-          (args, out, size) -> ordered(args[0], args[1], mask, out.values(), size);
+      case BYTE, INT128 -> (args, out, size) -> ordered(args[0], args[1], mask, out.values(), size);
     };
   }
 

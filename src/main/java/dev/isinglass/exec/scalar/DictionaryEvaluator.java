@@ -15,6 +15,7 @@ import java.lang.foreign.ValueLayout;
 /// one that no row uses raises no error. NULL counts as one more entry, after the last.
 final class DictionaryEvaluator implements Evaluator, PartialEvaluator {
   private static final int UNKNOWN = -1;
+  private static final long REMEMBERED_BYTES = 16 << 20;
 
   private final int column;
   private final Evaluator evaluator;
@@ -69,7 +70,8 @@ final class DictionaryEvaluator implements Evaluator, PartialEvaluator {
       positions = plain.positions();
       return values;
     }
-    if (entries.identity() != identity) {
+    if (entries.identity() != identity
+        || (results.layout() == Layout.BYTES && results.byteSize() > REMEMBERED_BYTES)) {
       identity = entries.identity();
       long bytes = 4L * (entries.size() + 1);
       slots.reset(bytes).fill(0, bytes, UNKNOWN);

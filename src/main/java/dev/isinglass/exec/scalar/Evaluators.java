@@ -19,9 +19,10 @@ import org.jspecify.annotations.Nullable;
 /// Builds one worker's tree of evaluators.
 ///
 /// @param usesDictionaries false inside an expression that already runs once for each entry
-record Evaluators(ExpressionCompiler query, Memory memory, boolean usesDictionaries) {
-  Evaluators(ExpressionCompiler query, Memory memory) {
-    this(query, memory, true);
+record Evaluators(
+    ExpressionCompiler query, Memory memory, Stride stride, boolean usesDictionaries) {
+  Evaluators(ExpressionCompiler query, Memory memory, Stride stride) {
+    this(query, memory, stride, true);
   }
 
   Evaluator compile(Expr expr) {
@@ -32,12 +33,25 @@ record Evaluators(ExpressionCompiler query, Memory memory, boolean usesDictionar
     return switch (expr) {
       case Expr.Column(int index, DataType _) -> batch -> batch.column(index);
       case Expr.Literal literal -> new Constant(literal, memory);
-      case Expr.Call call when Exprs.isPluginCall(call) -> new PluginEvaluator(call, this);
+      case Expr.Call call when Exprs.isPluginCall(call) ->
+          sized(call, new PluginEvaluator(call, this));
       case Expr.Call call ->
-          call.function() instanceof BuiltinFunction function
-              ? new CallEvaluator(call, function.implement(call), this)
-              : operator((Builtin) call.function(), call);
+          sized(
+              call,
+              call.function() instanceof BuiltinFunction function
+                  ? new CallEvaluator(call, function.implement(call), this)
+                  : operator((Builtin) call.function(), call));
     };
+  }
+
+  /// Strings and nested values may be large. A constant one was too large to fold into the plan.
+  private Evaluator sized(Expr call, Evaluator evaluator) {
+    if (call.type().layout() != Layout.BYTES) {
+      return evaluator;
+    }
+    return Exprs.contains(call, part -> part instanceof Expr.Column) || Exprs.isVolatile(call)
+        ? stride.watching(evaluator)
+        : new Constant(evaluator, call.type(), memory);
   }
 
   Evaluator[] compileAll(List<Expr> exprs) {
@@ -78,7 +92,7 @@ record Evaluators(ExpressionCompiler query, Memory memory, boolean usesDictionar
     return column == null
         ? null
         : new DictionaryEvaluator(
-            expr, column, new Evaluators(query, memory, false).compile(expr), memory);
+            expr, column, new Evaluators(query, memory, stride, false).compile(expr), memory);
   }
 
   private Evaluator operator(Builtin operator, Expr.Call call) {

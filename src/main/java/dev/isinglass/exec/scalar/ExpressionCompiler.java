@@ -2,6 +2,7 @@ package dev.isinglass.exec.scalar;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
+import dev.isinglass.column.SlicedBatch;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.plugin.InstalledFunction;
@@ -32,16 +33,38 @@ public final class ExpressionCompiler {
 
   /// An evaluator for one worker, whose scope `memory` owns the buffers.
   public Evaluator compile(Expr expr, Memory memory) {
-    return new Evaluators(this, memory).compile(expr);
+    return compile(expr, new Stride(), memory);
+  }
+
+  /// The same, for a caller that lets `stride` cut its batches.
+  public Evaluator compile(Expr expr, Stride stride, Memory memory) {
+    return new Evaluators(this, memory, stride).compile(expr);
   }
 
   /// Conjuncts run in their order, each on the rows that the earlier ones kept.
   public RowFilter filter(Expr predicate, Memory memory) {
-    Selector selector = Selectors.compile(predicate, new Evaluators(this, memory));
+    Stride stride = new Stride();
+    Selector selector = Selectors.compile(predicate, new Evaluators(this, memory, stride));
+    SlicedBatch slice = new SlicedBatch(memory);
+    RowList sliceRows = new RowList();
     return (batch, rows) -> {
       int size = batch.size();
-      System.arraycopy(RowList.all(size), 0, rows, 0, size);
-      return size == 0 ? 0 : selector.narrow(batch, rows, size);
+      int kept = 0;
+      for (int from = 0; from < size; ) {
+        int count = stride.next(size - from);
+        if (count == size) {
+          System.arraycopy(RowList.all(size), 0, rows, 0, size);
+          return selector.narrow(batch, rows, size);
+        }
+        checkCancelled.run();
+        int[] part = sliceRows.copyOf(RowList.all(count), count);
+        int found = selector.narrow(slice.slice(batch, from, count), part, count);
+        for (int i = 0; i < found; i++) {
+          rows[kept++] = from + part[i];
+        }
+        from += count;
+      }
+      return kept;
     };
   }
 

@@ -38,7 +38,7 @@ final class InList {
     VectorKernel search =
         switch (type.layout()) {
           case INT32, INT64, FLOAT32, FLOAT64 -> new KeySet(items);
-          case BYTE, INT128, BYTES, OBJECT ->
+          case BYTE, INT128, BYTES ->
               (args, out, size) -> search(args[0], items, out.values(), size);
         };
     boolean hasNull = given.stream().anyMatch(Objects::isNull);

@@ -1,7 +1,6 @@
 package dev.isinglass.exec.scalar;
 
 import dev.isinglass.column.Buffer;
-import dev.isinglass.column.Layout;
 import dev.isinglass.column.Vector;
 import dev.isinglass.expr.text.TextKernels;
 
@@ -10,7 +9,7 @@ final class Merger {
   private final Vector out;
   private final RowList sourcePositions = new RowList();
 
-  /// Text and objects are copied in row order at the end, from where these say.
+  /// Strings are copied in row order at the end, from where these say.
   private Vector[] sources = new Vector[0];
   private int[] positions = RowList.all(0);
 
@@ -34,7 +33,7 @@ final class Merger {
       case INT32, FLOAT32 -> scatter32(in, from, out.values(), rows, count);
       case INT64, FLOAT64 -> scatter64(in, from, out.values(), rows, count);
       case INT128 -> scatter128(in, from, out.values(), rows, count);
-      case BYTES, OBJECT -> {
+      case BYTES -> {
         for (int i = 0; i < count; i++) {
           sources[rows[i]] = source;
           positions[rows[i]] = from[i];
@@ -59,11 +58,7 @@ final class Merger {
     for (int row = 0; row < size; row++) {
       Vector source = sources[row];
       int at = positions[row];
-      if (out.layout() == Layout.OBJECT) {
-        out.objects()[row] = source.objects()[at];
-      } else {
-        TextKernels.set(out, row, source.text(), source.start(at), source.end(at));
-      }
+      TextKernels.set(out, row, source.text(), source.start(at), source.end(at));
       if (source.isNull(at)) {
         out.setNull(row);
       }

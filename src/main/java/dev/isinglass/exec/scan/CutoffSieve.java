@@ -15,7 +15,7 @@ record CutoffSieve(DynamicFilter.Cutoff cutoff, int column) implements Sieve {
   static boolean handles(DataType type) {
     return switch (type.layout()) {
       case INT32, INT64, FLOAT32, FLOAT64 -> true;
-      case BYTE, INT128, BYTES, OBJECT -> false;
+      case BYTE, INT128, BYTES -> false;
     };
   }
 

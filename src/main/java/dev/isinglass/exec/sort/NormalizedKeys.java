@@ -198,7 +198,7 @@ public final class NormalizedKeys {
         switch (column.layout()) {
           case BYTES -> Math.ceilDiv(column.longest(), Order.BYTES_PER_WORD);
           case INT128 -> 2;
-          case BYTE, INT32, INT64, FLOAT32, FLOAT64, OBJECT -> 1;
+          case BYTE, INT32, INT64, FLOAT32, FLOAT64 -> 1;
         };
     if (levels > MOST_STRING_WORDS) {
       Buffer ranks = StringRanks.of(column, workers, memory);

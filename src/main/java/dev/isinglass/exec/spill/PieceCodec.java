@@ -6,7 +6,6 @@ import dev.isinglass.column.Copy;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
-import dev.isinglass.column.NestedCodec;
 import dev.isinglass.column.SlicedBatch;
 import dev.isinglass.column.Vector;
 import dev.isinglass.exec.RowBuffer;
@@ -22,14 +21,12 @@ public final class PieceCodec {
   private static final long WRITE_BYTES = 256 << 10;
 
   private final Vector[] columns;
-  private final Vector encoded;
   private final Buffer bytes;
   private final SlicedBatch slice;
   private long position;
 
   public PieceCodec(List<DataType> types, Memory memory) {
     columns = Vector.allocate(types, memory);
-    encoded = new Vector(DataType.VARBINARY, memory);
     bytes = memory.buffer();
     slice = new SlicedBatch(memory);
   }
@@ -77,12 +74,7 @@ public final class PieceCodec {
   }
 
   private void encodeColumns(int count) {
-    for (Vector plain : columns) {
-      Vector column = plain;
-      if (column.layout() == Layout.OBJECT) {
-        NestedCodec.encode(column, false, encoded);
-        column = encoded;
-      }
+    for (Vector column : columns) {
       bytes.ensure(position + 1).setByte(position++, column.mayHaveNulls() ? 1 : 0);
       put(column.validity(), column.mayHaveNulls() ? Vector.words(count) * 8L : 0);
       put(column.values(), valueBytes(column));
@@ -98,12 +90,7 @@ public final class PieceCodec {
         file.read(start, length, bytes);
         position = 0;
         for (Vector column : columns) {
-          if (column.layout() == Layout.OBJECT) {
-            readColumn(encoded, count);
-            NestedCodec.decode(encoded, column);
-          } else {
-            readColumn(column, count);
-          }
+          readColumn(column, count);
         }
         yield Batch.of(count, columns);
       }

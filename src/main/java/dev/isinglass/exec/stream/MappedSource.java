@@ -2,6 +2,7 @@ package dev.isinglass.exec.stream;
 
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Memory;
+import dev.isinglass.column.SlicedBatch;
 import dev.isinglass.exec.Cursor;
 import dev.isinglass.exec.Source;
 import java.util.function.Function;
@@ -13,6 +14,12 @@ public final class MappedSource implements Source {
   /// A mapping that is told which split its batches come from.
   interface SplitMapper extends UnaryOperator<Batch> {
     void start(int split);
+  }
+
+  /// A mapping that may want fewer rows at a time than a batch has.
+  interface PacedMapper extends UnaryOperator<Batch> {
+    /// How many of the rows that are left to map next.
+    int rows(int left);
   }
 
   private final Source input;
@@ -52,19 +59,34 @@ public final class MappedSource implements Source {
   public Cursor cursor(Memory memory) {
     UnaryOperator<Batch> mapper = mappers.apply(memory);
     Cursor cursor = input.cursor(memory);
+    SlicedBatch slice = new SlicedBatch(memory);
     return new Cursor() {
+      private Batch batch = Batch.of(0);
+      private int left;
+
       @Override
       public void start(int split) {
         if (mapper instanceof SplitMapper aware) {
           aware.start(split);
         }
+        left = 0;
         cursor.start(split);
       }
 
       @Override
       public @Nullable Batch next() {
-        Batch batch = cursor.next();
-        return batch == null || batch.size() == 0 ? batch : mapper.apply(batch);
+        if (left == 0) {
+          Batch next = cursor.next();
+          if (next == null || next.size() == 0) {
+            return next;
+          }
+          batch = next;
+          left = next.size();
+        }
+        int from = batch.size() - left;
+        int count = mapper instanceof PacedMapper paced ? paced.rows(left) : left;
+        left -= count;
+        return mapper.apply(count == batch.size() ? batch : slice.slice(batch, from, count));
       }
 
       @Override

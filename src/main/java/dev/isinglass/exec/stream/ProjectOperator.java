@@ -8,6 +8,7 @@ import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.Source;
 import dev.isinglass.exec.scalar.Evaluator;
 import dev.isinglass.exec.scalar.ExpressionCompiler;
+import dev.isinglass.exec.scalar.Stride;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Traits;
 import java.util.List;
@@ -19,10 +20,11 @@ public record ProjectOperator(Operator input, List<Expr> exprs, ExpressionCompil
     implements Operator {
   @Override
   public Source open() {
-    return new MappedSource(input.open(), true, memory -> new Projected(memory)::of);
+    return new MappedSource(input.open(), true, Projected::new);
   }
 
-  private final class Projected extends LazyBatch {
+  private final class Projected extends LazyBatch implements MappedSource.PacedMapper {
+    private final Stride stride = new Stride();
     private final List<Evaluator> evaluators;
     private final int[] fallible =
         IntStream.range(0, exprs.size())
@@ -32,10 +34,16 @@ public record ProjectOperator(Operator input, List<Expr> exprs, ExpressionCompil
 
     Projected(Memory memory) {
       super(memory);
-      evaluators = exprs.stream().map(expr -> compiler.compile(expr, memory)).toList();
+      evaluators = exprs.stream().map(expr -> compiler.compile(expr, stride, memory)).toList();
     }
 
-    Batch of(Batch batch) {
+    @Override
+    public int rows(int left) {
+      return stride.next(left);
+    }
+
+    @Override
+    public Batch apply(Batch batch) {
       source = batch;
       restart(batch.size());
       for (int index : fallible) {

@@ -2,7 +2,6 @@ package dev.isinglass.exec.window;
 
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Field;
-import dev.isinglass.column.Kind;
 import dev.isinglass.column.LazyBatch;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.SelectedBatch;
@@ -12,6 +11,7 @@ import dev.isinglass.exec.Cursor;
 import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.Source;
 import dev.isinglass.plan.physical.Unnest;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -56,8 +56,10 @@ public record UnnestOperator(Operator input, Unnest node) implements Operator {
     private final int[] rows = new int[Batch.CAPACITY];
     private Batch batch = Batch.of(0);
 
-    /// The next element to give, and its row.
-    private int element;
+    /// What is left of the row's lists, of which `given` elements are out.
+    private final List<Elements> lists = new ArrayList<>();
+
+    private long given;
     private int row;
 
     Unnesting(Cursor cursor, Memory memory) {
@@ -87,13 +89,15 @@ public record UnnestOperator(Operator input, Unnest node) implements Operator {
       }
       int count = 0;
       while (row < batch.size() && count < rows.length) {
-        int length = length();
-        if (length > 0 || node.outer()) {
-          rows[count++] = row;
-          appendElement(length);
+        if (given == 0) {
+          openRow();
         }
-        if (++element >= length) {
-          element = 0;
+        if (hasNext() || node.outer()) {
+          rows[count++] = row;
+          appendElement();
+        }
+        if (!hasNext()) {
+          given = 0;
           row++;
         }
       }
@@ -115,36 +119,36 @@ public record UnnestOperator(Operator input, Unnest node) implements Operator {
     private void take(Batch next) {
       batch = next;
       row = 0;
-      element = 0;
+      given = 0;
     }
 
-    private int length() {
-      int length = 0;
+    private void openRow() {
+      lists.clear();
+      int first = 0;
       for (int column : node.columns()) {
-        length = Math.max(length, items(column).size());
+        Vector values = batch.column(column);
+        lists.add(new Elements(values, row, produced, first));
+        first += values.type().children().size();
       }
-      return length;
     }
 
-    private void appendElement(int length) {
-      int next = 0;
-      for (int column : node.columns()) {
-        List<?> items = items(column);
-        Object item = element < items.size() ? items.get(element) : null;
-        if (batch.column(column).type().kind() == Kind.MAP) {
-          Values.append(produced[next++], item == null ? null : ((List<?>) item).get(0));
-          Values.append(produced[next++], item == null ? null : ((List<?>) item).get(1));
-        } else {
-          Values.append(produced[next++], item);
+    private boolean hasNext() {
+      for (Elements list : lists) {
+        if (list.hasNext()) {
+          return true;
         }
       }
-      if (node.ordinality()) {
-        Values.append(produced[next], length == 0 ? null : (Object) (element + 1L));
-      }
+      return false;
     }
 
-    private List<?> items(int column) {
-      return Values.get(batch.column(column), row) instanceof List<?> items ? items : List.of();
+    private void appendElement() {
+      if (node.ordinality()) {
+        Values.append(produced[produced.length - 1], hasNext() ? (Object) (given + 1) : null);
+      }
+      for (Elements list : lists) {
+        list.appendNext();
+      }
+      given++;
     }
   }
 }

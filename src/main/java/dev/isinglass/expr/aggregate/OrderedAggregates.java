@@ -13,16 +13,14 @@ import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Bytes;
 import dev.isinglass.column.Copy;
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.NestedWriter;
 import dev.isinglass.column.Order;
-import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.GenericRules;
 import dev.isinglass.expr.aggregate.AggregateFunction.OrderUse;
 import dev.isinglass.expr.function.Errors;
-import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /// The aggregates that pick from a group's rows, or list them, in some order.
 public final class OrderedAggregates {
@@ -157,11 +155,12 @@ public final class OrderedAggregates {
   }
 
   private static void list(GatheredRows group, Vector out) {
-    List<@Nullable Object> items = new ArrayList<>(group.size());
+    NestedWriter list = out.nested();
+    list.begin();
     for (int place = 0; place < group.size(); place++) {
-      items.add(Values.get(group.argument(0), group.row(place)));
+      list.add(group.argument(0), group.row(place));
     }
-    Values.append(out, items);
+    list.end();
   }
 
   private static void join(GatheredRows group, Vector out) {

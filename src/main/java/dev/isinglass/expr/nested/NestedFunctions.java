@@ -7,11 +7,16 @@ import static dev.isinglass.column.DataType.VARCHAR;
 import static dev.isinglass.expr.TypeRule.arity;
 import static dev.isinglass.expr.function.BuiltinFunction.function;
 import static dev.isinglass.expr.function.Implementation.boxed;
+import static dev.isinglass.expr.function.Implementation.fast;
 import static dev.isinglass.expr.function.Implementation.seeingNullsFrom;
 
+import dev.isinglass.column.Buffer;
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Items;
 import dev.isinglass.column.Kind;
+import dev.isinglass.column.Layout;
 import dev.isinglass.column.Order;
+import dev.isinglass.column.Vector;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.ValueText;
@@ -38,7 +43,7 @@ public final class NestedFunctions {
               "generate_series(first, last [, step])",
               "A row for each step.",
               arity(2, 3, NestedRules::series))
-          .byRow(Series::of);
+          .runs(_ -> fast(Series::describe));
 
   public static final BuiltinFunction CARDINALITY =
       function(
@@ -46,7 +51,7 @@ public final class NestedFunctions {
               "The number of elements or entries.",
               NestedRules.ofList(0, INTEGER).or(NestedRules.ofMap(_ -> INTEGER)))
           .neverFails()
-          .byRow(args -> (long) args.items(0).size());
+          .runs(_ -> fast(NestedFunctions::count));
 
   public static final BuiltinFunction ARRAY_POSITION =
       function(
@@ -87,11 +92,11 @@ public final class NestedFunctions {
               .neverFails()
               .runs(
                   call ->
-                      boxed(
-                          args ->
-                              args.count() == 1
-                                  ? (Long) (long) args.items(0).size()
-                                  : length(
+                      call.args().size() == 1
+                          ? fast(NestedFunctions::count)
+                          : boxed(
+                              args ->
+                                  length(
                                       args.get(0),
                                       call.args().getFirst().type(),
                                       args.integer(1)))),
@@ -136,12 +141,11 @@ public final class NestedFunctions {
   /// The operators that build nested values and take them apart.
   public static Implementation operator(Builtin operator, Expr.Call call) {
     return switch (operator) {
-      case FIELD -> boxed(args -> args.items(0).get((int) args.integer(1)));
+      case FIELD -> fast((args, out, size) -> pick(args[0], args[1], 0, out, size));
       case ITEM ->
-          boxed(
-              call.args().getFirst().type().kind() == Kind.MAP
-                  ? args -> lookUp(args.items(0), args.get(1))
-                  : args -> element(args.items(0), args.integer(1)));
+          call.args().getFirst().type().kind() == Kind.MAP
+              ? boxed(args -> lookUp(args.items(0), args.get(1)))
+              : fast((args, out, size) -> pick(args[0], args[1], 1, out, size));
       case SLICE -> boxed(args -> slice(args.items(0), args.integer(1), args.integer(2)));
       case MAKE_LIST, MAKE_STRUCT ->
           seeingNullsFrom(
@@ -166,14 +170,34 @@ public final class NestedFunctions {
     return entries.stream().<@Nullable Object>map(entry -> ((List<?>) entry).get(part)).toList();
   }
 
-  private static @Nullable Object element(List<?> items, long position) {
-    return position >= 1 && position <= items.size() ? items.get((int) position - 1) : null;
+  /// Each row's item at a position, or NULL if it has none there.
+  ///
+  /// @param base the position of the first item
+  private static boolean pick(Vector values, Vector positions, int base, Vector out, int size) {
+    Buffer at = positions.values();
+    out.clear();
+    for (int row = 0; row < size; row++) {
+      Items items = Items.of(values, row);
+      long position = positions.layout() == Layout.INT64 ? at.getLong(row) : at.getInt(row);
+      if (position >= base && position - base < items.size()) {
+        items.appendTo((int) (position - base), out);
+      } else {
+        out.appendNull();
+      }
+    }
+    return true;
   }
 
-  /// A copy, since a view would keep the whole list on the heap.
+  private static boolean count(Vector[] args, Vector out, int size) {
+    for (int row = 0; row < size; row++) {
+      out.values().setInt(row, Items.of(args[0], row).size());
+    }
+    return true;
+  }
+
   private static List<?> slice(List<?> items, long first, long last) {
     int from = Math.clamp(Math.max(first, 1) - 1, 0, items.size());
-    return new ArrayList<>(items.subList(from, Math.clamp(last, from, items.size())));
+    return items.subList(from, Math.clamp(last, from, items.size()));
   }
 
   private static Predicate<@Nullable Object> elementOf(List<?> items) {

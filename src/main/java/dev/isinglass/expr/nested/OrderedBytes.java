@@ -5,7 +5,6 @@ import dev.isinglass.column.Memory;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Nested;
 import dev.isinglass.expr.function.RowArguments;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
@@ -33,7 +32,7 @@ public final class OrderedBytes {
     Vector keys = new Vector(DataType.VARBINARY, memory);
     OrderedBytes writer = new OrderedBytes();
     for (int row = 0; row < nested.size(); row++) {
-      Object value = Values.get(nested, row);
+      Object value = Values.borrow(nested, row);
       writer.out.reset();
       writer.write(value, nested.type());
       Values.append(keys, value == null ? null : writer.out.toByteArray());
@@ -75,7 +74,7 @@ public final class OrderedBytes {
       case List<?> items -> {
         for (int i = 0; i < items.size(); i++) {
           writeByte(items.get(i) == null ? LAST_NULL : PRESENT);
-          write(items.get(i), Nested.itemType(type, i));
+          write(items.get(i), type.item(i));
         }
         writeByte(END_OR_FIRST_NULL);
       }

@@ -6,10 +6,10 @@ import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Copy;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
+import dev.isinglass.column.Items;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
-import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -30,7 +30,9 @@ final class ArrowColumn {
     this.scratch = memory.buffer();
     List<DataType> childTypes = type.children().stream().map(Field::type).toList();
     this.parts =
-        Vector.allocate(type.layout() == Layout.BYTES ? List.of(type) : childTypes, memory);
+        Vector.allocate(
+            type.layout() == Layout.BYTES && !type.kind().isNested() ? List.of(type) : childTypes,
+            memory);
     this.children = childTypes.stream().map(child -> new ArrowColumn(child, memory)).toList();
   }
 
@@ -167,12 +169,13 @@ final class ArrowColumn {
     int rows = vector.size();
     scratch.reset((rows + 1L) * Integer.BYTES).setInt(0, 0);
     for (int row = 0; row < rows; row++) {
-      if (Values.get(vector, row) instanceof List<?> elements) {
-        for (Object element : elements) {
+      if (!vector.isNull(row)) {
+        Items elements = Items.of(vector, row);
+        for (int index = 0; index < elements.size(); index++) {
           if (type.kind() == Kind.MAP) {
-            appendFields(element);
+            appendFields(elements.nested(index));
           } else {
-            Values.append(parts[0], element);
+            elements.appendTo(index, parts[0]);
           }
         }
       }
@@ -189,14 +192,18 @@ final class ArrowColumn {
   private void addFields(Vector vector, ArrowMessage message) {
     clearParts();
     for (int row = 0; row < vector.size(); row++) {
-      appendFields(Values.get(vector, row));
+      appendFields(vector.isNull(row) ? null : Items.of(vector, row));
     }
     addParts(message);
   }
 
-  private void appendFields(@Nullable Object struct) {
+  private void appendFields(@Nullable Items struct) {
     for (int field = 0; field < parts.length; field++) {
-      Values.append(parts[field], struct instanceof List<?> fields ? fields.get(field) : null);
+      if (struct == null) {
+        parts[field].appendNull();
+      } else {
+        struct.appendTo(field, parts[field]);
+      }
     }
   }
 

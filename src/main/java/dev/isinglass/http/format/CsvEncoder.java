@@ -3,6 +3,7 @@ package dev.isinglass.http.format;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.isinglass.column.Batch;
+import dev.isinglass.column.Items;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Schema;
 import dev.isinglass.column.Values;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 /// RFC 4180 with a header. NULL is an empty field and an empty string is `""`, as in PostgreSQL.
 final class CsvEncoder implements Encoder {
   private static final String FORMULA_STARTS = "=+-@\uff1d\uff0b\uff0d\uff20";
+
+  /// A nested cell's JSON, with the builder that it grows in.
+  private static final long TEXT_PER_NESTED_BYTE = 4;
 
   private final Outlet outlet;
   private final boolean formulaGuard;
@@ -68,9 +72,12 @@ final class CsvEncoder implements Encoder {
   }
 
   private @Nullable String cell(Vector vector, int row) throws IOException {
-    Object value = Values.get(vector, row);
+    Object value = Values.borrow(vector, row);
     if (value == null) {
       return null;
+    }
+    if (value instanceof Items) {
+      Values.checkBoxable(TEXT_PER_NESTED_BYTE * (vector.end(row) - vector.start(row)));
     }
     String text = JsonValues.text(vector.type(), value);
     Kind kind = vector.type().kind();

@@ -95,7 +95,7 @@ final class JsonEncoder implements Encoder {
       case REAL -> json.writeNumber(values.getFloat(row));
       case DOUBLE -> json.writeNumber(values.getDouble(row));
       case VARCHAR -> writeText(vector, row);
-      default -> JsonValues.write(json, vector.type(), Values.get(vector, row));
+      default -> JsonValues.write(json, vector.type(), Values.borrow(vector, row));
     }
   }
 
@@ -103,6 +103,7 @@ final class JsonEncoder implements Encoder {
     int start = vector.start(row);
     int length = vector.end(row) - start;
     if (text.length < length) {
+      Values.checkBoxable(length);
       text = new byte[Math.max(length, text.length * 2)];
     }
     MemorySegment.copy(vector.text().segment(), JAVA_BYTE, start, text, 0, length);

@@ -3,10 +3,12 @@ package dev.isinglass.storage.arrow;
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Layout;
+import dev.isinglass.column.Values;
 import dev.isinglass.storage.arrow.ArrowField.Storage;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.format.StoredValues;
 import java.math.BigInteger;
+import java.util.BitSet;
 import java.util.List;
 
 /// Numbers, times and truth values.
@@ -64,6 +66,10 @@ final class FixedColumn extends Column {
       convertDecimals(count);
       return;
     }
+    if (field.type().kind() == Kind.STRUCT) {
+      convertIntervals(count);
+      return;
+    }
     for (int row = 0; row < count; row++) {
       switch (out.layout()) {
         case FLOAT32 -> values.setFloat(row, Float.float16ToFloat((short) integer(stored, row, 2)));
@@ -73,13 +79,27 @@ final class FixedColumn extends Column {
           values.setLong(2L * row, stored.getLong(row));
           values.setLong(2L * row + 1, 0);
         }
-        default ->
-            out.objects()[row] =
-                List.of(
-                    (long) stored.getInt(4L * row),
-                    (long) stored.getInt(4L * row + 1),
-                    stored.getLong(2L * row + 1));
+        default -> throw new IllegalStateException(field.type() + " needs no conversion");
       }
+    }
+  }
+
+  /// Months, days and nanoseconds, as a struct.
+  private void convertIntervals(int count) {
+    BitSet nulls = new BitSet();
+    for (int row = 0; row < count; row++) {
+      nulls.set(row, out.isNull(row));
+    }
+    out.clear();
+    for (int row = 0; row < count; row++) {
+      Values.append(
+          out,
+          nulls.get(row)
+              ? null
+              : List.of(
+                  (long) stored.getInt(4L * row),
+                  (long) stored.getInt(4L * row + 1),
+                  stored.getLong(2L * row + 1)));
     }
   }
 

@@ -1,32 +1,31 @@
 package dev.isinglass.storage.arrow;
 
 import dev.isinglass.column.Buffer;
+import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Memory;
-import dev.isinglass.column.Values;
+import dev.isinglass.column.NestedWriter;
 import dev.isinglass.column.Vector;
 import dev.isinglass.storage.arrow.ArrowField.Storage;
 import dev.isinglass.storage.file.MalformedFileException;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/// Lists, maps and structs, as boxed values.
+/// Lists, maps and structs.
 final class NestedColumn extends Column {
   private static final int BATCH_ELEMENTS = 1 << 18;
-  private static final int BYTES_PER_BOX = 32;
 
-  private final Memory memory;
   private final List<Column> children = new ArrayList<>();
   private final Buffer offsets;
   private final Buffer sizes;
-  private long reserved;
+  private final Vector nulls;
 
   NestedColumn(ArrowField field, BatchLayout.Node node, Context context) {
     super(field, node, context);
-    this.memory = context.memory();
+    Memory memory = context.memory();
     this.offsets = memory.buffer();
     this.sizes = memory.buffer();
+    this.nulls = new Vector(DataType.NULL, memory);
     for (int index = 0; index < field.children().size(); index++) {
       children.add(Column.of(field.children().get(index), node.children().get(index), context));
     }
@@ -58,14 +57,18 @@ final class NestedColumn extends Column {
 
   private void decodeStructs(long from, int count) {
     List<Vector> members = children.stream().map(child -> child.read(from, count)).toList();
-    reserve(count * (members.size() + 1L));
     start(from, count);
+    NestedWriter writer = rewrite();
     for (int row = 0; row < count; row++) {
-      List<@Nullable Object> values = new ArrayList<>(members.size());
-      for (Vector member : members) {
-        values.add(Values.get(member, row));
+      if (nulls.isNull(row)) {
+        writer.addNull();
+        continue;
       }
-      out.objects()[row] = values;
+      writer.begin();
+      for (Vector member : members) {
+        writer.add(member, row);
+      }
+      writer.end();
     }
   }
 
@@ -80,7 +83,6 @@ final class NestedColumn extends Column {
     start(from, count);
     long low = Long.MAX_VALUE;
     long high = 0;
-    long total = 0;
     for (int row = 0; row < count; row++) {
       long size = out.isNull(row) ? 0 : size(row);
       if (size < 0) {
@@ -89,23 +91,34 @@ final class NestedColumn extends Column {
       if (size > 0) {
         low = Math.min(low, first(from, row));
         high = Math.max(high, Math.addExact(first(from, row), size));
-        total += size;
       }
     }
     low = Math.min(low, high);
     Vector elements = children.getFirst().read(low, high - low);
-    reserve(total + count);
+    NestedWriter writer = rewrite();
     for (int row = 0; row < count; row++) {
-      int size = out.isNull(row) ? 0 : (int) size(row);
-      List<@Nullable Object> values = new ArrayList<>(size);
-      for (int index = 0; index < size; index++) {
-        values.add(Values.get(elements, (int) (first(from, row) - low) + index));
+      if (nulls.isNull(row)) {
+        writer.addNull();
+        continue;
       }
-      if (field.type().kind() == Kind.MAP && values.contains(null)) {
-        throw new MalformedFileException("column " + field.name() + " has a NULL map entry");
+      writer.begin();
+      for (long index = 0, size = size(row); index < size; index++) {
+        int element = (int) (first(from, row) - low + index);
+        if (field.type().kind() == Kind.MAP && elements.isNull(element)) {
+          throw new MalformedFileException("column " + field.name() + " has a NULL map entry");
+        }
+        writer.add(elements, element);
       }
-      out.objects()[row] = values;
+      writer.end();
     }
+  }
+
+  /// Moves the NULLs of [#out] to `nulls`, and empties it for the values.
+  private NestedWriter rewrite() {
+    nulls.reset(out.size());
+    nulls.addNullsOf(out);
+    out.clear();
+    return out.nested();
   }
 
   private long first(long from, int row) {
@@ -120,13 +133,5 @@ final class NestedColumn extends Column {
       case LIST_VIEW -> integer(sizes, row, field.width());
       default -> integer(offsets, row + 1L, field.width()) - integer(offsets, row, field.width());
     };
-  }
-
-  /// Accounts the heap of the largest batch so far to the query.
-  private void reserve(long boxes) {
-    if (boxes > reserved) {
-      memory.reserve((boxes - reserved) * BYTES_PER_BOX);
-      reserved = boxes;
-    }
   }
 }

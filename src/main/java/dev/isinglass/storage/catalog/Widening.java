@@ -106,7 +106,7 @@ final class Widening {
     } else {
       target.clear();
       for (int row = 0; row < rows; row++) {
-        Values.append(target, value(Values.get(source, row), from, to));
+        Values.append(target, value(Values.borrow(source, row), from, to));
       }
     }
     target.addNullsOf(source);

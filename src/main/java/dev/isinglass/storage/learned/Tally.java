@@ -56,7 +56,6 @@ final class Tally {
       case FLOAT32, FLOAT64 -> addFloats(vector);
       case INT128 -> addWide(vector);
       case BYTES -> addText(vector);
-      case OBJECT -> throw new IllegalArgumentException(type + " has no order");
     }
   }
 
@@ -80,7 +79,7 @@ final class Tally {
       case INT32, INT64 -> Values.box(type, integer);
       case INT128 -> new BigDecimal(Values.wide(integer, rest), type.scale());
       case FLOAT32, FLOAT64 -> real;
-      case BYTES, OBJECT -> word;
+      case BYTES -> word;
     };
   }
 

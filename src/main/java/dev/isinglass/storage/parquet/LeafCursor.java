@@ -2,10 +2,9 @@ package dev.isinglass.storage.parquet;
 
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Memory;
-import dev.isinglass.column.Values;
+import dev.isinglass.column.NestedWriter;
 import dev.isinglass.column.Vector;
 import dev.isinglass.storage.file.OpenFile;
-import org.jspecify.annotations.Nullable;
 
 /// Steps through the entries of one leaf of a nested column: their levels, and their values.
 final class LeafCursor {
@@ -55,10 +54,13 @@ final class LeafCursor {
     return definitions[entry];
   }
 
-  /// Consumes an entry, and returns its boxed value.
-  @Nullable Object next() {
-    boolean present = skip();
-    return present && leaf.type().kind() != Kind.NULL ? Values.get(values, value - 1) : null;
+  /// Consumes an entry, and adds its value to what is being written.
+  void copyTo(NestedWriter writer) {
+    if (skip() && leaf.type().kind() != Kind.NULL) {
+      writer.add(values, value - 1);
+    } else {
+      writer.addNull();
+    }
   }
 
   /// Consumes an entry, and returns whether it had a value.

@@ -1,18 +1,17 @@
 package dev.isinglass.storage.parquet;
 
 import dev.isinglass.column.Memory;
-import dev.isinglass.column.Values;
+import dev.isinglass.column.NestedWriter;
 import dev.isinglass.column.Vector;
 import dev.isinglass.storage.file.OpenFile;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/// Assembles lists, maps and structs from the levels of their leaves, as boxed values.
+/// Assembles lists, maps and structs from the levels of their leaves.
 final class NestedColumnReader implements ColumnReader {
-  private static final int HEAP_BYTES_PER_ENTRY = 32;
+  private static final int BYTES_PER_ENTRY = 16;
 
-  /// Boxed values live on the heap, outside the budget, and a few bytes can encode billions.
+  /// A few bytes can encode billions.
   private static final int MOST_ELEMENTS = 1 << 24;
 
   private final List<LeafCursor> cursors = new ArrayList<>();
@@ -48,7 +47,7 @@ final class NestedColumnReader implements ColumnReader {
     for (LeafCursor cursor : cursors) {
       Chunk chunk = chunks.chunk(rowGroup, cursor.leaf());
       cursor.open(file, chunk);
-      bytes += (double) chunk.values() * HEAP_BYTES_PER_ENTRY + chunk.uncompressedBytes();
+      bytes += (double) chunk.values() * BYTES_PER_ENTRY + chunk.uncompressedBytes();
     }
     affordableRows = ColumnReader.rowsFor((long) bytes, chunks.rows(rowGroup));
     position = 0;
@@ -72,7 +71,7 @@ final class NestedColumnReader implements ColumnReader {
     elements = 0;
     vector.clear();
     for (int row = 0; row < count; row++) {
-      Values.append(vector, assemble(root));
+      assemble(root, vector.nested());
       for (LeafCursor cursor : cursors) {
         if (cursor.repetition() > 0) {
           throw cursor.leaf().malformed("is out of step with the rest of its column");
@@ -82,19 +81,21 @@ final class NestedColumnReader implements ColumnReader {
     return vector;
   }
 
-  private @Nullable Object assemble(Node node) {
+  private void assemble(Node node, NestedWriter writer) {
     LeafCursor first = node.cursors().getFirst();
     if (node.shape() instanceof ColumnShape.Value) {
-      return first.next();
+      first.copyTo(writer);
+      return;
     }
     int definition = first.definition();
     if (definition < node.shape().definition()) {
       node.cursors().forEach(LeafCursor::skip);
-      return null;
+      writer.addNull();
+      return;
     }
-    List<@Nullable Object> parts = new ArrayList<>();
+    writer.begin();
     if (!(node.shape() instanceof ColumnShape.Repeated list)) {
-      node.children().forEach(member -> parts.add(assemble(member)));
+      node.children().forEach(member -> assemble(member, writer));
     } else if (definition == list.definition()) {
       node.cursors().forEach(LeafCursor::skip);
     } else {
@@ -104,9 +105,9 @@ final class NestedColumnReader implements ColumnReader {
               .leaf()
               .malformed("has more than " + MOST_ELEMENTS + " elements in a few rows");
         }
-        parts.add(assemble(node.children().getFirst()));
+        assemble(node.children().getFirst(), writer);
       } while (first.repetition() == list.repetition());
     }
-    return parts;
+    writer.end();
   }
 }

@@ -60,7 +60,7 @@ final class ColumnShredder {
       return;
     }
     for (int row = from; row < from + count; row++) {
-      shred(root, Values.get(vector, row), 0);
+      shred(root, Values.borrow(vector, row), 0);
       root.leaves().forEach(LeafWriter::endRow);
     }
   }

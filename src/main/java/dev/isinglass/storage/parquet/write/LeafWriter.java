@@ -104,7 +104,6 @@ final class LeafWriter {
           case BYTES ->
               writeBytes(
                   vector.text().toArray(vector.start(row), vector.end(row) - vector.start(row)), 0);
-          case OBJECT -> throw new IllegalArgumentException(vector.type() + " is not flat");
         }
       }
       endRow();

@@ -34,7 +34,6 @@ final class StoredTypes {
           case FLOAT32 -> Type.FLOAT;
           case FLOAT64 -> Type.DOUBLE;
           case BYTES -> Type.BYTE_ARRAY;
-          case OBJECT -> throw new IllegalArgumentException(type + " is not flat");
         });
     if (type.layout() == Layout.INT128) {
       element.setType_length(WIDE_DECIMAL_BYTES);
