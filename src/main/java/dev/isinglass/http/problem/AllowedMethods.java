@@ -37,9 +37,8 @@ class AllowedMethods {
     routes.stream()
         .filter(route -> route.path.matcher(path).matches())
         .forEach(route -> methods.add(route.method));
-    // What no resource serves is a file of the console.
-    if (methods.isEmpty() || methods.contains(HttpMethod.GET)) {
-      methods.addAll(List.of(HttpMethod.GET, HttpMethod.HEAD));
+    if (methods.contains(HttpMethod.GET)) {
+      methods.add(HttpMethod.HEAD);
     }
     methods.add(HttpMethod.OPTIONS);
     return String.join(", ", methods);
