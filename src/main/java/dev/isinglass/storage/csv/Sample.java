@@ -144,7 +144,8 @@ final class Sample {
     List<Row> below = under(first).filter(this::fits).toList();
     UnitRows units = UnitRows.find(cells(below), shapes);
     if (!units.certain()) {
-      if (dialect.options().allText()) {
+      // What may be a comment is refused as one, with the option that helps.
+      if (dialect.options().allText() || below.getFirst().cells.getFirst().startsWith("#")) {
         return 0;
       }
       throw new MalformedFileException(

@@ -81,10 +81,11 @@ record UnitRows(int count, boolean certain) {
   }
 
   private static boolean isRuled(List<String> row) {
-    // One or two dashes in each cell are a row of missing values.
+    // A record that marks missing values with a dash or two has them in every cell.
     return row.size() > 1
         && row.stream().allMatch(cell -> cell.isEmpty() || Units.isRule(cell))
-        && row.stream().anyMatch(cell -> cell.length() > 2 || cell.startsWith("="));
+        && row.stream()
+            .anyMatch(cell -> cell.isEmpty() || cell.length() > 2 || cell.startsWith("="));
   }
 
   private static List<String> words(List<String> row, Shapes shapes) {

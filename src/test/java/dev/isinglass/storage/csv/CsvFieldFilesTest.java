@@ -138,6 +138,7 @@ class CsvFieldFilesTest {
         "day,level\n1,3.5\n# swapped\n2,3.5",
         "site,level\nA,3.5\n#swapped,again\nB,3.5",
         "site,note\nA,x\n# swapped, again\nB,y",
+        "# logger 7\nday,level\n# swapped, again\n1,3.5\n2,3.5",
         "level\n3.5\n# swapped\n4.5"
       })
   void aCommentAmongTheRowsIsNoRow(String text) throws IOException {

@@ -39,6 +39,7 @@ class CsvHeadingTest {
         ",(local),(north),(salt)\n",
         ",seconds since 1970-01-01,m s-1,UMOL/KG\n",
         ",,mg m^-3,1\n",
+        ",,-,-\n",
         "----,----,---,----\n"
       })
   void unitsAreLeftOutAndReported(String units) throws IOException {
