@@ -426,7 +426,7 @@ components:
           error: null
           plan: …
           hooks:
-            - {function: example_in_box, hook: implies, outcome: NECESSARY, reason: null,
+            - {function: example_in_box, hook: implies, outcome: NECESSARY, reason: null, derived: false,
               predicate: lon >= 2 AND lon <= 8 AND lat >= 50 AND lat <= 56}
           scans:
             - {table: obs, predicate: …, files: {total: 16, read: 2}, rowGroups: {total: 80, read: 6},
@@ -466,13 +466,14 @@ components:
     HookDecision:
       type: object
       additionalProperties: false
-      required: [function, hook, outcome, predicate, reason]
+      required: [function, hook, outcome, predicate, reason, derived]
       properties:
         function: {type: string}
         hook: {enum: [implies, propagate, bounds]}
         outcome: {enum: [NECESSARY, EXACT, RANGE, BOUNDS, NONE, FAILED]}
         predicate: {type: [string, "null"]}
         reason: {type: [string, "null"]}
+        derived: {type: boolean, description: "Whether the hook was worked out from the function's body"}
     Scan:
       type: object
       additionalProperties: false
@@ -534,7 +535,7 @@ components:
     Plugin:
       type: object
       additionalProperties: false
-      required: [name, version, sha256, description, installedAt, functions, unverified, error]
+      required: [name, version, sha256, description, installedAt, functions, unverified, error, tried]
       properties:
         name: {type: string}
         version: {type: string}
@@ -544,9 +545,19 @@ components:
         functions: {type: array, items: {$ref: "#/components/schemas/Function"}}
         unverified: {type: array, items: {$ref: "#/components/schemas/UnverifiedHook"}}
         error: {type: [string, "null"], description: "Why it did not load at the last start"}
+        tried: {type: array, items: {$ref: "#/components/schemas/TriedHook"}}
       examples:
         - {name: mine, version: "1.0", sha256: …, description: "", installedAt: "2026-03-01T12:00:00Z",
-          functions: [], unverified: [], error: null}
+          functions: [], unverified: [], error: null, tried: [{function: km_north, hook: bounds, asked: 200, claims: 187}]}
+    TriedHook:
+      type: object
+      additionalProperties: false
+      required: [function, hook, asked, claims]
+      properties:
+        function: {type: string}
+        hook: {type: string}
+        asked: {type: integer, description: "How often the verifier called the hook"}
+        claims: {type: integer, description: "How many of its answers excluded something and were compared with real results"}
     UnverifiedHook:
       type: object
       additionalProperties: false
@@ -558,7 +569,7 @@ components:
     Function:
       type: object
       additionalProperties: false
-      required: [name, aliases, description, arguments, varargs, returnType, volatility, hooks, plugin, body]
+      required: [name, aliases, description, arguments, varargs, returnType, volatility, hooks, plugin, body, derived, notDerived]
       properties:
         name: {type: string}
         aliases: {type: array, items: {type: string}}
@@ -570,9 +581,12 @@ components:
         hooks: {type: array, items: {enum: [implies, bounds, propagate]}}
         plugin: {type: [string, "null"], description: "Null for a SQL-bodied function"}
         body: {type: [string, "null"]}
+        derived: {type: boolean, description: "Whether the hooks were worked out from the function's bytecode"}
+        notDerived: {type: [string, "null"], description: "Why a plugin's function has no hook"}
       examples:
         - {name: example_add_one, aliases: [], description: x + 1, arguments: [{name: x, type: DOUBLE}], varargs: false,
-          returnType: DOUBLE, volatility: IMMUTABLE, hooks: [bounds, propagate], plugin: example, body: null}
+          returnType: DOUBLE, volatility: IMMUTABLE, hooks: [bounds, propagate], plugin: example, body: null,
+          derived: false, notDerived: null}
     BuiltInFunction:
       type: object
       additionalProperties: false

@@ -40,13 +40,20 @@ final class HookLog {
             hook.label(),
             outcome,
             SqlText.of(predicate, names),
-            null));
+            null,
+            PluginFunction.of(call).hasDerivedHooks()));
   }
 
   void declined(Expr.Call call, Hooks.Kind hook, Outcome outcome, String reason) {
     add(
         call,
-        new HookDecision(PluginFunction.of(call).name(), hook.label(), outcome, null, reason));
+        new HookDecision(
+            PluginFunction.of(call).name(),
+            hook.label(),
+            outcome,
+            null,
+            reason,
+            PluginFunction.of(call).hasDerivedHooks()));
   }
 
   /// The hook's answer; if there is none, the reason is recorded.
@@ -81,7 +88,8 @@ final class HookLog {
               return condition
                   ? new Entry(
                       entry.call(),
-                      new HookDecision(old.function(), old.hook(), Outcome.NONE, null, reason))
+                      new HookDecision(
+                          old.function(), old.hook(), Outcome.NONE, null, reason, old.derived()))
                   : entry;
             });
   }

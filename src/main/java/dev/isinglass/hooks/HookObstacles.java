@@ -25,7 +25,10 @@ public final class HookObstacles {
       return "hooks are off, so nothing is known of " + function.name();
     }
     if (Arrays.stream(Hooks.Kind.values()).noneMatch(function::has)) {
-      return function.name() + " has no hook";
+      String why = function.whyNotDerived();
+      return function.name()
+          + " has no hook"
+          + (why == null ? "" : ", and none is derived: " + why);
     }
     if (function.has(Hooks.Kind.BOUNDS)) {
       return null;

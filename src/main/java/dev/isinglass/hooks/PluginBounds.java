@@ -61,11 +61,28 @@ public final class PluginBounds {
                 switch (answer) {
                   case HookAnswer.Given<Interval> _ ->
                       new HookDecision(
-                          function.name(), hook, Outcome.BOUNDS, checked.apply(function), null);
+                          function.name(),
+                          hook,
+                          Outcome.BOUNDS,
+                          checked.apply(function),
+                          null,
+                          function.hasDerivedHooks());
                   case HookAnswer.None<Interval>(String reason) ->
-                      new HookDecision(function.name(), hook, Outcome.NONE, null, reason);
+                      new HookDecision(
+                          function.name(),
+                          hook,
+                          Outcome.NONE,
+                          null,
+                          reason,
+                          function.hasDerivedHooks());
                   case HookAnswer.Failed<Interval>(String reason) ->
-                      new HookDecision(function.name(), hook, Outcome.FAILED, null, reason);
+                      new HookDecision(
+                          function.name(),
+                          hook,
+                          Outcome.FAILED,
+                          null,
+                          reason,
+                          function.hasDerivedHooks());
                 }));
     return decisions;
   }

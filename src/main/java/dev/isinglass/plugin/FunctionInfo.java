@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 /// @param plugin null for a SQL-bodied function
 /// @param body null for a plugin's function
 /// @param hooks any of `implies`, `bounds` and `propagate`
+/// @param derived whether the hooks were worked out from the function's bytecode
+/// @param notDerived why a plugin's function has no hook
 public record FunctionInfo(
     String name,
     List<String> aliases,
@@ -24,7 +26,9 @@ public record FunctionInfo(
     @Nullable String volatility,
     List<String> hooks,
     @Nullable String plugin,
-    @Nullable String body) {
+    @Nullable String body,
+    boolean derived,
+    @Nullable String notDerived) {
 
   static FunctionInfo of(InstalledFunction installed) {
     ScalarFunction function = installed.function();
@@ -42,7 +46,9 @@ public record FunctionInfo(
         function.volatility().name(),
         Arrays.stream(Hooks.Kind.values()).filter(installed::has).map(Hooks.Kind::label).toList(),
         installed.plugin().name(),
-        null);
+        null,
+        installed.hasDerivedHooks(),
+        installed.whyNotDerived());
   }
 
   static FunctionInfo of(SqlBodiedFunction function) {
@@ -56,6 +62,8 @@ public record FunctionInfo(
         null,
         List.of(),
         null,
-        function.body());
+        function.body(),
+        false,
+        null);
   }
 }

@@ -1,5 +1,6 @@
 package dev.isinglass.plugin;
 
+import dev.isinglass.plugin.derive.Derivation;
 import dev.isinglass.sdk.Plugin;
 import dev.isinglass.sdk.ScalarFunction;
 import java.util.Collections;
@@ -90,6 +91,10 @@ public final class Functions implements AutoCloseable {
 
   private static LoadedPlugin unchecked(
       String name, String version, List<ScalarFunction> functions) {
-    return LoadedPlugin.of(new PluginId(name, version, ""), "", functions, () -> {});
+    return LoadedPlugin.of(
+        new PluginId(name, version, ""),
+        "",
+        functions.stream().map(Derivation::asWritten).toList(),
+        () -> {});
   }
 }

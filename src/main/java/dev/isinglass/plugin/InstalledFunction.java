@@ -2,6 +2,7 @@ package dev.isinglass.plugin;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.plugin.derive.Derivation;
 import dev.isinglass.sdk.BatchBody;
 import dev.isinglass.sdk.Hooks;
 import dev.isinglass.sdk.ScalarFunction;
@@ -16,12 +17,14 @@ import org.jspecify.annotations.Nullable;
 /// Run its body through [#bind] and its hooks through a [HookGuard].
 public final class InstalledFunction {
   private final ScalarFunction function;
+  private final Derivation derivation;
   private final PluginId plugin;
   private final ContextLoader loader;
   private final Map<Hooks.Kind, HookState> hooks = new EnumMap<>(Hooks.Kind.class);
 
-  InstalledFunction(ScalarFunction function, PluginId plugin, ContextLoader loader) {
-    this.function = function;
+  InstalledFunction(Derivation derivation, PluginId plugin, ContextLoader loader) {
+    this.derivation = derivation;
+    this.function = derivation.function();
     this.loader = loader;
     this.plugin = plugin;
     for (Hooks.Kind kind : Hooks.Kind.values()) {
@@ -46,6 +49,16 @@ public final class InstalledFunction {
     return Hooks.hooksOf(function).has(hook);
   }
 
+  /// Whether its hooks were worked out from its body.
+  public boolean hasDerivedHooks() {
+    return derivation.derived();
+  }
+
+  /// Why none were, if that was tried.
+  public @Nullable String whyNotDerived() {
+    return derivation.obstacle();
+  }
+
   /// As [ScalarFunction#bind], but whatever the body throws becomes `PLUGIN_FAILED`. The engine's
   /// own coded failures, such as a memory limit met in a writer, pass through.
   public BatchBody bind(List<? extends @Nullable Object> constants) {
@@ -63,6 +76,10 @@ public final class InstalledFunction {
                 .formatted(name(), plugin.name(), Failures.describe(failure)));
       }
     };
+  }
+
+  Derivation derivation() {
+    return derivation;
   }
 
   ContextLoader loader() {

@@ -1,6 +1,6 @@
 package dev.isinglass.plugin;
 
-import dev.isinglass.sdk.ScalarFunction;
+import dev.isinglass.plugin.derive.Derivation;
 import java.util.List;
 
 /// A plugin's functions in memory.
@@ -14,7 +14,7 @@ record LoadedPlugin(
     Shared holders) {
   /// Its code will run under the calling thread's context class loader.
   static LoadedPlugin of(
-      PluginId id, String description, List<ScalarFunction> functions, Runnable close) {
+      PluginId id, String description, List<Derivation> functions, Runnable close) {
     ContextLoader loader = ContextLoader.current();
     return new LoadedPlugin(
         id,

@@ -1,21 +1,21 @@
 package dev.isinglass.plugin;
 
+import dev.isinglass.plugin.derive.LambdaNotingLoader;
 import dev.isinglass.sdk.Plugin;
-import java.net.MalformedURLException;
-import java.net.URL;
-import java.net.URLClassLoader;
+import java.io.IOException;
 import java.nio.file.Path;
 
 /// Sees the JDK, the server's SDK and one jar. It keeps libraries apart; it is no sandbox.
-final class PluginClassLoader extends URLClassLoader {
+final class PluginClassLoader extends LambdaNotingLoader {
   private static final String SDK_PREFIX = Plugin.class.getPackageName() + ".";
 
   static {
     registerAsParallelCapable();
   }
 
-  PluginClassLoader(Path jar) throws MalformedURLException {
-    super("plugin", new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
+  /// @param deriving whether hooks will be derived from the jar's code
+  PluginClassLoader(Path jar, boolean deriving) throws IOException {
+    super("plugin", jar, ClassLoader.getPlatformClassLoader(), deriving);
   }
 
   @Override

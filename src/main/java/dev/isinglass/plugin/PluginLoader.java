@@ -1,6 +1,7 @@
 package dev.isinglass.plugin;
 
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.plugin.derive.Derivation;
 import dev.isinglass.sdk.Plugin;
 import dev.isinglass.sdk.ScalarFunction;
 import java.io.IOException;
@@ -38,7 +39,7 @@ final class PluginLoader {
     String className = PluginJar.inspect(jar, options.maxUnpackedBytes());
     PluginClassLoader loader;
     try {
-      loader = new PluginClassLoader(jar);
+      loader = new PluginClassLoader(jar, options.deriveHooks());
     } catch (IOException failure) {
       throw IsinglassException.from(failure);
     }
@@ -51,7 +52,7 @@ final class PluginLoader {
           () -> {
             Plugin plugin = construct(loader.loadClass(className));
             instance.set(plugin);
-            return start(plugin, sha256, close);
+            return start(plugin, loader, sha256, close);
           });
     } catch (RuntimeException failure) {
       close.run();
@@ -76,7 +77,8 @@ final class PluginLoader {
     }
   }
 
-  private LoadedPlugin start(Plugin plugin, String sha256, Runnable close) {
+  private LoadedPlugin start(
+      Plugin plugin, PluginClassLoader loader, String sha256, Runnable close) {
     int required = plugin.requiredSdkVersion();
     if (required > Plugin.SDK_VERSION) {
       throw Failures.badPlugin(
@@ -95,7 +97,9 @@ final class PluginLoader {
     List<ScalarFunction> functions =
         List.copyOf(Objects.requireNonNull(plugin.functions(), "functions() returned null"));
     String description = Objects.requireNonNullElse(plugin.description(), "");
-    return LoadedPlugin.of(new PluginId(name, version, sha256), description, functions, close);
+    List<Derivation> derived =
+        options.deriveHooks() ? Derivations.of(functions, loader) : Derivations.off(functions);
+    return LoadedPlugin.of(new PluginId(name, version, sha256), description, derived, close);
   }
 
   /// The last holder is often a query, which must not wait for the plugin's `close`.

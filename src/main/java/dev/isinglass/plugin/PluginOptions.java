@@ -10,13 +10,23 @@ import java.util.TreeMap;
 /// @param maxUnpackedBytes the most that a jar's entries may add up to
 /// @param loadTimeout for a plugin's constructor, `configure` and `functions` together, and again
 ///     for its `close`
+/// @param deriveHooks whether a function with no hook gets them from its bytecode
 public record PluginOptions(
-    Map<String, Map<String, String>> settings, long maxUnpackedBytes, Duration loadTimeout) {
+    Map<String, Map<String, String>> settings,
+    long maxUnpackedBytes,
+    Duration loadTimeout,
+    boolean deriveHooks) {
   public static final PluginOptions DEFAULTS =
       new PluginOptions(Map.of(), 512L << 20, Duration.ofSeconds(10));
 
   public PluginOptions {
     settings = Map.copyOf(settings);
+  }
+
+  /// With hooks derived.
+  public PluginOptions(
+      Map<String, Map<String, String>> settings, long maxUnpackedBytes, Duration loadTimeout) {
+    this(settings, maxUnpackedBytes, loadTimeout, true);
   }
 
   /// Configuration cuts a name such as `com.acme` at its dot, and the environment turns `_` and `-`

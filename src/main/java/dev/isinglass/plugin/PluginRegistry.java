@@ -4,7 +4,6 @@ import static dev.isinglass.plugin.RegistryState.loadedIn;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.plugin.PluginInfo.UnverifiedHook;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -84,10 +83,11 @@ public final class PluginRegistry implements AutoCloseable {
       String key = Catalog.key(plugin.id().name());
       PluginSlot replaced = slots.remove(key);
       names.check(plugin, loadedIn(slots), state.bodies().keySet());
-      List<UnverifiedHook> unverified = UploadCheck.verify(plugin, loadedIn(slots));
+      UploadCheck.Findings found = UploadCheck.verify(plugin, loadedIn(slots));
       String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
       PluginStore.Entry entry =
-          new PluginStore.Entry(plugin.id(), file.getFileName().toString(), now, unverified);
+          new PluginStore.Entry(
+              plugin.id(), file.getFileName().toString(), now, found.unverified(), found.tried());
       PluginSlot slot = new PluginSlot(entry, plugin, null);
       slots.put(key, slot);
       change(new RegistryState(slots, state.bodies()), null, dryRun);

@@ -1,6 +1,8 @@
 package dev.isinglass.plugin;
 
+import dev.isinglass.plugin.PluginInfo.TriedHook;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A stored plugin with its code, or with the reason that it has none.
@@ -14,6 +16,16 @@ record PluginSlot(PluginStore.Entry entry, @Nullable LoadedPlugin loaded, @Nulla
         entry.installedAt(),
         loaded == null ? List.of() : loaded.functions().stream().map(FunctionInfo::of).toList(),
         entry.unverified(),
-        error);
+        error,
+        Stream.concat(entry.tried().stream(), triedAtLoad()).toList());
+  }
+
+  /// Derived hooks are made and tried again at each load, and so are not stored.
+  private Stream<TriedHook> triedAtLoad() {
+    return loaded == null
+        ? Stream.empty()
+        : loaded.functions().stream()
+            .flatMap(function -> function.derivation().efforts().stream())
+            .map(TriedHook::of);
   }
 }

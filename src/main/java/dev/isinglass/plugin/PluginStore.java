@@ -4,8 +4,10 @@ import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.plugin.PluginInfo.TriedHook;
 import dev.isinglass.plugin.PluginInfo.UnverifiedHook;
 import dev.isinglass.state.AtomicFiles;
 import java.io.IOException;
@@ -18,7 +20,7 @@ import java.util.UUID;
 /// The registry on disk: jars under unique names, and one index that says which of them count.
 /// Replacing the index is the only commit, so a crash at any point leaves a whole state.
 final class PluginStore {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
   private static final String BUNDLED_PREFIX = "upload-bundled-";
   private static final System.Logger LOG = System.getLogger(PluginStore.class.getName());
   private static final ObjectMapper JSON =
@@ -26,7 +28,12 @@ final class PluginStore {
           .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
           .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
 
-  record Entry(PluginId id, String file, String installedAt, List<UnverifiedHook> unverified) {}
+  record Entry(
+      PluginId id,
+      String file,
+      String installedAt,
+      List<UnverifiedHook> unverified,
+      List<TriedHook> tried) {}
 
   record Index(int format, List<Entry> plugins, List<SqlBodiedFunction> functions) {}
 
@@ -105,10 +112,18 @@ final class PluginStore {
     try {
       JsonNode tree = JSON.readTree(Files.readAllBytes(file));
       int format = tree.path("format").asInt();
-      if (format == FORMAT) {
+      if (format == 1) {
+        // Its uploads did not count the verifier's trials.
+        for (JsonNode plugin : tree.path("plugins")) {
+          if (plugin instanceof ObjectNode entry) {
+            entry.putArray("tried");
+          }
+        }
+      }
+      if (format == 1 || format == FORMAT) {
         return JSON.treeToValue(tree, Index.class);
       }
-      problem = "has format " + format + ", and this server reads format " + FORMAT;
+      problem = "has format " + format + ", and this server reads formats 1 to " + FORMAT;
     } catch (JacksonException malformed) {
       problem = "is damaged: " + malformed.getOriginalMessage();
     }

@@ -14,4 +14,13 @@ public interface BoundsHook {
    *     end of a decimal, a time or a string is null where it is unbounded.
    */
   Optional<Interval> bounds(List<Interval> arguments);
+
+  /**
+   * Whether the answer itself holds NaN wherever the body may give it, and NULL wherever the body
+   * may give it or throw. If not, the SDK adds NaN whenever an argument may be NaN, and takes no
+   * notice of NULL in the bounds of a primitive body.
+   */
+  default boolean coversNullAndNaN() {
+    return false;
+  }
 }

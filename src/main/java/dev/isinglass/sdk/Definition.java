@@ -39,6 +39,7 @@ final class Definition {
   @Nullable BoundsHook bounds;
   @Nullable PropagateHook propagate;
   @Nullable Function<Constants, BatchBody> preparation;
+  @Nullable WrittenBody written;
   boolean bodyMayReturnNull;
 
   Definition(String name) {
@@ -66,6 +67,7 @@ final class Definition {
     bounds = other.bounds;
     propagate = other.propagate;
     preparation = other.preparation;
+    written = other.written;
     bodyMayReturnNull = other.bodyMayReturnNull;
   }
 

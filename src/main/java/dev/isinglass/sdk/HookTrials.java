@@ -6,12 +6,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The search for a counterexample to one hook. One thread runs it while another watches. */
 final class HookTrials {
   private static final int ROWS_PER_TRIAL = 3;
+  private static final int SIMPLE_TRIALS = 50;
 
   /** Arguments, and what the body made of them. */
   private record Call(List<@Nullable Object> row, @Nullable Object result) {}
@@ -19,7 +21,13 @@ final class HookTrials {
   private final ScalarFunction function;
   private final Hooks.Kind hook;
   private final Arguments arguments;
+  private final Neighbourhoods neighbourhoods;
   private final RuleEvaluator evaluator;
+  private final AtomicInteger asked = new AtomicInteger();
+  private final AtomicInteger claims = new AtomicInteger();
+
+  /** Whether the answer at hand excludes something, and is still to be counted. */
+  private boolean uncounted;
 
   private volatile int trialsStarted;
   private volatile boolean stopped;
@@ -33,16 +41,19 @@ final class HookTrials {
     this.hook = hook;
     this.evaluator = evaluator;
     arguments = new Arguments(function, seed);
+    neighbourhoods = new Neighbourhoods(function, seed);
   }
 
   void run(int trials, long deadline) {
     for (int trial = 1; trial <= trials && !stopped && counterexample == null; trial++) {
       trialsStarted = trial;
       try {
-        switch (hook) {
-          case IMPLIES -> tryImplies();
-          case BOUNDS -> tryBounds();
-          case PROPAGATE -> tryPropagate();
+        // The first trials are of small values, so that a counterexample tends to read easily.
+        boolean local = trial > SIMPLE_TRIALS && trial % 2 == 0 && !neighbourhoods.isEmpty();
+        if (hook == Hooks.Kind.IMPLIES) {
+          tryImplies(local ? neighbourhoods.row() : arguments.row());
+        } else {
+          tryBox(local ? callsOf(neighbourhoods.box()) : nearbyCalls(), !local);
         }
       } catch (RuntimeException | Error failure) {
         obstacle = "it failed with " + failure;
@@ -61,6 +72,10 @@ final class HookTrials {
     return trialsStarted;
   }
 
+  Examination.Effort effort() {
+    return new Examination.Effort(function, hook, asked.get(), claims.get());
+  }
+
   Optional<Counterexample> counterexample() {
     return Optional.ofNullable(counterexample);
   }
@@ -76,15 +91,23 @@ final class HookTrials {
         : Optional.of(new Unverified(function, hook, reason, false));
   }
 
-  private void tryBounds() {
-    List<Call> calls = nearbyCalls();
+  private void tryBox(List<Call> calls, boolean mayLoosen) {
     if (calls.isEmpty()) {
       return;
     }
-    List<Interval> box = boxAround(calls);
+    List<Interval> box = boxAround(calls, mayLoosen && arguments.below(3) == 0);
+    if (hook == Hooks.Kind.BOUNDS) {
+      tryBounds(calls, box);
+    } else {
+      tryPropagate(calls, box);
+    }
+  }
+
+  private void tryBounds(List<Call> calls, List<Interval> box) {
     ask(calls.get(0), () -> function.hooks().bounds(box))
         .ifPresent(
             bounds -> {
+              uncounted = !bounds.encloses(Interval.all(function.returnType()).values());
               for (Call call : calls) {
                 judge(
                     call,
@@ -94,12 +117,7 @@ final class HookTrials {
             });
   }
 
-  private void tryPropagate() {
-    List<Call> calls = nearbyCalls();
-    if (calls.isEmpty()) {
-      return;
-    }
-    List<Interval> box = boxAround(calls);
+  private void tryPropagate(List<Call> calls, List<Interval> box) {
     Interval output =
         arguments.loosen(Interval.point(function.returnType(), calls.get(0).result()));
     Optional<List<Interval>> answer =
@@ -109,6 +127,9 @@ final class HookTrials {
     }
     List<Interval> claimed = answer.get();
     claimed.forEach(arguments::noteEnds);
+    for (int index = 0; index < box.size(); index++) {
+      uncounted |= !claimed.get(index).encloses(box.get(index).values());
+    }
     for (Call call : calls) {
       if (output.contains(call.result())) {
         boolean kept = true;
@@ -123,8 +144,7 @@ final class HookTrials {
     }
   }
 
-  private void tryImplies() {
-    List<@Nullable Object> first = arguments.row();
+  private void tryImplies(List<@Nullable Object> first) {
     List<@Nullable Object> constants = arguments.someOf(first);
     List<Expr> expressions = new ArrayList<>();
     for (int index = 0; index < first.size(); index++) {
@@ -144,6 +164,7 @@ final class HookTrials {
     if (rule.isEmpty()) {
       return;
     }
+    uncounted = true;
     arguments.noteLiterals(rule.get().expression());
     judgeRule(rule.get(), firstCall.get());
     for (int attempt = 1; attempt < ROWS_PER_TRIAL; attempt++) {
@@ -185,13 +206,17 @@ final class HookTrials {
     return calls;
   }
 
+  private List<Call> callsOf(List<List<@Nullable Object>> rows) {
+    BatchBody body = function.bind(nothingOf(rows.get(0)));
+    return rows.stream().flatMap(row -> call(body, row).stream()).toList();
+  }
+
   private static List<@Nullable Object> nothingOf(List<@Nullable Object> row) {
     return Collections.<@Nullable Object>nCopies(row.size(), null);
   }
 
-  private List<Interval> boxAround(List<Call> calls) {
+  private List<Interval> boxAround(List<Call> calls, boolean loose) {
     List<Interval> box = new ArrayList<>();
-    boolean loose = arguments.below(3) == 0;
     for (int index = 0; index < calls.get(0).row().size(); index++) {
       SqlType type = function.argumentType(index);
       Interval side = Interval.empty(type);
@@ -212,6 +237,8 @@ final class HookTrials {
   }
 
   private <T> Optional<T> ask(Call call, Supplier<Optional<T>> question) {
+    asked.incrementAndGet();
+    uncounted = false;
     inHook = !stopped;
     try {
       return question.get();
@@ -228,6 +255,11 @@ final class HookTrials {
     // NULL for a NULL argument is the SDK's doing, and says nothing about the hook.
     if (function.isCalledOnNull() || !call.row().contains(null)) {
       exercised = true;
+      if (uncounted) {
+        uncounted = false;
+        claims.incrementAndGet();
+        neighbourhoods.remember(call.row());
+      }
     }
     if (!holds && counterexample == null) {
       counterexample =

@@ -118,7 +118,7 @@ public final class Hooks {
       Interval valid = function.definition().validRange(index);
       nulls |= strict && argument.mayBeNull();
       nulls |= valid != null && !valid.encloses(argument.castTo(valid.type()));
-      nans |= argument.mayBeNaN();
+      nans |= argument.mayBeNaN() && !bounds.coversNullAndNaN();
     }
     List<Interval> seen = forHook(arguments);
     Optional<Interval> answer = seen == null ? Optional.empty() : present(bounds.bounds(seen));
@@ -135,7 +135,10 @@ public final class Hooks {
     } else if (type == SqlType.DECIMAL) {
       result = widenByLastDigit(result);
     }
-    boolean nullIsMeant = function.definition().bodyMayReturnNull || bounds instanceof Monotonic;
+    boolean nullIsMeant =
+        function.definition().bodyMayReturnNull
+            || bounds instanceof Monotonic
+            || bounds.coversNullAndNaN();
     return Optional.of(result.withNull(nulls || (nullIsMeant && result.mayBeNull())));
   }
 

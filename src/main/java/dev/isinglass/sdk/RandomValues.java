@@ -109,6 +109,29 @@ final class RandomValues {
     };
   }
 
+  /**
+   * A value at a distance of any order, from a hundredth of this one's size to several times it.
+   */
+  Object around(SqlType type, Object value) {
+    double scale = random.nextGaussian() * Math.pow(10, 2.5 * random.nextDouble() - 2);
+    if (value instanceof Number number) {
+      double x = number.doubleValue();
+      // Steps of both kinds, for a domain around zero as for one of tiny or huge numbers.
+      double moved = x + scale * (x != 0 && random.nextInt(3) > 0 ? Math.abs(x) : 10);
+      return type == SqlType.DECIMAL
+          ? decimal(moved)
+          : type.isFloat() ? fit(type, moved) : fit(type, Math.round(moved));
+    }
+    long days = Math.round(100 * scale);
+    return switch (type) {
+      case DATE -> ((LocalDate) value).plusDays(days);
+      case TIME -> ((LocalTime) value).plusMinutes(days);
+      case TIMESTAMP -> ((LocalDateTime) value).plusHours(Math.round(2_400 * scale));
+      case TIMESTAMP_TZ -> ((Instant) value).plusSeconds(Math.round(8_640_000 * scale));
+      default -> near(type, value);
+    };
+  }
+
   /** An end of the range, or a number between its ends. */
   Object within(SqlType type, Interval range) {
     if (type.isNumeric() && random.nextInt(4) > 0) {

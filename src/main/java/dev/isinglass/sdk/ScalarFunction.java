@@ -119,6 +119,16 @@ public final class ScalarFunction {
     return definition.calledOnNull;
   }
 
+  /** Whether some argument has a {@linkplain Builder#validRange valid range}. */
+  public boolean hasValidRange() {
+    return !definition.validRanges.isEmpty();
+  }
+
+  /** The body as it was passed to the builder. */
+  public WrittenBody writtenBody() {
+    return Objects.requireNonNull(definition.written);
+  }
+
   /**
    * The body for one call in one query, as the server runs it. A plugin has no need of it.
    *
@@ -324,65 +334,84 @@ public final class ScalarFunction {
 
     /** A body from one float to a float. */
     public ScalarFunction ofDouble(DoubleUnaryOperator body) {
+      note(WrittenBody.Form.NUMBERS, DoubleUnaryOperator.class, body);
       return primitive(1, SqlType.DOUBLE, SqlType.DOUBLE, Bodies.unaryDouble(body));
     }
 
     /** A body from two floats to a float. */
     public ScalarFunction ofDouble(DoubleBinaryOperator body) {
+      note(WrittenBody.Form.NUMBERS, DoubleBinaryOperator.class, body);
       return primitive(2, SqlType.DOUBLE, SqlType.DOUBLE, Bodies.binaryDouble(body));
     }
 
     /** A body from any number of floats to a float. The array is reused: do not keep it. */
     public ScalarFunction ofDoubles(ToDoubleFunction<double[]> body) {
+      note(WrittenBody.Form.ARRAY, ToDoubleFunction.class, body);
       return primitive(-1, SqlType.DOUBLE, SqlType.DOUBLE, Bodies.doubles(body));
     }
 
     /** A body from one float to a BOOLEAN. */
     public ScalarFunction ofDoublePredicate(DoublePredicate body) {
+      note(WrittenBody.Form.NUMBERS, DoublePredicate.class, body);
       return primitive(1, SqlType.DOUBLE, SqlType.BOOLEAN, Bodies.doublePredicate(body));
     }
 
     /** A body from any number of floats to a BOOLEAN. The array is reused: do not keep it. */
     public ScalarFunction ofDoublesPredicate(Predicate<double[]> body) {
+      note(WrittenBody.Form.ARRAY, Predicate.class, body);
       return primitive(-1, SqlType.DOUBLE, SqlType.BOOLEAN, Bodies.doublesPredicate(body));
     }
 
     /** A body from one integer to an integer. */
     public ScalarFunction ofLong(LongUnaryOperator body) {
+      note(WrittenBody.Form.NUMBERS, LongUnaryOperator.class, body);
       return primitive(1, SqlType.BIGINT, SqlType.BIGINT, Bodies.unaryLong(body));
     }
 
     /** A body from two integers to an integer. */
     public ScalarFunction ofLong(LongBinaryOperator body) {
+      note(WrittenBody.Form.NUMBERS, LongBinaryOperator.class, body);
       return primitive(2, SqlType.BIGINT, SqlType.BIGINT, Bodies.binaryLong(body));
     }
 
     /** A body from one integer to a BOOLEAN. */
     public ScalarFunction ofLongPredicate(LongPredicate body) {
+      note(WrittenBody.Form.NUMBERS, LongPredicate.class, body);
       return primitive(1, SqlType.BIGINT, SqlType.BOOLEAN, Bodies.longPredicate(body));
     }
 
     /** A body over boxed values of any types; null is NULL. The list is reused: do not keep it. */
     public ScalarFunction ofRow(Function<List<@Nullable Object>, @Nullable Object> body) {
-      return ofBatch(Bodies.boxed(draft.declaredReturnType(), body));
+      note(WrittenBody.Form.ROW, Function.class, body);
+      BatchBody batch = Bodies.boxed(draft.declaredReturnType(), body);
+      return general(constants -> batch);
     }
 
     /** A body over whole batches: the fastest form. */
     public ScalarFunction ofBatch(BatchBody body) {
-      Objects.requireNonNull(body);
-      return ofPrepared(constants -> body);
+      note(WrittenBody.Form.BATCH, BatchBody.class, Objects.requireNonNull(body));
+      return general(constants -> body);
     }
 
     /** A batch body that is made once per query from the call's constant arguments. */
     public ScalarFunction ofPrepared(Function<Constants, BatchBody> prepare) {
-      draft.preparation = prepare;
-      draft.bodyMayReturnNull = true;
-      return build();
+      note(WrittenBody.Form.PREPARED, Function.class, prepare);
+      return general(prepare);
     }
 
     /** Ends a chain that {@link ScalarFunction#wrap} began, keeping the wrapped body. */
     public ScalarFunction build() {
       return new ScalarFunction(draft.completed());
+    }
+
+    private void note(WrittenBody.Form form, Class<?> type, Object code) {
+      draft.written = new WrittenBody(form, type, code);
+    }
+
+    private ScalarFunction general(Function<Constants, BatchBody> prepare) {
+      draft.preparation = prepare;
+      draft.bodyMayReturnNull = true;
+      return build();
     }
 
     private ScalarFunction primitive(int count, SqlType argument, SqlType result, BatchBody body) {

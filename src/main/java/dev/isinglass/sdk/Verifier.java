@@ -9,8 +9,9 @@ import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
 
 /**
- * Compares hooks with their functions' real results, on edge and random arguments. The server runs
- * it at upload; run it first in a unit test:
+ * Compares hooks with their functions' real results, on edge and random arguments, around the
+ * samples, and wherever a hook has answered. The server runs it at upload; run it first in a unit
+ * test:
  *
  * <pre>{@code
  * Verifier.assertSound(new MyPlugin());
@@ -34,9 +35,9 @@ public final class Verifier {
     this.others = others;
   }
 
-  /** The verifier as the server runs it: 2,000 calls of each hook, within 10 seconds in all. */
+  /** The verifier as the server runs it: 4,000 trials of each hook, within 10 seconds in all. */
   public static Verifier standard() {
-    return new Verifier(1, 2_000, Duration.ofSeconds(10), List.of());
+    return new Verifier(1, 4_000, Duration.ofSeconds(10), List.of());
   }
 
   /** Throws an {@link AssertionError} that shows any counterexamples in the plugin. */
@@ -61,7 +62,7 @@ public final class Verifier {
     return new Verifier(newSeed, trials, timeLimit, others);
   }
 
-  /** A verifier that calls each hook so many times, or until the time for all of them is up. */
+  /** A verifier that makes so many trials of each hook, or until the time for all of them is up. */
   public Verifier withEffort(int callsPerHook, Duration totalTime) {
     return new Verifier(seed, callsPerHook, totalTime, others);
   }
@@ -73,6 +74,11 @@ public final class Verifier {
 
   /** Tries every hook of the functions. */
   public Verification verify(List<ScalarFunction> functions) {
+    return examine(functions).verification();
+  }
+
+  /** As {@link #verify}, and counts the claims that were tried for each hook. */
+  public Examination examine(List<ScalarFunction> functions) {
     List<ScalarFunction> known = new ArrayList<>(functions);
     known.addAll(others);
     List<HookTrials> checks = new ArrayList<>();
@@ -95,7 +101,9 @@ public final class Verifier {
           .ifPresentOrElse(
               counterexamples::add, () -> check.unverified(ended).ifPresent(unverified::add));
     }
-    return new Verification(counterexamples, unverified);
+    return new Examination(
+        new Verification(counterexamples, unverified),
+        checks.stream().map(HookTrials::effort).toList());
   }
 
   /** Runs trials on a thread that can be left behind; false if it had to be. */

@@ -297,8 +297,8 @@ class PluginRegistryTest {
   void anIndexFromANewerServerIsLeftAlone() throws IOException {
     registry.install(shift("mine", 1, 1));
     close();
-    Files.writeString(folder.resolve("registry.json"), "{\"format\": 2}");
-    assertThatThrownBy(this::open).hasMessageContaining("has format 2");
+    Files.writeString(folder.resolve("registry.json"), "{\"format\": 3}");
+    assertThatThrownBy(this::open).hasMessageContaining("has format 3");
     assertThat(jars()).hasSize(1);
   }
 

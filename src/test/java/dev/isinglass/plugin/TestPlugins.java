@@ -89,7 +89,7 @@ public final class TestPlugins {
   }
 
   private static Plugin load(String name) {
-    ClassLoader loader = unchecked(() -> new PluginClassLoader(exampleFile(name)));
+    ClassLoader loader = unchecked(() -> new PluginClassLoader(exampleFile(name), true));
     return ServiceLoader.load(Plugin.class, loader).findFirst().orElseThrow();
   }
 

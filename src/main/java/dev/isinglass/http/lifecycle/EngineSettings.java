@@ -61,7 +61,8 @@ final class EngineSettings {
             .unpackedJar()
             .map(MemorySize::asLongValue)
             .orElse(usual.maxUnpackedBytes()),
-        settings.limits().pluginLoad().orElse(usual.loadTimeout()));
+        settings.limits().pluginLoad().orElse(usual.loadTimeout()),
+        settings.deriveHooks());
   }
 
   private static OffloadSettings offload(Settings.Offload set) {

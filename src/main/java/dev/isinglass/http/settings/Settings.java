@@ -51,6 +51,9 @@ public interface Settings {
   /// By plugin, then by key.
   Map<String, Map<String, String>> plugins();
 
+  @WithDefault("true")
+  boolean deriveHooks();
+
   Optional<String> adminToken();
 
   /// Query tokens, by name.
