@@ -1,15 +1,41 @@
 package dev.isinglass.storage.file;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/// The only way to reach files. No entry that it hands out lies outside the data folder.
+/// The only way to find files. No entry that it hands out lies outside the data folder.
+///
+/// Listings are streamed, in any order, on the caller's thread, and hold only a bounded number of
+/// entries. They fail with `BAD_FILE`, or with whatever a callback throws.
 public non-sealed interface Folder extends Entry {
-  /// The entries whose names pass the filter, as they are now, in no particular order.
+  /// Hands over the files and folders directly in this one whose names pass the filter.
+  void list(Predicate<String> names, Consumer<Entry> entries);
+
+  /// Hands over the files at any depth. A bucket needs no request for each folder.
   ///
-  /// @throws IsinglassException `BAD_FILE`, if the folder cannot be listed
-  List<Entry> list(Predicate<String> names);
+  /// @param wanted is asked about each name in each folder, before anything below that name is
+  ///     handed over. False leaves out the file, or the folder with all that is in it.
+  default void walk(BiPredicate<Folder, String> wanted, Consumer<StoredFile> files) {
+    list(
+        name -> wanted.test(this, name),
+        entry -> {
+          switch (entry) {
+            case Folder folder -> folder.walk(wanted, files);
+            case StoredFile file -> files.accept(file);
+          }
+        });
+  }
 
   Optional<Entry> child(String name);
+
+  /// For a filter that few names pass.
+  default List<Entry> list(Predicate<String> names) {
+    List<Entry> entries = new ArrayList<>();
+    list(names, entries::add);
+    return entries;
+  }
 }

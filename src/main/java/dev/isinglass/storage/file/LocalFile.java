@@ -105,7 +105,7 @@ record LocalFile(String path, Path location, long size, long modifiedNanos, @Nul
       }
       // After the read, because a writer changes the time before it changes the bytes.
       if (!LocalFile.this.equals(of(path, location, LocalFolder.attributes(location)))) {
-        throw new IOException("it changed while it was being read; run the query again");
+        throw new IOException(FileStore.CHANGED);
       }
       if (target.hasRemaining()) {
         throw new IOException("it ends too early");

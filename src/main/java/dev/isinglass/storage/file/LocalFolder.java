@@ -11,15 +11,17 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// A folder on this machine. Links are followed as long as they stay inside the data folder.
 public final class LocalFolder implements Folder {
+  /// Stands in a name for bytes that are not text. Such a name does not lead back to its file.
+  private static final char UNDECODABLE = 0xFFFD;
+
   private final Fence fence;
   private final @Nullable LocalFolder parent;
   private final String path;
@@ -77,13 +79,12 @@ public final class LocalFolder implements Folder {
   }
 
   @Override
-  public List<Entry> list(Predicate<String> names) {
-    List<Entry> entries = new ArrayList<>();
+  public void list(Predicate<String> names, Consumer<Entry> entries) {
     try (DirectoryStream<Path> children = Files.newDirectoryStream(location)) {
       for (Path child : children) {
         String name = child.getFileName().toString();
         if (names.test(name)) {
-          inspect(name, child).ifPresent(entries::add);
+          inspect(name, child).ifPresent(entries);
         }
       }
     } catch (DirectoryIteratorException failure) {
@@ -91,13 +92,15 @@ public final class LocalFolder implements Folder {
     } catch (IOException failure) {
       throw listingFailure(failure);
     }
-    return entries;
   }
 
   @Override
   public Optional<Entry> child(String name) {
     if (name.isEmpty() || name.equals(".") || name.equals("..") || name.contains("/")) {
       return Optional.empty();
+    }
+    if (name.indexOf(UNDECODABLE) >= 0) {
+      return list(name::equals).stream().findFirst();
     }
     try {
       return inspect(name, location.resolve(name));

@@ -1,10 +1,13 @@
 package dev.isinglass.storage.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,6 +32,22 @@ class LocalFolderTest {
         .filteredOn(Folder.class::isInstance)
         .extracting(Entry::path)
         .containsExactly("obs");
+  }
+
+  @Test
+  void aListedFileIsOpenedAgainOnlyInItsVersion() throws IOException {
+    Path file = Files.writeString(Files.createDirectories(data.resolve("t/x")).resolve("a"), "old");
+    Files.writeString(Files.createDirectories(data.resolve("t/hidden")).resolve("b"), "");
+    FileStore store = new LocalStore(data.resolve("t"), null);
+    List<StoredFile> listed = new ArrayList<>();
+    store.root().walk((_, name) -> !name.equals("hidden"), listed::add);
+    assertThat(listed).extracting(Entry::path).containsExactly("x/a");
+    String version = listed.getFirst().version();
+
+    assertThat(store.file("x/a", 3, version)).isEqualTo(listed.getFirst());
+    assertThatThrownBy(() -> store.file("../t/x/a", 3, version)).hasMessageContaining("no longer");
+    Files.writeString(file, "newer");
+    assertThatThrownBy(() -> store.file("x/a", 3, version)).hasMessageContaining("changed");
   }
 
   @Test
