@@ -180,6 +180,7 @@ public final class Accumulation {
               order.isEmpty() && function.orderUse() == OrderUse.OF_VALUE
                   ? List.of(BY_VALUE)
                   : order,
+              function.orderUse() == OrderUse.OF_VALUE,
               memory);
     };
   }

@@ -1,5 +1,7 @@
 package dev.isinglass.exec.aggregate;
 
+import dev.isinglass.column.SelectedBatch;
+import dev.isinglass.column.Order;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.DataType;
@@ -20,32 +22,48 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /// An aggregate that needs all of a group's values at once. It keeps every row, and sorts them by
-/// group when sealed.
+/// group when sealed. If only the values matter, and not the order in which they came, equal rows
+/// are merged and counted on the way, so that few distinct values take little memory.
 final class Gathering implements Accumulator {
+  private static final int FIRST_MERGE_ROWS = 1 << 17;
+
+  /// With room for the sort and for growing.
+  private static final int BYTES_PER_SORTED_ROW = 64;
+
   private final BiConsumer<GatheredRows, Vector> appendResult;
   private final List<SortKey> order;
   private final Memory memory;
-  private final RowBuffer rows;
+  private final List<DataType> rowTypes;
+  private final boolean mergesEqualRows;
   private final Vector groupColumn;
   private final int groupIndex;
   private final Buffer ends;
   private Buffer sorted;
+  private RowBuffer rows;
   private int groups;
+
+  /// For each of the first `merged` rows, how many it stands for.
+  private Buffer counts;
+
+  private int merged;
+  private boolean mergingPays = true;
 
   /// @param types those of the arguments, then of further columns that `order` refers to
   Gathering(
       BiConsumer<GatheredRows, Vector> appendResult,
       List<DataType> types,
       List<SortKey> order,
+      boolean mergesEqualRows,
       Memory memory) {
+    this.mergesEqualRows = mergesEqualRows;
+    this.counts = memory.buffer();
     this.appendResult = appendResult;
     this.groupIndex = types.size();
     this.order =
         Stream.concat(Stream.of(new SortKey(groupIndex, false, false)), order.stream()).toList();
     this.memory = memory;
-    this.rows =
-        new RowBuffer(
-            Stream.concat(types.stream(), Stream.of(DataType.INTEGER)).toList(), true, memory);
+    this.rowTypes = Stream.concat(types.stream(), Stream.of(DataType.INTEGER)).toList();
+    this.rows = new RowBuffer(rowTypes, true, memory);
     this.groupColumn = new Vector(DataType.INTEGER, memory);
     this.ends = memory.buffer();
     this.sorted = memory.buffer();
@@ -64,10 +82,60 @@ final class Gathering implements Accumulator {
     Vector[] columns = Arrays.copyOf(args, groupIndex + 1);
     columns[groupIndex] = groupColumn;
     rows.append(Batch.of(count, columns));
+    if (mergesEqualRows
+        && rows.size() >= Math.max(FIRST_MERGE_ROWS, 2L * merged)
+        && (mergingPays
+            || rows.byteSize() + (long) BYTES_PER_SORTED_ROW * rows.size() > memory.headroom())) {
+      mergeEqualRows();
+    }
   }
 
-  /// Sorts the rows, after the last has come and before the first [#finish].
-  void seal(Workers workers) {
+  private void mergeEqualRows() {
+    sort(Workers.INLINE);
+    Buffer totals = memory.buffer();
+    int kept = 0;
+    for (int place = 0; place < rows.size(); place++) {
+      int row = sorted.getInt(place);
+      if (kept == 0 || !areEqual(sorted.getInt(kept - 1), row)) {
+        totals.ensure(8L * (kept + 1)).setLong(kept, 0);
+        sorted.setInt(kept++, row);
+      }
+      totals.setLong(kept - 1, totals.getLong(kept - 1) + countOf(row));
+    }
+    mergingPays = kept <= rows.size() / 4 + merged;
+    RowBuffer distinct = new RowBuffer(rowTypes, true, memory);
+    try (Memory scratch = memory.child()) {
+      SelectedBatch chosen = new SelectedBatch(scratch);
+      for (int from = 0; from < kept; from += Batch.CAPACITY) {
+        int count = Math.min(Batch.CAPACITY, kept - from);
+        int[] picks = sorted.segment().asSlice(4L * from, 4L * count).toArray(ValueLayout.JAVA_INT);
+        distinct.append(chosen.select(rows, picks, count));
+      }
+    }
+    sorted.free();
+    rows.close();
+    counts.free();
+    rows = distinct;
+    counts = totals;
+    merged = kept;
+  }
+
+  private boolean areEqual(int one, int other) {
+    for (int index = 0; index <= groupIndex; index++) {
+      Vector column = rows.column(index);
+      if (column.isNull(one) != column.isNull(other)
+          || (!column.isNull(one) && Order.compare(column, one, column, other) != 0)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private long countOf(int row) {
+    return row < merged ? counts.getLong(row) : 1;
+  }
+
+  private void sort(Workers workers) {
     sorted.free();
     try (Memory scratch = memory.child()) {
       Vector[] columns = new Vector[groupIndex + 1];
@@ -79,6 +147,11 @@ final class Gathering implements Accumulator {
       }
       sorted = Sorting.permutation(Batch.of(rows.size(), columns), order, workers, memory);
     }
+  }
+
+  /// Sorts the rows, after the last has come and before the first [#finish].
+  void seal(Workers workers) {
+    sort(workers);
     ends.reset(4L * (groups + 1)).fill(0, 4L * (groups + 1), 0);
     Buffer groupOfRow = rows.column(groupIndex).values();
     for (int row = 0; row < rows.size(); row++) {
@@ -126,6 +199,11 @@ final class Gathering implements Accumulator {
     @Override
     public int row(int place) {
       return sorted.getInt((long) start + place);
+    }
+
+    @Override
+    public long count(int place) {
+      return countOf(row(place));
     }
   }
 }

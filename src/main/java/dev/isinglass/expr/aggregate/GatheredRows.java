@@ -11,4 +11,8 @@ public interface GatheredRows {
 
   /// Where in [#argument] the group's row at this place is, from 0.
   int row(int place);
+
+  /// How many equal rows the one at this place stands for. More than 1 only for a function whose
+  /// order is that of its value.
+  long count(int place);
 }

@@ -60,12 +60,7 @@ public final class OrderedAggregates {
           .neverFails()
           .repeatable()
           .ordered(OrderUse.OF_VALUE, 2)
-          .gathers(
-              (group, out) ->
-                  pick(
-                      group,
-                      Math.max(0, (int) Math.ceil(fraction(group) * group.size()) - 1),
-                      out));
+          .gathers((group, out) -> pick(group, placeOf(group, Math.ceil(fraction(group) * total(group)) - 1), out));
 
   public static final AggregateFunction MODE =
       aggregate("mode(a)", "The most frequent value.", SAME)
@@ -122,11 +117,28 @@ public final class OrderedAggregates {
     return fraction;
   }
 
+  private static double total(GatheredRows group) {
+    long total = 0;
+    for (int place = 0; place < group.size(); place++) {
+      total += group.count(place);
+    }
+    return (double) total;
+  }
+
+  /// The place of the row that has `rank` rows before it.
+  private static int placeOf(GatheredRows group, double rank) {
+    int place = 0;
+    for (long through = group.count(0); through <= (long) rank; through += group.count(place)) {
+      place++;
+    }
+    return place;
+  }
+
   private static double interpolate(GatheredRows group) {
-    double place = fraction(group) * (group.size() - 1);
+    double place = fraction(group) * (total(group) - 1);
     Buffer values = group.argument(0).values();
-    double below = values.getDouble(group.row((int) Math.floor(place)));
-    double above = values.getDouble(group.row((int) Math.ceil(place)));
+    double below = values.getDouble(group.row(placeOf(group, Math.floor(place))));
+    double above = values.getDouble(group.row(placeOf(group, Math.ceil(place))));
     double share = place - Math.floor(place);
     if (share == 0 || below == above) {
       return below + 0.0;
@@ -140,15 +152,18 @@ public final class OrderedAggregates {
   private static int commonest(GatheredRows group) {
     Vector values = group.argument(0);
     int best = 0;
-    int bestLength = 0;
+    long bestLength = 0;
+    long length = 0;
     for (int start = 0, end = 1; end <= group.size(); end++) {
+      length += group.count(end - 1);
       if (end == group.size()
           || Order.compare(values, group.row(start), values, group.row(end)) != 0) {
-        if (end - start > bestLength) {
+        if (length > bestLength) {
           best = start;
-          bestLength = end - start;
+          bestLength = length;
         }
         start = end;
+        length = 0;
       }
     }
     return best;
