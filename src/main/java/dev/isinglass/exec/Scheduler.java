@@ -1,5 +1,7 @@
 package dev.isinglass.exec;
 
+import java.util.concurrent.ThreadFactory;
+import dev.isinglass.plugin.RenewedPool;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -17,25 +19,23 @@ public final class Scheduler implements AutoCloseable {
 
   private final AtomicLong lastMovement = new AtomicLong(System.nanoTime());
   private final int threads;
-  private final ThreadPoolExecutor pool;
+  private final RenewedPool pools;
 
   public Scheduler(int threads) {
     if (threads < 1) {
       throw new IllegalArgumentException("The engine needs at least one thread, not " + threads);
     }
     this.threads = threads;
-    this.pool =
-        new ThreadPoolExecutor(
-            threads,
-            threads,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            Thread.ofPlatform()
-                .name("isinglass-worker-", 1)
-                .daemon()
-                .stackSize(STACK_BYTES)
-                .factory());
+    ThreadFactory factory =
+        Thread.ofPlatform()
+            .name("isinglass-worker-", 1)
+            .daemon()
+            .stackSize(STACK_BYTES)
+            .inheritInheritableThreadLocals(false)
+            .factory();
+    this.pools =
+        RenewedPool.of(
+            () -> new ThreadPoolExecutor(threads, threads, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), factory));
   }
 
   public int threads() {
@@ -44,14 +44,14 @@ public final class Scheduler implements AutoCloseable {
 
   @Override
   public void close() {
-    pool.shutdown();
+    pools.shutdown();
   }
 
   void execute(Runnable slice) {
     if (!hasWaiting()) {
       lastMovement.set(System.nanoTime());
     }
-    pool.execute(
+    pools.execute(
         () -> {
           lastMovement.set(System.nanoTime());
           slice.run();
@@ -59,7 +59,7 @@ public final class Scheduler implements AutoCloseable {
   }
 
   boolean hasWaiting() {
-    return !pool.getQueue().isEmpty();
+    return !pools.current().getQueue().isEmpty();
   }
 
   /// Lends the pool a thread if steps that do not yield, such as a slow plugin's, hold all of its
@@ -70,12 +70,13 @@ public final class Scheduler implements AutoCloseable {
     if (hasWaiting()
         && TimeUnit.NANOSECONDS.toMillis(now - last) > STALL_MILLIS
         && lastMovement.compareAndSet(last, now)) {
-      pool.getThreadFactory().newThread(this::standIn).start();
+      pools.current().getThreadFactory().newThread(this::standIn).start();
     }
   }
 
   /// Runs slices until the pool's own threads move again, or there is nothing to do.
   private void standIn() {
+    ThreadPoolExecutor pool = pools.current();
     long completed = pool.getCompletedTaskCount();
     try {
       while (pool.getCompletedTaskCount() == completed) {
@@ -92,11 +93,12 @@ public final class Scheduler implements AutoCloseable {
 
   /// Stands in for `stuck` threads until `returned` completes.
   void replace(int stuck, CompletableFuture<?> returned) {
-    resize(stuck);
-    var _ = returned.thenRun(() -> resize(-stuck));
+    ThreadPoolExecutor pool = pools.current();
+    resize(pool, stuck);
+    var _ = returned.thenRun(() -> resize(pool, -stuck));
   }
 
-  private synchronized void resize(int change) {
+  private synchronized void resize(ThreadPoolExecutor pool, int change) {
     int size = pool.getCorePoolSize() + change;
     pool.setMaximumPoolSize(Math.max(size, pool.getMaximumPoolSize()));
     pool.setCorePoolSize(size);

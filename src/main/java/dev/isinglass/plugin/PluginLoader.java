@@ -117,6 +117,7 @@ final class PluginLoader {
           } catch (IOException | IsinglassException failure) {
             LOG.log(Level.WARNING, "A plugin did not close cleanly: {0}", failure.getMessage());
           } finally {
+            RenewedPool.renewAll();
             afterClose.run();
             closing.arriveAndDeregister();
           }

@@ -1,5 +1,6 @@
 package dev.isinglass.plugin;
 
+import dev.isinglass.state.StateFailures;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -57,7 +58,7 @@ final class PluginStore {
         files.forEach(this::discard);
       }
     } catch (IOException failure) {
-      throw unusable(failure);
+      throw StateFailures.of(folder, failure);
     }
   }
 
@@ -81,7 +82,7 @@ final class PluginStore {
     try {
       AtomicFiles.write(file, jar);
     } catch (IOException failure) {
-      throw unusable(failure);
+      throw StateFailures.of(folder, failure);
     }
     return file;
   }
@@ -91,7 +92,7 @@ final class PluginStore {
     try {
       AtomicFiles.write(indexFile, JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(next));
     } catch (IOException failure) {
-      throw unusable(failure);
+      throw StateFailures.of(folder, failure);
     }
     index = next;
   }
@@ -128,10 +129,5 @@ final class PluginStore {
       problem = "is damaged: " + malformed.getOriginalMessage();
     }
     throw new IsinglassException(ErrorCode.INTERNAL, "The plugin index " + file + " " + problem);
-  }
-
-  private IsinglassException unusable(IOException failure) {
-    return new IsinglassException(
-        ErrorCode.INTERNAL, "Cannot use the plugin folder " + folder + ": " + failure, failure);
   }
 }

@@ -1,5 +1,6 @@
 package dev.isinglass.plugin;
 
+import java.util.concurrent.FutureTask;
 import dev.isinglass.error.IsinglassException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -14,8 +15,8 @@ final class PluginThreads {
   /// Analyses recurse over the user's expressions.
   private static final long STACK_BYTES = 16L << 20;
 
-  private static final ExecutorService POOL =
-      Executors.newCachedThreadPool(
+  private static final RenewedPool POOL =
+      RenewedPool.unbounded(
           Thread.ofPlatform()
               .daemon()
               .name("isinglass-plugin-", 0)
@@ -28,7 +29,7 @@ final class PluginThreads {
   /// Starts `task` with the caller's context class loader.
   static <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    return POOL.submit(
+    FutureTask<T> result = new FutureTask<>(
         () -> {
           Thread.currentThread().setContextClassLoader(loader);
           try {
@@ -37,6 +38,8 @@ final class PluginThreads {
             Thread.currentThread().setContextClassLoader(null);
           }
         });
+    POOL.execute(result);
+    return result;
   }
 
   static void execute(Runnable task) {

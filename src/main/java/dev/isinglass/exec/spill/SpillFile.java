@@ -1,5 +1,6 @@
 package dev.isinglass.exec.spill;
 
+import dev.isinglass.state.StateFailures;
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Memory;
 import dev.isinglass.error.ErrorCode;
@@ -54,7 +55,7 @@ public final class SpillFile {
     } catch (IOException failure) {
       throw new IsinglassException(
           ErrorCode.LIMIT,
-          "The query exceeds its memory and cannot spill to disk: " + failure.getMessage(),
+          "The query exceeds its memory and cannot spill to disk: " + StateFailures.reason(failure),
           failure);
     }
     context.decisions().addSpilledBytes(length);

@@ -1,5 +1,6 @@
 package dev.isinglass.http.access;
 
+import dev.isinglass.state.StateFailures;
 import dev.isinglass.http.settings.Settings;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import jakarta.inject.Singleton;
@@ -49,7 +50,7 @@ public class Access {
                 .formatted(data));
       }
     } catch (IOException e) {
-      throw new ConfigurationException("Cannot use the state folder " + state + ": " + e);
+      throw new ConfigurationException(StateFailures.describe(state, e));
     }
   }
 
@@ -57,7 +58,7 @@ public class Access {
     try {
       return AdminTokenFile.readOrCreate(state);
     } catch (IOException e) {
-      throw new ConfigurationException("Cannot keep the admin token in " + state + ": " + e);
+      throw new ConfigurationException("Cannot keep the admin token in " + state + ": " + StateFailures.reason(e));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.isinglass.http.lifecycle;
 
+import dev.isinglass.state.StateFailures;
 import dev.isinglass.engine.Engine;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.http.access.Access;
@@ -29,6 +30,7 @@ class Lifecycle {
   private static final System.Logger LOG = System.getLogger(Lifecycle.class.getName());
 
   private final Settings settings;
+  private final Thread heapWatch = HeapWatch.start(1000);
   private @Nullable StateLock lock;
 
   Lifecycle(Settings settings) {
@@ -47,15 +49,19 @@ class Lifecycle {
         installExamples(engine);
       }
       return engine;
-    } catch (IOException | UncheckedIOException e) {
-      throw new ConfigurationException(
-          "Cannot use the state folder " + settings.state() + ": " + e);
+    } catch (IOException e) {
+      throw new ConfigurationException(StateFailures.describe(settings.state(), e));
+    } catch (UncheckedIOException e) {
+      throw new ConfigurationException(StateFailures.describe(settings.state(), e.getCause()));
+    } catch (IsinglassException e) {
+      throw new ConfigurationException(e.detail());
     } catch (IllegalArgumentException e) {
       throw new ConfigurationException("A setting is out of range: " + e.getMessage());
     }
   }
 
   void close(@Disposes Engine engine) throws IOException {
+    heapWatch.interrupt();
     engine.close();
     Objects.requireNonNull(lock).close();
   }

@@ -1,5 +1,8 @@
 package dev.isinglass.http.problem;
 
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import dev.isinglass.state.StateFailures;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import io.quarkus.security.AuthenticationFailedException;
@@ -74,9 +77,12 @@ public class Problems {
       case ForbiddenException _ -> ofStatus(403, request);
       case WebApplicationException refusal -> ofStatus(refusal.getResponse().getStatus(), request);
       case IsinglassException coded -> Problem.of(coded);
+      case IOException stored when isFromDisk(stored) ->
+          Problem.of(ErrorCode.LIMIT, "Cannot keep the upload in the state folder: " + StateFailures.reason(stored));
       // The only files and sockets that resources touch themselves are those of the request.
       case IOException _ ->
           Problem.of(ErrorCode.BAD_REQUEST, "Cannot read the body: " + failure.getMessage());
+      case UncheckedIOException wrapped when isFromDisk(wrapped.getCause()) -> describe(wrapped.getCause(), request);
       default -> {
         IsinglassException coded = IsinglassException.from(failure);
         if (coded.code() == ErrorCode.INTERNAL) {
@@ -85,6 +91,12 @@ public class Problems {
         yield Problem.of(coded);
       }
     };
+  }
+
+  /// A form's files are written to the state folder as they arrive. Java has no class for a full disk.
+  private static boolean isFromDisk(IOException failure) {
+    return failure instanceof FileSystemException
+        || String.valueOf(failure.getMessage()).matches("No space left on device|Dis[ck] quota exceeded");
   }
 
   /// What the framework meant by refusing a request with this status.

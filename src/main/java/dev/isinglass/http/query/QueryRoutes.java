@@ -159,7 +159,7 @@ public class QueryRoutes {
             context.response(),
             settings.transfers(),
             settings.limits().bufferedResult().asLongValue())
-        : new StreamedDelivery(context.request(), context.vertx());
+        : new StreamedDelivery(context.request(), context.vertx(), settings.limits().stalledWrite());
   }
 
   private static void guarded(RoutingContext context, Runnable work) {

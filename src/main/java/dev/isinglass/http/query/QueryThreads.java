@@ -1,5 +1,6 @@
 package dev.isinglass.http.query;
 
+import dev.isinglass.plugin.RenewedPool;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.util.concurrent.ExecutorService;
@@ -13,8 +14,8 @@ public class QueryThreads {
   private static final long STACK_BYTES = 64 << 20;
 
   private final ThreadFactory factory =
-      Thread.ofPlatform().name("isinglass-query-", 1).daemon().stackSize(STACK_BYTES).factory();
-  private final ExecutorService threads = Executors.newCachedThreadPool(this::newThread);
+      Thread.ofPlatform().name("isinglass-query-", 1).daemon().stackSize(STACK_BYTES).inheritInheritableThreadLocals(false).factory();
+  private final RenewedPool threads = RenewedPool.unbounded(this::newThread);
 
   public void start(Runnable work) {
     threads.execute(work);

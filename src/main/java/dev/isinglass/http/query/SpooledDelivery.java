@@ -1,5 +1,6 @@
 package dev.isinglass.http.query;
 
+import dev.isinglass.state.StateFailures;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import io.vertx.core.http.HttpHeaders;
@@ -93,6 +94,6 @@ final class SpooledDelivery extends Delivery {
 
   private static IsinglassException noRoom(IOException cause) {
     return new IsinglassException(
-        ErrorCode.LIMIT, "Cannot buffer the result on disk: " + cause.getMessage(), cause);
+        ErrorCode.LIMIT, "Cannot buffer the result on disk: " + StateFailures.reason(cause), cause);
   }
 }

@@ -1,5 +1,7 @@
 package dev.isinglass.http.query;
 
+import java.util.concurrent.TimeUnit;
+import java.time.Duration;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import io.netty.buffer.Unpooled;
@@ -17,7 +19,7 @@ import java.util.function.Function;
 
 /// A chunked response that goes no faster than its client reads.
 ///
-/// The writer waits while [#WINDOW] chunks are unsent. Once the query is stopped it waits no more:
+/// The writer waits while [#WINDOW] chunks are unsent, and gives up if none goes in time. Once the query is stopped it waits no more:
 /// the rest of the batch is queued, so that the stream still ends with a well-placed error, and the
 /// query's thread returns to find that it was stopped.
 final class StreamedDelivery extends Delivery {
@@ -31,6 +33,7 @@ final class StreamedDelivery extends Delivery {
   private final HttpServerRequest request;
   private final HttpServerResponse response;
   private final Vertx vertx;
+  private final Duration patience;
   private volatile boolean stopped;
   private final Semaphore window = new Semaphore(WINDOW);
   private ByteBuffer chunk = Chunks.take();
@@ -38,7 +41,8 @@ final class StreamedDelivery extends Delivery {
   private int chunksPastWindow;
   private boolean committed;
 
-  StreamedDelivery(HttpServerRequest request, Vertx vertx) {
+  StreamedDelivery(HttpServerRequest request, Vertx vertx, Duration patience) {
+    this.patience = patience;
     this.request = request;
     this.response = request.response();
     this.vertx = vertx;
@@ -142,7 +146,16 @@ final class StreamedDelivery extends Delivery {
     if (stopped) {
       return window.tryAcquire();
     }
-    window.acquireUninterruptibly();
-    return true;
+    try {
+      if (window.tryAcquire(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+        return true;
+      }
+    } catch (InterruptedException interrupt) {
+      throw new IsinglassException(ErrorCode.CANCELLED, "The query was interrupted", interrupt);
+    }
+    throw new IsinglassException(
+        ErrorCode.CANCELLED,
+        "The client stopped reading the result for %d s (isinglass.limits.stalled-write)"
+            .formatted(patience.toSeconds()));
   }
 }

@@ -105,6 +105,9 @@ public interface Settings {
 
     @WithDefault("4g")
     MemorySize bufferedResult();
+
+    @WithDefault("2m")
+    Duration stalledWrite();
   }
 
   interface Offload {
