@@ -15,6 +15,11 @@ public interface Batch {
   /// The same vector of [#size] rows, however often it is asked for.
   Vector column(int index);
 
+  /// How many rows of this size a batch should have: fewer than [#CAPACITY] if they are very wide.
+  static int rowsOf(long rowBytes) {
+    return Math.clamp((8L << 20) / Math.max(1, rowBytes), 1, CAPACITY);
+  }
+
   /// The first `width` columns of a batch, and then one more.
   static Batch appending(Batch batch, int width, Supplier<Vector> last) {
     return new Batch() {

@@ -46,18 +46,26 @@ public final class Buffer {
 
   /// Gives the memory back early. The buffer can be grown again.
   public void free() {
-    if (size > 0) {
-      memory.returnBlock(address, size);
-      hold(MemorySegment.NULL);
+    synchronized (memory) {
+      if (size > 0) {
+        long block = address;
+        long bytes = size;
+        hold(MemorySegment.NULL);
+        memory.returnBlock(block, bytes);
+      }
     }
   }
 
+  /// Under the scope's lock, since a query that has ended closes its scopes even if a step that it
+  /// left behind is still at work.
   private void grow(long bytes) {
-    long wanted = MemoryPool.blockSize(Math.max(bytes, size * 3 / 2));
-    MemorySegment grown = MemorySegment.ofAddress(memory.takeBlock(wanted)).reinterpret(wanted);
-    grown.copyFrom(segment);
-    free();
-    hold(grown);
+    synchronized (memory) {
+      long wanted = MemoryPool.blockSize(Math.max(bytes, size * 3 / 2));
+      MemorySegment grown = MemorySegment.ofAddress(memory.takeBlock(wanted)).reinterpret(wanted);
+      grown.copyFrom(segment);
+      free();
+      hold(grown);
+    }
   }
 
   private void hold(MemorySegment block) {

@@ -1,5 +1,7 @@
 package dev.isinglass.column;
 
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.error.ErrorCode;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -10,6 +12,8 @@ import java.util.stream.Collectors;
 public record DataType(Kind kind, int precision, int scale, List<Field> children) {
   public static final int MAX_DECIMAL_DIGITS = 38;
   public static final int MAX_SHORT_DECIMAL_DIGITS = 18;
+  private static final int MAX_DEPTH = 256;
+  private static final int MAX_PARTS = 100_000;
 
   public static final DataType NULL = plain(Kind.NULL, 0);
   public static final DataType BOOLEAN = plain(Kind.BOOLEAN, 0);
@@ -33,6 +37,7 @@ public record DataType(Kind kind, int precision, int scale, List<Field> children
 
   public DataType {
     children = List.copyOf(children);
+    parts(children, MAX_DEPTH);
     if (kind == Kind.DECIMAL
         && (precision < 1 || precision > MAX_DECIMAL_DIGITS || scale < 0 || scale > precision)) {
       throw new IllegalArgumentException("DECIMAL(" + precision + ", " + scale + ")");
@@ -40,6 +45,24 @@ public record DataType(Kind kind, int precision, int scale, List<Field> children
     if ((kind.isTimestamp() || kind == Kind.INTERVAL) && precision != 6 && precision != 9) {
       throw new IllegalArgumentException(kind + "(" + precision + ")");
     }
+  }
+
+  /// Counts the types within a type, and refuses one that is too deep or too large. Each WITH query
+  /// can add to a type, or double it, without any brackets to show for it.
+  private static int parts(List<Field> children, int levelsLeft) {
+    int parts = children.size();
+    for (int index = 0; index < children.size(); index++) {
+      if (levelsLeft == 0) {
+        throw new IsinglassException(
+            ErrorCode.LIMIT, "A type is nested more than " + MAX_DEPTH + " deep");
+      }
+      parts += parts(children.get(index).type().children, levelsLeft - 1);
+      if (parts > MAX_PARTS) {
+        throw new IsinglassException(
+            ErrorCode.LIMIT, "A type has more than " + MAX_PARTS + " fields and elements");
+      }
+    }
+    return parts;
   }
 
   private static DataType plain(Kind kind, int precision) {

@@ -12,12 +12,15 @@ import org.jspecify.annotations.Nullable;
 /// of its children, so nothing is reference-counted: whoever needs memory for a shorter time than
 /// its caller opens a [#child]. Safe to share between threads; its buffers are not.
 public final class Memory implements AutoCloseable {
+  private static final System.Logger LOG = System.getLogger(Memory.class.getName());
+
   private final MemoryPool pool;
   private final @Nullable Memory parent;
   private final Memory root;
   private final Set<Memory> children = new HashSet<>();
   private final List<Buffer> buffers = new ArrayList<>();
   private final List<Runnable> cleanups = new ArrayList<>();
+  private final List<Runnable> shrinkers = new ArrayList<>();
   private final AtomicLong used = new AtomicLong();
   private final AtomicLong peak = new AtomicLong();
   private long reserved;
@@ -86,6 +89,24 @@ public final class Memory implements AutoCloseable {
     cleanups.add(cleanup);
   }
 
+  /// Offers what this scope holds only to save time, such as a file's decompressed pages. Batches
+  /// that are on loan must survive `release`.
+  public synchronized void onShrink(Runnable release) {
+    shrinkers.add(release);
+  }
+
+  /// Takes up those offers, here and in the children. Only for the one thread that uses them.
+  public void shrink() {
+    List<Runnable> own;
+    List<Memory> open;
+    synchronized (this) {
+      own = closed ? List.of() : List.copyOf(shrinkers);
+      open = List.copyOf(children);
+    }
+    own.forEach(Runnable::run);
+    open.forEach(Memory::shrink);
+  }
+
   /// Bytes held by this scope and its children.
   public long used() {
     return used.get();
@@ -106,8 +127,8 @@ public final class Memory implements AutoCloseable {
       if (closed) {
         return;
       }
-      closed = true;
       open = List.copyOf(children);
+      closed = true;
       buffers.forEach(Buffer::free);
       buffers.clear();
       pool.release(reserved);
@@ -120,7 +141,14 @@ public final class Memory implements AutoCloseable {
     if (parent != null) {
       parent.forget(this);
     }
-    cleanups.forEach(Runnable::run);
+    for (Runnable cleanup : cleanups) {
+      try {
+        cleanup.run();
+      } catch (RuntimeException failure) {
+        // Thrown on, this would keep the scopes around it from closing.
+        LOG.log(System.Logger.Level.WARNING, "A query's resource did not close", failure);
+      }
+    }
   }
 
   long takeBlock(long size) {

@@ -1,5 +1,6 @@
 package dev.isinglass.engine;
 
+import java.util.concurrent.Future;
 import dev.isinglass.column.MemoryPool;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
@@ -85,8 +86,7 @@ public final class Engine implements AutoCloseable {
         new ScheduledThreadPoolExecutor(
             1, Thread.ofPlatform().name("isinglass-timer").daemon().factory());
     timers.setRemoveOnCancelPolicy(true);
-    long idle = settings.keepMemory.toMillis();
-    var _ = timers.scheduleWithFixedDelay(this::trimIfIdle, idle, idle, TimeUnit.MILLISECONDS);
+    var _ = repeat(this::trimIfIdle, settings.keepMemory);
   }
 
   /// Starts the settings of an engine.
@@ -197,6 +197,12 @@ public final class Engine implements AutoCloseable {
 
   Admission admission() {
     return admission;
+  }
+
+  /// Runs a short task again and again, until it is cancelled.
+  Future<?> repeat(Runnable task, Duration pause) {
+    return timers.scheduleWithFixedDelay(
+        task, pause.toMillis(), pause.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   Scheduler scheduler() {

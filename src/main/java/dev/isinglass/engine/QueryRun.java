@@ -1,5 +1,6 @@
 package dev.isinglass.engine;
 
+import java.util.concurrent.Future;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
@@ -35,6 +36,7 @@ final class QueryRun {
   private static final System.Logger LOG = System.getLogger(QueryRun.class.getName());
   private static final Schema PLAN_SCHEMA = Schema.of(new Field("plan", DataType.VARCHAR));
   private static final int EXCERPT_CHARACTERS = 2000;
+  private static final Duration STALL_CHECK = Duration.ofMillis(200);
 
   private final String id;
   private final QueryRequest request;
@@ -147,6 +149,7 @@ final class QueryRun {
   private Plan plan(Functions functions) {
     clock.nextPhase();
     state = QueryReport.State.RUNNING;
+    request.params().forEach(value -> checkNesting(value, 0));
     QueryOptions options = request.options();
     Duration allowed = engine.limits().planning();
     AtomicLong deadline = new AtomicLong(System.nanoTime() + allowed.toNanos());
@@ -193,20 +196,31 @@ final class QueryRun {
     return planned;
   }
 
+  private void checkNesting(@Nullable Object parameter, int depth) {
+    if (parameter instanceof List<?> items) {
+      int limit = engine.limits().sql().nesting();
+      if (depth == limit) {
+        throw new IsinglassException(
+            ErrorCode.LIMIT, "A parameter is nested more than " + limit + " deep");
+      }
+      items.forEach(item -> checkNesting(item, depth + 1));
+    }
+  }
+
   private void stream(Operator operator, Schema schema, ResultSink sink) {
     rows.set(0);
     try (Source source = operator.open();
         Exchange result =
-            new Exchange(
-                source,
-                schema.types(),
-                Exchange.LARGE_CHUNKS,
-                request.options().dictionary(),
-                context)) {
-      sink.start(schema);
-      for (Batch batch = result.next(); batch != null; batch = result.next()) {
-        sink.write(batch);
-        rows.addAndGet(batch.size());
+            Exchange.toClient(source, schema.types(), request.options().dictionary(), context)) {
+      Future<?> watch = engine.repeat(result::restIfStalled, STALL_CHECK);
+      try {
+        sink.start(schema);
+        for (Batch batch = result.next(); batch != null; batch = result.next()) {
+          sink.write(batch);
+          rows.addAndGet(batch.size());
+        }
+      } finally {
+        watch.cancel(false);
       }
       sink.finish();
     } catch (IOException lost) {

@@ -25,6 +25,7 @@ public final class Exchange implements AutoCloseable {
 
   private static final long CHUNK_BYTES = 1 << 20;
   private static final long AHEAD_BYTES_PER_WORKER = 32L << 20;
+  private static final int STALLED_CHECKS = 2;
 
   /// What one split has produced and the consumer has not taken.
   private static final class Lane {
@@ -37,6 +38,7 @@ public final class Exchange implements AutoCloseable {
   private final List<DataType> types;
   private final int chunkRows;
   private final boolean keepCodes;
+  private final boolean toClient;
   private final QueryContext context;
   private final Memory memory;
   private final Job job;
@@ -48,11 +50,26 @@ public final class Exchange implements AutoCloseable {
   private long aheadBytes;
   private @Nullable RowBuffer delivered;
 
+  /// The calls of [#restIfStalled] since the consumer last asked for rows; -1 while it waits.
+  private int idleChecks;
+
   /// Starts reading. The source stays the caller's to close, after this.
   ///
   /// @param keepCodes whether dictionary-coded strings may stay codes
   public Exchange(
       Source source, List<DataType> types, int chunkRows, boolean keepCodes, QueryContext context) {
+    this(source, types, chunkRows, keepCodes, false, context);
+  }
+
+  /// An exchange whose consumer may stop for any time, and so must hold little that others need.
+  public static Exchange toClient(
+      Source source, List<DataType> types, boolean keepCodes, QueryContext context) {
+    return new Exchange(source, types, LARGE_CHUNKS, keepCodes, true, context);
+  }
+
+  private Exchange(
+      Source source, List<DataType> types, int chunkRows, boolean keepCodes, boolean toClient, QueryContext context) {
+    this.toClient = toClient;
     this.source = source;
     this.types = types;
     this.chunkRows = chunkRows;
@@ -79,6 +96,17 @@ public final class Exchange implements AutoCloseable {
       job.await();
     }
     return delivered;
+  }
+
+  /// Call now and then, from any thread. If the consumer has stayed away since the call before, the
+  /// paused workers give back what they can read again.
+  public void restIfStalled() {
+    synchronized (this) {
+      if (idleChecks < 0 || ++idleChecks != STALLED_CHECKS) {
+        return;
+      }
+    }
+    job.wake();
   }
 
   /// The number of rows in all, or -1 if it is not known beforehand.
@@ -108,11 +136,13 @@ public final class Exchange implements AutoCloseable {
 
   private synchronized @Nullable RowBuffer take() {
     context.cancellation().check();
+    idleChecks = -1;
     while (head < end) {
       Lane lane = lane(head);
       RowBuffer chunk = lane.chunks.poll();
       if (chunk != null) {
         aheadBytes -= chunk.heldBytes();
+        idleChecks = 0;
         return chunk;
       }
       if (lane.failure != null) {
@@ -127,6 +157,16 @@ public final class Exchange implements AutoCloseable {
       }
     }
     return null;
+  }
+
+  private long aheadLimit() {
+    return toClient ? Math.min(aheadLimit, roomForClients() / 16) : aheadLimit;
+  }
+
+  /// What other queries leave of half the budget.
+  private long roomForClients() {
+    long others = memory.pool().used() - context.memory().used();
+    return Math.max(0, memory.pool().limit() / 2 - others);
   }
 
   private Lane lane(int split) {
@@ -147,18 +187,26 @@ public final class Exchange implements AutoCloseable {
     @Override
     boolean mustPause(int split) {
       synchronized (Exchange.this) {
-        return aheadBytes > aheadLimit && (split != head || lane(split).chunks.size() > 1);
+        return aheadBytes > aheadLimit() && (split != head || lane(split).chunks.size() > 1);
+      }
+    }
+
+    @Override
+    boolean mustShrink() {
+      synchronized (Exchange.this) {
+        return idleChecks >= STALLED_CHECKS || (toClient && roomForClients() == 0);
       }
     }
 
     @Override
     void accept(int split, Batch batch) {
-      int step = (int) Math.clamp(4 * CHUNK_BYTES / estimate.perRow(batch), 1, batch.size());
+      long perRow = estimate.perRow(batch);
+      int step = Math.clamp(4 * CHUNK_BYTES / perRow, 1, batch.size());
       for (int from = 0; from < batch.size(); from += step) {
         if (chunk == null) {
           chunk = new RowBuffer(types, keepCodes, memory);
         } else {
-          chunk.reserve(fullRows + Batch.CAPACITY);
+          chunk.reserve(fullRows + Math.min(Batch.CAPACITY, 4 * CHUNK_BYTES / perRow));
         }
         chunk.append(batch, from, Math.min(step, batch.size() - from));
         if (chunk.size() >= fullRows || chunk.byteSize() >= CHUNK_BYTES) {

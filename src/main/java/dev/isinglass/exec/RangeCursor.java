@@ -7,10 +7,16 @@ import org.jspecify.annotations.Nullable;
 public abstract class RangeCursor implements Cursor {
   private final int splitRows;
   private final int rows;
+  private final int batchRows;
   private int next;
   private int end;
 
   protected RangeCursor(int splitRows, int rows) {
+    this(splitRows, rows, Batch.CAPACITY);
+  }
+
+  protected RangeCursor(int splitRows, int rows, int batchRows) {
+    this.batchRows = batchRows;
     this.splitRows = splitRows;
     this.rows = rows;
   }
@@ -29,7 +35,7 @@ public abstract class RangeCursor implements Cursor {
     if (next == end) {
       return null;
     }
-    int count = Math.min(Batch.CAPACITY, end - next);
+    int count = Math.min(batchRows, end - next);
     next += count;
     return read(next - count, count);
   }

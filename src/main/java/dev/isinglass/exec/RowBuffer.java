@@ -12,6 +12,9 @@ import java.util.List;
 /// Rows that an operator has copied and owns: any number of them, one vector to a column. Threads
 /// may read it at once when appending is over.
 public final class RowBuffer implements Batch, AutoCloseable {
+  /// Each coded column has scratch arrays on the heap, which the budget does not see.
+  private static final int MOST_CODED_COLUMNS = 256;
+
   private final Memory memory;
   private final ColumnBuilder[] columns;
   private int size;
@@ -21,7 +24,7 @@ public final class RowBuffer implements Batch, AutoCloseable {
     memory = parent.child();
     columns =
         types.stream()
-            .map(type -> new ColumnBuilder(type, keepCodes, memory))
+            .map(type -> new ColumnBuilder(type, keepCodes && types.size() <= MOST_CODED_COLUMNS, memory))
             .toArray(ColumnBuilder[]::new);
   }
 

@@ -45,7 +45,8 @@ public final class RowSource implements Source {
     SlicedBatch slice = new SlicedBatch(memory);
     SelectedBatch selection = new SelectedBatch(memory);
     int[] picked = new int[order == null ? 0 : Math.min(count, Batch.CAPACITY)];
-    return new RangeCursor(SPLIT_ROWS, count) {
+    long rowBytes = rows instanceof RowBuffer held ? held.byteSize() / Math.max(1, held.size()) : 0;
+    return new RangeCursor(SPLIT_ROWS, count, Batch.rowsOf(rowBytes)) {
       @Override
       protected Batch read(int from, int size) {
         if (order == null) {

@@ -30,6 +30,11 @@ abstract class SplitReader implements Task {
     return false;
   }
 
+  /// Whether a reader that pauses should give back what it can read again.
+  boolean mustShrink() {
+    return false;
+  }
+
   /// Called once, when no split is left.
   void finish() {}
 
@@ -64,6 +69,9 @@ abstract class SplitReader implements Task {
       return Progress.DONE;
     }
     if (mustPause(split)) {
+      if (mustShrink()) {
+        memory.shrink();
+      }
       return Progress.BLOCKED;
     }
     Batch batch = cursor().next();

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /// A Parquet file, sent a row group at a time: Zstandard when asked for, and otherwise Snappy.
 final class ParquetEncoder implements Encoder {
+  /// A row group is built on the heap, by each of the queries that run at once.
+  private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory() / 48;
+
   private final Outlet outlet;
   private final WriterOptions options;
   private @Nullable ParquetWriter writer;
@@ -40,7 +43,7 @@ final class ParquetEncoder implements Encoder {
         IntStream.range(0, schema.size())
             .mapToObj(column -> new Field(names.get(column), schema.type(column)))
             .toList();
-    writer = new ParquetWriter(new Schema(fields), outlet, options);
+    writer = new ParquetWriter(new Schema(fields), outlet, options, HEAP_BYTES);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.isinglass.storage.arrow;
 
+import java.util.ArrayList;
+import dev.isinglass.column.Layout;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Copy;
 import dev.isinglass.column.Memory;
@@ -24,12 +26,16 @@ import org.jspecify.annotations.Nullable;
 
 /// Reads record batches. A column's buffers are read only when a batch is asked for it.
 final class ArrowBlockReader implements BlockReader, Batch {
+  private static final int USUAL_STRING_BYTES = 32;
+
   private final Memory memory;
   private final HeldFile held = new HeldFile();
   private final Map<Long, Entries> dictionaries = new HashMap<>();
   private final RowRangeCursor cursor = new RowRangeCursor();
   private Memory blockMemory;
-  private List<Column> columns = List.of();
+  private final List<Column> columns = new ArrayList<>();
+  private final List<Memory> scopes = new ArrayList<>();
+  private int batchRows;
   private @Nullable Vector[] decoded = new Vector[0];
   private long blockStart;
 
@@ -52,12 +58,18 @@ final class ArrowBlockReader implements BlockReader, Batch {
     BatchLayout layout =
         new BatchLayout(
             (RecordBatch) framed.message().header(new RecordBatch()), framed, file.fields());
-    Column.Context context = context(open, block, blockMemory);
-    columns =
-        requests.stream()
-            .map(Request::column)
-            .map(column -> Column.of(file.fields().get(column), layout.column(column), context))
-            .toList();
+    columns.clear();
+    scopes.clear();
+    long rowBytes = 0;
+    for (Request request : requests) {
+      ArrowField field = file.fields().get(request.column());
+      scopes.add(blockMemory.child());
+      columns.add(
+          Column.of(field, layout.column(request.column()), context(open, block, scopes.getLast())));
+      Layout stored = field.type().layout();
+      rowBytes += stored.isFixed() ? stored.width() : USUAL_STRING_BYTES;
+    }
+    batchRows = Batch.rowsOf(rowBytes);
     decoded = new Vector[columns.size()];
     blockStart = block.firstRow();
     cursor.open(rows);
@@ -69,7 +81,11 @@ final class ArrowBlockReader implements BlockReader, Batch {
       return null;
     }
     long firstRow = blockStart + cursor.firstRow();
-    columns.forEach(column -> cursor.limit(column.affordableRows(firstRow, cursor.size())));
+    cursor.limit(batchRows);
+    for (int index = 0; index < columns.size(); index++) {
+      cursor.limit(columns.get(index).affordableRows(firstRow, cursor.size()));
+      releaseIfCrowded(index);
+    }
     Arrays.fill(decoded, null);
     return this;
   }
@@ -85,8 +101,15 @@ final class ArrowBlockReader implements BlockReader, Batch {
     if (vector == null) {
       vector = columns.get(index).read(blockStart + cursor.firstRow(), cursor.size());
       decoded[index] = vector;
+      releaseIfCrowded(index);
     }
     return vector;
+  }
+
+  private void releaseIfCrowded(int column) {
+    if (BlockReader.isCrowded(memory)) {
+      scopes.get(column).shrink();
+    }
   }
 
   @Override

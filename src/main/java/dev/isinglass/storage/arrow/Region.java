@@ -19,6 +19,7 @@ final class Region {
 
   private final OpenFile file;
   private final Memory memory;
+  private final BatchLayout.Extent extent;
   private long position;
   private long length;
   private int codec;
@@ -27,9 +28,20 @@ final class Region {
   Region(OpenFile file, BatchLayout.Extent extent, Memory memory) {
     this.file = file;
     this.memory = memory;
-    this.position = extent.position();
-    this.length = extent.length();
-    this.codec = extent.codec();
+    this.extent = extent;
+    release();
+    memory.onShrink(this::release);
+  }
+
+  /// Forgets what has been read or decompressed.
+  private void release() {
+    position = extent.position();
+    length = extent.length();
+    codec = extent.codec();
+    if (whole != null) {
+      whole.free();
+      whole = null;
+    }
   }
 
   /// Puts `count` bytes from `from` on at the start of `target`.

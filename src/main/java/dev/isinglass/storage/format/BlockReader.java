@@ -1,5 +1,6 @@
 package dev.isinglass.storage.format;
 
+import dev.isinglass.column.Memory;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.storage.RowRange;
@@ -27,4 +28,12 @@ public interface BlockReader extends AutoCloseable {
 
   @Override
   void close();
+
+  /// Whether a reader with this scope should stop keeping each column's decompressed data from one
+  /// batch to the next. Decompressing it again is slow, but thousands of columns leave no choice.
+  static boolean isCrowded(Memory reader) {
+    long used = reader.used();
+    long limit = reader.pool().limit();
+    return used > Math.min(32 << 20, limit / 4) && (used > limit / 4 || reader.headroom() < 0);
+  }
 }

@@ -19,6 +19,11 @@ interface ColumnReader {
   /// The rows, valid until the next call.
   Vector read(long firstRow, int count);
 
+  /// Gives back the buffers that can be filled again from the file.
+  ///
+  /// @param onLoan whether the last rows have been handed out, and so must stay as they are
+  default void release(boolean onLoan) {}
+
   static int rowsFor(long bytes, long rows) {
     return Math.clamp((long) ((double) BATCH_BYTES * rows / Math.max(bytes, 1)), 1, Batch.CAPACITY);
   }

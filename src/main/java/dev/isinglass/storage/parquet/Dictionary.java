@@ -49,6 +49,11 @@ final class Dictionary {
     }
   }
 
+  void release() {
+    entries.release();
+    codesSoFar.release();
+  }
+
   private void check(int[] codes, int count) {
     int last = entries.size() - 1;
     int signs = 0;

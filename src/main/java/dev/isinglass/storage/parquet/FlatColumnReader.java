@@ -98,6 +98,15 @@ final class FlatColumnReader implements ColumnReader {
     return vector;
   }
 
+  @Override
+  public void release(boolean onLoan) {
+    if (!onLoan || vector.dictionary() == null) {
+      decoder.releaseDictionary(vector);
+    }
+    pages.release();
+    loaded = false;
+  }
+
   private void findPage(long row) {
     while (row >= pageEnd) {
       pageStart = pageEnd;

@@ -53,6 +53,13 @@ final class PageDecoder {
     hasDictionary = false;
   }
 
+  /// Frees the dictionary, after spelling out the rows that are codes into it.
+  void releaseDictionary(Vector rows) {
+    dictionary.flatten(rows);
+    dictionary.release();
+    hasDictionary = false;
+  }
+
   Runs repetitions() {
     return repetitions;
   }

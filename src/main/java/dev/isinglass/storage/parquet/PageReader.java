@@ -64,6 +64,13 @@ final class PageReader {
     dictionary = null;
   }
 
+  /// Frees what has been read. The current page can be loaded again.
+  void release() {
+    window.free();
+    page.free();
+    windowEnd = windowStart;
+  }
+
   boolean hasMorePages() {
     return valuesLeft > 0;
   }

@@ -23,6 +23,7 @@ final class RowGroupReader implements BlockReader, Batch {
   private final HeldFile held = new HeldFile();
   private final RowRangeCursor cursor = new RowRangeCursor();
   private int columns;
+  private int batchRows;
 
   /// A column's reader, kept for as long as the files store the column alike.
   private static final class Slot {
@@ -44,6 +45,7 @@ final class RowGroupReader implements BlockReader, Batch {
   RowGroupReader(Memory memory) {
     this.memory = memory.child();
     this.scratch = new Scratch(this.memory);
+    this.memory.onShrink(() -> slots.forEach(slot -> slot.reader.release(true)));
   }
 
   @Override
@@ -51,6 +53,7 @@ final class RowGroupReader implements BlockReader, Batch {
     ParquetFile next = (ParquetFile) contents;
     OpenFile open = held.open(next.stored());
     columns = requests.size();
+    long rowBytes = 0;
     for (int index = 0; index < columns; index++) {
       ColumnShape shape =
           Objects.requireNonNull(next.columns().shapes().get(requests.get(index).column()));
@@ -61,7 +64,12 @@ final class RowGroupReader implements BlockReader, Batch {
         slots.set(index, new Slot(shape, memory.child(), scratch));
       }
       slots.get(index).reader.open(open, next.chunks(), block);
+      rowBytes += shape.type().layout().width();
+      if (shape instanceof ColumnShape.Value(Leaf leaf) && !leaf.type().layout().isFixed()) {
+        rowBytes += next.chunks().chunk(block, leaf).uncompressedBytes() / Math.max(1, next.chunks().rows(block));
+      }
     }
+    batchRows = Batch.rowsOf(rowBytes);
     cursor.open(rows);
   }
 
@@ -70,10 +78,12 @@ final class RowGroupReader implements BlockReader, Batch {
     if (!cursor.next()) {
       return null;
     }
+    cursor.limit(batchRows);
     for (int index = 0; index < columns; index++) {
       Slot slot = slots.get(index);
       slot.decoded = null;
       cursor.limit(slot.reader.affordableRows(cursor.firstRow()));
+      releaseIfCrowded(slot);
     }
     return this;
   }
@@ -88,8 +98,15 @@ final class RowGroupReader implements BlockReader, Batch {
     Slot slot = slots.get(index);
     if (slot.decoded == null) {
       slot.decoded = slot.reader.read(cursor.firstRow(), cursor.size());
+      releaseIfCrowded(slot);
     }
     return slot.decoded;
+  }
+
+  private void releaseIfCrowded(Slot slot) {
+    if (BlockReader.isCrowded(memory)) {
+      slot.reader.release(false);
+    }
   }
 
   @Override

@@ -31,6 +31,7 @@ public final class ParquetWriter {
 
   private final CountingOutput out;
   private final WriterOptions options;
+  private final long rowGroupBytes;
   private final List<SchemaElement> elements = new ArrayList<>();
   private final List<ColumnShredder> columns = new ArrayList<>();
   private final List<LeafWriter> leaves = new ArrayList<>();
@@ -42,6 +43,12 @@ public final class ParquetWriter {
   ///
   /// @throws IsinglassException `UNSUPPORTED`, for a struct without members
   public ParquetWriter(Schema schema, OutputStream out, WriterOptions options) {
+    this(schema, out, options, ROW_GROUP_BYTES);
+  }
+
+  /// The same, with row groups that end once they take `heapBytes`, if that is less than usual.
+  public ParquetWriter(Schema schema, OutputStream out, WriterOptions options, long heapBytes) {
+    this.rowGroupBytes = Math.min(heapBytes, ROW_GROUP_BYTES);
     this.out = new CountingOutput(out);
     this.options = options;
     elements.add(new SchemaElement("schema").setNum_children(schema.size()));
@@ -61,7 +68,7 @@ public final class ParquetWriter {
       done += rows;
       bufferedRows += rows;
       if (bufferedRows == options.rowGroupRows()
-          || leaves.stream().mapToLong(LeafWriter::bufferedBytes).sum() >= ROW_GROUP_BYTES) {
+          || leaves.stream().mapToLong(LeafWriter::bufferedBytes).sum() >= rowGroupBytes) {
         endRowGroup();
       }
     }
