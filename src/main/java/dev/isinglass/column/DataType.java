@@ -1,7 +1,7 @@
 package dev.isinglass.column;
 
-import dev.isinglass.error.IsinglassException;
 import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
 import java.util.List;
 import java.util.stream.Collectors;
 

@@ -68,7 +68,12 @@ public final class Exchange implements AutoCloseable {
   }
 
   private Exchange(
-      Source source, List<DataType> types, int chunkRows, boolean keepCodes, boolean toClient, QueryContext context) {
+      Source source,
+      List<DataType> types,
+      int chunkRows,
+      boolean keepCodes,
+      boolean toClient,
+      QueryContext context) {
     this.toClient = toClient;
     this.source = source;
     this.types = types;

@@ -24,7 +24,10 @@ public final class RowBuffer implements Batch, AutoCloseable {
     memory = parent.child();
     columns =
         types.stream()
-            .map(type -> new ColumnBuilder(type, keepCodes && types.size() <= MOST_CODED_COLUMNS, memory))
+            .map(
+                type ->
+                    new ColumnBuilder(
+                        type, keepCodes && types.size() <= MOST_CODED_COLUMNS, memory))
             .toArray(ColumnBuilder[]::new);
   }
 

@@ -1,9 +1,9 @@
 package dev.isinglass.exec;
 
-import java.util.concurrent.ThreadFactory;
 import dev.isinglass.plugin.RenewedPool;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -35,7 +35,9 @@ public final class Scheduler implements AutoCloseable {
             .factory();
     this.pools =
         RenewedPool.of(
-            () -> new ThreadPoolExecutor(threads, threads, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), factory));
+            () ->
+                new ThreadPoolExecutor(
+                    threads, threads, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), factory));
   }
 
   public int threads() {

@@ -1,6 +1,5 @@
 package dev.isinglass.plugin;
 
-import dev.isinglass.state.StateFailures;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +10,7 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.plugin.PluginInfo.TriedHook;
 import dev.isinglass.plugin.PluginInfo.UnverifiedHook;
 import dev.isinglass.state.AtomicFiles;
+import dev.isinglass.state.StateFailures;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

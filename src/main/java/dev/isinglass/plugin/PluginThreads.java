@@ -1,12 +1,10 @@
 package dev.isinglass.plugin;
 
-import java.util.concurrent.FutureTask;
 import dev.isinglass.error.IsinglassException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /// Daemon threads for plugin code that might never return. They are platform threads, because a
@@ -29,15 +27,16 @@ final class PluginThreads {
   /// Starts `task` with the caller's context class loader.
   static <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    FutureTask<T> result = new FutureTask<>(
-        () -> {
-          Thread.currentThread().setContextClassLoader(loader);
-          try {
-            return task.call();
-          } finally {
-            Thread.currentThread().setContextClassLoader(null);
-          }
-        });
+    FutureTask<T> result =
+        new FutureTask<>(
+            () -> {
+              Thread.currentThread().setContextClassLoader(loader);
+              try {
+                return task.call();
+              } finally {
+                Thread.currentThread().setContextClassLoader(null);
+              }
+            });
     POOL.execute(result);
     return result;
   }

@@ -1,6 +1,5 @@
 package dev.isinglass.plugin;
 
-import java.util.concurrent.ThreadFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -9,6 +8,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -27,7 +27,7 @@ public final class RenewedPool implements Executor {
     this.current = pools.get();
   }
 
-  /// @param pools whose threads must not inherit thread-local values
+  /// Draws on `pools`, whose threads must not inherit thread-local values.
   public static RenewedPool of(Supplier<ThreadPoolExecutor> pools) {
     RenewedPool pool = new RenewedPool(pools);
     synchronized (ALL) {

@@ -38,7 +38,9 @@ class LimitsTest {
     }
     return tested
         .engine()
-        .query(QueryRequest.of("SELECT cardinality(?)", QueryOptions.DEFAULT).withParams(List.of(value)));
+        .query(
+            QueryRequest.of("SELECT cardinality(?)", QueryOptions.DEFAULT)
+                .withParams(List.of(value)));
   }
 
   @Test
@@ -62,7 +64,8 @@ class LimitsTest {
   void aPluginThatUsesAThreadLocalIsReleasedOnUpgrade() throws InterruptedException {
     install("1");
     tested.query("SELECT max(remember(n)) FROM generate_series(1, 10) n");
-    WeakReference<Object> loader = new WeakReference<>(System.getProperties().remove("isinglass.test.local"));
+    WeakReference<Object> loader =
+        new WeakReference<>(System.getProperties().remove("isinglass.test.local"));
     assertThat(loader.get()).isNotNull();
     install("2");
     for (int attempt = 0; attempt < 100 && loader.get() != null; attempt++) {
@@ -97,6 +100,8 @@ class LimitsTest {
     assertThatExceptionOfType(IsinglassException.class)
         .isThrownBy(action)
         .withMessageContaining(words)
-        .matches(failure -> failure.code() == ErrorCode.LIMIT && !failure.detail().contains("Exception"));
+        .matches(
+            failure ->
+                failure.code() == ErrorCode.LIMIT && !failure.detail().contains("Exception"));
   }
 }

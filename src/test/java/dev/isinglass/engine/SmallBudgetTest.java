@@ -1,24 +1,24 @@
 package dev.isinglass.engine;
 
-import java.lang.foreign.ValueLayout;
-import java.lang.foreign.MemorySegment;
-import java.io.ByteArrayOutputStream;
-import dev.isinglass.http.format.Compression;
-import dev.isinglass.http.format.Format;
-import dev.isinglass.http.format.EncoderOptions;
-import dev.isinglass.http.format.Encoder;
-import dev.isinglass.http.format.Outlet;
-import dev.isinglass.column.Vector;
-import dev.isinglass.column.MemoryPool;
-import dev.isinglass.column.Memory;
-import dev.isinglass.column.Field;
-import dev.isinglass.column.DataType;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.isinglass.column.Batch;
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Field;
+import dev.isinglass.column.Memory;
+import dev.isinglass.column.MemoryPool;
 import dev.isinglass.column.Schema;
+import dev.isinglass.column.Vector;
+import dev.isinglass.http.format.Compression;
+import dev.isinglass.http.format.Encoder;
+import dev.isinglass.http.format.EncoderOptions;
+import dev.isinglass.http.format.Format;
+import dev.isinglass.http.format.Outlet;
 import dev.isinglass.testing.TestEngine;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -49,7 +49,10 @@ class SmallBudgetTest {
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         Statement duck = connection.createStatement()) {
       copy(duck, "wide.parquet", "SELECT " + columns(400, "i + %d") + " FROM range(20000) t(i)");
-      copy(duck, "words.parquet", "SELECT " + columns(600, "'w' || (i + %d) %% 7") + " FROM range(3000) t(i)");
+      copy(
+          duck,
+          "words.parquet",
+          "SELECT " + columns(600, "'w' || (i + %d) %% 7") + " FROM range(3000) t(i)");
       copy(duck, "sheet.csv", "SELECT " + columns(600, "(i + %d) %% 7") + " FROM range(5000) t(i)");
       copy(duck, "long.parquet", "SELECT " + columns(6, "i + %d") + " FROM range(400000) t(i)");
       copy(duck, "few.parquet", "SELECT if(i = 13, 77, i % 100) AS v FROM range(1500000) t(i)");
@@ -74,10 +77,14 @@ class SmallBudgetTest {
   @ParameterizedTest
   @ValueSource(strings = {"wide", "words", "sheet"})
   void aFewRowsOfAWideTable(String table) {
-    List<List<Object>> rows = tested.query("SELECT * FROM " + table + " LIMIT 5 OFFSET 2600").rows();
+    List<List<Object>> rows =
+        tested.query("SELECT * FROM " + table + " LIMIT 5 OFFSET 2600").rows();
     assertThat(rows.stream().map(List::getLast).toList())
         .hasSize(5)
-        .isEqualTo(column("SELECT c%d FROM %s LIMIT 5 OFFSET 2600".formatted(rows.getFirst().size() - 1, table)));
+        .isEqualTo(
+            column(
+                "SELECT c%d FROM %s LIMIT 5 OFFSET 2600"
+                    .formatted(rows.getFirst().size() - 1, table)));
   }
 
   @Test
@@ -90,7 +97,8 @@ class SmallBudgetTest {
   /// One batch, in which each value is its row's number plus its column's.
   private static byte[] compressedArrow(int width, int rows) throws IOException {
     Schema schema =
-        new Schema(IntStream.range(0, width).mapToObj(n -> new Field("c" + n, DataType.BIGINT)).toList());
+        new Schema(
+            IntStream.range(0, width).mapToObj(n -> new Field("c" + n, DataType.BIGINT)).toList());
     try (MemoryPool pool = new MemoryPool(1L << 30);
         Memory memory = pool.open()) {
       Vector[] columns = Vector.allocate(schema.types(), memory);
@@ -108,7 +116,8 @@ class SmallBudgetTest {
               bytes.writeBytes(part.toArray(ValueLayout.JAVA_BYTE));
             }
           };
-      Encoder encoder = Format.ARROW.encoder(outlet, new EncoderOptions(Compression.ZSTD, false, false), memory);
+      Encoder encoder =
+          Format.ARROW.encoder(outlet, new EncoderOptions(Compression.ZSTD, false, false), memory);
       encoder.start(schema);
       encoder.write(Batch.of(rows, columns));
       encoder.finish(() -> new byte[0]);
@@ -177,7 +186,9 @@ class SmallBudgetTest {
         new FutureTask<>(
             () -> {
               try {
-                engine.submit(QueryRequest.of("SELECT * FROM long", QueryOptions.DEFAULT)).run(sink);
+                engine
+                    .submit(QueryRequest.of("SELECT * FROM long", QueryOptions.DEFAULT))
+                    .run(sink);
                 return sink.sum;
               } finally {
                 stalled.release();

@@ -1,11 +1,11 @@
 package dev.isinglass.exec.aggregate;
 
-import dev.isinglass.column.SelectedBatch;
-import dev.isinglass.column.Order;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
+import dev.isinglass.column.Order;
+import dev.isinglass.column.SelectedBatch;
 import dev.isinglass.column.Vector;
 import dev.isinglass.exec.RowBuffer;
 import dev.isinglass.exec.Workers;

@@ -1,11 +1,11 @@
 package dev.isinglass.exec.spill;
 
-import dev.isinglass.state.StateFailures;
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Memory;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.exec.QueryContext;
+import dev.isinglass.state.StateFailures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

@@ -60,7 +60,9 @@ public final class OrderedAggregates {
           .neverFails()
           .repeatable()
           .ordered(OrderUse.OF_VALUE, 2)
-          .gathers((group, out) -> pick(group, placeOf(group, Math.ceil(fraction(group) * total(group)) - 1), out));
+          .gathers(
+              (group, out) ->
+                  pick(group, placeOf(group, Math.ceil(fraction(group) * total(group)) - 1), out));
 
   public static final AggregateFunction MODE =
       aggregate("mode(a)", "The most frequent value.", SAME)

@@ -1,7 +1,7 @@
 package dev.isinglass.http.access;
 
-import dev.isinglass.state.StateFailures;
 import dev.isinglass.http.settings.Settings;
+import dev.isinglass.state.StateFailures;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -58,7 +58,8 @@ public class Access {
     try {
       return AdminTokenFile.readOrCreate(state);
     } catch (IOException e) {
-      throw new ConfigurationException("Cannot keep the admin token in " + state + ": " + StateFailures.reason(e));
+      throw new ConfigurationException(
+          "Cannot keep the admin token in " + state + ": " + StateFailures.reason(e));
     }
   }
 }

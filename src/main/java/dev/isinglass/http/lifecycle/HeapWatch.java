@@ -4,7 +4,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/// Ends the process when the Java heap stays full, as it does once a plugin has leaked it away. Such
+/// Ends the process when the Java heap stays full, as it does once a plugin has leaked it away.
+// Such
 /// a server would answer nothing, but might still pass its liveness probe.
 ///
 /// The JVM's `ExitOnOutOfMemoryError` would also end it for one oversized array, which only fails a

@@ -1,6 +1,5 @@
 package dev.isinglass.http.lifecycle;
 
-import dev.isinglass.state.StateFailures;
 import dev.isinglass.engine.Engine;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.http.access.Access;
@@ -9,6 +8,7 @@ import dev.isinglass.http.monitor.QueryMetrics;
 import dev.isinglass.http.monitor.ReadinessCheck;
 import dev.isinglass.http.query.QueryThreads;
 import dev.isinglass.http.settings.Settings;
+import dev.isinglass.state.StateFailures;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;

@@ -1,10 +1,8 @@
 package dev.isinglass.http.problem;
 
-import java.io.UncheckedIOException;
-import java.nio.file.FileSystemException;
-import dev.isinglass.state.StateFailures;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.state.StateFailures;
 import io.quarkus.security.AuthenticationFailedException;
 import io.quarkus.security.ForbiddenException;
 import io.quarkus.security.UnauthorizedException;
@@ -18,7 +16,9 @@ import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
+import java.nio.file.FileSystemException;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
 /// Turns every failure of a resource or a route into a [Problem].
@@ -78,11 +78,14 @@ public class Problems {
       case WebApplicationException refusal -> ofStatus(refusal.getResponse().getStatus(), request);
       case IsinglassException coded -> Problem.of(coded);
       case IOException stored when isFromDisk(stored) ->
-          Problem.of(ErrorCode.LIMIT, "Cannot keep the upload in the state folder: " + StateFailures.reason(stored));
+          Problem.of(
+              ErrorCode.LIMIT,
+              "Cannot keep the upload in the state folder: " + StateFailures.reason(stored));
       // The only files and sockets that resources touch themselves are those of the request.
       case IOException _ ->
           Problem.of(ErrorCode.BAD_REQUEST, "Cannot read the body: " + failure.getMessage());
-      case UncheckedIOException wrapped when isFromDisk(wrapped.getCause()) -> describe(wrapped.getCause(), request);
+      case UncheckedIOException wrapped when isFromDisk(wrapped.getCause()) ->
+          describe(wrapped.getCause(), request);
       default -> {
         IsinglassException coded = IsinglassException.from(failure);
         if (coded.code() == ErrorCode.INTERNAL) {
@@ -93,10 +96,12 @@ public class Problems {
     };
   }
 
-  /// A form's files are written to the state folder as they arrive. Java has no class for a full disk.
+  /// A form's files are written to the state folder as they arrive. Java has no class for a full
+  // disk.
   private static boolean isFromDisk(IOException failure) {
     return failure instanceof FileSystemException
-        || String.valueOf(failure.getMessage()).matches("No space left on device|Dis[ck] quota exceeded");
+        || String.valueOf(failure.getMessage())
+            .matches("No space left on device|Dis[ck] quota exceeded");
   }
 
   /// What the framework meant by refusing a request with this status.

@@ -159,7 +159,8 @@ public class QueryRoutes {
             context.response(),
             settings.transfers(),
             settings.limits().bufferedResult().asLongValue())
-        : new StreamedDelivery(context.request(), context.vertx(), settings.limits().stalledWrite());
+        : new StreamedDelivery(
+            context.request(), context.vertx(), settings.limits().stalledWrite());
   }
 
   private static void guarded(RoutingContext context, Runnable work) {

@@ -3,8 +3,6 @@ package dev.isinglass.http.query;
 import dev.isinglass.plugin.RenewedPool;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 
 /// A thread for each admitted query, so the engine's admission bounds their number. They are not
@@ -14,7 +12,12 @@ public class QueryThreads {
   private static final long STACK_BYTES = 64 << 20;
 
   private final ThreadFactory factory =
-      Thread.ofPlatform().name("isinglass-query-", 1).daemon().stackSize(STACK_BYTES).inheritInheritableThreadLocals(false).factory();
+      Thread.ofPlatform()
+          .name("isinglass-query-", 1)
+          .daemon()
+          .stackSize(STACK_BYTES)
+          .inheritInheritableThreadLocals(false)
+          .factory();
   private final RenewedPool threads = RenewedPool.unbounded(this::newThread);
 
   public void start(Runnable work) {

@@ -1,8 +1,8 @@
 package dev.isinglass.http.query;
 
-import dev.isinglass.state.StateFailures;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.state.StateFailures;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;

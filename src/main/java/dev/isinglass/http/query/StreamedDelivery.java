@@ -1,7 +1,5 @@
 package dev.isinglass.http.query;
 
-import java.util.concurrent.TimeUnit;
-import java.time.Duration;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import io.netty.buffer.Unpooled;
@@ -14,12 +12,15 @@ import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.net.impl.ConnectionBase;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /// A chunked response that goes no faster than its client reads.
 ///
-/// The writer waits while [#WINDOW] chunks are unsent, and gives up if none goes in time. Once the query is stopped it waits no more:
+/// The writer waits while [#WINDOW] chunks are unsent, and gives up if none goes in time. Once the
+// query is stopped it waits no more:
 /// the rest of the batch is queued, so that the stream still ends with a well-placed error, and the
 /// query's thread returns to find that it was stopped.
 final class StreamedDelivery extends Delivery {

@@ -1,9 +1,8 @@
 package dev.isinglass.storage.arrow;
 
-import java.util.ArrayList;
-import dev.isinglass.column.Layout;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Copy;
+import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
 import dev.isinglass.storage.RowRange;
@@ -14,6 +13,7 @@ import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.FileContents;
 import dev.isinglass.storage.format.RowRangeCursor;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
@@ -65,7 +65,8 @@ final class ArrowBlockReader implements BlockReader, Batch {
       ArrowField field = file.fields().get(request.column());
       scopes.add(blockMemory.child());
       columns.add(
-          Column.of(field, layout.column(request.column()), context(open, block, scopes.getLast())));
+          Column.of(
+              field, layout.column(request.column()), context(open, block, scopes.getLast())));
       Layout stored = field.type().layout();
       rowBytes += stored.isFixed() ? stored.width() : USUAL_STRING_BYTES;
     }

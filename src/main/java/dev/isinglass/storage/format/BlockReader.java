@@ -1,8 +1,8 @@
 package dev.isinglass.storage.format;
 
-import dev.isinglass.column.Memory;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Memory;
 import dev.isinglass.storage.RowRange;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

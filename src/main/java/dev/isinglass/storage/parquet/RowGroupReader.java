@@ -66,7 +66,9 @@ final class RowGroupReader implements BlockReader, Batch {
       slots.get(index).reader.open(open, next.chunks(), block);
       rowBytes += shape.type().layout().width();
       if (shape instanceof ColumnShape.Value(Leaf leaf) && !leaf.type().layout().isFixed()) {
-        rowBytes += next.chunks().chunk(block, leaf).uncompressedBytes() / Math.max(1, next.chunks().rows(block));
+        rowBytes +=
+            next.chunks().chunk(block, leaf).uncompressedBytes()
+                / Math.max(1, next.chunks().rows(block));
       }
     }
     batchRows = Batch.rowsOf(rowBytes);
