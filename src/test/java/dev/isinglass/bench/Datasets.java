@@ -1,6 +1,7 @@
 package dev.isinglass.bench;
 
 import dev.isinglass.plan.Tpch;
+import dev.isinglass.testing.Service;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

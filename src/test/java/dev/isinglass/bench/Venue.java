@@ -1,5 +1,6 @@
 package dev.isinglass.bench;
 
+import dev.isinglass.testing.Service;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.IntFunction;

@@ -5,8 +5,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Ends the process when the Java heap stays full, as it does once a plugin has leaked it away.
-// Such
-/// a server would answer nothing, but might still pass its liveness probe.
+/// Such a server would answer nothing, but might still pass its liveness probe.
 ///
 /// The JVM's `ExitOnOutOfMemoryError` would also end it for one oversized array, which only fails a
 /// query. So this asks for some heap whenever much is in use, and counts the refusals in a row.

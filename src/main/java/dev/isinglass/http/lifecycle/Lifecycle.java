@@ -52,7 +52,8 @@ class Lifecycle {
     } catch (IOException e) {
       throw new ConfigurationException(StateFailures.describe(settings.state(), e));
     } catch (UncheckedIOException e) {
-      throw new ConfigurationException(StateFailures.describe(settings.state(), e.getCause()));
+      throw new ConfigurationException(
+          StateFailures.describe(settings.state(), Objects.requireNonNull(e.getCause())));
     } catch (IsinglassException e) {
       throw new ConfigurationException(e.detail());
     } catch (IllegalArgumentException e) {

@@ -16,7 +16,6 @@ import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.FileSystemException;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
@@ -84,8 +83,6 @@ public class Problems {
       // The only files and sockets that resources touch themselves are those of the request.
       case IOException _ ->
           Problem.of(ErrorCode.BAD_REQUEST, "Cannot read the body: " + failure.getMessage());
-      case UncheckedIOException wrapped when isFromDisk(wrapped.getCause()) ->
-          describe(wrapped.getCause(), request);
       default -> {
         IsinglassException coded = IsinglassException.from(failure);
         if (coded.code() == ErrorCode.INTERNAL) {

@@ -20,9 +20,8 @@ import java.util.function.Function;
 /// A chunked response that goes no faster than its client reads.
 ///
 /// The writer waits while [#WINDOW] chunks are unsent, and gives up if none goes in time. Once the
-// query is stopped it waits no more:
-/// the rest of the batch is queued, so that the stream still ends with a well-placed error, and the
-/// query's thread returns to find that it was stopped.
+/// query is stopped it waits no more: the rest of the batch is queued, so that the stream still
+/// ends with a well-placed error, and the query's thread returns to find that it was stopped.
 final class StreamedDelivery extends Delivery {
   private static final int HELD_BYTES = 64 << 10;
   private static final int WINDOW = 6;

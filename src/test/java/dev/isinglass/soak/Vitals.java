@@ -1,8 +1,9 @@
-package dev.isinglass.bench;
+package dev.isinglass.soak;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.isinglass.testing.Service;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

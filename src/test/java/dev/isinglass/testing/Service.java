@@ -1,6 +1,5 @@
-package dev.isinglass.bench;
+package dev.isinglass.testing;
 
-import dev.isinglass.testing.Scratch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -9,6 +8,7 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +17,9 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 
 /// The packaged service in a process of its own, on loopback, with the example plugins.
-final class Service implements AutoCloseable {
-  static final Path ROOT = Path.of(System.getProperty("launcher.root", ".")).toAbsolutePath();
+public final class Service implements AutoCloseable {
+  public static final Path ROOT =
+      Path.of(System.getProperty("launcher.root", ".")).toAbsolutePath();
 
   private final String adminToken = UUID.randomUUID().toString();
   private final Path state = Files.createTempDirectory("isinglass-state");
@@ -26,11 +27,11 @@ final class Service implements AutoCloseable {
   private final Process process;
 
   /// Returns when the service is ready. It uses the checkout's calibration, if there is one.
-  Service(Path data, String... options) throws IOException, InterruptedException {
+  public Service(Path data, String... options) throws IOException, InterruptedException {
     this(Map.of(), data, options);
   }
 
-  Service(Map<String, String> environment, Path data, String... options)
+  public Service(Map<String, String> environment, Path data, String... options)
       throws IOException, InterruptedException {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
@@ -68,34 +69,34 @@ final class Service implements AutoCloseable {
     }
   }
 
-  int port() {
+  public int port() {
     return port;
   }
 
-  String adminToken() {
+  public String adminToken() {
     return adminToken;
   }
 
-  long pid() {
+  public long pid() {
     return process.pid();
   }
 
-  Path log() {
+  public Path log() {
     return state.resolve("service.log");
   }
 
-  Path state() {
+  public Path state() {
     return state;
   }
 
-  String get(String path) throws IOException {
+  public String get(String path) throws IOException {
     try (InputStream body = URI.create("http://127.0.0.1:" + port + path).toURL().openStream()) {
       return new String(body.readAllBytes(), StandardCharsets.UTF_8);
     }
   }
 
   /// The most memory that the process has had resident, where the system tells.
-  OptionalLong peakResidentBytes() throws IOException {
+  public OptionalLong peakResidentBytes() throws IOException {
     Path status = Path.of("/proc/" + pid() + "/status");
     return !Files.exists(status)
         ? OptionalLong.empty()
@@ -103,6 +104,11 @@ final class Service implements AutoCloseable {
             .filter(line -> line.startsWith("VmHWM"))
             .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
             .findFirst();
+  }
+
+  /// Whether the process ends by itself within this time.
+  public boolean awaitExit(Duration patience) throws InterruptedException {
+    return process.waitFor(patience);
   }
 
   private boolean isReady() {

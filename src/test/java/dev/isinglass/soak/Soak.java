@@ -1,6 +1,7 @@
-package dev.isinglass.bench;
+package dev.isinglass.soak;
 
 import dev.isinglass.testing.Scratch;
+import dev.isinglass.testing.Service;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,8 +63,10 @@ public final class Soak {
               data,
               "--memory",
               "512m",
-              "-Disinglass.keep-memory=1s")) {
+              "-Disinglass.keep-memory=1s",
+              "-Disinglass.limits.stalled-write=5s")) {
         load(service, answers);
+        starve(service, answers);
         if (!tally.print()) {
           Path log = Files.createTempFile("isinglass-soak", ".log");
           Files.copy(service.log(), log, StandardCopyOption.REPLACE_EXISTING);
@@ -94,6 +97,16 @@ public final class Soak {
       Vitals.growth(history).forEach(tally::fault);
     } catch (IOException | AssertionError failure) {
       tally.fault("between rounds: " + failure);
+    }
+  }
+
+  /// Takes away what the server cannot do without, which ends it.
+  private void starve(Service service, SoakAnswers answers) {
+    try (SoakClient last = new SoakClient(service, answers, random.split())) {
+      last.uploadToBrokenFolder();
+      last.fillHeap();
+    } catch (Exception | AssertionError failure) {
+      tally.fault("after the rounds: " + failure);
     }
   }
 

@@ -1,4 +1,4 @@
-package dev.isinglass.bench;
+package dev.isinglass.soak;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;

@@ -1,4 +1,4 @@
-package dev.isinglass.bench;
+package dev.isinglass.soak;
 
 import dev.isinglass.plugin.TestPlugins;
 import java.io.IOException;
@@ -15,6 +15,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /// The soak's tables, plugin and queries. DuckDB writes the files and gives the right answers.
 final class SoakAnswers {
@@ -52,11 +54,21 @@ final class SoakAnswers {
           "SELECT sum(place * id) FROM (SELECT id, row_number() OVER (PARTITION BY tag ORDER BY id)"
               + " AS place FROM points WHERE lon > #) ranked");
 
+  /// Each would take more than its share of the server's memory, if it were run naively.
+  private static final List<String> LARGE_QUERIES =
+      List.of(
+          "SELECT sum(array_length(string_to_array(repeat(tag || id || ' ', 5000), ' '))) FROM points WHERE id < 1000",
+          "SELECT count(*), sum(n) FROM generate_series(1, 2000000) t(n)",
+          "SELECT * FROM wide LIMIT 5",
+          "SELECT count(*) FROM points JOIN (SELECT CASE WHEN n % 10 > 0 THEN 7 ELSE n END AS k FROM generate_series(1, 2000000) t(n)) crowded ON id = k",
+          "SELECT mode(least(n % 101, 99)) FROM generate_series(1, 3000000) t(n)");
+
   private static final String SHIFTED =
       "SELECT count(*), CAST(max(soak_shift(lon)) AS BIGINT), CAST(min(soak_shift(lon) - lon) AS"
           + " BIGINT) FROM points WHERE soak_shift(lon) < -50";
 
   private final List<Known> queries = new ArrayList<>();
+  private final List<Known> largeQueries = new ArrayList<>();
   private final List<Version> versions = new ArrayList<>();
 
   /// Writes the tables into an empty folder.
@@ -73,6 +85,9 @@ final class SoakAnswers {
           queries.add(ask(duck, query.replace("#", Integer.toString(number))));
         }
       }
+      for (String query : LARGE_QUERIES) {
+        largeQueries.add(ask(duck, query));
+      }
       for (int version = 0; version < VERSIONS; version++) {
         int shift = 10 * (version + 1);
         duck.execute("CREATE OR REPLACE MACRO soak_shift(x) AS x + " + shift);
@@ -88,6 +103,10 @@ final class SoakAnswers {
     return queries;
   }
 
+  List<Known> largeQueries() {
+    return largeQueries;
+  }
+
   /// Each at the index that is its version.
   List<Version> versions() {
     return versions;
@@ -101,6 +120,11 @@ final class SoakAnswers {
         "CREATE TABLE stations AS SELECT i AS station, 'region' || i % 6 AS region"
             + " FROM range(45) t(i)");
     copy(duck, "FROM stations", folder.resolve("stations.parquet"));
+    String columns =
+        IntStream.range(0, 2000)
+            .mapToObj(n -> "i + %d AS c%d".formatted(n, n))
+            .collect(Collectors.joining(", "));
+    copy(duck, "SELECT " + columns + " FROM range(4000) t(i)", folder.resolve("wide.parquet"));
     for (int file = 0; file < FILES; file++) {
       copy(
           duck,
@@ -141,8 +165,10 @@ final class SoakAnswers {
             .bounds(args -> Optional.of(args.get(0).add(Interval.point(SHIFT))))
             .propagate((output, args) ->
                 args.get(0).intersect(output.subtract(Interval.point(SHIFT))).map(x -> List.of(x)))
-            .ofDouble(x -> x + SHIFT)\
+            .ofDouble(x -> x + LOCAL.get().getAsDouble())\
         """,
-        "static final double SHIFT = " + shift + ";");
+        "static final double SHIFT = "
+            + shift
+            + "; static final ThreadLocal<java.util.function.DoubleSupplier> LOCAL = ThreadLocal.withInitial(() -> () -> SHIFT);");
   }
 }

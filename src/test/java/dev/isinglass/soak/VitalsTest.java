@@ -1,4 +1,4 @@
-package dev.isinglass.bench;
+package dev.isinglass.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,9 +1,11 @@
-package dev.isinglass.bench;
+package dev.isinglass.soak;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.isinglass.plugin.TestPlugins;
+import dev.isinglass.testing.Service;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -12,6 +14,8 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -28,6 +32,7 @@ import java.util.stream.Stream;
 final class SoakClient implements AutoCloseable {
   enum Action {
     KNOWN_ANSWER(12),
+    LARGE_QUERY(1),
     PLUGIN_QUERY(3),
     PLUGIN_UPGRADE(1),
     BAD_INPUT(3),
@@ -35,7 +40,9 @@ final class SoakClient implements AutoCloseable {
     CANCEL(1),
     TIME_OUT(1),
     DISCONNECT_WAITING(1),
-    DISCONNECT_READING(1);
+    DISCONNECT_READING(1),
+    STOP_READING(1),
+    DEEP_PARAMETER(1);
 
     private final int weight;
 
@@ -71,6 +78,7 @@ final class SoakClient implements AutoCloseable {
 
   private static final String ENDLESS =
       "SELECT sum(sin(a.lat * b.reading)) FROM points a, points b";
+  private static final String FLOOD = "SELECT a.*, b.region FROM points a, stations b";
   private static final String FAILS_LATE =
       "SELECT id, 1 / (id - 139000) FROM (SELECT id FROM points WHERE id < 140000"
           + " ORDER BY id LIMIT 140000) first_rows";
@@ -94,7 +102,8 @@ final class SoakClient implements AutoCloseable {
     Action action = anyOf(MIX);
     try {
       switch (action) {
-        case KNOWN_ANSWER -> askKnown();
+        case KNOWN_ANSWER -> askKnown(anyOf(answers.queries()));
+        case LARGE_QUERY -> askKnown(anyOf(answers.largeQueries()));
         case PLUGIN_QUERY -> askPlugin();
         case PLUGIN_UPGRADE -> installPlugin();
         case BAD_INPUT -> makeMistake();
@@ -104,6 +113,8 @@ final class SoakClient implements AutoCloseable {
             expect("TIMEOUT", send(post("/query?timeoutMs=" + random.nextInt(1, 300), ENDLESS)));
         case DISCONNECT_WAITING -> disconnectWaiting();
         case DISCONNECT_READING -> disconnectReading();
+        case STOP_READING -> stopReading();
+        case DEEP_PARAMETER -> sendDeepParameter();
       }
       tally.pass(action);
     } catch (TurnedAway _) {
@@ -120,8 +131,7 @@ final class SoakClient implements AutoCloseable {
     assertThat(response.statusCode()).as(response.body()).isIn(200, 201);
   }
 
-  private void askKnown() throws Exception {
-    SoakAnswers.Known known = anyOf(answers.queries());
+  private void askKnown(SoakAnswers.Known known) throws Exception {
     ResultText format = anyOf(List.of(ResultText.values()));
     String path =
         "/query?format=%s&offload=%s&hooks=%s&pruning=%s"
@@ -184,11 +194,54 @@ final class SoakClient implements AutoCloseable {
 
   private void disconnectReading() throws Exception {
     String id = UUID.randomUUID().toString();
-    String sql = "SELECT a.*, b.region FROM points a, stations b";
-    try (InputStream body = open(post("/query", sql).header("Query-Id", id))) {
+    try (InputStream body = open(post("/query", FLOOD).header("Query-Id", id))) {
       body.skipNBytes(random.nextInt(1, 500_000));
     }
     awaitEnd(id);
+  }
+
+  private void stopReading() throws Exception {
+    String id = UUID.randomUUID().toString();
+    try (InputStream _ = open(post("/query", FLOOD).header("Query-Id", id))) {
+      awaitEnd(id);
+    }
+  }
+
+  private void sendDeepParameter() throws Exception {
+    String body =
+        "{\"sql\": \"SELECT ?\", \"params\": [%s1%s]}".formatted("[".repeat(500), "]".repeat(500));
+    expect("LIMIT", send(post("/query", body).header("Content-Type", "application/json")));
+  }
+
+  /// Puts a file where the plugins' folder was, which stops writes even for root.
+  void uploadToBrokenFolder() throws Exception {
+    Path folder = service.state().resolve("plugins");
+    Path aside = Files.move(folder, folder.resolveSibling("aside"));
+    Files.createFile(folder);
+    try {
+      expect("LIMIT", send(request("/plugins").POST(anyOf(answers.versions()).jar())));
+    } finally {
+      Files.delete(folder);
+      Files.move(aside, folder);
+    }
+  }
+
+  /// Has a plugin keep all of the heap, after which the server must exit.
+  void fillHeap() throws Exception {
+    byte[] jar =
+        TestPlugins.jar(
+            "hoard",
+            "1",
+            """
+            ScalarFunction.named("hoard").args(SqlType.DOUBLE).returns(SqlType.DOUBLE)
+                .ofDouble(x -> { while (x == 12345.5) KEPT.add(new byte[100_000]); return x; })\
+            """,
+            "static final List<byte[]> KEPT = new java.util.ArrayList<>();");
+    assertThat(send(request("/plugins").POST(BodyPublishers.ofByteArray(jar))).statusCode())
+        .isEqualTo(201);
+    var _ =
+        http.sendAsync(post("/query", "SELECT hoard(12345.5)").build(), BodyHandlers.discarding());
+    assertThat(service.awaitExit(PATIENCE)).as("the server exits when its heap is full").isTrue();
   }
 
   /// Returns when the server has had the query for a moment, or has answered it.

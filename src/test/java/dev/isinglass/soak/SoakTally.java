@@ -1,4 +1,4 @@
-package dev.isinglass.bench;
+package dev.isinglass.soak;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
