@@ -397,7 +397,7 @@ components:
     Report:
       type: object
       additionalProperties: false
-      required: [id, state, sql, user, started, rows, error, plan, hooks, scans, offload, plugins, bytesRead, peakMemory, spilledBytes, millis, warnings]
+      required: [id, state, sql, user, started, rows, error, plan, hooks, scans, offload, plugins, bytesRead, peakMemory, spilledBytes, millis, warnings, rules]
       properties:
         id: {type: string}
         state: {enum: [PLANNED, QUEUED, RUNNING, FINISHED, FAILED, CANCELLED]}
@@ -416,6 +416,16 @@ components:
         spilledBytes: {type: integer}
         millis: {$ref: "#/components/schemas/Millis"}
         warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}, description: "At most 20 of each code, then one that says there are more"}
+        rules:
+          type: array
+          description: The planner's rules that changed the plan, in the order in which they first did
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, fired]
+            properties:
+              name: {type: string}
+              fired: {type: integer, description: How often it changed the plan}
       examples:
         - id: box-1
           state: FINISHED
@@ -439,6 +449,7 @@ components:
           spilledBytes: 0
           millis: {queue: 0.1, plan: 3.1, execute: 1.9}
           warnings: []
+          rules: [{name: ApplyHooks, fired: 1}]
     Warning:
       type: object
       description: Something that did not stop the query, but bears on its answer

@@ -19,8 +19,7 @@ record Folding(QueryContext context) implements ConstantFolder {
     try (Memory memory = context.memory().child()) {
       ConstantFolder folder =
           new KernelFolder(new ExpressionCompiler(context.cancellation()::check), memory);
-      if (!Exprs.contains(
-          expr, part -> Exprs.isPluginCall(part) && Exprs.columns(part).isEmpty())) {
+      if (!Exprs.contains(expr, part -> Exprs.isPluginCall(part) && !Exprs.readsRow(part))) {
         return folder.fold(expr);
       }
       CompletableFuture<Expr> folded = new CompletableFuture<>();

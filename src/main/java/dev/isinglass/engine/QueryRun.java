@@ -130,7 +130,8 @@ final class QueryRun {
         context.memory().peak(),
         decisions.spilledBytes(),
         clock.millis(),
-        decisions.warnings());
+        decisions.warnings(),
+        decisions.rules());
   }
 
   /// SQL that is refused for its length would otherwise push other reports out of the history.

@@ -33,6 +33,20 @@ public sealed interface Expr {
     }
   }
 
+  /// A column of a logical plan, by a number that is unique in its query. No operator meets one:
+  /// lowering puts a [Column] in its place.
+  record Variable(int number, DataType type) implements Expr {
+    @Override
+    public List<Expr> args() {
+      return List.of();
+    }
+
+    @Override
+    public Expr withArgs(List<Expr> args) {
+      return this;
+    }
+  }
+
   /// A constant, boxed as [dev.isinglass.column.Kind] says; a decimal has its type's scale.
   record Literal(@Nullable Object value, DataType type) implements Expr {
     @Override

@@ -82,6 +82,11 @@ public final class Exprs {
     return contains(expr, part -> part instanceof Expr.Call call && call.function().isVolatile());
   }
 
+  /// Whether it reads a column or a variable.
+  public static boolean readsRow(Expr expr) {
+    return contains(expr, part -> part instanceof Expr.Column || part instanceof Expr.Variable);
+  }
+
   /// The input columns that the expression reads.
   public static BitSet columns(Expr expr) {
     BitSet columns = new BitSet();

@@ -72,6 +72,7 @@ public final class SqlText {
   private String write(Expr expr) {
     return switch (expr) {
       case Expr.Column column -> columns.apply(column.index());
+      case Expr.Variable variable -> columns.apply(variable.number());
       case Expr.Literal literal -> literal(literal.value(), literal.type());
       case Expr.Call call ->
           call.function() instanceof Builtin operator ? operator(operator, call) : byName(call);

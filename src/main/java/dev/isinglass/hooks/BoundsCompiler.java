@@ -33,6 +33,7 @@ final class BoundsCompiler {
     return switch (expr) {
       case Expr.Literal literal -> constant(Intervals.point(literal));
       case Expr.Column column -> column(column, open);
+      case Expr.Variable _ -> constant(open);
       case Expr.Call call ->
           PluginBounds.hasHook(call) ? pluginCall(call, open) : call(call, rule(call), open);
     };

@@ -151,7 +151,7 @@ public final class ColumnRanges implements Bounds.Columns {
       return;
     }
     switch (expr) {
-      case Expr.Literal _ -> {}
+      case Expr.Literal _, Expr.Variable _ -> {}
       case Expr.Column column -> {
         Interval range = Intervals.intersection(get(column), wanted);
         impossible = range.isEmpty();

@@ -94,8 +94,10 @@ final class HookLog {
             });
   }
 
-  List<HookDecision> decisions() {
-    return entries.stream().map(Entry::decision).distinct().toList();
+  List<HookDecision> takeDecisions() {
+    List<HookDecision> taken = entries.stream().map(Entry::decision).distinct().toList();
+    entries.clear();
+    return taken;
   }
 
   private void add(Expr.Call call, HookDecision decision) {

@@ -86,8 +86,9 @@ public final class HookRewriter {
     return Exprs.and(result);
   }
 
-  public List<HookDecision> decisions() {
-    return log.decisions();
+  /// The decisions since the last call.
+  public List<HookDecision> takeDecisions() {
+    return log.takeDecisions();
   }
 
   /// Gives a reason for each call whose hooks were not even asked.

@@ -64,7 +64,7 @@ public final class Offloader {
         mode == OffloadMode.OFF || usable.isEmpty()
             ? Candidates.none(mode == OffloadMode.OFF ? "offload is off" : unavailable(wanted))
             : new Candidates(usable);
-    return new DeviceRule(candidates, settings.operators(), decisions);
+    return Offload.step(candidates, settings.operators(), decisions);
   }
 
   private Candidates.Candidate candidate(Device device, OffloadMode mode) {

@@ -1,11 +1,12 @@
 package dev.isinglass.plan;
 
-import dev.isinglass.plan.join.Estimator;
-import dev.isinglass.plan.logical.Relation;
-import dev.isinglass.plan.logical.Workspace;
+import dev.isinglass.plan.logical.join.Estimator;
 import dev.isinglass.plan.physical.PlanNode;
 import dev.isinglass.sql.Statement;
+import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.Workspace;
 import java.util.List;
+import org.apache.calcite.tools.Program;
 import org.jspecify.annotations.Nullable;
 
 /// One query on its way through the phases: text, then a statement, a logical and a physical plan.
@@ -16,14 +17,15 @@ public final class Draft {
   private final Workspace workspace;
   private final Estimator estimator;
   private @Nullable Statement statement;
-  private @Nullable Relation logical;
+  private @Nullable LogicalNode logical;
   private @Nullable PlanNode physical;
 
   Draft(String sql, List<? extends @Nullable Object> params, PlanningContext context) {
     this.sql = sql;
     this.params = params;
     this.context = context;
-    this.workspace = new Workspace(context.folder(), context.checkpoint());
+    this.workspace =
+        new Workspace(context.folder(), context.checkpoint(), context.decisions()::addFiring);
     this.estimator = new Estimator(context.hooks());
   }
 
@@ -59,12 +61,21 @@ public final class Draft {
     this.statement = statement;
   }
 
-  public Relation logical() {
+  public LogicalNode logical() {
     return made(logical, "logical plan");
   }
 
-  public void setLogical(Relation logical) {
+  public void setLogical(LogicalNode logical) {
     this.logical = logical;
+  }
+
+  /// Has the program rewrite the logical plan.
+  public void run(Program program) {
+    LogicalNode plan = logical();
+    logical =
+        LogicalNode.of(
+            program.run(
+                plan.getCluster().getPlanner(), plan, plan.getTraitSet(), List.of(), List.of()));
   }
 
   public PlanNode physical() {

@@ -1,24 +1,25 @@
 package dev.isinglass.plan;
 
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.plan.hook.HookPhase;
-import dev.isinglass.plan.join.JoinOrder;
+import dev.isinglass.plan.logical.FoldConstants;
+import dev.isinglass.plan.logical.HookProgram;
+import dev.isinglass.plan.logical.ProjectAfterTopK;
+import dev.isinglass.plan.logical.Recursions;
+import dev.isinglass.plan.logical.ShareExpressions;
+import dev.isinglass.plan.logical.SplitDistinctAggregate;
+import dev.isinglass.plan.logical.filter.OuterJoins;
+import dev.isinglass.plan.logical.filter.PushDown;
+import dev.isinglass.plan.logical.join.JoinOrder;
+import dev.isinglass.plan.logical.subquery.Decorrelation;
+import dev.isinglass.plan.logical.subquery.ReduceToExtremes;
+import dev.isinglass.plan.logical.subquery.SplitNullAwareIn;
 import dev.isinglass.plan.lower.Lowering;
 import dev.isinglass.plan.physical.DynamicFilterWiring;
 import dev.isinglass.plan.physical.PlanCheck;
-import dev.isinglass.plan.rewrite.DistinctAggregates;
-import dev.isinglass.plan.rewrite.LateProjection;
-import dev.isinglass.plan.rewrite.PushDown;
-import dev.isinglass.plan.rewrite.Recursions;
-import dev.isinglass.plan.rewrite.SharedExpressions;
-import dev.isinglass.plan.rewrite.Simplification;
-import dev.isinglass.plan.rewrite.Trimming;
-import dev.isinglass.plan.subquery.Decorrelation;
-import dev.isinglass.plan.subquery.Extremes;
-import dev.isinglass.plan.subquery.NullAwareIn;
-import dev.isinglass.plan.translate.Translator;
+import dev.isinglass.plan.rule.LogicalProgram;
 import dev.isinglass.sql.Analyzer;
 import dev.isinglass.sql.UserCalls;
+import dev.isinglass.sql.algebra.tools.Trimming;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,20 +29,22 @@ public record Planner(List<Phase> phases) {
       new Planner(
           List.of(
               new Phase("analyze", Planner::analyze),
-              new Phase("translate", Planner::translate),
-              Phase.logical("fold constants", Simplification::apply),
-              Phase.logical("decorrelate sub-queries", Decorrelation::apply),
-              Phase.logical("split NULL-aware IN", NullAwareIn::apply),
-              Phase.logical("inline filters", PushDown::beforeHooks),
+              new Phase("translate", draft -> draft.setLogical(draft.query().plan())),
+              Phase.rules("fold constants", new FoldConstants()),
+              Phase.programs("decorrelate sub-queries", (LogicalProgram) Decorrelation::apply),
+              Phase.rules("split NULL-aware IN", new SplitNullAwareIn()),
+              Phase.programs("inline filters", new OuterJoins(), PushDown.BEFORE_HOOKS),
               new Phase("apply hooks", Planner::applyHooks).onlyIf(PlanningContext::hooks),
-              Phase.logical("push down", PushDown::afterHooks),
-              Phase.logical("reduce sub-queries to their extremes", Extremes::apply),
-              new Phase("order joins", Planner::orderJoins),
-              Phase.logical("split DISTINCT aggregates", DistinctAggregates::apply),
-              Phase.logical("prepare recursions", Recursions::apply),
-              Phase.logical("project after top-k", (plan, _) -> LateProjection.apply(plan)),
-              Phase.logical("trim columns", (plan, _) -> Trimming.apply(plan)),
-              Phase.logical("share expressions", SharedExpressions::apply),
+              Phase.programs("push down", new OuterJoins(), PushDown.AFTER_HOOKS),
+              Phase.rules("reduce sub-queries to their extremes", new ReduceToExtremes()),
+              new Phase(
+                  "order joins",
+                  draft -> draft.run(new JoinOrder(draft.workspace(), draft.estimator()))),
+              Phase.rules("split DISTINCT aggregates", new SplitDistinctAggregate()),
+              Phase.programs("prepare recursions", new Recursions()),
+              Phase.rules("project after top-k", new ProjectAfterTopK()),
+              Phase.programs("trim columns", (LogicalProgram) Trimming::apply),
+              Phase.rules("share expressions", new ShareExpressions()),
               new Phase("lower", Planner::lower),
               Phase.physical("offload", (plan, context) -> context.offloadRule().apply(plan)),
               Phase.physical("wire dynamic filters", (plan, _) -> DynamicFilterWiring.wire(plan))
@@ -73,23 +76,18 @@ public record Planner(List<Phase> phases) {
     PlanningContext context = draft.context();
     draft.setStatement(
         Analyzer.analyze(
-            draft.sql(), draft.params(), context.tables(), context.functions(), context.limits()));
-  }
-
-  private static void translate(Draft draft) {
-    draft.setLogical(Translator.translate(draft.query().rel(), draft.workspace()));
+            draft.sql(),
+            draft.params(),
+            context.tables(),
+            context.functions(),
+            context.limits(),
+            draft.workspace()));
   }
 
   private static void applyHooks(Draft draft) {
     PlanningContext context = draft.context();
     UserCalls calls = new UserCalls(context.tables(), context.functions(), context.limits());
-    draft.setLogical(
-        HookPhase.apply(
-            draft.logical(), draft.workspace(), context.functions(), calls, context.decisions()));
-  }
-
-  private static void orderJoins(Draft draft) {
-    draft.setLogical(JoinOrder.apply(draft.logical(), draft.workspace(), draft.estimator()));
+    draft.run(new HookProgram(context.functions(), calls, context.decisions()));
   }
 
   private static void lower(Draft draft) {
@@ -97,7 +95,6 @@ public record Planner(List<Phase> phases) {
         Lowering.apply(
             draft.logical(),
             draft.query().columnNames(),
-            draft.workspace(),
             draft.estimator(),
             draft.context().pruning()));
   }

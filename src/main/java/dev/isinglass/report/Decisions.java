@@ -1,7 +1,9 @@
 package dev.isinglass.report;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
@@ -11,7 +13,20 @@ public final class Decisions {
   private final List<Supplier<ScanReport>> scans = new ArrayList<>();
   private final List<Supplier<OffloadDecision>> offload = new ArrayList<>();
   private final Warnings warnings = new Warnings();
+  private final Map<String, Integer> firings = new LinkedHashMap<>();
   private final AtomicLong spilledBytes = new AtomicLong();
+
+  /// Counts one change to the plan by the rule of this name.
+  public synchronized void addFiring(String rule) {
+    firings.merge(rule, 1, Integer::sum);
+  }
+
+  /// In the order in which they first fired.
+  public synchronized List<QueryReport.RuleUse> rules() {
+    return firings.entrySet().stream()
+        .map(rule -> new QueryReport.RuleUse(rule.getKey(), rule.getValue()))
+        .toList();
+  }
 
   /// Records a hook's outcome, unless the same is recorded already.
   public synchronized void addHook(HookDecision decision) {

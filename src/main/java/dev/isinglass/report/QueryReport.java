@@ -29,8 +29,9 @@ public record QueryReport(
     long peakMemory,
     long spilledBytes,
     Millis millis,
-    List<Warning> warnings) {
-  /// A report without warnings.
+    List<Warning> warnings,
+    List<RuleUse> rules) {
+  /// A report without warnings or rules.
   public QueryReport(
       String id,
       State state,
@@ -65,6 +66,7 @@ public record QueryReport(
         peakMemory,
         spilledBytes,
         millis,
+        List.of(),
         List.of());
   }
 
@@ -91,6 +93,11 @@ public record QueryReport(
           place.map(IsinglassException.Position::column).orElse(null));
     }
   }
+
+  /// A planner rule that changed the plan.
+  ///
+  /// @param fired how often it did
+  public record RuleUse(String name, int fired) {}
 
   /// A plugin whose functions the query calls.
   ///

@@ -8,7 +8,6 @@ import dev.isinglass.sql.Block.Clause;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /// Binds aggregates and `GROUPING`.
 final class AggregateBinder {
@@ -26,13 +25,13 @@ final class AggregateBinder {
         () ->
             new AggregateUse(block, call)
                 .result(
-                    (_, measure) -> {
+                    measure -> {
                       checkOwner(block, call, measure);
                       return measure;
                     }));
   }
 
-  private static void checkOwner(Block block, FunctionCall call, Slot.Measure measure) {
+  private static void checkOwner(Block block, FunctionCall call, Slot.Aggregated measure) {
     List<Expr> read = new ArrayList<>(measure.args());
     read.add(measure.filter());
     Predicate<Expr> isOuter = part -> block.slot(part) instanceof Slot.Outer;
@@ -58,9 +57,7 @@ final class AggregateBinder {
     }
     return grouping.sets().size() == 1
         ? new Expr.Literal(0L, DataType.BIGINT)
-        : block.column(
-            new Slot.Measure(SqlStdOperatorTable.GROUPING, args, false, Expr.TRUE, List.of()),
-            DataType.BIGINT);
+        : block.column(new Slot.GroupingBits(args), DataType.BIGINT);
   }
 
   private static void checkPlace(Block block, FunctionCall call) {

@@ -12,7 +12,6 @@ import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.expr.aggregate.OrderedAggregates;
 import dev.isinglass.expr.catalog.FunctionCatalog;
-import dev.isinglass.sql.algebra.Aggregates;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -35,7 +34,7 @@ final class AggregateUse {
   /// Has a group or a window compute a measure.
   @FunctionalInterface
   interface Computer {
-    Slot slot(AggregateFunction function, Slot.Measure measure);
+    Slot slot(Slot.Aggregated measure);
   }
 
   private final Block block;
@@ -97,14 +96,9 @@ final class AggregateUse {
         ordersItsValue()
             ? List.of(new Ordered(coerced.getFirst(), order.getFirst().descending(), false))
             : order;
-    Slot.Measure measure =
-        new Slot.Measure(
-            Aggregates.operator(function, signature.result()),
-            coerced,
-            call.isDistinct(),
-            filter,
-            keys);
-    Expr column = block.column(computer.slot(function, measure), signature.result());
+    Slot.Aggregated measure =
+        new Slot.Aggregated(function, coerced, call.isDistinct(), filter, keys);
+    Expr column = block.column(computer.slot(measure), signature.result());
     return ofTimes ? TimeCounts.time(column, first) : column;
   }
 

@@ -5,12 +5,12 @@ import dev.isinglass.column.Field;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.plugin.Functions;
-import dev.isinglass.sql.algebra.RelBuilders;
+import dev.isinglass.sql.algebra.Workspace;
+import dev.isinglass.sql.algebra.tools.Stores;
 import dev.isinglass.storage.Tables;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import org.apache.calcite.plan.RelOptCluster;
 import org.jspecify.annotations.Nullable;
 
 /// What all the parts of one statement share, and the counts that its limits apply to.
@@ -29,7 +29,8 @@ final class Analysis {
   private final Functions functions;
   private final SqlLimits limits;
   private final List<? extends @Nullable Object> parameters;
-  private final RelOptCluster cluster = RelBuilders.newCluster();
+  private final Workspace workspace;
+  private final Stores stores = new Stores();
   private final Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
   private @Nullable SqlBodies bodies;
   private long joins;
@@ -51,7 +52,9 @@ final class Analysis {
       Tables tables,
       Functions functions,
       SqlLimits limits,
-      List<? extends @Nullable Object> parameters) {
+      List<? extends @Nullable Object> parameters,
+      Workspace workspace) {
+    this.workspace = workspace;
     this.tables = tables;
     this.functions = functions;
     this.limits = limits;
@@ -70,8 +73,13 @@ final class Analysis {
     return limits;
   }
 
-  RelOptCluster cluster() {
-    return cluster;
+  Workspace workspace() {
+    return workspace;
+  }
+
+  /// What is shared here is computed once for the whole statement.
+  Stores stores() {
+    return stores;
   }
 
   /// The one time that every `now()` of the statement gives.

@@ -5,6 +5,8 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.plugin.SqlBodiedFunction;
+import dev.isinglass.sql.algebra.LogicalTrim;
+import dev.isinglass.sql.algebra.Workspace;
 import dev.isinglass.sql.parser.ParsedSql;
 import dev.isinglass.sql.parser.Parser;
 import dev.isinglass.storage.FileFormat;
@@ -14,11 +16,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/// Turns SQL text into a typed tree of relational algebra.
+/// Turns SQL text into a typed logical plan.
 ///
 /// Calcite parses. Names and types are resolved here, by [Signatures] alone, so that SQL reaches
 /// no function but the engine's and the users', and no rule but theirs decides a type.
@@ -36,7 +37,8 @@ public final class Analyzer {
       List<? extends @Nullable Object> parameters,
       Tables tables,
       Functions functions,
-      SqlLimits limits) {
+      SqlLimits limits,
+      Workspace workspace) {
     limits.checkLength(sql);
     try {
       ParsedSql parsed = Parser.statement(sql, limits.nesting());
@@ -49,9 +51,14 @@ public final class Analyzer {
                 + parameters.size()
                 + " values were given");
       }
-      Analysis analysis = new Analysis(tables, functions, limits, parameters);
+      Analysis analysis = new Analysis(tables, functions, limits, parameters, workspace);
       BoundQuery bound = QueryBinder.bind(new Environment(analysis, parsed), parsed.root());
-      Statement.Query query = new Statement.Query(bound.rel(), bound.names());
+      Statement.Query query =
+          new Statement.Query(
+              analysis
+                  .stores()
+                  .around(new LogicalTrim(bound.rows().node(), bound.rows().columns())),
+              bound.names());
       return switch (parsed.verb()) {
         case RUN -> query;
         case EXPLAIN -> new Statement.Explain(query, false);
@@ -66,7 +73,7 @@ public final class Analyzer {
   /// Checks a SQL-bodied function, as [SqlBodyChecker] asks. Positions are within its body.
   public static void checkBody(SqlBodiedFunction function, Functions functions) {
     try {
-      new Analysis(new NoTables(), functions, SqlLimits.DEFAULT, List.of())
+      new Analysis(new NoTables(), functions, SqlLimits.DEFAULT, List.of(), new Workspace())
           .bodies()
           .compile(function);
     } catch (StackOverflowError tooDeep) {
@@ -82,7 +89,7 @@ public final class Analyzer {
   }
 
   private static Statement describe(Analysis analysis, BoundQuery described) {
-    List<List<Expr>> rows = new ArrayList<>();
+    List<List<Expr.Literal>> rows = new ArrayList<>();
     for (int i = 0; i < described.names().size(); i++) {
       rows.add(
           List.of(
@@ -90,8 +97,7 @@ public final class Analyzer {
               Literals.text(described.outputs().get(i).type().toString())));
     }
     List<String> names = List.of("column_name", "column_type");
-    return new Statement.Query(
-        Objects.requireNonNull(Rels.values(analysis.cluster(), names, rows)), names);
+    return new Statement.Query(BoundRows.values(analysis.workspace(), names, rows).node(), names);
   }
 
   /// A body holds no query, so it never asks for a table.

@@ -1,16 +1,21 @@
 package dev.isinglass.sql;
 
 import dev.isinglass.column.DataType;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlWindow;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +57,9 @@ final class Block {
 
   final Environment environment;
   final Scope scope;
-  final RelDataType row;
+
+  /// The variable at each position of the input.
+  final List<Variable> row;
 
   /// The select list's names, which later clauses may use where no column has them.
   Scope aliases = Scope.EMPTY;
@@ -69,17 +76,18 @@ final class Block {
   private final Map<Slot, Expr.Column> shared = new HashMap<>();
   private final List<Expr.Column> columns = new ArrayList<>();
   private final List<Slot> slots = new ArrayList<>();
+  private final Set<Slot.Subquery> joined = Collections.newSetFromMap(new IdentityHashMap<>());
   private Clause clause;
 
-  Block(Environment environment, Scope scope, RelDataType row, Clause clause) {
+  Block(Environment environment, Scope scope, List<Variable> row, Clause clause) {
     this.environment = environment;
     this.scope = scope;
     this.row = row;
     this.clause = clause;
   }
 
-  Block(Environment environment, Source input, Clause clause) {
-    this(environment, input.scope(), input.rel().getRowType(), clause);
+  Block(Environment environment, FromClause input, Clause clause) {
+    this(environment, input.scope(), input.rows().columns(), clause);
   }
 
   Clause clause() {
@@ -133,15 +141,22 @@ final class Block {
 
   /// A column that no equal slot will share.
   Expr.Column newColumn(Slot slot, DataType type) {
-    columns.add(new Expr.Column(row.getFieldCount() + slots.size(), type));
+    columns.add(new Expr.Column(row.size() + slots.size(), type));
     slots.add(slot);
     return columns.getLast();
   }
 
   /// Null for anything but a column that stands for a slot.
   @Nullable Slot slot(Expr expr) {
-    return expr instanceof Expr.Column column && column.index() >= row.getFieldCount()
-        ? slots.get(column.index() - row.getFieldCount())
+    return expr instanceof Expr.Column column && column.index() >= row.size()
+        ? slots.get(column.index() - row.size())
+        : null;
+  }
+
+  /// Null for anything but a column of the input.
+  @Nullable Variable input(Expr expr) {
+    return expr instanceof Expr.Column column && column.index() < row.size()
+        ? row.get(column.index())
         : null;
   }
 
@@ -154,6 +169,26 @@ final class Block {
       }
     }
     return found;
+  }
+
+  /// The sub-query's rows for one more place at which it is evaluated.
+  ///
+  /// @param columns those of the rows to which it is joined
+  BoundRows instantiate(Slot.Subquery query, List<Variable> columns) {
+    Map<Variable, Variable> keys = new HashMap<>();
+    query.groupKeys().forEach((position, standIn) -> keys.put(standIn, columns.get(position)));
+    return joined.add(query) && keys.isEmpty() ? query.rows() : query.rows().duplicate(keys);
+  }
+
+  /// The error for a column of the input that is read after grouping.
+  IsinglassException ungrouped(Expr.Column column) {
+    String name =
+        scope.entries().stream()
+            .filter(entry -> entry.value().equals(column))
+            .map(Scope.Entry::name)
+            .findFirst()
+            .orElse(environment.workspace().field(row.get(column.index())).name());
+    return new IsinglassException(ErrorCode.VALIDATION, Grouping.ungrouped(name));
   }
 
   boolean isVolatile(Expr expr) {

@@ -7,7 +7,6 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.sql.algebra.Rexes;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -23,12 +22,25 @@ import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 final class Comparisons {
   private Comparisons() {}
 
+  /// The function for one of the six kinds of comparison.
+  static Builtin of(SqlKind comparison) {
+    return switch (comparison) {
+      case EQUALS -> Builtin.EQUAL;
+      case NOT_EQUALS -> Builtin.NOT_EQUAL;
+      case LESS_THAN -> Builtin.LESS;
+      case LESS_THAN_OR_EQUAL -> Builtin.LESS_OR_EQUAL;
+      case GREATER_THAN -> Builtin.GREATER;
+      case GREATER_THAN_OR_EQUAL -> Builtin.GREATER_OR_EQUAL;
+      default -> throw new IllegalArgumentException(comparison + " is no comparison");
+    };
+  }
+
   static Expr compare(Block block, SqlCall call) {
     SqlNode left = call.operand(0);
     SqlNode right = call.operand(1);
     return left.getKind() == SqlKind.ROW && right.getKind() == SqlKind.ROW
         ? rows(block, call.getKind(), row(block, left), row(block, right))
-        : Calls.of(Rexes.comparison(call.getKind()), block.bind(left), block.bind(right));
+        : Calls.of(of(call.getKind()), block.bind(left), block.bind(right));
   }
 
   static Expr between(Block block, SqlCall call) {
@@ -145,7 +157,7 @@ final class Comparisons {
       throw new IsinglassException(
           ErrorCode.VALIDATION, "Cannot compare " + left.size() + " values with " + right.size());
     }
-    Builtin function = Rexes.comparison(comparison);
+    Builtin function = of(comparison);
     if (function == Builtin.EQUAL || function == Builtin.NOT_EQUAL) {
       List<Expr> pairs =
           IntStream.range(0, left.size())

@@ -2,6 +2,8 @@ package dev.isinglass.sql;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.sql.algebra.Workspace;
+import dev.isinglass.sql.algebra.tools.Stores;
 import dev.isinglass.sql.parser.ParsedSql;
 import java.util.List;
 import java.util.function.Supplier;
@@ -13,19 +15,39 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param withQueries the innermost first
 /// @param outer the nearest enclosing query whose columns are visible
+/// @param stores where rows may be shared: a recursion's step shares them for one round
+/// @param inRecursion whether it stands within a recursion's step, which runs many times
 record Environment(
-    Analysis analysis, ParsedSql sql, List<WithQuery> withQueries, @Nullable OuterRow outer) {
+    Analysis analysis,
+    ParsedSql sql,
+    List<WithQuery> withQueries,
+    @Nullable OuterRow outer,
+    Stores stores,
+    boolean inRecursion) {
   Environment(Analysis analysis, ParsedSql sql) {
-    this(analysis, sql, List.of(), null);
+    this(analysis, sql, List.of(), null, analysis.stores(), false);
+  }
+
+  Workspace workspace() {
+    return analysis.workspace();
+  }
+
+  Environment sharingIn(Stores other, boolean recursive) {
+    return new Environment(analysis, sql, withQueries, outer, other, recursive);
   }
 
   Environment with(WithQuery query) {
     return new Environment(
-        analysis, sql, Stream.concat(Stream.of(query), withQueries.stream()).toList(), outer);
+        analysis,
+        sql,
+        Stream.concat(Stream.of(query), withQueries.stream()).toList(),
+        outer,
+        stores,
+        inRecursion);
   }
 
   Environment inside(OuterRow row) {
-    return new Environment(analysis, sql, withQueries, row);
+    return new Environment(analysis, sql, withQueries, row, stores, inRecursion);
   }
 
   IsinglassException invalid(SqlNode at, String detail) {

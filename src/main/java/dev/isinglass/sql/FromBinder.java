@@ -1,9 +1,9 @@
 package dev.isinglass.sql;
 
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.sql.Block.Clause;
-import dev.isinglass.sql.algebra.FileScan;
+import dev.isinglass.sql.algebra.LogicalScan;
 import dev.isinglass.sql.parser.Mark;
 import dev.isinglass.sql.parser.Suggestions;
 import dev.isinglass.storage.Table;
@@ -11,7 +11,7 @@ import dev.isinglass.storage.Tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class FromBinder {
   private FromBinder() {}
 
-  static Source bind(Environment environment, @Nullable SqlNode from) {
+  static FromClause bind(Environment environment, @Nullable SqlNode from) {
     if (from == null || environment.sql().mark(from) == Mark.Placeholder.NO_TABLE) {
-      return Source.oneRow(environment);
+      return FromClause.oneRow(environment);
     }
     if (from instanceof SqlJoin join) {
       return JoinBinder.bind(environment, join);
@@ -36,7 +36,8 @@ final class FromBinder {
   }
 
   /// The input's rows, each repeated for the elements of its lists, with those as more columns.
-  static Source unnest(Environment environment, Source input, FromItem item, boolean outer) {
+  static FromClause unnest(
+      Environment environment, FromClause input, FromItem item, boolean outer) {
     SqlCall call = (SqlCall) item.node();
     Block block = new Block(environment, input, Clause.FROM);
     List<Expr> collections = new ArrayList<>();
@@ -59,29 +60,29 @@ final class FromBinder {
     if (ordinality) {
       names.add("ordinality");
     }
-    Pipeline pipeline = new Pipeline(block, input.rel());
-    int first = pipeline.unnest(collections, ordinality, outer);
-    List<Expr> columns = Rels.columns(pipeline.rel());
+    Pipeline pipeline = new Pipeline(block, input.rows());
+    int added = pipeline.unnest(collections, ordinality, outer).size();
+    List<Expr> columns = pipeline.rows().references();
     Scope elements =
         Scope.of(
             name,
             Names.rename(environment, names, item.columnAliases()),
-            columns.subList(first, columns.size()));
-    return new Source(pipeline.rel(), input.scope().join(elements, 0));
+            columns.subList(columns.size() - added, columns.size()));
+    return new FromClause(pipeline.rows(), input.scope().join(elements, 0));
   }
 
-  private static Source bind(Environment environment, FromItem item) {
+  private static FromClause bind(Environment environment, FromItem item) {
     SqlNode node = item.node();
     if (node instanceof SqlIdentifier name) {
       return named(environment, name, item);
     }
     if (QueryBinder.isQuery(node)) {
-      return Source.of(
+      return FromClause.of(
           item.aliasOr(""),
           QueryBinder.bind(environment, node).renamed(environment, item.columnAliases()));
     }
     if (item.isUnnest()) {
-      return unnest(environment, Source.oneRow(environment), item, false);
+      return unnest(environment, FromClause.oneRow(environment), item, false);
     }
     if (node.getKind() == SqlKind.COLLECTION_TABLE) {
       SqlCall call = ((SqlCall) node).operand(0);
@@ -91,12 +92,13 @@ final class FromBinder {
     throw environment.unsupported(node, "This kind of FROM item");
   }
 
-  private static Source named(Environment environment, SqlIdentifier identifier, FromItem item) {
+  private static FromClause named(
+      Environment environment, SqlIdentifier identifier, FromItem item) {
     String name = String.join(".", identifier.names);
     for (WithQuery query : Names.matching(name, environment.withQueries(), WithQuery::name)) {
-      return Source.of(
+      return FromClause.of(
           item.aliasOr(query.name()),
-          query.reader().apply(identifier).renamed(environment, item.columnAliases()));
+          query.reader().apply(environment, identifier).renamed(environment, item.columnAliases()));
     }
     Tables tables = environment.analysis().tables();
     Optional<Table> table = tables.find(name);
@@ -109,9 +111,13 @@ final class FromBinder {
     return scan(environment, table.get(), identifier.names.getLast(), item);
   }
 
-  private static Source scan(Environment environment, Table table, String name, FromItem item) {
-    RelNode scan = new FileScan(environment.analysis().cluster(), table);
-    List<Expr> columns = Exprs.columnsOf(table.schema().types());
+  private static FromClause scan(Environment environment, Table table, String name, FromItem item) {
+    List<Variable> variables = environment.workspace().newVariables(table.schema().fields());
+    List<Integer> positions = IntStream.range(0, variables.size()).boxed().toList();
+    BoundRows scan =
+        new BoundRows(
+            new LogicalScan(environment.workspace(), table, positions, variables), variables);
+    List<Expr> columns = scan.references();
     int file = columns.size() - 1;
     List<String> names =
         Names.rename(environment, table.schema().names().subList(0, file), item.columnAliases());
@@ -121,6 +127,6 @@ final class FromBinder {
       entries.add(
           new Scope.Entry(alias, Table.FILE_COLUMN, columns.get(file), Scope.Visibility.BY_NAME));
     }
-    return new Source(scan, new Scope(entries));
+    return new FromClause(scan, new Scope(entries));
   }
 }

@@ -1,21 +1,14 @@
 package dev.isinglass.sql;
 
-import dev.isinglass.column.Field;
-import dev.isinglass.column.Schema;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.sql.algebra.RelTypes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.rel.logical.LogicalAggregate;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -49,11 +42,6 @@ record Grouping(List<Expr> keys, List<ImmutableBitSet> sets) {
     return new Grouping(List.copyOf(expansion.keys.keySet()), unique);
   }
 
-  /// All the input's columns, as in SELECT DISTINCT.
-  static RelNode distinct(RelNode input) {
-    return of(Rels.columns(input)).aggregate(input, List.of());
-  }
-
   /// One set of all these keys.
   static Grouping of(List<Expr> keys) {
     return new Grouping(keys, List.of(ImmutableBitSet.range(keys.size())));
@@ -61,17 +49,6 @@ record Grouping(List<Expr> keys, List<ImmutableBitSet> sets) {
 
   static String ungrouped(String column) {
     return "Column " + column + " must appear in GROUP BY or be used in an aggregate";
-  }
-
-  RelDataType keyRow() {
-    return RelTypes.rowType(
-        new Schema(keys.stream().map(key -> new Field("key", key.type())).toList()));
-  }
-
-  /// @param input has the keys as its first columns
-  RelNode aggregate(RelNode input, List<AggregateCall> calls) {
-    return LogicalAggregate.create(
-        input, List.of(), ImmutableBitSet.range(keys.size()), sets, calls);
   }
 
   /// Spells out ROLLUP, CUBE and nested GROUPING SETS.

@@ -2,30 +2,27 @@ package dev.isinglass.sql;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.sql.Block.Clause;
-import dev.isinglass.sql.algebra.RelTypes;
+import dev.isinglass.sql.algebra.JoinKind;
+import dev.isinglass.sql.algebra.LogicalJoin;
+import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.tools.PlanBuilder;
 import dev.isinglass.sql.parser.Mark;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.IntFunction;
-import org.apache.calcite.rel.RelNode;
+import java.util.function.Function;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.logical.LogicalCorrelate;
-import org.apache.calcite.rel.logical.LogicalJoin;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import org.jspecify.annotations.Nullable;
 
 /// Binds one join.
 final class JoinBinder {
@@ -42,13 +39,13 @@ final class JoinBinder {
 
   /// Calcite reads `a, b RIGHT JOIN c` as `(a, b) RIGHT JOIN c`, but a comma binds more loosely
   /// than JOIN. So each run of joins between commas is bound by itself, unless it reads the left.
-  static Source bind(Environment environment, SqlJoin last) {
+  static FromClause bind(Environment environment, SqlJoin last) {
     Deque<JoinBinder> steps = new ArrayDeque<>();
     SqlNode first = last;
     for (; first instanceof SqlJoin join; first = join.getLeft()) {
       steps.push(environment.at(join, () -> new JoinBinder(environment, join)));
     }
-    Source result = FromBinder.bind(environment, first);
+    FromClause result = FromBinder.bind(environment, first);
     while (!steps.isEmpty()) {
       List<JoinBinder> run = new ArrayList<>(List.of(steps.pop()));
       while (!steps.isEmpty() && !steps.peek().isComma()) {
@@ -59,12 +56,12 @@ final class JoinBinder {
     return result;
   }
 
-  private static Source bindRun(Source left, List<JoinBinder> run) {
+  private static FromClause bindRun(FromClause left, List<JoinBinder> run) {
     JoinBinder head = run.getFirst();
     boolean apart =
         head.isComma()
             && run.stream().noneMatch(step -> FromItem.of(step.join.getRight()).seesLeft());
-    Source result =
+    FromClause result =
         apart ? FromBinder.bind(head.environment, head.join.getRight()) : head.onto(left);
     for (JoinBinder step : run.subList(1, run.size())) {
       if (head.isComma() && !apart && step.type.generatesNullsOnLeft()) {
@@ -73,7 +70,7 @@ final class JoinBinder {
       }
       result = step.onto(result);
     }
-    return apart ? head.combine(left, result, null) : result;
+    return apart ? head.combine(left, result, false) : result;
   }
 
   private static JoinRelType type(Environment environment, SqlJoin join) {
@@ -93,7 +90,7 @@ final class JoinBinder {
     return join.getJoinType() == JoinType.COMMA;
   }
 
-  private Source onto(Source left) {
+  private FromClause onto(FromClause left) {
     boolean cross = isComma() || join.getJoinType() == JoinType.CROSS;
     boolean conditioned = join.getConditionType() != JoinConditionType.NONE;
     if ((cross ? 1 : 0) + (conditioned ? 1 : 0) + (join.isNatural() ? 1 : 0) != 1) {
@@ -110,9 +107,9 @@ final class JoinBinder {
       return environment.at(item.node(), () -> unnest(left, item));
     }
     OuterRow row = item.seesLeft() ? new OuterRow(new Block(environment, left, Clause.FROM)) : null;
-    Source right =
+    FromClause right =
         FromBinder.bind(row == null ? environment : environment.inside(row), join.getRight());
-    return combine(left, right, row == null || row.variable() == null ? null : row);
+    return combine(left, right, row != null && row.wasRead());
   }
 
   /// Whether UNNEST can extend the left rows itself, with no join.
@@ -125,21 +122,19 @@ final class JoinBinder {
                 && Boolean.TRUE.equals(literal.getValue())));
   }
 
-  private Source unnest(Source left, FromItem item) {
-    Source joined = FromBinder.unnest(environment, left, item, type == JoinRelType.LEFT);
+  private FromClause unnest(FromClause left, FromItem item) {
+    FromClause joined = FromBinder.unnest(environment, left, item, type == JoinRelType.LEFT);
     Block block = new Block(environment, joined, Clause.ON);
-    Pipeline pipeline = new Pipeline(block, joined.rel());
+    Pipeline pipeline = new Pipeline(block, joined.rows());
     pipeline.filter(block.bindCondition(join.getCondition()));
-    return new Source(pipeline.rel(), joined.scope());
+    return new FromClause(pipeline.rows(), joined.scope());
   }
 
-  /// @param lateral the left row, if `right` reads it
-  private Source combine(Source left, Source right, @Nullable OuterRow lateral) {
+  /// @param lateral whether `right` reads the left row
+  private FromClause combine(FromClause left, FromClause right, boolean lateral) {
     environment.analysis().countColumns(left.width() + right.width());
     Scope both = left.scope().join(right.scope(), left.width());
-    RelDataType row =
-        SqlValidatorUtil.createJoinType(
-            RelTypes.FACTORY, left.rel().getRowType(), right.rel().getRowType(), null, List.of());
+    List<Variable> row = Plans.concat(left.rows().columns(), right.rows().columns());
     Block block = new Block(environment, both, row, Clause.ON);
     Scope scope = both;
     Expr condition;
@@ -152,59 +147,57 @@ final class JoinBinder {
       condition = block.bindCondition(join.getCondition());
     }
     Expr on = condition;
-    RelNode rel =
+    LogicalNode node =
         environment.at(
             Objects.requireNonNullElse(join.getCondition(), join),
             () ->
-                lateral == null
-                    ? join(block, left, right, on)
-                    : correlate(block, left, right, on, lateral));
-    return new Source(rel, type.projectsRight() ? scope : left.scope());
+                lateral
+                    ? lateral(block, left.rows(), right.rows(), on)
+                    : join(block, left.rows(), right.rows(), on));
+    return type.projectsRight()
+        ? new FromClause(new BoundRows(node, row), scope)
+        : new FromClause(left.rows().with(node), left.scope());
   }
 
-  private RelNode join(Block block, Source left, Source right, Expr condition) {
-    Translation translation = translation(block, column -> RexInputRef.of(column, block.row));
-    RexNode rex = translation.toRex(condition);
-    return LogicalJoin.create(
-        left.rel(), right.rel(), List.of(), rex, translation.variables(), type);
+  private LogicalNode join(Block block, BoundRows left, BoundRows right, Expr condition) {
+    if (type == JoinRelType.INNER) {
+      return filter(
+          block,
+          new LogicalJoin(JoinKind.INNER, left.node(), right.node(), List.of()),
+          block.row,
+          condition);
+    }
+    boolean swapped = type == JoinRelType.RIGHT;
+    PlanBuilder first = new PlanBuilder((swapped ? right : left).node());
+    PlanBuilder second = new PlanBuilder((swapped ? left : right).node());
+    // A sub-query that reads both sides joins the second, which makes this join a lateral one.
+    Function<BitSet, PlanBuilder> side =
+        read -> read.intersects(Plans.gives(second.build())) ? second : first;
+    List<Expr> terms =
+        new Evaluation(block, block.row, block::input, side).joinCondition(condition);
+    return new LogicalJoin(
+        swapped ? JoinKind.LEFT : JoinKind.valueOf(type.name()),
+        first.build(),
+        second.build(),
+        terms);
   }
 
-  private RelNode correlate(Block block, Source left, Source right, Expr condition, OuterRow row) {
+  private LogicalNode lateral(Block block, BoundRows left, BoundRows right, Expr condition) {
     if (type != JoinRelType.INNER && type != JoinRelType.LEFT) {
       throw environment.invalid(
           join.getRight(), "Only an inner or LEFT JOIN can read the rows to its left");
     }
-    RelNode matches = right.rel();
-    if (!condition.equals(Expr.TRUE)) {
-      int width = left.width();
-      Translation translation =
-          translation(
-              block,
-              column ->
-                  column < width
-                      ? row.field(column)
-                      : RexInputRef.of(column - width, right.rel().getRowType()));
-      matches = Rels.filter(matches, translation.toRex(condition), Set.of());
-      if (!translation.variables().isEmpty()) {
-        throw environment.unsupported(
-            join, "A correlated sub-query in the condition of a LATERAL join");
-      }
-    }
-    return LogicalCorrelate.create(
-        left.rel(),
-        matches,
-        List.of(),
-        Objects.requireNonNull(row.variable()),
-        row.columnsRead(),
-        type);
+    return new LogicalJoin(
+        JoinKind.valueOf(type.name()),
+        left.node(),
+        filter(block, right.node(), right.columns(), condition),
+        List.of());
   }
 
-  private static Translation translation(Block block, IntFunction<RexNode> columns) {
-    return new Translation(
-        block,
-        expr ->
-            expr instanceof Expr.Column column && block.slot(column) == null
-                ? columns.apply(column.index())
-                : null);
+  private static LogicalNode filter(
+      Block block, LogicalNode input, List<Variable> columns, Expr condition) {
+    PlanBuilder rows = new PlanBuilder(input);
+    new Evaluation(block, columns, block::input, _ -> rows).filter(condition, rows);
+    return rows.build();
   }
 }

@@ -6,12 +6,14 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.sql.algebra.LogicalLimit;
+import dev.isinglass.expr.SqlText;
+import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.parser.Mark;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
@@ -62,13 +64,29 @@ final class LimitBinder {
     if (ties != null && keys.isEmpty()) {
       throw environment.invalid(ties, "WITH TIES needs an ORDER BY");
     }
-    RelNode limit =
-        new LogicalLimit(
-            query.rel(),
-            count(Mark.Placeholder.OFFSET),
-            count(Mark.Placeholder.LIMIT),
-            ties != null);
-    return new BoundQuery(limit, query.names(), query.outputs());
+    long offset = rows(count(Mark.Placeholder.OFFSET), 0);
+    long fetch = rows(count(Mark.Placeholder.LIMIT), LogicalSort.ALL);
+    LogicalNode input = query.rows().node();
+    LogicalSort sort =
+        input instanceof LogicalSort sorted && !sorted.limits()
+            ? new LogicalSort(sorted.input(), sorted.keys(), offset, fetch)
+            : new LogicalSort(input, List.of(), offset, fetch);
+    return query.with(
+        query.rows().with(ties == null ? sort : Ties.keep(sort, environment.stores())));
+  }
+
+  /// @param absent what NULL stands for
+  private long rows(Expr constant, long absent) {
+    if (environment.workspace().folder().fold(constant) instanceof Expr.Literal literal) {
+      long rows = literal.value() instanceof Long value ? value : absent;
+      if (rows >= 0) {
+        return rows;
+      }
+    }
+    throw new IsinglassException(
+        ErrorCode.VALIDATION,
+        "A number of rows must be 0 or more, and computed without an error, unlike "
+            + SqlText.of(constant, List.of()));
   }
 
   private Expr count(Mark clause) {
@@ -76,7 +94,7 @@ final class LimitBinder {
     Expr count =
         node == null
             ? Literals.NULL
-            : new Block(environment, Source.oneRow(environment), Block.Clause.LIMIT).bind(node);
+            : new Block(environment, FromClause.oneRow(environment), Block.Clause.LIMIT).bind(node);
     if (node == null || count.type().kind() == Kind.NULL) {
       return new Expr.Literal(null, DataType.BIGINT);
     }

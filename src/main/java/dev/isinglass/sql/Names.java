@@ -2,6 +2,7 @@ package dev.isinglass.sql;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -28,6 +29,16 @@ final class Names {
       }
     }
     return found;
+  }
+
+  /// The name, or if that is taken, the name with the first free number from `suffix`. It is then
+  /// taken too.
+  static String unique(String name, int suffix, Set<String> taken) {
+    String unique = name;
+    for (int next = suffix; !taken.add(unique); next++) {
+      unique = name + "_" + next;
+    }
+    return unique;
   }
 
   static String of(SqlNode identifier) {

@@ -2,17 +2,13 @@ package dev.isinglass.sql;
 
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
-import java.util.EnumSet;
+import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.sql.algebra.OrderKey;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.calcite.rel.RelCollation;
-import org.apache.calcite.rel.RelCollations;
-import org.apache.calcite.rel.RelFieldCollation;
-import org.apache.calcite.rex.RexFieldCollation;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -58,25 +54,14 @@ record Ordered(Expr value, boolean descending, boolean nullsFirst) {
 
   /// A column that is ordered by twice counts the first time only.
   ///
-  /// @param columns where the value of each item is
-  static RelCollation collation(List<Ordered> order, List<Integer> columns) {
-    Map<Integer, RelFieldCollation> keys = new LinkedHashMap<>();
-    for (int i = 0; i < order.size(); i++) {
-      keys.putIfAbsent(columns.get(i), order.get(i).on(columns.get(i)));
-    }
-    return RelCollations.of(List.copyOf(keys.values()));
+  /// @param columns gives the variable that holds an item's value
+  static List<OrderKey> keys(List<Ordered> order, Function<Expr, Variable> columns) {
+    Map<Variable, OrderKey> keys = new LinkedHashMap<>();
+    order.forEach(item -> keys.computeIfAbsent(columns.apply(item.value), item::on));
+    return List.copyOf(keys.values());
   }
 
-  RexFieldCollation on(RexNode key) {
-    SqlKind nulls = nullsFirst ? SqlKind.NULLS_FIRST : SqlKind.NULLS_LAST;
-    return new RexFieldCollation(
-        key, descending ? EnumSet.of(SqlKind.DESCENDING, nulls) : EnumSet.of(nulls));
-  }
-
-  private RelFieldCollation on(int column) {
-    return new RelFieldCollation(
-        column,
-        descending ? RelFieldCollation.Direction.DESCENDING : RelFieldCollation.Direction.ASCENDING,
-        nullsFirst ? RelFieldCollation.NullDirection.FIRST : RelFieldCollation.NullDirection.LAST);
+  OrderKey on(Variable column) {
+    return new OrderKey(column, descending, nullsFirst);
   }
 }

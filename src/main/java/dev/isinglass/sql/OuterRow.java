@@ -2,22 +2,18 @@ package dev.isinglass.sql;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.sql.algebra.RelBuilders;
-import org.apache.calcite.rel.core.CorrelationId;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexCorrelVariable;
-import org.apache.calcite.rex.RexNode;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.util.ImmutableBitSet;
-import org.jspecify.annotations.Nullable;
 
 /// The row of an enclosing query, as one sub-query reads it.
 final class OuterRow {
   private final Block block;
   private final boolean followsGrouping;
-  private final ImmutableBitSet.Builder read = ImmutableBitSet.builder();
-  private @Nullable RexCorrelVariable variable;
+  private final Map<Integer, Variable> groupKeys = new HashMap<>();
+  private boolean read;
 
   OuterRow(Block block) {
     this.block = block;
@@ -28,24 +24,29 @@ final class OuterRow {
     return block;
   }
 
-  /// Null if nothing was read.
-  @Nullable CorrelationId variable() {
-    return variable == null ? null : variable.id;
+  boolean wasRead() {
+    return read;
   }
 
-  ImmutableBitSet columnsRead() {
-    return read.buildAndReset();
+  /// Stand-ins for the group keys that were read, by position: the groups are not yet formed.
+  Map<Integer, Variable> groupKeys() {
+    return Map.copyOf(groupKeys);
   }
 
   /// One of the enclosing query's columns as an expression of `inner`.
   Expr read(Block inner, Scope.Entry entry, SqlNode at) {
+    read = true;
     Grouping grouping = followsGrouping ? block.grouping : null;
     if (grouping != null) {
       int key = grouping.keys().indexOf(entry.value());
       if (key < 0) {
         throw block.environment.invalid(at, Grouping.ungrouped(entry.name()));
       }
-      return inner.column(new Slot.Outer(field(key)), entry.value().type());
+      Variable standIn =
+          groupKeys.computeIfAbsent(
+              key,
+              _ -> block.environment.workspace().newVariable(entry.name(), entry.value().type()));
+      return inner.column(new Slot.Outer(standIn), standIn.type());
     }
     if (followsGrouping) {
       block.ungroupedReference = at;
@@ -54,18 +55,7 @@ final class OuterRow {
         entry.value(),
         part ->
             part instanceof Expr.Column(int index, DataType type)
-                ? inner.column(new Slot.Outer(field(index)), type)
+                ? inner.column(new Slot.Outer(block.row.get(index)), type)
                 : part);
-  }
-
-  RexNode field(int index) {
-    if (variable == null) {
-      CorrelationId id = block.environment.analysis().cluster().createCorrel();
-      Grouping grouping = followsGrouping ? block.grouping : null;
-      RelDataType row = grouping == null ? block.row : grouping.keyRow();
-      variable = (RexCorrelVariable) RelBuilders.REX.makeCorrel(row, id);
-    }
-    read.set(index);
-    return RelBuilders.REX.makeFieldAccess(variable, index);
   }
 }

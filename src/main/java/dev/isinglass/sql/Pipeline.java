@@ -1,64 +1,62 @@
 package dev.isinglass.sql;
 
-import com.google.common.collect.ImmutableList;
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Field;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.sql.algebra.Aggregates;
 import dev.isinglass.sql.algebra.LogicalUnnest;
-import dev.isinglass.sql.algebra.RelBuilders;
-import dev.isinglass.sql.algebra.RelTypes;
+import dev.isinglass.sql.algebra.Measure;
+import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.Workspace;
+import dev.isinglass.sql.algebra.tools.PlanBuilder;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.calcite.rel.RelCollation;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /// Stacks the nodes that evaluate a [Block]'s expressions. Except in [#group] they only add
-/// columns, so a correlated reference finds its column at the same position in all of them.
+/// columns, so a position means the same in all of them.
 final class Pipeline {
   private final Block block;
+  private final Workspace workspace;
 
-  /// Where each expression that has been computed is. Until grouping, the input's columns are too.
-  private final Map<Expr, Integer> computed = new HashMap<>();
+  /// The expressions that have been computed. Until grouping, the input's columns are there too.
+  private final Map<Expr, Variable> computed = new HashMap<>();
 
-  private RelNode rel;
+  private BoundRows rows;
   private boolean grouped;
 
-  Pipeline(Block block, RelNode input) {
+  Pipeline(Block block, BoundRows input) {
     this.block = block;
-    this.rel = input;
+    this.workspace = block.environment.workspace();
+    this.rows = input;
   }
 
-  RelNode rel() {
-    return rel;
+  BoundRows rows() {
+    return rows;
   }
 
   void filter(Expr condition) {
-    if (!condition.equals(Expr.TRUE)) {
-      Translation translation = translation(List.of(condition));
-      RexNode rex = translation.toRex(condition);
-      rel = Rels.filter(rel, rex, translation.variables());
-    }
+    computeShared(condition);
+    PlanBuilder builder = new PlanBuilder(rows.node());
+    evaluation(builder).filter(condition, builder);
+    rows = rows.with(builder.build());
   }
 
-  /// The node that gives these values and no others.
-  RelNode project(List<Expr> values, List<String> names) {
-    Translation translation = translation(values);
-    List<RexNode> projects = translation.toRex(values);
-    return Rels.project(rel, projects, names, translation.variables());
+  /// These values and no others.
+  BoundRows project(List<Expr> values, List<String> names) {
+    values.forEach(this::computeShared);
+    PlanBuilder builder = new PlanBuilder(rows.node());
+    return BoundRows.gather(builder, evaluation(builder).values(values), names);
   }
 
   /// Fails as evaluating the expression here would, but adds nothing.
@@ -68,11 +66,11 @@ final class Pipeline {
         case Slot.Once once -> check(once.value());
         case Slot.Subquery query -> query.operands().forEach(this::check);
         case Slot.Element element -> check(element.list());
-        case Slot.Analytic call -> operands(call).forEach(this::check);
-        case Slot.Outer _, Slot.Measure _ -> {}
+        case Slot.Windowed call -> operands(call).forEach(this::check);
+        case Slot.Outer _, Slot.Aggregated _, Slot.GroupingBits _ -> {}
         case null -> {
-          if (expr instanceof Expr.Column) {
-            new Translation(block, this::reference).toRex(expr);
+          if (expr instanceof Expr.Column column) {
+            throw block.ungrouped(column);
           }
           expr.args().forEach(this::check);
         }
@@ -82,138 +80,133 @@ final class Pipeline {
 
   /// Leaves the keys, and then every aggregate of the block.
   void group(Grouping grouping) {
-    Map<Expr.Column, Slot.Measure> measures = block.slots(Slot.Measure.class);
-    List<Expr> inputs = new ArrayList<>(grouping.keys());
-    // A grouping set blanks its keys, so aggregates read copies of them.
-    Map<Expr, Integer> copies = new HashMap<>();
-    Function<Expr, Integer> copy =
-        value ->
-            copies.computeIfAbsent(
-                value,
-                _ -> {
-                  inputs.add(value);
-                  return inputs.size() - 1;
-                });
-    List<AggregateCall> calls = new ArrayList<>();
-    for (Slot.Measure measure : measures.values()) {
-      boolean ofKeys = measure.function().getKind() == SqlKind.GROUPING;
-      calls.add(call(measure, ofKeys ? grouping.keys()::indexOf : copy));
-    }
-    if (!inputs.isEmpty()) {
-      Translation translation = translation(inputs);
-      List<RexNode> projects = translation.toRex(inputs);
-      rel = Rels.project(rel, projects, translation.variables());
-    }
-    rel = grouping.aggregate(rel, calls);
+    Map<Expr.Column, Slot.Aggregated> calls = block.slots(Slot.Aggregated.class);
+    Map<Expr.Column, Slot.GroupingBits> bits = block.slots(Slot.GroupingBits.class);
+    List<Expr> inputs =
+        Plans.concat(
+            grouping.keys(),
+            calls.values().stream().flatMap(call -> operands(call).stream()).distinct().toList());
+    inputs.forEach(this::computeShared);
+    PlanBuilder builder = new PlanBuilder(rows.node());
+    BoundRows input = BoundRows.gather(builder, evaluation(builder).values(inputs));
+    remember(inputs, input.columns());
+    List<Variable> keys = input.columns().subList(0, grouping.keys().size());
+
+    Set<String> names = new HashSet<>();
+    List<Measure> measures = new ArrayList<>();
+    calls.forEach(
+        (column, call) ->
+            measures.add(
+                measure(
+                    call,
+                    workspace.newVariable(
+                        Names.unique(call.function().key(), 0, names), column.type()))));
+    rows =
+        new GroupingSets(workspace, keys, grouping.sets(), measures)
+            .over(
+                input.node(),
+                bits.values().stream()
+                    .map(call -> call.keys().stream().map(grouping.keys()::indexOf).toList())
+                    .toList());
     grouped = true;
     computed.clear();
-    remember(grouping.keys(), 0);
-    remember(List.copyOf(measures.keySet()), grouping.keys().size());
+    remember(
+        Stream.of(grouping.keys(), calls.keySet(), bits.keySet())
+            .<Expr>flatMap(Collection::stream)
+            .toList(),
+        rows.columns());
   }
 
   /// Computes the block's window functions that are not computed yet.
   void windows() {
-    Map<Expr.Column, Slot.Analytic> calls = block.slots(Slot.Analytic.class);
+    Map<Expr.Column, Slot.Windowed> calls = block.slots(Slot.Windowed.class);
     calls.keySet().removeAll(computed.keySet());
     if (calls.isEmpty()) {
       return;
     }
     append(calls.values().stream().flatMap(call -> operands(call).stream()).toList());
-    List<RexNode> projects = Rels.references(rel);
-    remember(List.copyOf(calls.keySet()), projects.size());
-    calls.forEach((column, call) -> projects.add(over(call, column.type())));
-    rel = Rels.project(rel, projects, Set.of());
+    Windows windows = new Windows(rows.node(), this::variable);
+    List<Variable> results = new ArrayList<>();
+    calls.forEach((column, call) -> results.add(windows.add(call, column.type())));
+    rows = new BoundRows(windows.build(), Plans.concat(rows.columns(), results));
+    remember(List.copyOf(calls.keySet()), results);
   }
 
   /// Expands the select list's `unnest` calls, side by side.
   void elements() {
     Map<Expr.Column, Slot.Element> elements = block.slots(Slot.Element.class);
     if (!elements.isEmpty()) {
-      int first = unnest(elements.values().stream().map(Slot.Element::list).toList(), false, false);
-      remember(List.copyOf(elements.keySet()), first);
+      remember(
+          List.copyOf(elements.keySet()),
+          unnest(elements.values().stream().map(Slot.Element::list).toList(), false, false));
     }
   }
 
-  /// Returns the position of the first column that it adds.
-  int unnest(List<Expr> collections, boolean ordinality, boolean outer) {
+  /// Returns the columns that it adds, which are the last of [#rows].
+  List<Variable> unnest(List<Expr> collections, boolean ordinality, boolean outer) {
     append(collections);
-    List<Integer> columns =
-        collections.stream().map(each -> Objects.requireNonNull(find(each))).toList();
-    int first = rel.getRowType().getFieldCount();
-    rel = new LogicalUnnest(rel, columns, ordinality, outer);
-    return first;
+    List<Field> fields = new ArrayList<>();
+    collections.forEach(collection -> fields.addAll(collection.type().children()));
+    if (ordinality) {
+      fields.add(new Field("ordinality", DataType.BIGINT));
+    }
+    List<Variable> produced = workspace.newVariables(fields);
+    rows =
+        new BoundRows(
+            new LogicalUnnest(
+                rows.node(),
+                collections.stream().map(this::variable).toList(),
+                ordinality,
+                outer,
+                produced),
+            Plans.concat(rows.columns(), produced));
+    return produced;
   }
 
-  private RexNode over(Slot.Analytic call, DataType type) {
-    WindowSpec window = call.window().sortable();
-    Function<Expr, RexNode> column = operand -> Objects.requireNonNull(reference(operand));
-    return RelBuilders.REX.makeOver(
-        RelTypes.toRel(type),
-        call.function(),
-        call.args().stream().map(column).toList(),
-        window.partition().stream().map(column).toList(),
-        window.order().stream()
-            .map(key -> key.on(column.apply(key.value())))
-            .collect(ImmutableList.toImmutableList()),
-        window.start(),
-        window.end(),
-        window.exclusion(),
-        window.rows(),
-        true,
-        false,
-        call.distinct(),
-        call.ignoreNulls());
-  }
-
-  private static List<Expr> operands(Slot.Analytic call) {
+  private static List<Expr> operands(Slot.Windowed call) {
     WindowSpec window = call.window().sortable();
     return Stream.of(call.args(), window.partition(), Ordered.values(window.order()))
         .flatMap(List::stream)
         .toList();
   }
 
-  /// @param column gives the position of a value in the aggregate's input
-  private static AggregateCall call(Slot.Measure measure, Function<Expr, Integer> column) {
-    List<Integer> args = measure.args().stream().map(column).toList();
-    List<Integer> keys = Ordered.values(measure.order()).stream().map(column).toList();
-    int filter =
-        measure.filter().equals(Expr.TRUE)
-            ? -1
-            : column.apply(Exprs.predicate(Builtin.IS_TRUE, measure.filter()));
-    RelCollation order = Ordered.collation(measure.order(), keys);
-    String name = measure.function().getName().toLowerCase(Locale.ROOT);
-    return Aggregates.call(measure.function(), measure.distinct(), args, filter, order, name);
+  private static List<Expr> operands(Slot.Aggregated call) {
+    return Stream.of(call.args(), Ordered.values(call.order()), filterOf(call).stream().toList())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static Optional<Expr> filterOf(Slot.Aggregated call) {
+    return call.filter().equals(Expr.TRUE)
+        ? Optional.empty()
+        : Optional.of(Exprs.predicate(Builtin.IS_TRUE, call.filter()));
+  }
+
+  private Measure measure(Slot.Aggregated call, Variable result) {
+    return new Measure(
+        result,
+        call.function(),
+        call.args().stream().map(this::variable).toList(),
+        call.distinct(),
+        filterOf(call).map(this::variable).orElse(null),
+        Ordered.keys(call.order(), this::variable));
   }
 
   /// Makes a column of each value that is not one yet.
   private void append(List<Expr> values) {
     List<Expr> missing = values.stream().filter(value -> find(value) == null).distinct().toList();
-    if (!missing.isEmpty()) {
-      Translation translation = translation(missing);
-      List<RexNode> projects = Rels.references(rel);
-      int first = projects.size();
-      projects.addAll(translation.toRex(missing));
-      rel = Rels.project(rel, projects, translation.variables());
-      remember(missing, first);
-    }
+    missing.forEach(this::computeShared);
+    remember(missing, compute(missing));
   }
 
-  /// First computes the values that these expressions must see only once.
-  private Translation translation(List<Expr> exprs) {
-    exprs.forEach(this::computeShared);
-    return new Translation(block, this::reference);
-  }
-
+  /// First computes the values that the expression must see only once.
   private void computeShared(Expr expr) {
     if (find(expr) != null) {
       return;
     }
     if (block.slot(expr) instanceof Slot.Once once) {
-      Translation translation = translation(List.of(once.value()));
-      List<RexNode> projects = Rels.references(rel);
-      projects.add(translation.toRex(once.value()));
-      rel = Rels.project(rel, projects, translation.variables());
-      computed.put(expr, projects.size() - 1);
+      computeShared(once.value());
+      remember(List.of(expr), compute(List.of(once.value())));
     } else if (block.slot(expr) instanceof Slot.Subquery query) {
       query.operands().forEach(this::computeShared);
     }
@@ -222,21 +215,31 @@ final class Pipeline {
     }
   }
 
-  private void remember(List<? extends Expr> values, int first) {
+  private List<Variable> compute(List<Expr> values) {
+    int width = rows.columns().size();
+    PlanBuilder builder = new PlanBuilder(rows.node());
+    rows =
+        BoundRows.gather(
+            builder, Plans.<Expr>concat(rows.columns(), evaluation(builder).values(values)));
+    return rows.columns().subList(width, rows.columns().size());
+  }
+
+  private Evaluation evaluation(PlanBuilder builder) {
+    return new Evaluation(block, rows.columns(), this::find, _ -> builder);
+  }
+
+  private void remember(List<? extends Expr> values, List<Variable> variables) {
     for (int i = 0; i < values.size(); i++) {
-      computed.put(values.get(i), first + i);
+      computed.put(values.get(i), variables.get(i));
     }
   }
 
-  private @Nullable Integer find(Expr expr) {
-    if (!grouped && expr instanceof Expr.Column column && block.slot(column) == null) {
-      return column.index();
-    }
-    return computed.isEmpty() ? null : computed.get(expr);
+  private Variable variable(Expr computed) {
+    return Objects.requireNonNull(find(computed));
   }
 
-  private @Nullable RexNode reference(Expr expr) {
-    Integer position = find(expr);
-    return position == null ? null : RexInputRef.of(position, rel.getRowType());
+  private @Nullable Variable find(Expr expr) {
+    Variable input = grouped ? null : block.input(expr);
+    return input != null || computed.isEmpty() ? input : computed.get(expr);
   }
 }

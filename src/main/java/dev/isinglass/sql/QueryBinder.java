@@ -9,14 +9,8 @@ import dev.isinglass.sql.Block.Clause;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.logical.LogicalIntersect;
-import org.apache.calcite.rel.logical.LogicalMinus;
-import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -24,7 +18,6 @@ import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSetOperator;
 import org.apache.calcite.sql.SqlWith;
-import org.apache.calcite.sql.SqlWithItem;
 import org.jspecify.annotations.Nullable;
 
 /// Binds queries of every form: WITH, set operations, VALUES, and through [SelectBinder], SELECT.
@@ -44,7 +37,7 @@ final class QueryBinder {
       Environment environment, SqlNode query, @Nullable SqlOrderBy order) {
     environment.analysis().countQuery();
     if (query instanceof SqlWith with) {
-      return bind(declare(environment, with), with.body, order);
+      return bind(WithBinder.declare(environment, with), with.body, order);
     }
     if (query instanceof SqlSelect select) {
       return SelectBinder.select(environment, select, order);
@@ -63,48 +56,6 @@ final class QueryBinder {
   private static BoundQuery ordered(Environment environment, SqlOrderBy clauses) {
     LimitBinder limit = new LimitBinder(environment, clauses);
     return limit.apply(bind(environment, clauses.query, limit.order()));
-  }
-
-  /// What the body of a WITH clause can see.
-  static Environment declare(Environment outside, SqlWith with) {
-    Environment environment = outside;
-    List<SqlWithItem> items = with.withList.stream().map(SqlWithItem.class::cast).toList();
-    Set<String> declared = new HashSet<>();
-    for (SqlWithItem item : items) {
-      String name = Names.of(item.name);
-      if (!declared.add(name)) {
-        throw outside.invalid(item, "Two WITH queries are named " + name);
-      }
-      if (item.recursive.booleanValue()) {
-        // Under RECURSIVE a name hides a table even from the queries that come before its own.
-        environment =
-            environment.with(
-                WithQuery.refused(
-                    name,
-                    at -> outside.unsupported(at, "Reading a WITH query before it is declared")));
-      }
-    }
-    Analysis analysis = outside.analysis();
-    for (SqlWithItem item : items) {
-      Analysis.Usage before = analysis.usage();
-      BoundQuery query =
-          item.recursive.booleanValue()
-              ? RecursionBinder.bind(environment, item)
-              : bind(environment, item.query);
-      environment =
-          environment.with(
-              WithQuery.of(
-                  Names.of(item.name),
-                  renamed(outside, item, query),
-                  analysis,
-                  analysis.takeBack(before)));
-    }
-    return environment;
-  }
-
-  /// With the column names that the item lists, if it does.
-  static BoundQuery renamed(Environment environment, SqlWithItem item, BoundQuery query) {
-    return item.columnList == null ? query : query.renamed(environment, item.columnList);
   }
 
   private static BoundQuery setOperation(Environment environment, SqlCall operation) {
@@ -129,20 +80,14 @@ final class QueryBinder {
   /// The set operation over branches of one width.
   static BoundQuery combine(SqlCall operation, List<BoundQuery> branches) {
     List<DataType> types = commonTypes(branches.stream().map(BoundQuery::outputs).toList());
-    List<RelNode> inputs = branches.stream().map(branch -> branch.castTo(types)).toList();
+    List<BoundRows> inputs = branches.stream().map(branch -> branch.castTo(types)).toList();
     boolean all = ((SqlSetOperator) operation.getOperator()).isAll();
-    RelNode rel =
-        switch (operation.getKind()) {
-          case UNION -> LogicalUnion.create(inputs, all);
-          case INTERSECT -> LogicalIntersect.create(inputs, all);
-          default -> LogicalMinus.create(inputs, all);
-        };
-    return new BoundQuery(rel, branches.getFirst().names());
+    BoundRows rows = SetOperations.of(operation.getKind(), all, inputs);
+    return new BoundQuery(rows, branches.getFirst().names());
   }
 
   private static BoundQuery values(Environment environment, SqlCall values) {
-    Source nothing = Source.oneRow(environment);
-    Block block = new Block(environment, nothing, Clause.VALUES);
+    Block block = new Block(environment, FromClause.oneRow(environment), Clause.VALUES);
     List<List<Expr>> rows = new ArrayList<>();
     for (SqlNode row : values.getOperandList()) {
       rows.add(block.bindAll(((SqlCall) row).getOperandList()));
@@ -156,16 +101,19 @@ final class QueryBinder {
                 .toList());
     List<String> names =
         IntStream.rangeClosed(1, types.size()).mapToObj(i -> "column" + i).toList();
-    RelNode rel = Rels.values(environment.analysis().cluster(), names, rows);
-    if (rel == null) {
-      List<RelNode> inputs = new ArrayList<>();
-      for (List<Expr> row : rows) {
-        environment.analysis().countQuery();
-        inputs.add(new Pipeline(block, nothing.rel()).project(row, names));
-      }
-      rel = inputs.size() == 1 ? inputs.getFirst() : LogicalUnion.create(inputs, true);
+    if (rows.stream().flatMap(List::stream).allMatch(Expr.Literal.class::isInstance)) {
+      List<List<Expr.Literal>> constants =
+          rows.stream().map(row -> row.stream().map(Expr.Literal.class::cast).toList()).toList();
+      return new BoundQuery(BoundRows.values(environment.workspace(), names, constants), names);
     }
-    return new BoundQuery(rel, names);
+    List<BoundRows> inputs = new ArrayList<>();
+    for (List<Expr> row : rows) {
+      environment.analysis().countQuery();
+      inputs.add(new Pipeline(block, FromClause.oneRow(environment).rows()).project(row, names));
+    }
+    return new BoundQuery(
+        inputs.size() == 1 ? inputs.getFirst() : SetOperations.of(SqlKind.UNION, true, inputs),
+        names);
   }
 
   static void checkWidth(Environment environment, SqlNode at, List<Expr> first, List<Expr> row) {

@@ -4,7 +4,12 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.sql.algebra.LogicalRecursion;
+import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.LogicalRecurse;
+import dev.isinglass.sql.algebra.LogicalSort;
+import dev.isinglass.sql.algebra.LogicalStore;
+import dev.isinglass.sql.algebra.tools.Stores;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
@@ -13,6 +18,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSetOperator;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
+import org.jspecify.annotations.Nullable;
 
 /// Binds a query of WITH RECURSIVE: `seed UNION [ALL] step`, where the step may read the query.
 ///
@@ -28,6 +34,7 @@ final class RecursionBinder {
   private final Environment environment;
   private final SqlWithItem item;
   private final String name;
+  private @Nullable LogicalStore latest;
   private int reads;
 
   private RecursionBinder(Environment outside, SqlWithItem item) {
@@ -51,7 +58,7 @@ final class RecursionBinder {
 
   private BoundQuery bind(Environment inside, SqlNode query) {
     if (query instanceof SqlWith with) {
-      return bind(QueryBinder.declare(inside, with), with.body);
+      return bind(WithBinder.declare(inside, with), with.body);
     }
     return query.getKind() == SqlKind.UNION
         ? union(inside, (SqlCall) query)
@@ -59,23 +66,32 @@ final class RecursionBinder {
   }
 
   private BoundQuery union(Environment inside, SqlCall union) {
-    BoundQuery first =
-        QueryBinder.renamed(inside, item, QueryBinder.bind(inside, union.operand(0)));
+    BoundQuery first = WithBinder.renamed(inside, item, QueryBinder.bind(inside, union.operand(0)));
     BoundQuery seed = first;
     for (int attempt = 1; ; attempt++) {
       Analysis.Usage before = inside.analysis().usage();
-      LogicalRecursion.Latest latest = new LogicalRecursion.Latest(seed.rel());
-      BoundQuery step = step(inside, union.operand(1), new BoundQuery(latest, seed.names()));
+      List<Variable> outputs =
+          seed.rows().columns().stream().map(inside.workspace()::newVariable).toList();
+      Stores eachRound = new Stores();
+      BoundQuery step =
+          step(inside.sharingIn(eachRound, true), union.operand(1), outputs, seed.names());
       QueryBinder.checkWidth(inside, union.operand(1), seed.outputs(), step.outputs());
       if (reads == 0) {
+        inside.stores().addAll(eachRound);
         return QueryBinder.combine(union, List.of(first, step));
       }
-      List<DataType> types = Rels.columns(latest).stream().map(Expr::type).toList();
+      List<DataType> types = outputs.stream().map(Expr::type).toList();
       List<DataType> common = QueryBinder.commonTypes(List.of(seed.outputs(), step.outputs()));
       if (common.equals(types)) {
         boolean all = ((SqlSetOperator) union.getOperator()).isAll();
-        return new BoundQuery(
-            new LogicalRecursion(seed.rel(), step.castTo(types), latest, all), seed.names());
+        BoundRows next = step.castTo(types);
+        LogicalRecurse.Rounds rounds =
+            new LogicalRecurse.Rounds(
+                latest(), List.of(seed.rows().columns(), next.columns()), outputs, !all);
+        LogicalNode recurse =
+            new LogicalRecurse(
+                seed.rows().node(), eachRound.around(next.node()), rounds, LogicalSort.ALL);
+        return new BoundQuery(new BoundRows(recurse, outputs), seed.names());
       }
       if (attempt == MOST_ATTEMPTS) {
         throw growing(union.operand(1), seed.names(), types, common);
@@ -92,19 +108,27 @@ final class RecursionBinder {
     }
   }
 
-  private BoundQuery step(Environment inside, SqlNode step, BoundQuery latest) {
+  private BoundQuery step(
+      Environment inside, SqlNode step, List<Variable> outputs, List<String> names) {
     reads = 0;
     WithQuery self =
         new WithQuery(
             name,
-            at -> {
+            (_, at) -> {
               if (++reads > 1) {
                 throw inside.invalid(
                     at, "The recursive query " + name + " may read itself only once");
               }
-              return latest;
+              return new BoundQuery(ReusedRows.read(latest(), outputs, inside.workspace()), names);
             });
     return QueryBinder.bind(inside.with(self), step);
+  }
+
+  private LogicalStore latest() {
+    if (latest == null) {
+      latest = environment.workspace().newStore(true, false);
+    }
+    return latest;
   }
 
   /// A decimal that grows gets all its digits at once, or `x + 0.1` would add one each time.

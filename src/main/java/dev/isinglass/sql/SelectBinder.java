@@ -3,13 +3,15 @@ package dev.isinglass.sql;
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.sql.Block.Clause;
+import dev.isinglass.sql.algebra.Analytic;
+import dev.isinglass.sql.algebra.LogicalSort;
+import dev.isinglass.sql.algebra.OrderKey;
 import dev.isinglass.sql.parser.Mark;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -18,7 +20,6 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWindow;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /// Binds one SELECT and stacks its nodes in the order in which SQL evaluates its clauses.
@@ -30,10 +31,13 @@ final class SelectBinder {
   private final @Nullable SqlOrderBy orderBy;
 
   private SelectBinder(
-      Environment environment, Source source, List<SqlNode> items, @Nullable SqlOrderBy orderBy) {
+      Environment environment,
+      FromClause source,
+      List<SqlNode> items,
+      @Nullable SqlOrderBy orderBy) {
     this.environment = environment;
     this.block = new Block(environment, source, Clause.SELECT);
-    this.pipeline = new Pipeline(block, source.rel());
+    this.pipeline = new Pipeline(block, source.rows());
     this.list = new SelectList(block, items);
     this.orderBy = orderBy;
   }
@@ -47,16 +51,16 @@ final class SelectBinder {
       distinctOn = first.getOperandList();
       items = items.subList(1, items.size());
     }
-    Source source = FromBinder.bind(environment, select.getFrom());
+    FromClause source = FromBinder.bind(environment, select.getFrom());
     return new SelectBinder(environment, source, items, orderBy).bind(select, distinctOn);
   }
 
   /// ORDER BY on a query that is no plain SELECT.
   static BoundQuery order(Environment environment, BoundQuery query, SqlOrderBy orderBy) {
     List<SqlNode> star = List.of(SqlIdentifier.star(orderBy.getParserPosition()));
-    SelectBinder binder = new SelectBinder(environment, Source.of("", query), star, orderBy);
+    SelectBinder binder = new SelectBinder(environment, FromClause.of("", query), star, orderBy);
     List<Ordered> order = binder.order();
-    if (!binder.block.slots(Slot.Measure.class).isEmpty()) {
+    if (!binder.block.slots(Slot.Aggregated.class).isEmpty()) {
       throw environment.invalid(orderBy.orderList, "This ORDER BY cannot hold an aggregate");
     }
     binder.pipeline.windows();
@@ -123,7 +127,7 @@ final class SelectBinder {
   }
 
   private void group() {
-    boolean aggregates = !block.slots(Slot.Measure.class).isEmpty();
+    boolean aggregates = !block.slots(Slot.Aggregated.class).isEmpty();
     if (block.grouping == null && aggregates && block.ungroupedReference != null) {
       SqlNode reference = block.ungroupedReference;
       throw environment.invalid(
@@ -134,7 +138,7 @@ final class SelectBinder {
       if (grouping.keys().isEmpty() && !aggregates) {
         // A node needs a column.
         block.column(
-            new Slot.Measure(SqlStdOperatorTable.COUNT, List.of(), false, Expr.TRUE, List.of()),
+            new Slot.Aggregated(GeneralAggregates.COUNT, List.of(), false, Expr.TRUE, List.of()),
             DataType.BIGINT);
       }
       pipeline.group(grouping);
@@ -156,8 +160,10 @@ final class SelectBinder {
   private void keepFirstRows(List<Expr> keys, List<Ordered> order) {
     List<Ordered> within = order.stream().filter(key -> !keys.contains(key.value())).toList();
     Slot number =
-        new Slot.Analytic(
-            SqlStdOperatorTable.ROW_NUMBER, List.of(), false, false, new WindowSpec(keys, within));
+        new Slot.Windowed(
+            new Analytic.Positional(Analytic.Position.ROW_NUMBER, false),
+            List.of(),
+            new WindowSpec(keys, within));
     // The same call in the select list was numbered before QUALIFY and unnest changed the rows.
     Expr column = block.newColumn(number, DataType.BIGINT);
     pipeline.windows();
@@ -181,31 +187,29 @@ final class SelectBinder {
       }
       keys.add(columns.indexOf(key.value()));
     }
-    RelNode rel = pipeline.project(columns, names);
+    BoundRows rows = pipeline.project(columns, names);
     if (distinct) {
-      rel = Grouping.distinct(rel);
+      rows = rows.distinct();
     }
     if (!order.isEmpty()) {
-      rel = sort(rel, order, keys);
+      rows = sort(rows, order, keys);
     }
-    if (rel.getRowType().getFieldCount() > values.size()) {
-      rel = Rels.project(rel, Rels.columns(rel).subList(0, values.size()));
-    }
-    List<Expr> outputs = new ArrayList<>(Rels.columns(rel));
+    rows = new BoundRows(rows.node(), rows.columns().subList(0, values.size()));
+    List<Expr> outputs = new ArrayList<>(rows.references());
     for (int i = 0; i < values.size(); i++) {
       if (values.get(i) instanceof Expr.Literal literal) {
         outputs.set(i, literal);
       }
     }
-    return new BoundQuery(rel, list.names(), outputs);
+    return new BoundQuery(rows, list.names(), outputs);
   }
 
   /// Adds a column for each key that a sort cannot take as it is.
   ///
   /// @param keys where the value of each item of `order` is
-  private static RelNode sort(RelNode input, List<Ordered> order, List<Integer> keys) {
-    List<Expr> columns = new ArrayList<>(Rels.columns(input));
-    int width = columns.size();
+  private static BoundRows sort(BoundRows input, List<Ordered> order, List<Integer> keys) {
+    List<Expr> columns = new ArrayList<>(input.references());
+
     List<Ordered> sortable = new ArrayList<>();
     for (int i = 0; i < order.size(); i++) {
       Ordered item = order.get(i);
@@ -215,11 +219,8 @@ final class SelectBinder {
         columns.add(sortable.getLast().value());
       }
     }
-    return LogicalSort.create(
-        columns.size() == width ? input : Rels.project(input, columns),
-        Ordered.collation(
-            sortable, Ordered.values(sortable).stream().map(columns::indexOf).toList()),
-        null,
-        null);
+    BoundRows rows = input.project(columns);
+    List<OrderKey> by = Ordered.keys(sortable, value -> rows.columns().get(columns.indexOf(value)));
+    return rows.with(new LogicalSort(rows.node(), by, 0, LogicalSort.ALL));
   }
 }

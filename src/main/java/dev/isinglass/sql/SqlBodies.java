@@ -10,7 +10,6 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.plugin.SqlBodiedFunction;
 import dev.isinglass.sql.Block.Clause;
-import dev.isinglass.sql.algebra.RelTypes;
 import dev.isinglass.sql.parser.ParsedSql;
 import dev.isinglass.sql.parser.Parser;
 import dev.isinglass.sql.parser.TypeName;
@@ -114,7 +113,12 @@ final class SqlBodies {
                 .map(each -> new Field(each.name(), type(each.type()).type()))
                 .toList());
     Scope scope = Scope.of(function.name(), arguments.names(), Exprs.columnsOf(arguments.types()));
-    Block block = new Block(environment, scope, RelTypes.rowType(arguments), Clause.BODY);
+    Block block =
+        new Block(
+            environment,
+            scope,
+            environment.workspace().newVariables(arguments.fields()),
+            Clause.BODY);
     Expr value = block.bind(sql.root());
     TypeName result = type(function.returnType());
     boolean numbers = value.type().kind().isNumeric() && result.type().kind().isNumeric();

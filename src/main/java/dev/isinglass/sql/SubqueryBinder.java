@@ -5,24 +5,22 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Signature;
 import dev.isinglass.expr.nested.NestedFunctions;
 import dev.isinglass.expr.number.MathFunctions;
 import dev.isinglass.sql.Block.Clause;
-import dev.isinglass.sql.algebra.LogicalWithQuery;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.CorrelationId;
+import java.util.Map;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.jspecify.annotations.Nullable;
 
 /// Binds a query inside an expression.
 final class SubqueryBinder {
   private final Block block;
   private final BoundQuery query;
-  private final @Nullable CorrelationId variable;
+  private final Map<Integer, Variable> groupKeys;
   private final Analysis.Usage usage;
 
   private SubqueryBinder(Block block, SqlNode node) {
@@ -34,7 +32,7 @@ final class SubqueryBinder {
     OuterRow row = new OuterRow(block);
     this.block = block;
     this.query = QueryBinder.bind(environment.inside(row), node);
-    this.variable = row.variable();
+    this.groupKeys = row.groupKeys();
     environment.analysis().countJoin();
     this.usage = environment.analysis().usage().since(before);
   }
@@ -42,15 +40,15 @@ final class SubqueryBinder {
   static Expr scalar(Block block, SqlNode node) {
     SubqueryBinder binder = new SubqueryBinder(block, node);
     binder.checkWidth(1);
-    RelNode rel = binder.query.rel();
+    BoundRows rows = binder.query.rows();
     return binder.slot(
-        SqlKind.SCALAR_QUERY, rel, List.of(), SqlKind.OTHER, Rels.columns(rel).getFirst().type());
+        SqlKind.SCALAR_QUERY, rows, List.of(), SqlKind.EQUALS, rows.references().getFirst().type());
   }
 
   static Expr exists(Block block, SqlNode node) {
     SubqueryBinder binder = new SubqueryBinder(block, node);
     return binder.slot(
-        SqlKind.EXISTS, binder.query.rel(), List.of(), SqlKind.OTHER, DataType.BOOLEAN);
+        SqlKind.EXISTS, binder.query.rows(), List.of(), SqlKind.EQUALS, DataType.BOOLEAN);
   }
 
   static Expr quantified(
@@ -62,22 +60,22 @@ final class SubqueryBinder {
       throw block.environment.unsupported(
           node, "Comparing several columns with a sub-query, except by IN,");
     }
-    List<Expr> columns = Rels.columns(binder.query.rel());
+    List<Expr> columns = binder.query.rows().references();
     List<Expr> operands = new ArrayList<>();
     for (int i = 0; i < left.size(); i++) {
       Signature signature =
           Builtin.EQUAL.declaration().resolve(List.of(left.get(i), columns.get(i)));
       operands.add(Calls.cast(left.get(i), signature.arguments().getFirst()));
     }
-    RelNode rel = binder.query.castTo(operands.stream().map(Expr::type).toList());
+    BoundRows rows = binder.query.castTo(operands.stream().map(Expr::type).toList());
     boolean ordersFloats =
         operands.getFirst().type().kind().isFloat()
             && sought != SqlKind.EQUALS
             && sought != SqlKind.NOT_EQUALS;
     if (all && ordersFloats) {
-      return Calls.not(binder.someFloatFails(rel, operands.getFirst(), sought));
+      return Calls.not(binder.someFloatFails(rows, operands.getFirst(), sought));
     }
-    Expr some = binder.slot(SqlKind.SOME, rel, operands, sought, DataType.BOOLEAN);
+    Expr some = binder.slot(SqlKind.SOME, rows, operands, sought, DataType.BOOLEAN);
     return all ? Calls.not(some) : some;
   }
 
@@ -117,24 +115,27 @@ final class SubqueryBinder {
 
   /// `x > y` fails where `x <= y`, and also where either is NaN, which as a comparison of two
   /// BOOLEANs is `NOT isnan(x) <= isnan(y)`.
-  private Expr someFloatFails(RelNode values, Expr operand, SqlKind opposite) {
-    LogicalWithQuery rel = new LogicalWithQuery("the sub-query", values);
+  private Expr someFloatFails(BoundRows values, Expr operand, SqlKind opposite) {
+    ReusedRows rows = new ReusedRows("the sub-query", values, true);
+    BoundRows numbers = rows.use(block.environment);
     block.environment.analysis().count(usage);
     Expr value = block.share(operand, 2);
-    RelNode nans =
-        Rels.project(rel.use(), List.of(Calls.of(MathFunctions.IS_NAN, Rels.columns(rel))));
+    BoundRows nans =
+        rows.use(block.environment)
+            .project(List.of(Calls.of(MathFunctions.IS_NAN, values.references())));
     Expr isNumber = Calls.not(Calls.of(MathFunctions.IS_NAN, value));
     return Calls.of(
         Builtin.OR,
-        slot(SqlKind.SOME, rel.use(), List.of(value), opposite, DataType.BOOLEAN),
+        slot(SqlKind.SOME, numbers, List.of(value), opposite, DataType.BOOLEAN),
         slot(SqlKind.SOME, nans, List.of(isNumber), SqlKind.LESS_THAN_OR_EQUAL, DataType.BOOLEAN));
   }
 
   private Expr slot(
-      SqlKind kind, RelNode rel, List<Expr> operands, SqlKind comparison, DataType type) {
+      SqlKind kind, BoundRows rows, List<Expr> operands, SqlKind comparison, DataType type) {
     boolean isVolatile = usage.volatileCalls() > 0 || operands.stream().anyMatch(block::isVolatile);
     return block.column(
-        new Slot.Subquery(kind, rel, operands, comparison, variable, isVolatile, usage.size()),
+        new Slot.Subquery(
+            kind, rows, operands, Comparisons.of(comparison), groupKeys, isVolatile, usage.size()),
         type);
   }
 

@@ -43,7 +43,7 @@ final class TableFunctions {
     if (call.operandCount() == 0) {
       throw environment.invalid(call, name + " needs a path, a glob or a list of them");
     }
-    Block block = new Block(environment, Source.oneRow(environment), Clause.FROM);
+    Block block = new Block(environment, FromClause.oneRow(environment), Clause.FROM);
     List<String> globs = constants(block, call.operand(0));
     Map<String, String> options = new LinkedHashMap<>();
     for (SqlNode option : call.getOperandList().subList(1, call.operandCount())) {

@@ -5,6 +5,7 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.plugin.InstalledFunction;
 import dev.isinglass.plugin.SqlBodiedFunction;
+import dev.isinglass.sql.algebra.Workspace;
 import dev.isinglass.storage.Tables;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +21,7 @@ public final class UserCalls {
   private final Supplier<Analysis> analysis;
 
   public UserCalls(Tables tables, Functions functions, SqlLimits limits) {
-    this.analysis = () -> new Analysis(tables, functions, limits, List.of());
+    this.analysis = () -> new Analysis(tables, functions, limits, List.of(), new Workspace());
   }
 
   /// Empty if the body reads a volatile value twice, which one expression cannot say.

@@ -8,6 +8,7 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Signature;
 import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.sql.Block.Clause;
+import dev.isinglass.sql.algebra.Analytic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -16,31 +17,18 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /// Binds a call that has an OVER clause.
 final class WindowBinder {
   /// The functions of a row's position, as against aggregates over a frame.
-  static final Map<String, SqlAggFunction> POSITIONAL =
-      Stream.of(
-              SqlStdOperatorTable.ROW_NUMBER,
-              SqlStdOperatorTable.RANK,
-              SqlStdOperatorTable.DENSE_RANK,
-              SqlStdOperatorTable.PERCENT_RANK,
-              SqlStdOperatorTable.CUME_DIST,
-              SqlStdOperatorTable.NTILE,
-              SqlStdOperatorTable.LAG,
-              SqlStdOperatorTable.LEAD,
-              SqlStdOperatorTable.FIRST_VALUE,
-              SqlStdOperatorTable.LAST_VALUE,
-              SqlStdOperatorTable.NTH_VALUE)
+  static final Map<String, Analytic.Position> POSITIONAL =
+      Stream.of(Analytic.Position.values())
           .collect(
               Collectors.toUnmodifiableMap(
-                  function -> function.getName().toLowerCase(Locale.ROOT), function -> function));
+                  function -> function.name().toLowerCase(Locale.ROOT), function -> function));
 
   static final List<Declaration> DEFINITIONS =
       List.of(
@@ -80,18 +68,16 @@ final class WindowBinder {
     }
     return new AggregateUse(block, call)
         .result(
-            (function, measure) ->
-                new Slot.Analytic(
-                    measure.function(),
-                    arguments(function, measure),
-                    measure.distinct(),
-                    false,
+            measure ->
+                new Slot.Windowed(
+                    new Analytic.Aggregated(measure.function(), measure.distinct()),
+                    arguments(measure.function(), measure),
                     window));
   }
 
-  /// Calcite's window calls have no order and no filter. The row's place stands for the order, and
+  /// A window's calls have no order and no filter. The row's place stands for the order, and
   /// a NULL, which an aggregate skips, for a row that the filter drops.
-  private static List<Expr> arguments(AggregateFunction function, Slot.Measure measure) {
+  private static List<Expr> arguments(AggregateFunction function, Slot.Aggregated measure) {
     List<Expr> args = new ArrayList<>(measure.args());
     boolean filtered = !measure.filter().equals(Expr.TRUE);
     boolean placed =
@@ -119,16 +105,16 @@ final class WindowBinder {
   }
 
   private static Expr positional(Block block, FunctionCall call, WindowSpec window) {
-    SqlAggFunction function = POSITIONAL.get(call.name());
+    Analytic.Position function = POSITIONAL.get(call.name());
     if (function == null) {
       throw block.environment.invalid(
           call.node(), "Only an aggregate or a window function takes OVER");
     }
-    if (call.hasAggregateClauses() || (call.nulls() != null && !function.allowsNullTreatment())) {
+    if (call.hasAggregateClauses() || (call.nulls() != null && !function.givesValue())) {
       throw block.environment.invalid(call.node(), call.name() + " takes no such clause");
     }
     List<Expr> args = block.bindAll(call.args());
-    Signature signature = signature(function.getKind(), args);
+    Signature signature = signature(function, args);
     if (signature == null
         || signature.arguments().size() != args.size()
         || !IntStream.range(0, args.size())
@@ -139,11 +125,12 @@ final class WindowBinder {
     }
     boolean ignoreNulls = call.nulls() == SqlKind.IGNORE_NULLS;
     return block.column(
-        new Slot.Analytic(function, signature.coerce(args), false, ignoreNulls, window),
+        new Slot.Windowed(
+            new Analytic.Positional(function, ignoreNulls), signature.coerce(args), window),
         signature.result());
   }
 
-  private static @Nullable Signature signature(SqlKind function, List<Expr> args) {
+  private static @Nullable Signature signature(Analytic.Position function, List<Expr> args) {
     DataType value = args.isEmpty() ? DataType.NULL : args.getFirst().type();
     return switch (function) {
       case PERCENT_RANK, CUME_DIST -> new Signature(List.of(), DataType.DOUBLE);

@@ -1,28 +1,37 @@
 package dev.isinglass.sql;
 
 import dev.isinglass.expr.Expr;
+import dev.isinglass.sql.algebra.WindowFrame;
 import java.util.List;
-import org.apache.calcite.rex.RexWindowBound;
-import org.apache.calcite.rex.RexWindowBounds;
-import org.apache.calcite.rex.RexWindowExclusion;
+import org.jspecify.annotations.Nullable;
 
 /// A window's partitioning, order and frame.
 record WindowSpec(
     List<Expr> partition,
     List<Ordered> order,
-    boolean rows,
-    RexWindowBound start,
-    RexWindowBound end,
-    RexWindowExclusion exclusion) {
+    WindowFrame.Unit unit,
+    End start,
+    End end,
+    WindowFrame.Exclusion exclusion) {
+  /// One end of a frame, as it is written.
+  ///
+  /// @param side -1 for PRECEDING, 0 for CURRENT ROW and 1 for FOLLOWING
+  /// @param offset 0 or more; null for UNBOUNDED and CURRENT ROW
+  record End(int side, Expr.@Nullable Literal offset) {
+    boolean isUnbounded() {
+      return side != 0 && offset == null;
+    }
+  }
+
   /// With the default frame: all rows up to the current one's last peer.
   WindowSpec(List<Expr> partition, List<Ordered> order) {
     this(
         partition,
         order,
-        false,
-        RexWindowBounds.UNBOUNDED_PRECEDING,
-        RexWindowBounds.CURRENT_ROW,
-        RexWindowExclusion.EXCLUDE_NO_OTHER);
+        WindowFrame.Unit.RANGE,
+        new End(-1, null),
+        new End(0, null),
+        WindowFrame.Exclusion.NO_OTHERS);
   }
 
   /// The same window, by keys that a sort can take.
@@ -30,7 +39,7 @@ record WindowSpec(
     return new WindowSpec(
         partition.stream().map(key -> new Ordered(key, false, false).sortable().value()).toList(),
         order.stream().map(Ordered::sortable).toList(),
-        rows,
+        unit,
         start,
         end,
         exclusion);

@@ -2,17 +2,13 @@ package dev.isinglass.sql;
 
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.sql.algebra.Rexes;
-import dev.isinglass.sql.algebra.WindowFrames;
+import dev.isinglass.sql.algebra.WindowFrame;
 import dev.isinglass.sql.parser.Mark;
 import java.time.Duration;
 import java.time.Period;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexWindowBound;
-import org.apache.calcite.rex.RexWindowBounds;
 import org.apache.calcite.rex.RexWindowExclusion;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -72,44 +68,51 @@ final class WindowSpecBinder {
     if (groups && order.isEmpty()) {
       throw environment.invalid(unit, "A GROUPS frame needs an ORDER BY");
     }
-    Function<SqlNode, RexNode> offset =
-        node -> {
-          if (!window.isRows()) {
-            return environment.at(node, () -> distance(node, order));
-          }
-          RexNode count = Rexes.literal(Literals.count(environment, node, block.bind(node)));
-          return groups ? WindowFrames.groups(count) : count;
-        };
-    RexWindowBound start = bound(window.getLowerBound(), offset);
-    RexWindowBound end = bound(window.getUpperBound(), offset);
-    if (start.isUnboundedFollowing() || end.isUnboundedPreceding() || side(start) > side(end)) {
+    Function<SqlNode, Expr.Literal> offset =
+        node ->
+            window.isRows()
+                ? Literals.count(environment, node, block.bind(node))
+                : environment.at(node, () -> distance(node, order));
+    WindowSpec.End start = end(window.getLowerBound(), offset);
+    WindowSpec.End end = end(window.getUpperBound(), offset);
+    if (start.side() > end.side()
+        || (start.isUnbounded() && start.side() > 0)
+        || (end.isUnbounded() && end.side() < 0)) {
       throw environment.invalid(unit, "This frame ends before it starts");
     }
+    // A frame that means the same as the RANGE frame is written as that.
+    boolean counted =
+        groups
+            ? start.offset() != null || end.offset() != null
+            : window.isRows() && !(start.isUnbounded() && end.isUnbounded());
+    WindowFrame.Unit counts = groups ? WindowFrame.Unit.GROUPS : WindowFrame.Unit.ROWS;
     return new WindowSpec(
-        partition,
-        order,
-        window.isRows() && !groups,
-        start,
-        end,
-        RexWindowExclusion.create(window.getExclude()));
+        partition, order, counted ? counts : WindowFrame.Unit.RANGE, start, end, exclusion(window));
   }
 
-  private static RexWindowBound bound(@Nullable SqlNode node, Function<SqlNode, RexNode> offset) {
+  private static WindowSpec.End end(
+      @Nullable SqlNode node, Function<SqlNode, Expr.Literal> offset) {
     if (node instanceof SqlCall call) {
-      RexNode distance = offset.apply(call.operand(0));
-      return call.getKind() == SqlKind.PRECEDING
-          ? RexWindowBounds.preceding(distance)
-          : RexWindowBounds.following(distance);
+      return new WindowSpec.End(
+          call.getKind() == SqlKind.PRECEDING ? -1 : 1, offset.apply(call.operand(0)));
     }
-    return node == null ? RexWindowBounds.CURRENT_ROW : RexWindowBounds.create(node, null);
+    if (node == null || SqlWindow.isCurrentRow(node)) {
+      return new WindowSpec.End(0, null);
+    }
+    return new WindowSpec.End(SqlWindow.isUnboundedPreceding(node) ? -1 : 1, null);
   }
 
-  private static int side(RexWindowBound bound) {
-    return bound.isCurrentRow() ? 0 : bound.isPreceding() ? -1 : 1;
+  private static WindowFrame.Exclusion exclusion(SqlWindow window) {
+    return switch (RexWindowExclusion.create(window.getExclude())) {
+      case EXCLUDE_NO_OTHER -> WindowFrame.Exclusion.NO_OTHERS;
+      case EXCLUDE_CURRENT_ROW -> WindowFrame.Exclusion.CURRENT_ROW;
+      case EXCLUDE_GROUP -> WindowFrame.Exclusion.GROUP;
+      case EXCLUDE_TIES -> WindowFrame.Exclusion.TIES;
+    };
   }
 
   /// The offset of a RANGE frame.
-  private RexNode distance(SqlNode node, List<Ordered> order) {
+  private Expr.Literal distance(SqlNode node, List<Ordered> order) {
     if (order.size() != 1) {
       throw environment.invalid(
           node, "A RANGE frame with an offset needs exactly one ORDER BY key");
@@ -122,7 +125,7 @@ final class WindowSpecBinder {
     if (!(sum.args().getLast() instanceof Expr.Literal offset) || !isLength(offset.value())) {
       throw environment.invalid(node, "A frame's offset must be a constant, 0 or more");
     }
-    return Rexes.literal(offset);
+    return offset;
   }
 
   private static boolean isLength(@Nullable Object offset) {

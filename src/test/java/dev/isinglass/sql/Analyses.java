@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.plugin.Functions;
-import dev.isinglass.sql.algebra.Rexes;
+import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.LogicalProject;
+import dev.isinglass.sql.algebra.Workspace;
 import java.util.Arrays;
-import org.apache.calcite.rel.logical.LogicalProject;
 
 /// Analyzes statements over [FakeTables].
 final class Analyses {
@@ -16,7 +17,12 @@ final class Analyses {
   static Statement.Query query(Functions functions, String sql, Object... parameters) {
     return (Statement.Query)
         Analyzer.analyze(
-            sql, Arrays.asList(parameters), new FakeTables(), functions, SqlLimits.DEFAULT);
+            sql,
+            Arrays.asList(parameters),
+            new FakeTables(),
+            functions,
+            SqlLimits.DEFAULT,
+            new Workspace());
   }
 
   static Statement.Query query(String sql, Object... parameters) {
@@ -25,9 +31,8 @@ final class Analyses {
 
   /// One expression over `obs`, or over what is computed before it.
   static Expr expression(Functions functions, String expression, Object... parameters) {
-    LogicalProject project =
-        (LogicalProject) query(functions, "SELECT " + expression + " FROM obs", parameters).rel();
-    return Rexes.toExpr(project.getProjects().getFirst());
+    LogicalNode plan = query(functions, "SELECT " + expression + " FROM obs", parameters).plan();
+    return ((LogicalProject) plan.input()).values().get(plan.outputs().getFirst());
   }
 
   static IsinglassException failure(String sql, Object... parameters) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.plugin.Functions;
+import dev.isinglass.sql.algebra.Workspace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -142,7 +143,8 @@ class AnalyzerTest {
         List.of("b/**"),
         tables,
         Functions.empty(),
-        SqlLimits.DEFAULT);
+        SqlLimits.DEFAULT,
+        new Workspace());
 
     assertThat(tables.reads)
         .containsExactly(
@@ -196,7 +198,8 @@ class AnalyzerTest {
                 List.of(),
                 new FakeTables(),
                 Functions.empty(),
-                SqlLimits.DEFAULT))
+                SqlLimits.DEFAULT,
+                new Workspace()))
         .isInstanceOfSatisfying(
             Statement.Explain.class, explain -> assertThat(explain.analyze()).isTrue());
     assertThatThrownBy(() -> query("EXPLAIN DELETE FROM obs")).hasMessageContaining("read-only");

@@ -112,8 +112,8 @@ class UserFunctionsTest {
   private static long randomCalls(Functions functions, String expression) {
     String plan =
         RelOptUtil.toString(
-            Analyses.query(functions, "SELECT " + expression + " AS x FROM obs").rel());
-    return plan.split("RANDOM\\(", -1).length - 1L;
+            Analyses.query(functions, "SELECT " + expression + " AS x FROM obs").plan());
+    return plan.split("random\\(", -1).length - 1L;
   }
 
   private static List<DataType> argumentTypes(String call) {

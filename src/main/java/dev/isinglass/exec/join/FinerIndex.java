@@ -9,10 +9,10 @@ import dev.isinglass.exec.Cancellation;
 import dev.isinglass.exec.RowBuffer;
 import dev.isinglass.exec.scalar.Evaluator;
 import dev.isinglass.exec.scalar.ExpressionCompiler;
+import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.plan.logical.Predicates;
-import dev.isinglass.plan.logical.Relations;
+import dev.isinglass.expr.Traits;
 import dev.isinglass.plan.physical.Join;
 import dev.isinglass.plan.physical.PlanNode;
 import dev.isinglass.plan.physical.Project;
@@ -81,7 +81,11 @@ final class FinerIndex {
   BiPredicate<Batch, int[]> prober(Memory scratch) {
     UnaryOperator<Batch> keys = projection(leftKeys, compiler, scratch);
     BiConsumer<Batch, int[]> prober = table.prober(scratch);
-    int[] read = Relations.reads(leftKeys.exprs()).stream().toArray();
+    int[] read =
+        leftKeys.exprs().stream()
+            .flatMapToInt(key -> Exprs.columns(key).stream())
+            .distinct()
+            .toArray();
     return (batch, ids) -> {
       // An error in reading a column, as from a damaged file, cannot be retried.
       for (int column : read) {
@@ -99,10 +103,6 @@ final class FinerIndex {
   /// A join of just the keys of both sides, with the equalities of the condition among them.
   private static Join withEqualities(Join node) {
     int width = node.left().schema().types().size();
-    BitSet left = new BitSet();
-    left.set(0, width);
-    BitSet right = new BitSet();
-    right.set(width, width + node.right().schema().types().size());
     List<Expr> lefts = new ArrayList<>();
     List<Expr> rights = new ArrayList<>();
     List<Join.Key> keys = new ArrayList<>();
@@ -112,12 +112,13 @@ final class FinerIndex {
       keys.add(new Join.Key(keys.size(), keys.size(), key.nullsEqual()));
     }
     for (Expr conjunct : Exprs.conjuncts(node.condition())) {
-      Predicates.Equality equality = Predicates.equality(conjunct, left, right).orElse(null);
-      if (equality != null) {
-        lefts.add(equality.left());
-        rights.add(Exprs.remap(equality.right(), column -> column - width));
-        keys.add(new Join.Key(keys.size(), keys.size(), equality.nullsEqual()));
-      } else if (!Predicates.isSafe(conjunct)) {
+      List<Expr> sides = equalSides(conjunct, width);
+      if (!sides.isEmpty()) {
+        lefts.add(sides.getFirst());
+        rights.add(Exprs.remap(sides.getLast(), column -> column - width));
+        keys.add(
+            new Join.Key(keys.size(), keys.size(), Exprs.isCall(conjunct, Builtin.NOT_DISTINCT)));
+      } else if (Traits.canFail(conjunct) || Exprs.isVolatile(conjunct)) {
         break;
       }
     }
@@ -161,5 +162,21 @@ final class FinerIndex {
         Batch.of(
             batch.size(),
             columns.stream().map(column -> column.evaluate(batch)).toArray(Vector[]::new));
+  }
+
+  /// The left and the right side of an equality between the join's inputs; else none.
+  private static List<Expr> equalSides(Expr condition, int leftWidth) {
+    if ((Exprs.isCall(condition, Builtin.EQUAL) || Exprs.isCall(condition, Builtin.NOT_DISTINCT))
+        && !Exprs.isVolatile(condition)) {
+      for (List<Expr> sides : List.of(condition.args(), condition.args().reversed())) {
+        BitSet left = Exprs.columns(sides.getFirst());
+        if (!left.isEmpty()
+            && left.length() <= leftWidth
+            && Exprs.columns(sides.getLast()).nextSetBit(0) >= leftWidth) {
+          return sides;
+        }
+      }
+    }
+    return List.of();
   }
 }

@@ -32,6 +32,7 @@ record Evaluators(
     }
     return switch (expr) {
       case Expr.Column(int index, DataType _) -> batch -> batch.column(index);
+      case Expr.Variable _ -> throw new IllegalArgumentException("Not lowered: " + expr);
       case Expr.Literal literal -> new Constant(literal, memory);
       case Expr.Call call when Exprs.isPluginCall(call) ->
           sized(call, new PluginEvaluator(call, this));

@@ -63,7 +63,7 @@ public final class KernelFolder implements ConstantFolder {
   private static boolean isFoldable(Expr expr) {
     return !(expr instanceof Expr.Literal)
         && !Exprs.isCall(expr, NestedFunctions.GENERATE_SERIES)
-        && !Exprs.contains(expr, part -> part instanceof Expr.Column)
+        && !Exprs.readsRow(expr)
         && !Exprs.isVolatile(expr);
   }
 

@@ -1,4 +1,4 @@
-/// The logical plan that the planner's rewrites work on.
+/// The rules and programs that rewrite the logical plan.
 @NullMarked
 package dev.isinglass.plan.logical;
 

@@ -4,8 +4,8 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Traits;
 import dev.isinglass.hooks.HookRewriter;
-import dev.isinglass.plan.logical.Predicates;
-import dev.isinglass.plan.logical.Relations;
+import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.tools.Predicates;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -32,7 +32,7 @@ final class Filters {
       }
     }
     safe.sort(Comparator.comparingInt(Traits::cost));
-    return Relations.concat(safe, ordered);
+    return Plans.concat(safe, ordered);
   }
 
   static Expr pruneBy(List<Expr> conditions) {

@@ -2,35 +2,20 @@ package dev.isinglass.plan.lower;
 
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Column;
+import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.plan.physical.PlanNode;
 import dev.isinglass.plan.physical.Project;
 import dev.isinglass.plan.physical.Share;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
-/// A physical node, and the logical column at each of its positions.
-record Lowered(PlanNode node, List<Column> layout) {
-  /// From a column's number to its position.
-  static IntUnaryOperator positionsIn(List<Column> layout) {
-    Map<Integer, Integer> positions = new HashMap<>();
-    for (int position = 0; position < layout.size(); position++) {
-      positions.putIfAbsent(layout.get(position).index(), position);
-    }
-    return number -> Objects.requireNonNull(positions.get(number), "A column was lost");
-  }
+/// A physical node, and the variable at each of its positions.
+record Lowered(PlanNode node, List<Variable> layout) {
 
-  IntUnaryOperator positions() {
-    return positionsIn(layout);
-  }
-
-  Expr bind(Expr expr) {
-    return Exprs.remap(expr, positions());
+  Positions positions() {
+    return new Positions(layout);
   }
 
   Lowered with(PlanNode other) {
@@ -42,8 +27,8 @@ record Lowered(PlanNode node, List<Column> layout) {
     if (node instanceof Share(var store, var definition, var body)) {
       return new Share(store, definition, with(body).project(values, names));
     }
-    IntUnaryOperator positions = positions();
-    List<Expr> exprs = values.stream().map(value -> Exprs.remap(value, positions)).toList();
+
+    List<Expr> exprs = values.stream().map(positions()::bind).toList();
     PlanNode input = node;
     if (node instanceof Project below
         && (onlySelects(below.exprs())

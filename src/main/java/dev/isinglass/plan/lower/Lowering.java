@@ -4,31 +4,9 @@ import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Expr.Column;
+import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.plan.join.Estimator;
-import dev.isinglass.plan.logical.Calls;
-import dev.isinglass.plan.logical.Predicates;
-import dev.isinglass.plan.logical.Properties;
-import dev.isinglass.plan.logical.Relation;
-import dev.isinglass.plan.logical.Relation.Assignment;
-import dev.isinglass.plan.logical.Relation.Compute;
-import dev.isinglass.plan.logical.Relation.Concat;
-import dev.isinglass.plan.logical.Relation.Flatten;
-import dev.isinglass.plan.logical.Relation.Group;
-import dev.isinglass.plan.logical.Relation.JoinKind;
-import dev.isinglass.plan.logical.Relation.Keep;
-import dev.isinglass.plan.logical.Relation.Order;
-import dev.isinglass.plan.logical.Relation.Over;
-import dev.isinglass.plan.logical.Relation.Pair;
-import dev.isinglass.plan.logical.Relation.Read;
-import dev.isinglass.plan.logical.Relation.Recursion;
-import dev.isinglass.plan.logical.Relation.Rows;
-import dev.isinglass.plan.logical.Relation.Stored;
-import dev.isinglass.plan.logical.Relation.Where;
-import dev.isinglass.plan.logical.Relation.With;
-import dev.isinglass.plan.logical.Relations;
-import dev.isinglass.plan.logical.Workspace;
+import dev.isinglass.plan.logical.join.Estimator;
 import dev.isinglass.plan.physical.Aggregate;
 import dev.isinglass.plan.physical.AggregateCall;
 import dev.isinglass.plan.physical.FallibleKey;
@@ -50,13 +28,33 @@ import dev.isinglass.plan.physical.Unnest;
 import dev.isinglass.plan.physical.ValuesNode;
 import dev.isinglass.plan.physical.Window;
 import dev.isinglass.plan.physical.WindowCall;
+import dev.isinglass.sql.algebra.JoinKind;
+import dev.isinglass.sql.algebra.LogicalAggregate;
+import dev.isinglass.sql.algebra.LogicalFilter;
+import dev.isinglass.sql.algebra.LogicalJoin;
+import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.LogicalProject;
+import dev.isinglass.sql.algebra.LogicalProject.Assignment;
+import dev.isinglass.sql.algebra.LogicalRecurse;
+import dev.isinglass.sql.algebra.LogicalScan;
+import dev.isinglass.sql.algebra.LogicalShare;
+import dev.isinglass.sql.algebra.LogicalSort;
+import dev.isinglass.sql.algebra.LogicalStore;
+import dev.isinglass.sql.algebra.LogicalStoreScan;
+import dev.isinglass.sql.algebra.LogicalTrim;
+import dev.isinglass.sql.algebra.LogicalUnion;
+import dev.isinglass.sql.algebra.LogicalUnnest;
+import dev.isinglass.sql.algebra.LogicalValues;
+import dev.isinglass.sql.algebra.LogicalWindow;
+import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.Workspace;
+import dev.isinglass.sql.algebra.tools.Predicates;
+import dev.isinglass.sql.algebra.tools.Properties;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 
 /// Gives each logical node its operators, and each column its position.
 public final class Lowering {
@@ -65,7 +63,7 @@ public final class Lowering {
   private final Estimator estimator;
 
   /// For each store, the scan of all its columns.
-  private final Map<Store, Lowered> stores = new HashMap<>();
+  private final Map<LogicalStore, Lowered> stores = new HashMap<>();
 
   private Lowering(Workspace workspace, Estimator estimator, boolean pruning) {
     this.estimator = estimator;
@@ -78,88 +76,89 @@ public final class Lowering {
   /// @param names for the outputs of `plan`
   /// @param pruning whether scans may skip what their conditions rule out
   public static PlanNode apply(
-      Relation plan,
-      List<String> names,
-      Workspace workspace,
-      Estimator estimator,
-      boolean pruning) {
-    return new Lowering(workspace, estimator, pruning).lower(plan).project(plan.outputs(), names);
+      LogicalNode plan, List<String> names, Estimator estimator, boolean pruning) {
+    return new Lowering(plan.workspace(), estimator, pruning)
+        .lower(plan)
+        .project(plan.outputs(), names);
   }
 
-  private Lowered lower(Relation relation) {
+  private Lowered lower(LogicalNode relation) {
     workspace.checkpoint();
     estimator.introduce(relation);
     return switch (relation) {
-      case Read read -> scan(read, List.of());
-      case Where(Read read, var conditions) -> scan(read, conditions);
-      case Where(var input, var conditions) -> filter(lower(input), conditions);
-      case Rows(var outputs, var rows) ->
-          new Lowered(new ValuesNode(new Schema(fields(outputs)), rows), outputs);
-      case Compute(var input, var assignments) -> compute(lower(input), assignments);
-      case Keep(var input, var outputs) ->
-          new Lowered(lower(input).project(outputs, names(outputs)), outputs);
-      case Pair pair -> join(pair);
-      case Group group -> aggregate(group);
-      case Order order -> order(order);
-      case Over over -> window(over);
-      case Concat concat -> new Lowered(new Union(branches(concat)), concat.outputs());
-      case With with -> share(with);
-      case Stored stored -> read(stored);
-      case Recursion recursion -> recurse(recursion);
-      case Flatten flatten -> unnest(flatten);
+      case LogicalScan scan -> scan(scan, List.of());
+      case LogicalFilter filter when filter.input() instanceof LogicalScan scan ->
+          scan(scan, filter.conditions());
+      case LogicalFilter filter -> filter(lower(filter.input()), filter.conditions());
+      case LogicalValues values ->
+          new Lowered(
+              new ValuesNode(new Schema(fields(values.outputs())), values.rows()),
+              values.outputs());
+      case LogicalProject project -> project(lower(project.input()), project.assignments());
+      case LogicalTrim trim ->
+          new Lowered(
+              lower(trim.input()).project(trim.outputs(), names(trim.outputs())), trim.outputs());
+      case LogicalJoin join -> join(join);
+      case LogicalAggregate aggregate -> aggregate(aggregate);
+      case LogicalSort sort -> sort(sort);
+      case LogicalWindow window -> window(window);
+      case LogicalUnion union -> new Lowered(new Union(branches(union)), union.outputs());
+      case LogicalShare share -> share(share);
+      case LogicalStoreScan stored -> read(stored);
+      case LogicalRecurse recurse -> recurse(recurse);
+      case LogicalUnnest unnest -> unnest(unnest);
     };
   }
 
-  private Lowered scan(Read read, List<Expr> conditions) {
-    IntUnaryOperator positions = Lowered.positionsIn(read.outputs());
-    List<Expr> bound = conditions.stream().map(term -> Exprs.remap(term, positions)).toList();
+  private Lowered scan(LogicalScan scan, List<Expr> conditions) {
+    List<Expr> bound = conditions.stream().map(new Positions(scan.outputs())::bind).toList();
     Expr pruneBy = pruning ? Filters.pruneBy(bound) : Expr.TRUE;
-    Scan scan =
+    Scan node =
         new Scan(
-            read.table(), read.positions(), pruneBy, Exprs.and(Filters.perRow(bound)), List.of());
-    return new Lowered(scan, read.outputs());
+            scan.table(), scan.positions(), pruneBy, Exprs.and(Filters.perRow(bound)), List.of());
+    return new Lowered(node, scan.outputs());
   }
 
   private static Lowered filter(Lowered input, List<Expr> conditions) {
     Expr predicate = Exprs.and(Filters.perRow(conditions));
     return predicate.equals(Expr.TRUE)
         ? input
-        : input.with(new Filter(input.node(), input.bind(predicate)));
+        : input.with(new Filter(input.node(), input.positions().bind(predicate)));
   }
 
-  private Lowered compute(Lowered input, List<Assignment> assignments) {
+  private Lowered project(Lowered input, List<Assignment> assignments) {
     if (assignments.isEmpty()) {
       return input;
     }
-    List<Column> layout =
-        Relations.concat(input.layout(), assignments.stream().map(Assignment::column).toList());
+    List<Variable> layout =
+        Plans.concat(input.layout(), assignments.stream().map(Assignment::column).toList());
     List<Expr> values =
-        Relations.concat(input.layout(), assignments.stream().map(Assignment::value).toList());
+        Plans.concat(input.layout(), assignments.stream().map(Assignment::value).toList());
     return new Lowered(input.project(values, names(layout)), layout);
   }
 
   /// The side with fewer rows is stored, wherever the join's type has a mirror image.
-  private Lowered join(Pair pair) {
+  private Lowered join(LogicalJoin join) {
     JoinKeys split =
-        JoinKeys.of(pair.conditions(), Relations.gives(pair.left()), Relations.gives(pair.right()));
+        JoinKeys.of(join.conditions(), Plans.gives(join.left()), Plans.gives(join.right()));
     Side left =
         side(
-            pair.left(),
+            join.left(),
             split.keys().stream().map(Predicates.Equality::left).toList(),
             split.canFail());
     // Where any right row is a partner, the first one decides.
     boolean anyRow =
-        !pair.kind().givesRight()
-            && Exprs.and(pair.exprs()).equals(Expr.TRUE)
-            && !Properties.hasAtMostOneRow(pair.right());
-    Relation partners = anyRow ? new Order(pair.right(), List.of(), 0, 1) : pair.right();
+        !join.kind().givesRight()
+            && Exprs.and(join.exprs()).equals(Expr.TRUE)
+            && !Properties.hasAtMostOneRow(join.right());
+    LogicalNode partners = anyRow ? new LogicalSort(join.right(), List.of(), 0, 1) : join.right();
     Side right =
         side(
             partners,
             split.keys().stream().map(Predicates.Equality::right).toList(),
             split.canFail());
     boolean mirrored =
-        pair.kind() != JoinKind.MARK && estimator.rows(pair.left()) < estimator.rows(partners);
+        join.kind() != JoinKind.MARK && estimator.rows(join.left()) < estimator.rows(partners);
     Side streamed = mirrored ? right : left;
     Side stored = mirrored ? left : right;
     List<Join.Key> keys = new ArrayList<>();
@@ -169,19 +168,19 @@ public final class Lowering {
               streamed.keys.get(keys.size()), stored.keys.get(keys.size()), key.nullsEqual()));
     }
     Expr condition = Exprs.and(split.rest());
-    List<Column> both = Relations.concat(streamed.rows.layout(), stored.rows.layout());
-    List<Column> layout = pair.kind().givesRight() ? both : left.rows.layout();
-    if (pair.mark() != null) {
+    List<Variable> both = Plans.concat(streamed.rows.layout(), stored.rows.layout());
+    List<Variable> layout = join.kind().givesRight() ? both : left.rows.layout();
+    if (join.mark() != null) {
       // A row that fails the conditions is no partner, so it must give FALSE and never NULL.
       Expr partner =
           condition.equals(Expr.TRUE) ? condition : Exprs.predicate(Builtin.IS_TRUE, condition);
-      condition = Exprs.and(List.of(partner, pair.mark().test()));
-      layout = Relations.concat(layout, List.of(pair.mark().column()));
+      condition = Exprs.and(List.of(partner, join.mark().test()));
+      layout = Plans.concat(layout, List.of(join.mark().column()));
     }
-    Expr bound = Exprs.remap(condition, Lowered.positionsIn(both));
+    Expr bound = new Positions(both).bind(condition);
     return new Lowered(
         new Join(
-            type(pair.kind(), mirrored),
+            type(join.kind(), mirrored),
             streamed.rows.node(),
             stored.rows.node(),
             keys,
@@ -194,26 +193,26 @@ public final class Lowering {
   private record Side(Lowered rows, List<Integer> keys) {}
 
   /// @param fallible whether the first key of either side can fail
-  private Side side(Relation input, List<Expr> keys, boolean fallible) {
+  private Side side(LogicalNode input, List<Expr> keys, boolean fallible) {
     List<Assignment> computed = new ArrayList<>();
-    List<Column> columns = new ArrayList<>();
+    List<Variable> columns = new ArrayList<>();
     for (Expr key : keys.subList(fallible ? 1 : 0, keys.size())) {
-      Column column =
-          key instanceof Column plain ? plain : workspace.newColumn("join_key", key.type());
+      Variable column =
+          key instanceof Variable plain ? plain : workspace.newVariable("join_key", key.type());
       if (!column.equals(key)) {
         computed.add(new Assignment(column, key));
       }
       columns.add(column);
     }
-    Lowered rows = compute(lower(input), computed);
+    Lowered rows = project(lower(input), computed);
     if (fallible) {
-      columns.addFirst(workspace.newColumn("join_key", keys.getFirst().type()));
+      columns.addFirst(workspace.newVariable("join_key", keys.getFirst().type()));
       rows =
           new Lowered(
-              new FallibleKey(rows.node(), rows.bind(keys.getFirst())),
-              Relations.concat(rows.layout(), columns.subList(0, 1)));
+              new FallibleKey(rows.node(), rows.positions().bind(keys.getFirst())),
+              Plans.concat(rows.layout(), columns.subList(0, 1)));
     }
-    return new Side(rows, Calls.remap(Relations.indexes(columns), rows.positions()));
+    return new Side(rows, rows.positions().of(columns));
   }
 
   private static Join.Type type(JoinKind kind, boolean mirrored) {
@@ -227,94 +226,103 @@ public final class Lowering {
     };
   }
 
-  private Lowered aggregate(Group group) {
-    Lowered input = lower(group.input());
-    IntUnaryOperator positions = input.positions();
+  private Lowered aggregate(LogicalAggregate aggregate) {
+    Lowered input = lower(aggregate.input());
+    Positions positions = input.positions();
     List<AggregateCall> calls =
-        group.measures().stream().map(measure -> Calls.remap(measure.call(), positions)).toList();
-    List<Integer> keys = Calls.remap(Relations.indexes(group.keys()), positions);
-    return new Lowered(new Aggregate(input.node(), keys, calls), group.outputs());
+        aggregate.measures().stream()
+            .map(measure -> positions.call(measure, workspace.field(measure.column())))
+            .toList();
+    List<Integer> keys = positions.of(aggregate.keys());
+    return new Lowered(new Aggregate(input.node(), keys, calls), aggregate.outputs());
   }
 
-  private Lowered order(Order order) {
-    Lowered input = lower(order.input());
+  private Lowered sort(LogicalSort sort) {
+    Lowered input = lower(sort.input());
     PlanNode node = input.node();
-    boolean sorts = !order.keys().isEmpty() && order.fetch() > 0;
+    boolean sorts = !sort.keys().isEmpty() && sort.fetch() > 0;
     if (sorts) {
-      node = new Sort(node, Calls.remapKeys(order.keys(), input.positions()), order.end(), null);
+      node = new Sort(node, input.positions().keys(sort.keys()), sort.end());
     }
-    boolean cuts = sorts ? order.offset() > 0 : order.limits();
-    return input.with(cuts ? new Limit(node, order.offset(), order.fetch()) : node);
+    boolean cuts = sorts ? sort.offset() > 0 : sort.limits();
+    return input.with(cuts ? new Limit(node, sort.offset(), sort.fetch()) : node);
   }
 
-  private Lowered window(Over over) {
-    Lowered input = lower(over.input());
-    IntUnaryOperator positions = input.positions();
-    List<Integer> partition = Calls.remap(over.partition(), positions);
-    List<SortKey> order = Calls.remapKeys(over.order(), positions);
+  private Lowered window(LogicalWindow window) {
+    Lowered input = lower(window.input());
+    Positions positions = input.positions();
+    List<Integer> partition = positions.of(window.partition());
+    List<SortKey> order = positions.keys(window.order());
     PlanNode sorted =
         Ordering.suits(Ordering.of(input.node()), partition, order)
             ? input.node()
-            : new Sort(input.node(), Ordering.forWindow(partition, order), Sort.ALL, null);
+            : new Sort(input.node(), Ordering.forWindow(partition, order), Sort.ALL);
     List<WindowCall> calls =
-        over.calls().stream().map(analytic -> Calls.remap(analytic.call(), positions)).toList();
+        window.calls().stream()
+            .map(analytic -> positions.call(analytic, workspace.field(analytic.column())))
+            .toList();
     return new Lowered(
         new Window(sorted, partition, order, calls),
-        Relations.concat(input.layout(), Properties.defines(over)));
+        Plans.concat(input.layout(), window.defines()));
   }
 
-  private List<PlanNode> branches(Concat concat) {
-    return IntStream.range(0, concat.branches().size()).mapToObj(i -> branch(concat, i)).toList();
+  private List<PlanNode> branches(LogicalUnion union) {
+    List<PlanNode> branches = new ArrayList<>();
+    for (LogicalNode input : union.inputs()) {
+      branches.add(
+          lower(input).project(union.sources().get(branches.size()), names(union.outputs())));
+    }
+    return branches;
   }
 
-  private PlanNode branch(Concat concat, int index) {
-    return lower(concat.branches().get(index))
-        .project(concat.sources().get(index), names(concat.outputs()));
-  }
-
-  private Lowered share(With with) {
-    Lowered definition = lower(with.definition());
+  private Lowered share(LogicalShare share) {
+    Lowered definition = lower(share.definition());
     PlanNode rows = definition.node();
     stores.put(
-        with.store(),
-        definition.with(new StoreScan(with.store(), rows.schema(), RowCount.of(rows))));
-    Lowered body = lower(with.body());
-    return body.with(new Share(with.store(), rows, body.node()));
+        share.store(),
+        definition.with(new StoreScan(physical(share.store()), rows.schema(), RowCount.of(rows))));
+    Lowered body = lower(share.body());
+    return body.with(new Share(physical(share.store()), rows, body.node()));
   }
 
-  private Lowered read(Stored stored) {
+  private Lowered read(LogicalStoreScan stored) {
     Lowered all = Objects.requireNonNull(stores.get(stored.store()));
     StoreScan shared = (StoreScan) all.node();
     Lowered own = all.with(new StoreScan(shared.store(), shared.schema(), shared.rows()));
     return new Lowered(own.project(stored.sources(), names(stored.outputs())), stored.outputs());
   }
 
-  private Lowered recurse(Recursion recursion) {
-    PlanNode seed = branch(recursion.rounds(), 0);
-    Store latest = recursion.latest();
-    RowCount rows = RowCount.estimated(estimator.rows(recursion.seed()));
+  private Lowered recurse(LogicalRecurse recurse) {
+    LogicalRecurse.Rounds rounds = recurse.rounds();
+    List<String> names = names(rounds.outputs());
+    PlanNode seed = lower(recurse.seed()).project(rounds.sources().getFirst(), names);
+    Store latest = physical(rounds.latest());
+    RowCount rows = RowCount.estimated(estimator.rows(recurse.seed()));
     stores.put(
-        latest, new Lowered(new StoreScan(latest, seed.schema(), rows), recursion.outputs()));
-    PlanNode step = branch(recursion.rounds(), 1);
+        rounds.latest(), new Lowered(new StoreScan(latest, seed.schema(), rows), rounds.outputs()));
+    PlanNode step = lower(recurse.step()).project(rounds.sources().getLast(), names);
     return new Lowered(
-        new Recurse(latest, seed, step, recursion.distinct(), recursion.wanted()),
-        recursion.outputs());
+        new Recurse(latest, seed, step, rounds.distinct(), recurse.wanted()), rounds.outputs());
   }
 
-  private Lowered unnest(Flatten flatten) {
-    Lowered input = lower(flatten.input());
-    List<Integer> lists = Calls.remap(flatten.columns(), input.positions());
+  private static Store physical(LogicalStore store) {
+    return new Store(store.number(), store.perRound(), store.canFail());
+  }
+
+  private Lowered unnest(LogicalUnnest unnest) {
+    Lowered input = lower(unnest.input());
+    List<Integer> lists = input.positions().of(unnest.columns());
     return new Lowered(
         new Unnest(
-            input.node(), lists, flatten.ordinality(), flatten.outer(), fields(flatten.produced())),
-        Relations.concat(input.layout(), flatten.produced()));
+            input.node(), lists, unnest.ordinality(), unnest.outer(), fields(unnest.defines())),
+        Plans.concat(input.layout(), unnest.defines()));
   }
 
-  private List<Field> fields(List<Column> columns) {
+  private List<Field> fields(List<Variable> columns) {
     return columns.stream().map(workspace::field).toList();
   }
 
-  private List<String> names(List<Column> columns) {
+  private List<String> names(List<Variable> columns) {
     return fields(columns).stream().map(Field::name).toList();
   }
 }

@@ -16,6 +16,10 @@ public record Sort(
     keys = List.copyOf(keys);
   }
 
+  public Sort(PlanNode input, List<SortKey> keys, long fetch) {
+    this(input, keys, fetch, null);
+  }
+
   @Override
   public PlanNode withInput(PlanNode input) {
     return new Sort(input, keys, fetch, cutoff);

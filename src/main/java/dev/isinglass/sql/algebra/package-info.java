@@ -1,4 +1,4 @@
-/// Isinglass's types, expressions and tables as nodes of Calcite's relational algebra.
+/// The logical algebra: the Calcite nodes that the binder builds and the planner's rules rewrite.
 @NullMarked
 package dev.isinglass.sql.algebra;
 

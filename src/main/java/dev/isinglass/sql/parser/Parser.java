@@ -49,7 +49,7 @@ public final class Parser {
       };
 
   static {
-    ParserLog.quieten();
+    CalciteLog.quieten();
   }
 
   private Parser() {}

@@ -72,7 +72,7 @@ public final class NothingPruned {
     }
     String obstacle =
         switch (expr) {
-          case Expr.Literal _ -> null;
+          case Expr.Literal _, Expr.Variable _ -> null;
           case Expr.Column column ->
               hasStatistics(column) ? null : "no statistics for " + schema.name(column.index());
 

@@ -1,0 +1,210 @@
+package dev.isinglass.plan.logical.join;
+
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.plan.logical.join.JoinGraph.Part;
+import dev.isinglass.plan.rule.LogicalProgram;
+import dev.isinglass.sql.algebra.JoinKind;
+import dev.isinglass.sql.algebra.LogicalFilter;
+import dev.isinglass.sql.algebra.LogicalJoin;
+import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.LogicalShare;
+import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.Workspace;
+import dev.isinglass.sql.algebra.tools.JoinRegion;
+import dev.isinglass.sql.algebra.tools.Predicates;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+
+/// Orders each region of inner joins, and moves semi and anti joins to where they do most good.
+///
+/// Conditions that can fail are applied last, in their own order, unless one of them is the only
+/// equality between two parts: that join needs it as its key.
+public final class JoinOrder implements LogicalProgram {
+  /// A semi join that keeps less than this is worth applying before the inner joins.
+  private static final double SELECTIVE_SHARE = 0.5;
+
+  private final Workspace workspace;
+  private final Estimator estimator;
+
+  public JoinOrder(Workspace workspace, Estimator estimator) {
+    this.estimator = estimator;
+    this.workspace = workspace;
+  }
+
+  @Override
+  public LogicalNode apply(LogicalNode plan) {
+    return order(plan);
+  }
+
+  private LogicalNode order(LogicalNode node) {
+    if (node instanceof LogicalShare share) {
+      LogicalNode ordered = order(share.definition());
+      estimator.introduce(new LogicalShare(share.store(), ordered, share.body()));
+      return new LogicalShare(share.store(), ordered, order(share.body()));
+    }
+    estimator.introduce(node);
+    // The semi and anti joins that stand directly on the region, lowest first.
+    Deque<LogicalJoin> filters = new ArrayDeque<>();
+    LogicalNode below = node;
+    while (below instanceof LogicalJoin join && isMovableFilter(join)) {
+      filters.addFirst(join);
+      below = join.left();
+    }
+    if (!(below instanceof LogicalJoin root && root.kind() == JoinKind.INNER)) {
+      return node.mapInputs(this::order);
+    }
+    JoinRegion region = JoinRegion.of(root);
+    List<LogicalNode> leaves = new ArrayList<>(region.leaves().stream().map(this::order).toList());
+    List<LogicalJoin> late = new ArrayList<>();
+    for (LogicalJoin original : filters) {
+      LogicalJoin filter =
+          original.with(original.left(), order(original.right()), original.conditions());
+      if (!applyEarly(filter, leaves)) {
+        late.add(filter);
+      }
+    }
+    LogicalNode tree = join(leaves, region.conditions());
+    for (LogicalJoin filter : late) {
+      tree = insert(filter, tree, smallestInput(filter, tree));
+    }
+    return tree;
+  }
+
+  private static boolean isMovableFilter(LogicalJoin join) {
+    return (join.kind() == JoinKind.SEMI || join.kind() == JoinKind.ANTI)
+        && !join.isGate()
+        && Predicates.allSafe(join.conditions());
+  }
+
+  private boolean applyEarly(LogicalJoin filter, List<LogicalNode> leaves) {
+    for (int i = 0; i < leaves.size(); i++) {
+      LogicalJoin onLeaf = filter.with(leaves.get(i), filter.right(), filter.conditions());
+      if (filter.kind() == JoinKind.SEMI
+          && fits(filter, leaves.get(i))
+          && estimator.keptShare(onLeaf) < SELECTIVE_SHARE) {
+        leaves.set(i, onLeaf);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean fits(LogicalJoin filter, LogicalNode input) {
+    BitSet available = Plans.gives(input);
+    available.or(Plans.gives(filter.right()));
+    return JoinGraph.covers(available, Plans.reads(filter.conditions()));
+  }
+
+  /// The part of the join tree with the fewest rows that has all the columns that the filter reads.
+  private LogicalNode smallestInput(LogicalJoin filter, LogicalNode tree) {
+    LogicalNode smallest = tree;
+    for (LogicalNode input : partsOf(tree)) {
+      if (fits(filter, input)) {
+        LogicalNode candidate = smallestInput(filter, input);
+        smallest = estimator.rows(candidate) < estimator.rows(smallest) ? candidate : smallest;
+      }
+    }
+    return smallest;
+  }
+
+  private static List<LogicalNode> partsOf(LogicalNode tree) {
+    if (JoinRegion.isInnerJoin(tree)) {
+      return tree.inputs();
+    }
+    return tree instanceof LogicalJoin join && isMovableFilter(join)
+        ? List.of(join.left())
+        : List.of();
+  }
+
+  private static LogicalNode insert(LogicalJoin filter, LogicalNode tree, LogicalNode place) {
+    if (tree.equals(place)) {
+      return filter.with(tree, filter.right(), filter.conditions());
+    }
+    return tree instanceof LogicalJoin
+        ? tree.mapInputs(input -> insert(filter, input, place))
+        : tree;
+  }
+
+  private LogicalNode join(List<LogicalNode> leaves, List<Expr> conditions) {
+    JoinGraph graph =
+        new JoinGraph(leaves, conditions.stream().filter(Predicates::isSafe).toList(), estimator);
+    JoinSearch search = new JoinSearch(graph, workspace);
+    List<Part> parts = new ArrayList<>(search.components());
+    List<Expr> earlier = new ArrayList<>();
+    List<Expr> waiting = new ArrayList<>();
+    for (Expr condition : conditions) {
+      if (Predicates.isSafe(condition)) {
+        earlier.add(condition);
+        continue;
+      }
+      waiting.add(condition);
+      if (Exprs.isVolatile(condition)) {
+        continue;
+      }
+      earlier.add(condition);
+      if (isKey(condition, graph, parts)) {
+        Part end = partsRead(condition, graph, parts).getLast();
+        BitSet joined = reach(condition, earlier, graph, parts);
+        List<Part> others =
+            parts.stream()
+                .filter(
+                    part -> part.leaves().intersects(joined) && !part.leaves().equals(end.leaves()))
+                .toList();
+        List<Expr> due =
+            waiting.stream()
+                .filter(
+                    term ->
+                        !Exprs.isVolatile(term) && JoinGraph.covers(joined, graph.leavesOf(term)))
+                .toList();
+        waiting.removeAll(due);
+        parts.removeIf(part -> part.leaves().intersects(joined));
+        parts.add(inWrittenOrder(graph.join(search.product(others), end, due), conditions));
+      }
+    }
+    return filtered(search.product(parts).relation(), waiting);
+  }
+
+  /// The leaves of the parts that a key reads, and of those that earlier conditions tie to them:
+  /// such a condition may remove the rows on which the key would fail.
+  private static BitSet reach(Expr key, List<Expr> earlier, JoinGraph graph, List<Part> parts) {
+    BitSet reached = graph.leavesOf(key);
+    List<BitSet> ties =
+        Plans.concat(
+            parts.stream().map(Part::leaves).toList(),
+            earlier.stream().map(graph::leavesOf).toList());
+    for (int size = 0; size < reached.cardinality(); ) {
+      size = reached.cardinality();
+      ties.stream().filter(reached::intersects).forEach(reached::or);
+    }
+    return reached;
+  }
+
+  /// A condition that follows the key need not be tested before it, which would take a nested loop.
+  private static Part inWrittenOrder(Part part, List<Expr> written) {
+    LogicalJoin join = (LogicalJoin) part.relation();
+    List<Expr> conditions =
+        join.conditions().stream().sorted(Comparator.comparingInt(written::indexOf)).toList();
+    return new Part(
+        part.leaves(), join.with(join.left(), join.right(), conditions), part.rows(), part.cost());
+  }
+
+  private static boolean isKey(Expr condition, JoinGraph graph, List<Part> parts) {
+    return JoinGraph.isEquality(condition) && partsRead(condition, graph, parts).size() > 1;
+  }
+
+  private static List<Part> partsRead(Expr condition, JoinGraph graph, List<Part> parts) {
+    BitSet read = graph.leavesOf(condition);
+    return parts.stream().filter(part -> part.leaves().intersects(read)).toList();
+  }
+
+  private static LogicalNode filtered(LogicalNode tree, List<Expr> conditions) {
+    return tree instanceof LogicalJoin join && join.kind() == JoinKind.INNER
+        ? join.with(join.left(), join.right(), Plans.concat(join.conditions(), conditions))
+        : LogicalFilter.of(tree, conditions);
+  }
+}

@@ -1,5 +1,0 @@
-/// Turns correlated sub-queries and IN into ordinary joins.
-@NullMarked
-package dev.isinglass.plan.subquery;
-
-import org.jspecify.annotations.NullMarked;

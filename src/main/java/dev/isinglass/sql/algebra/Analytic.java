@@ -1,0 +1,63 @@
+package dev.isinglass.sql.algebra;
+
+import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.aggregate.AggregateFunction;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/// One function of a [LogicalWindow], and the column that it fills.
+public record Analytic(
+    Variable column, Computation function, List<Variable> args, WindowFrame frame) {
+  /// What is computed for each row.
+  public sealed interface Computation {}
+
+  /// An aggregate over the row's frame.
+  public record Aggregated(AggregateFunction function, boolean distinct) implements Computation {}
+
+  /// A function of the row's position. Counts and offsets are BIGINT.
+  public record Positional(Position function, boolean ignoreNulls) implements Computation {}
+
+  /// Each is named as SQL names it.
+  public enum Position {
+    ROW_NUMBER,
+    RANK,
+    DENSE_RANK,
+    PERCENT_RANK,
+    CUME_DIST,
+    NTILE,
+    LAG,
+    LEAD,
+    FIRST_VALUE,
+    LAST_VALUE,
+    NTH_VALUE;
+
+    /// Whether it gives the value of another row, and so can skip NULLs.
+    public boolean givesValue() {
+      return compareTo(LAG) >= 0;
+    }
+  }
+
+  public List<Variable> reads() {
+    return Plans.concat(
+        args,
+        Stream.of(frame.start(), frame.end())
+            .filter(WindowFrame.Reaching.class::isInstance)
+            .map(bound -> ((WindowFrame.Reaching) bound).column())
+            .toList());
+  }
+
+  public Analytic rename(UnaryOperator<Variable> renaming) {
+    UnaryOperator<WindowFrame.Bound> bound =
+        old ->
+            old instanceof WindowFrame.Reaching(Variable reached)
+                ? new WindowFrame.Reaching(renaming.apply(reached))
+                : old;
+    return new Analytic(
+        renaming.apply(column),
+        function,
+        args.stream().map(renaming).toList(),
+        new WindowFrame(
+            frame.unit(), bound.apply(frame.start()), bound.apply(frame.end()), frame.exclusion()));
+  }
+}

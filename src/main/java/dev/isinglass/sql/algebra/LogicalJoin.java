@@ -1,0 +1,95 @@
+package dev.isinglass.sql.algebra;
+
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
+/// A join. Until it is decorrelated, its right side may read the columns of its left.
+public final class LogicalJoin extends LogicalNode {
+  /// The three-valued OR of `test` over a left row's partners: TRUE as a test makes it EXISTS, and
+  /// a comparison makes it ANY.
+  public record Marker(Variable column, Expr test) {}
+
+  private final JoinKind kind;
+  private final List<Expr> conditions;
+  private final @Nullable Marker mark;
+
+  public LogicalJoin(JoinKind kind, RelNode left, RelNode right, List<Expr> conditions) {
+    this(kind, left, right, conditions, null);
+  }
+
+  /// A join of any kind.
+  ///
+  /// @param conditions as in [LogicalFilter], over a pair of rows
+  /// @param mark present for [JoinKind#MARK] alone
+  public LogicalJoin(
+      JoinKind kind, RelNode left, RelNode right, List<Expr> conditions, @Nullable Marker mark) {
+    super(List.of(left, right));
+    this.kind = kind;
+    this.conditions = conditions;
+    this.mark = mark;
+  }
+
+  public JoinKind kind() {
+    return kind;
+  }
+
+  public LogicalNode left() {
+    return input();
+  }
+
+  public LogicalNode right() {
+    return of(getInput(1));
+  }
+
+  public List<Expr> conditions() {
+    return conditions;
+  }
+
+  public @Nullable Marker mark() {
+    return mark;
+  }
+
+  public LogicalJoin with(RelNode left, RelNode right, List<Expr> conditions) {
+    return new LogicalJoin(kind, left, right, conditions, mark);
+  }
+
+  /// Whether all that matters is if the right has a row. If it has none, the left must not be run.
+  public boolean isGate() {
+    return kind == JoinKind.SEMI && conditions.isEmpty();
+  }
+
+  @Override
+  public List<Variable> outputs() {
+    return Plans.concat(left().outputs(), kind.givesRight() ? right().outputs() : defines());
+  }
+
+  @Override
+  public List<Variable> defines() {
+    return mark == null ? List.of() : List.of(mark.column);
+  }
+
+  @Override
+  public List<Expr> exprs() {
+    return mark == null ? conditions : Plans.concat(conditions, List.of(mark.test));
+  }
+
+  @Override
+  public LogicalJoin mapExprs(UnaryOperator<Expr> conditions, UnaryOperator<Expr> values) {
+    return new LogicalJoin(
+        kind,
+        left(),
+        right(),
+        Exprs.conjuncts(conditions.apply(Exprs.and(this.conditions))),
+        mark == null ? null : new Marker(mark.column, values.apply(mark.test)));
+  }
+
+  @Override
+  public LogicalNode withInputs(List<? extends RelNode> inputs) {
+    return with(inputs.get(0), inputs.get(1), conditions);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.isinglass.sql.algebra.tools;
+
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.sql.algebra.JoinKind;
+import dev.isinglass.sql.algebra.LogicalFilter;
+import dev.isinglass.sql.algebra.LogicalJoin;
+import dev.isinglass.sql.algebra.LogicalNode;
+import java.util.ArrayList;
+import java.util.List;
+
+/// Adjacent inner joins as one product of `leaves`, filtered by `conditions` in the order in which
+/// the joins would apply them.
+public record JoinRegion(List<LogicalNode> leaves, List<Expr> conditions) {
+  public static boolean isInnerJoin(LogicalNode relation) {
+    return relation instanceof LogicalJoin join && join.kind() == JoinKind.INNER;
+  }
+
+  public static JoinRegion of(LogicalJoin root) {
+    JoinRegion region = new JoinRegion(new ArrayList<>(), new ArrayList<>());
+    region.addAll(root);
+    return region;
+  }
+
+  private void addAll(LogicalNode node) {
+    for (LogicalNode input : node.inputs()) {
+      // A volatile condition must see the very rows that it was written for.
+      if (isPart(input) && input.exprs().stream().noneMatch(Exprs::isVolatile)) {
+        addAll(input);
+      } else {
+        leaves.add(input);
+      }
+    }
+    conditions.addAll(node.exprs());
+  }
+
+  private static boolean isPart(LogicalNode node) {
+    return isInnerJoin(node)
+        || (node instanceof LogicalFilter filter && isInnerJoin(filter.input()));
+  }
+}

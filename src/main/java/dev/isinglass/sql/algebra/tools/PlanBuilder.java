@@ -1,0 +1,97 @@
+package dev.isinglass.sql.algebra.tools;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.sql.algebra.Analytic;
+import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.LogicalProject;
+import dev.isinglass.sql.algebra.LogicalProject.Assignment;
+import dev.isinglass.sql.algebra.LogicalWindow;
+import dev.isinglass.sql.algebra.OrderKey;
+import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.WindowFrame;
+import dev.isinglass.sql.algebra.Workspace;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/// A relation that grows a node at a time, for whatever needs new columns.
+public final class PlanBuilder {
+  private final Workspace workspace;
+  private final Map<Expr, Variable> computed = new HashMap<>();
+  private final List<Assignment> pending = new ArrayList<>();
+  private final BitSet pendingColumns = new BitSet();
+  private @Nullable BitSet outputs;
+  private LogicalNode relation;
+
+  public PlanBuilder(LogicalNode start) {
+    this.relation = start;
+    this.workspace = start.workspace();
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  public LogicalNode build() {
+    relation = LogicalProject.of(relation, pending);
+    pending.clear();
+    pendingColumns.clear();
+    outputs = null;
+    return relation;
+  }
+
+  /// Puts a node on top. It must keep all the columns that this builder has handed out.
+  public void add(UnaryOperator<LogicalNode> node) {
+    relation = node.apply(build());
+  }
+
+  /// A column that holds the value: the value itself, if it is one of the relation's columns.
+  public Variable column(Expr value, String name) {
+    // An outer query's column is copied, since an outer join above must be able to make it NULL.
+    if (value instanceof Variable column && gives(column)) {
+      return column;
+    }
+    Variable known = Exprs.isVolatile(value) ? null : computed.get(value);
+    if (known != null) {
+      return known;
+    }
+    if (Plans.touches(value, pendingColumns)) {
+      build();
+    }
+    Variable column = workspace.newVariable(name, value.type());
+    pending.add(new Assignment(column, value));
+    pendingColumns.set(column.number());
+    computed.put(value, column);
+    return column;
+  }
+
+  /// Numbers the rows of each partition from 1.
+  public Variable rowNumber(List<Variable> partition, List<OrderKey> order) {
+    Variable number = workspace.newVariable("row_number", DataType.BIGINT);
+    WindowFrame frame =
+        new WindowFrame(
+            WindowFrame.Unit.ROWS,
+            new WindowFrame.Unbounded(),
+            new WindowFrame.Offset(0),
+            WindowFrame.Exclusion.NO_OTHERS);
+    Analytic call =
+        new Analytic(
+            number, new Analytic.Positional(Analytic.Position.ROW_NUMBER, false), List.of(), frame);
+    add(input -> new LogicalWindow(input, partition, order, List.of(call)));
+    return number;
+  }
+
+  private boolean gives(Variable column) {
+    if (outputs == null) {
+      outputs = Plans.gives(relation);
+    }
+    return outputs.get(column.number()) || pendingColumns.get(column.number());
+  }
+}
