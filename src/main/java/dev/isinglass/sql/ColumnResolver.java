@@ -113,6 +113,10 @@ final class ColumnResolver {
       throw block.environment.invalid(
           name, "Column " + String.join(".", name.names) + " is ambiguous: it could be " + choices);
     }
+    String refusal = found.getFirst().refusal();
+    if (refusal != null) {
+      throw block.environment.invalid(name, refusal);
+    }
     return found.getFirst();
   }
 

@@ -5,6 +5,7 @@ import dev.isinglass.expr.Exprs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// The columns that a FROM clause offers.
 record Scope(List<Entry> entries) {
@@ -20,9 +21,15 @@ record Scope(List<Entry> entries) {
 
   /// @param table its table's name or alias; empty if there is none
   /// @param value over the columns of the FROM clause's node
-  record Entry(String table, String name, Expr value, Visibility visibility) {
+  /// @param refusal why no query may name it
+  record Entry(
+      String table, String name, Expr value, Visibility visibility, @Nullable String refusal) {
+    Entry(String table, String name, Expr value, Visibility visibility) {
+      this(table, name, value, visibility, null);
+    }
+
     Entry with(Visibility other) {
-      return new Entry(table, name, value, other);
+      return new Entry(table, name, value, other, refusal);
     }
   }
 
@@ -39,7 +46,7 @@ record Scope(List<Entry> entries) {
     List<Entry> all = new ArrayList<>(entries);
     for (Entry entry : right.entries) {
       Expr shifted = Exprs.remap(entry.value, column -> column + width);
-      all.add(new Entry(entry.table, entry.name, shifted, entry.visibility));
+      all.add(new Entry(entry.table, entry.name, shifted, entry.visibility, entry.refusal));
     }
     return new Scope(all);
   }

@@ -6,6 +6,7 @@ import dev.isinglass.report.SkippedFile;
 import dev.isinglass.report.Warning;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /// The files of a table as they were when a query first named it.
 public interface Table {
@@ -17,6 +18,15 @@ public interface Table {
 
   /// The files' columns, then the partition columns, and last of all [#FILE_COLUMN].
   Schema schema();
+
+  default ColumnNotes notes(int column) {
+    return column == schema().size() - 1 ? ColumnNotes.HIDDEN : ColumnNotes.NONE;
+  }
+
+  /// The columns that `*` stands for.
+  default List<Integer> visibleColumns() {
+    return IntStream.range(0, schema().size()).filter(i -> !notes(i).hidden()).boxed().toList();
+  }
 
   /// In a stable order: by path.
   List<DataFile> files();

@@ -108,9 +108,9 @@ final class ShortForms {
                     in.error(
                         ErrorCode.SYNTAX,
                         path,
-                        "A path in FROM ends in .parquet, .csv or .arrow; a table's name takes double"
+                        "A path in FROM ends in .parquet, .csv, .arrow, .nc or .zarr; a table's name takes double"
                             + " quotes"));
-    String reader = "read_" + format.name().toLowerCase(Locale.ROOT);
+    String reader = format.function();
     out.name(path, reader);
     out.add(path, "(");
     out.string(path, path.text());

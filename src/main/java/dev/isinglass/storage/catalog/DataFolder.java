@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -38,7 +37,10 @@ final class DataFolder {
     this.formats = new Formats(settings);
     this.finder =
         new FileFinder(
-            dataFolder, settings.ignoredNames(), name -> !formats.stem(name).equals(name));
+            dataFolder,
+            settings.ignoredNames(),
+            name -> !formats.stem(name).equals(name),
+            formats.folderDocuments());
     this.cache = new TableCache(formats, settings.metadataCacheBytes());
   }
 
@@ -72,7 +74,9 @@ final class DataFolder {
   List<Entry> entriesNamed(String name) {
     List<Entry> similar = tableEntries(name::equalsIgnoreCase);
     List<Entry> exact = similar.stream().filter(entry -> tableName(entry).equals(name)).toList();
-    return exact.isEmpty() ? similar : exact;
+    List<Entry> named = exact.isEmpty() ? similar : exact;
+    List<Entry> ofRows = named.stream().filter(entry -> !formats.holdsArrays(entry)).toList();
+    return ofRows.isEmpty() ? named : ofRows;
   }
 
   /// Someone who sees `notes.txt` in the folder and asks for `notes` needs more than "unknown".
@@ -138,7 +142,10 @@ final class DataFolder {
     if (found.isEmpty()) {
       unknown.add(file.path());
     }
-    return file instanceof UnreachableFile || found.equals(Optional.of(format));
+    return file instanceof UnreachableFile
+        || found
+            .filter(other -> other.equals(format) || format.alsoReads(other.kind()))
+            .isPresent();
   }
 
   private static String callText(FileFormat kind, List<String> globs) {
@@ -146,8 +153,6 @@ final class DataFolder {
         globs.stream()
             .map(glob -> "'" + glob.replace("'", "''") + "'")
             .collect(Collectors.joining(", "));
-    return "read_%s(%s)"
-        .formatted(
-            kind.name().toLowerCase(Locale.ROOT), globs.size() == 1 ? quoted : "[" + quoted + "]");
+    return "%s(%s)".formatted(kind.function(), globs.size() == 1 ? quoted : "[" + quoted + "]");
   }
 }

@@ -2,6 +2,7 @@ package dev.isinglass.storage.catalog;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.storage.file.ClaimedFolder;
 import dev.isinglass.storage.file.Entry;
 import dev.isinglass.storage.file.Folder;
 import dev.isinglass.storage.file.StoredFile;
@@ -9,10 +10,12 @@ import dev.isinglass.storage.file.UnreachableFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -23,8 +26,14 @@ final class FileFinder {
   private final List<NamePattern> ignored;
   private final String dataFolder;
   private final Predicate<String> isFileName;
+  private final Set<String> claims;
 
-  FileFinder(Path dataFolder, List<String> ignoredNames, Predicate<String> isFileName) {
+  FileFinder(
+      Path dataFolder,
+      List<String> ignoredNames,
+      Predicate<String> isFileName,
+      Set<String> claims) {
+    this.claims = claims;
     this.isFileName = isFileName;
     this.dataFolder = dataFolder.toAbsolutePath().normalize() + "/";
     this.ignored =
@@ -55,14 +64,23 @@ final class FileFinder {
     switch (entry) {
       case StoredFile file -> files.add(file);
       case Folder folder -> {
+        Set<String> documents = new HashSet<>();
         Predicate<String> wanted =
             name -> {
+              if (claims.contains(name)) {
+                documents.add(name);
+              }
               if (LakeFormat.mayBeLog(name)) {
                 logged.accept(folder);
               }
               return isVisible(name);
             };
-        folder.list(wanted).forEach(child -> collect(child, logged, files));
+        List<Entry> children = folder.list(wanted);
+        if (documents.isEmpty()) {
+          children.forEach(child -> collect(child, logged, files));
+        } else {
+          files.add(ClaimedFolder.of(folder, claims));
+        }
       }
     }
   }

@@ -6,6 +6,7 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.report.SkippedFile;
 import dev.isinglass.report.Warning;
+import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.storage.DataFile;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.TableReader;
@@ -27,6 +28,7 @@ final class MergedTable implements Table {
 
   private final String name;
   private final Schema schema;
+  private final List<ColumnNotes> notes;
   private final List<DataFile> files;
   private final List<SkippedFile> skipped;
   private final FileWarnings warnings = new FileWarnings();
@@ -42,7 +44,7 @@ final class MergedTable implements Table {
           ErrorCode.BAD_FILE,
           "The table "
               + name
-              + " has no Parquet, CSV or Arrow files"
+              + " has no Parquet, CSV, Arrow, NetCDF or Zarr files"
               + (otherFiles.isEmpty() ? "" : ". " + Formats.notRead(otherFiles.getFirst())));
     }
     List<SourceFile> kept = new ArrayList<>();
@@ -74,6 +76,7 @@ final class MergedTable implements Table {
     SchemaMerge merge = new SchemaMerge(kept);
     this.name = name;
     this.schema = merge.schema();
+    this.notes = merge.notes();
     this.clashes = merge.clashes();
     this.files = kept.stream().<DataFile>map(merge::bind).toList();
     this.skipped = List.copyOf(left);
@@ -105,7 +108,12 @@ final class MergedTable implements Table {
     return files.stream()
         .flatMap(file -> file.damage().stream())
         .findFirst()
-        .or(() -> clashes.values().stream().findFirst().map(MergedTable::clash));
+        .or(
+            () ->
+                clashes.entrySet().stream()
+                    .filter(it -> !notes(it.getKey()).hidden())
+                    .findFirst()
+                    .map(it -> clash(it.getValue())));
   }
 
   private static IsinglassException clash(String reason) {
@@ -120,6 +128,11 @@ final class MergedTable implements Table {
   @Override
   public Schema schema() {
     return schema;
+  }
+
+  @Override
+  public ColumnNotes notes(int column) {
+    return notes.get(column);
   }
 
   @Override

@@ -4,7 +4,9 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Schema;
+import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.storage.Table;
+import dev.isinglass.storage.format.FileContents;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -13,6 +15,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,6 +42,7 @@ final class SchemaMerge {
     final SourceFile first;
     final List<String> columnNames;
     final List<String> partitionNames;
+    final List<Column> columns = new ArrayList<>();
     int[] fileColumns = new int[0];
 
     Variant(SourceFile first, Collection<String> keys) {
@@ -55,6 +59,7 @@ final class SchemaMerge {
     final Set<String> partitionValues = new HashSet<>();
     // The files whose type for it is disregarded, and which read as if they lacked it.
     final Set<String> withoutValues = new HashSet<>();
+    final Set<ColumnNotes> notes = new LinkedHashSet<>();
     @Nullable String firstPartitioned;
     DataType partitionType = DataType.VARCHAR;
     boolean storedAsText;
@@ -89,6 +94,7 @@ final class SchemaMerge {
                 .toList());
     distinct.values().forEach(this::addColumns);
     files.forEach(this::addPartitions);
+    files.forEach(this::addNotes);
     List<Field> fields = new ArrayList<>();
     for (Column column : columns.values()) {
       if (!column.allReadAsText && CommonType.of(column.types.keySet()).isEmpty()) {
@@ -150,6 +156,7 @@ final class SchemaMerge {
     for (int index = 0; index < variant.columnNames.size(); index++) {
       String name = variant.columnNames.get(index);
       Column column = column(name);
+      variant.columns.add(column);
       DataType type = file.schema().type(index);
       column.storedAsText |= type.kind() == Kind.VARCHAR;
       if (!inPath.contains(names.key(name))) {
@@ -181,6 +188,22 @@ final class SchemaMerge {
         column.withoutValues.add(file.path());
       }
     }
+  }
+
+  private void addNotes(SourceFile file) {
+    FileContents contents = file.contents();
+    Variant variant = variant(file);
+    for (int index = 0; contents != null && index < variant.columns.size(); index++) {
+      variant.columns.get(index).notes.add(contents.notes(index));
+    }
+  }
+
+  /// By column.
+  List<ColumnNotes> notes() {
+    return Stream.concat(
+            columns.values().stream().map(column -> ColumnNotes.merge(column.notes)),
+            Stream.of(ColumnNotes.HIDDEN))
+        .toList();
   }
 
   private void addPartitions(SourceFile file) {

@@ -11,12 +11,14 @@ import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.file.UnreachableFile;
 import dev.isinglass.storage.format.FileContents;
 import dev.isinglass.storage.format.StorageFormat;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -121,13 +123,31 @@ final class TableCache {
     boolean settled = listing.stream().allMatch(StoredFile::isSettled);
     Map<String, StoredFile> byPath = new TreeMap<>();
     listing.forEach(file -> byPath.put(file.path(), file));
-    List<SourceFile> files =
-        List.copyOf(byPath.values()).parallelStream()
-            .flatMap(file -> describe(file, source).stream())
-            .toList();
+    Map<Boolean, List<StoredFile>> kinds =
+        byPath.values().stream()
+            .collect(
+                Collectors.partitioningBy(
+                    file -> source.format() == null && formats.holdsArrays(file)));
+    List<SourceFile> files = describe(kinds.getOrDefault(false, List.of()), source);
+    Predicate<SourceFile> ofArrays =
+        file -> source.format() == null && file.format().kind().holdsArrays();
+    if (files.stream()
+        .allMatch(file -> ofArrays.test(file) || file.stored() instanceof UnreachableFile)) {
+      files =
+          Stream.concat(
+                  files.stream(), describe(kinds.getOrDefault(true, List.of()), source).stream())
+              .sorted(Comparator.comparing(SourceFile::path))
+              .toList();
+    } else {
+      files = files.stream().filter(ofArrays.negate()).toList();
+    }
     Loaded loaded = new Loaded(source.name(), listing, passedOver, files, settled);
     tables.put(source, loaded);
     return loaded;
+  }
+
+  private List<SourceFile> describe(List<StoredFile> files, Source source) {
+    return files.parallelStream().flatMap(file -> describe(file, source).stream()).toList();
   }
 
   private Optional<SourceFile> describe(StoredFile file, Source source) {

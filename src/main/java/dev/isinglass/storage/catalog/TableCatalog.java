@@ -59,7 +59,7 @@ public final class TableCatalog {
       files = loaded.files().stream().map(TableCatalog::describe).toList();
       others = loaded.otherFiles();
       MergedTable table = loaded.table(false);
-      schema = new Schema(table.schema().fields().subList(0, table.schema().size() - 1));
+      schema = table.schema().select(table.visibleColumns());
       error = table.problem().orElse(null);
     } catch (IsinglassException failure) {
       error = failure;

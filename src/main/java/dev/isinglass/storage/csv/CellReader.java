@@ -36,7 +36,7 @@ final class CellReader {
   }
 
   /// Appends a cell that is not missing; false if it is no such value.
-  boolean append(Cell cell, Notation notation, Vector target) {
+  boolean append(CsvCell cell, Notation notation, Vector target) {
     DataType type = target.type();
     Buffer values = target.values();
     if (notation == Notation.TRUTH) {

@@ -68,7 +68,7 @@ final class ColumnProfile {
     return firstDoubt;
   }
 
-  void add(Cell cell, long line) {
+  void add(CsvCell cell, long line) {
     if (nulls.isMissingText(cell)) {
       textNulls++;
       return;
@@ -155,7 +155,7 @@ final class ColumnProfile {
             : options.dateOrder() == notation);
   }
 
-  private boolean parse(Cell cell, Notation notation) {
+  private boolean parse(CsvCell cell, Notation notation) {
     boolean parsed;
     if (notation == Notation.TRUTH) {
       parsed = cell.truth(declared != null) >= 0;
@@ -170,7 +170,7 @@ final class ColumnProfile {
             || reader.fits(declared));
   }
 
-  private void reject(Candidate candidate, Cell cell, long line) {
+  private void reject(Candidate candidate, CsvCell cell, long line) {
     candidates =
         Arrays.stream(candidates)
             .filter(other -> !other.equals(candidate))

@@ -160,7 +160,7 @@ final class CsvBlockReader implements BlockReader {
 
   private void append(Rows cursor, NullMarkers nulls, CellReader reader) {
     for (int position = 0; position < columns.length; position++) {
-      Cell cell = cursor.cell(columns[position]);
+      CsvCell cell = cursor.cell(columns[position]);
       Vector vector = vectors[position];
       if (vector.layout() == Layout.BYTES) {
         if (nulls.isMissingText(cell)) {

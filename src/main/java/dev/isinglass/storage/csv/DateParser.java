@@ -37,7 +37,7 @@ final class DateParser {
   private final int[] parts = new int[3];
   /// Digits in each part; 0 for a month's name.
   private final int[] widths = new int[3];
-  private Cell cell = new Cell();
+  private CsvCell cell = new CsvCell();
   private int at;
 
   /// @param compact whether eight digits in a row are a date
@@ -46,7 +46,7 @@ final class DateParser {
   }
 
   /// @param text not empty, and without padding
-  boolean parse(Cell text, Notation notation) {
+  boolean parse(CsvCell text, Notation notation) {
     cell = text;
     at = text.from;
     seconds = 0;

@@ -50,7 +50,7 @@ final class DoubtfulRows {
 
   /// `#12`, `#FF0000` and `# of ships` are data where the rest of their row fits the table.
   private boolean isLikeComment(Rows row, int width) {
-    Cell first = row.cell(0).strip();
+    CsvCell first = row.cell(0).strip();
     if (first.quoted || first.isEmpty() || first.bytes[first.from] != '#') {
       return false;
     }

@@ -196,7 +196,7 @@ final class FirstPass {
     }
   }
 
-  private static boolean isTotal(Cell label) {
+  private static boolean isTotal(CsvCell label) {
     for (int index = 0;
         !label.isEmpty() && label.bytes[label.from] > '9' && index < TOTALS.size();
         index++) {

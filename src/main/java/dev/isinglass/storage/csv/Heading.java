@@ -15,7 +15,7 @@ final class Heading {
   void add(Rows cursor) {
     byte[][] cells = new byte[cursor.extent()][];
     for (int column = 0; column < cells.length; column++) {
-      Cell cell = cursor.cell(column).strip();
+      CsvCell cell = cursor.cell(column).strip();
       cells[column] = Arrays.copyOfRange(cell.bytes, cell.from, cell.to);
     }
     rows.add(cells);
@@ -56,7 +56,7 @@ final class Heading {
 
   private static boolean matches(byte[][] row, Rows cursor) {
     for (int column = 0; column < row.length; column++) {
-      Cell cell = cursor.cell(column).strip();
+      CsvCell cell = cursor.cell(column).strip();
       if (!Arrays.equals(row[column], 0, row[column].length, cell.bytes, cell.from, cell.to)) {
         return false;
       }

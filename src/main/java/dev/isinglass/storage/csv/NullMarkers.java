@@ -39,7 +39,7 @@ final class NullMarkers {
     List<BigDecimal> values = new ArrayList<>();
     for (String marker : markers == null ? List.<String>of() : markers) {
       if (!marker.isEmpty()
-          && parser.parse(Cell.of(marker), Notation.DECIMAL_POINT)
+          && parser.parse(CsvCell.of(marker), Notation.DECIMAL_POINT)
           && parser.isFinite()
           && !parser.isPadded) {
         values.add(parser.toDecimal());
@@ -53,7 +53,7 @@ final class NullMarkers {
     return ALWAYS.contains(text);
   }
 
-  boolean isMissingText(Cell cell) {
+  boolean isMissingText(CsvCell cell) {
     if (cell.quoted) {
       return quotedToo && (cell.isEmpty() || (given && matches(inText, cell)));
     }
@@ -61,7 +61,7 @@ final class NullMarkers {
   }
 
   /// @param cell without its padding
-  boolean isMissingValue(Cell cell) {
+  boolean isMissingValue(CsvCell cell) {
     return cell.isEmpty() || matches(amongValues, cell);
   }
 
@@ -77,7 +77,7 @@ final class NullMarkers {
     return false;
   }
 
-  private boolean matches(byte[][] markers, Cell cell) {
+  private boolean matches(byte[][] markers, CsvCell cell) {
     byte first = cell.bytes[cell.from];
     if (!given && (cell.length() > 6 || (first >= '0' && first <= '9'))) {
       return false;

@@ -41,7 +41,7 @@ final class NumberParser {
   private double specialValue;
 
   /// @param cell not empty, and without padding
-  boolean parse(Cell cell, Notation notation) {
+  boolean parse(CsvCell cell, Notation notation) {
     bytes = cell.bytes;
     at = cell.from;
     end = cell.to;
@@ -137,7 +137,7 @@ final class NumberParser {
     return negative ? value.negate() : value;
   }
 
-  private static byte[] narrow(Cell cell) {
+  private static byte[] narrow(CsvCell cell) {
     char[] text = cell.toString().toCharArray();
     for (int i = 0; i < text.length; i++) {
       if (text[i] >= '\uFF01' && text[i] <= '\uFF5E') {
@@ -153,7 +153,7 @@ final class NumberParser {
     return found;
   }
 
-  private boolean parseSpecial(Cell cell) {
+  private boolean parseSpecial(CsvCell cell) {
     special = true;
     isScientific = true;
     specialValue = cell.endsAs(at, "nan") ? Double.NaN : Double.POSITIVE_INFINITY;

@@ -29,7 +29,7 @@ final class Rows {
   private final long linesBefore;
   private final ByteReader text;
   private final Iterator<Rows> records;
-  private final Cell cell = new Cell();
+  private final CsvCell cell = new CsvCell();
   private byte[] bytes = new byte[1024];
   private int[] ends = new int[17];
   private boolean[] quoted = new boolean[16];
@@ -145,7 +145,7 @@ final class Rows {
   }
 
   /// Valid until the next call. A cell past the end of the row is empty.
-  Cell cell(int column) {
+  CsvCell cell(int column) {
     boolean present = column < width;
     cell.bytes = bytes;
     cell.from = present ? ends[column] : 0;
@@ -219,7 +219,7 @@ final class Rows {
     quoted[width++] = inQuotes;
     ends[width] = start + length;
     if (!inQuotes && length > 1 && source[offset] <= ' ') {
-      Cell added = cell(width - 1);
+      CsvCell added = cell(width - 1);
       needsPadding |=
           !added.isEmpty() && dialect.options().quote().indexOf(added.bytes[added.from]) == 0;
     }

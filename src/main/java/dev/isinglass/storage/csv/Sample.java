@@ -83,7 +83,7 @@ final class Sample {
         && rows.getFirst().width == 1
         && rows.stream()
             .skip(1)
-            .map(row -> Cell.of(String.join(",", row.cells)))
+            .map(row -> CsvCell.of(String.join(",", row.cells)))
             .allMatch(
                 cell ->
                     dialect.options().nulls().isMissingValue(cell)

@@ -26,7 +26,7 @@ final class Shapes {
   }
 
   Shape of(String text) {
-    Cell cell = Cell.of(text);
+    CsvCell cell = CsvCell.of(text);
     if (nulls.isMissingValue(cell)) {
       return Shape.MISSING;
     }

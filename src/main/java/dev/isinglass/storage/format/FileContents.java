@@ -5,6 +5,7 @@ import dev.isinglass.column.Kind;
 import dev.isinglass.column.Schema;
 import dev.isinglass.report.Warning;
 import dev.isinglass.sdk.Interval;
+import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.storage.RowGroup;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +71,15 @@ public interface FileContents {
   /// What else the report must say of this file. Its path is put before each detail.
   default List<Warning> warnings() {
     return List.of();
+  }
+
+  default ColumnNotes notes(int column) {
+    return ColumnNotes.NONE;
+  }
+
+  /// The dimensions of the rows, if the file has any. The report says where a table's files differ.
+  default Optional<String> grid() {
+    return Optional.empty();
   }
 
   /// The units that the file states, by column name. The report says where a table's files differ.

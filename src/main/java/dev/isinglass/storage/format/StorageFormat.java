@@ -5,6 +5,7 @@ import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.file.StoredFile;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /// A kind of data file. It deals with one file at a time; the catalog does the listing, caching,
 /// matching of columns, widening and partitions.
@@ -19,6 +20,17 @@ public interface StorageFormat {
 
   /// Whether a file whose name has no extension is of this format.
   default boolean recognises(StoredFile file) {
+    return false;
+  }
+
+  /// The names of the files by which this format claims a folder, to read it as one
+  /// [dev.isinglass.storage.file.ClaimedFolder].
+  default Set<String> folderDocuments() {
+    return Set.of();
+  }
+
+  /// Whether it takes another format's files too, when it is given a folder.
+  default boolean alsoReads(FileFormat other) {
     return false;
   }
 

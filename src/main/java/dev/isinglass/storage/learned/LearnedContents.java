@@ -3,6 +3,7 @@ package dev.isinglass.storage.learned;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Schema;
 import dev.isinglass.sdk.Interval;
+import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.storage.RowGroup;
 import dev.isinglass.storage.RowRange;
 import dev.isinglass.storage.format.FileContents;
@@ -171,6 +172,21 @@ final class LearnedContents implements FileContents {
   @Override
   public OptionalLong distinctValues(int block, int column) {
     return stated.distinctValues(block, column);
+  }
+
+  @Override
+  public ColumnNotes notes(int column) {
+    return stated.notes(column);
+  }
+
+  @Override
+  public Optional<String> grid() {
+    return stated.grid();
+  }
+
+  @Override
+  public Map<String, String> units() {
+    return stated.units();
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.isinglass.storage.format.FileContents;
 import dev.isinglass.storage.format.StorageFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /// A format whose scans fill in the statistics that its files lack.
 public final class LearningFormat implements StorageFormat {
@@ -32,6 +33,11 @@ public final class LearningFormat implements StorageFormat {
   @Override
   public boolean recognises(StoredFile file) {
     return format.recognises(file);
+  }
+
+  @Override
+  public Set<String> folderDocuments() {
+    return format.folderDocuments();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.isinglass.storage.learned;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Values;
+import dev.isinglass.column.Vector;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.format.StoredIntervals;
 import java.io.DataInput;
@@ -9,6 +10,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.HexFormat;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// What one column of one block was seen to hold.
@@ -19,6 +21,13 @@ public record Summary(
     long values, long nulls, long nans, @Nullable Object low, @Nullable Object high) {
   /// Roughly the heap that one takes.
   public static final int HEAP_BYTES = 128;
+
+  /// Of all the rows of some vectors, which may be on loan.
+  public static Summary of(DataType type, Stream<Vector> vectors) {
+    Tally tally = new Tally(type);
+    vectors.forEachOrdered(tally::add);
+    return tally.summary();
+  }
 
   public Interval interval(DataType type) {
     Interval range =

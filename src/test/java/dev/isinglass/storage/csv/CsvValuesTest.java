@@ -111,7 +111,7 @@ class CsvValuesTest {
     for (int trial = 0; trial < 20_000; trial++) {
       BigDecimal number =
           new BigDecimal(new BigInteger(1 + random.nextInt(70), random), random.nextInt(60) - 25);
-      assertThat(parser.parse(Cell.of(number.toString()), Notation.DECIMAL_POINT)).isTrue();
+      assertThat(parser.parse(CsvCell.of(number.toString()), Notation.DECIMAL_POINT)).isTrue();
       assertThat(parser.toDouble()).isEqualTo(Double.parseDouble(number.toString()));
     }
   }

@@ -3,7 +3,7 @@ package dev.isinglass.storage.csv;
 import java.nio.charset.StandardCharsets;
 
 /// A reused view of one cell's UTF-8.
-final class Cell {
+final class CsvCell {
   private static final int LONGEST_SHOWN = 40;
 
   byte[] bytes = new byte[0];
@@ -11,8 +11,8 @@ final class Cell {
   int to;
   boolean quoted;
 
-  static Cell of(String text) {
-    Cell cell = new Cell();
+  static CsvCell of(String text) {
+    CsvCell cell = new CsvCell();
     cell.bytes = text.getBytes(StandardCharsets.UTF_8);
     cell.to = cell.bytes.length;
     return cell;
@@ -28,7 +28,7 @@ final class Cell {
 
   /// Drops spaces, no-break spaces and control characters from both ends, and from the start the
   /// zero-width space that a byte-order mark becomes where files were joined.
-  Cell strip() {
+  CsvCell strip() {
     while (from < to && (isSpace(bytes[from]) || isNoBreakSpace(from) || isZeroWidth(from))) {
       from += isSpace(bytes[from]) ? 1 : isNoBreakSpace(from) ? 2 : 3;
     }

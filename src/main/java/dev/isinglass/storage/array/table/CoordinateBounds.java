@@ -1,0 +1,135 @@
+package dev.isinglass.storage.array.table;
+
+import com.google.common.math.LongMath;
+import dev.isinglass.column.Batch;
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Memory;
+import dev.isinglass.column.Vector;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.sdk.Interval;
+import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.array.model.ArrayIo;
+import dev.isinglass.storage.array.model.Dimension;
+import dev.isinglass.storage.file.MalformedFileException;
+import dev.isinglass.storage.format.StoredIntervals;
+import dev.isinglass.storage.learned.Summary;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/// The exact bounds of coordinates and of variables that repeat, which are read along with a file's
+/// metadata because they are small beside its data.
+final class CoordinateBounds {
+  /// Of all columns together. The smallest go first, and scans learn the bounds of the others.
+  private static final long MOST_CELLS = 1 << 22;
+
+  /// Of blocks times columns.
+  private static final long MOST_VISITS = 1 << 26;
+
+  private final RowLayout layout;
+
+  /// By column, and then by the first of the blocks that share a slab.
+  private final Map<Integer, Map<Integer, Interval>> bounds = new HashMap<>();
+
+  private long count;
+
+  CoordinateBounds(ArrayColumns columns, RowLayout layout, ArrayIo io) {
+    this.layout = layout;
+    long rows = IntStream.range(0, layout.blocks()).mapToLong(layout::rows).sum();
+    List<Map.Entry<Integer, ColumnSource>> wanted = new ArrayList<>(columns.sources.entrySet());
+    wanted.removeIf(
+        column ->
+            !columns.locating.get(column.getKey())
+                && column.getValue().index() == null
+                && !repeats(column.getValue()));
+    wanted.sort(Comparator.comparingLong(column -> cost(column.getValue(), rows)));
+    try (Memory memory = io.memory().child()) {
+      ColumnCursor cursor = new ColumnCursor(io, memory, new ValueDecoder.Lanes());
+      long left = MOST_CELLS;
+      for (Map.Entry<Integer, ColumnSource> column : wanted) {
+        left -= Math.min(cost(column.getValue(), rows), MOST_CELLS + 1);
+        if (left < 0 || (bounds.size() + 1L) * layout.blocks() > MOST_VISITS) {
+          break;
+        }
+        measure(column.getValue(), cursor)
+            .ifPresent(found -> bounds.put(column.getKey(), Map.copyOf(found)));
+      }
+    }
+  }
+
+  private boolean repeats(ColumnSource source) {
+    return layout instanceof RaggedLayout
+        ? layout.dimensions().subList(0, 1).containsAll(source.dimensions())
+        : source.dimensions().size() < layout.dimensions().size();
+  }
+
+  private static long cost(ColumnSource source, long rows) {
+    long cells = Dimension.cells(source.dimensions());
+    return LongMath.saturatedMultiply(
+        source.index() == null ? cells : Math.max(cells, rows), 1 + source.characters() / 8);
+  }
+
+  /// Empty if the column cannot be read, which is for the queries that want it to find out.
+  private Optional<Map<Integer, Interval>> measure(ColumnSource source, ColumnCursor cursor) {
+    Map<Integer, Interval> found = new HashMap<>();
+    try {
+      for (int block = 0; block < layout.blocks(); block++) {
+        if (key(source, block) == block) {
+          found.put(block, measure(source, block, cursor));
+        }
+      }
+    } catch (MalformedFileException _) {
+      return Optional.empty();
+    } catch (IsinglassException failure) {
+      if (failure.code() != ErrorCode.LIMIT) {
+        throw failure;
+      }
+      return Optional.empty();
+    }
+    count += found.size();
+    return Optional.of(found);
+  }
+
+  private Interval measure(ColumnSource source, int block, ColumnCursor cursor) {
+    DataType type = source.decoder().type();
+    RowRange all = new RowRange(0, layout.rows(block));
+    if (source.index() == null) {
+      Vector slab = cursor.decoded(source, source.slab(layout, block, all));
+      Interval values = Summary.of(type, Stream.of(slab)).interval(type);
+      return layout.mayLack(block, source.dimensions()) ? values.withNull(true) : values;
+    }
+    int[][] cells = new int[2][Batch.CAPACITY];
+    Stream<Vector> batches =
+        LongStream.iterate(0, first -> first < all.to(), first -> first + Batch.CAPACITY)
+            .mapToObj(
+                first -> {
+                  int rows = (int) Math.min(Batch.CAPACITY, all.to() - first);
+                  return cursor.read(
+                      source, new ColumnCursor.Rows(layout, block, all, first, rows), cells);
+                });
+    return Summary.of(type, batches).interval(type);
+  }
+
+  private int key(ColumnSource source, int block) {
+    return source.index() == null ? layout.firstAlike(block, source.dimensions()) : block;
+  }
+
+  Interval interval(int block, int column, ColumnSource source) {
+    Map<Integer, Interval> known = bounds.get(column);
+    return known == null
+        ? StoredIntervals.unknown(source.decoder().type())
+        : Objects.requireNonNull(known.get(key(source, block)));
+  }
+
+  long heapBytes() {
+    return 64L * bounds.size() + count * Summary.HEAP_BYTES;
+  }
+}
