@@ -12,7 +12,9 @@ import dev.isinglass.sdk.Constants;
 import dev.isinglass.sdk.Expr;
 import dev.isinglass.sdk.Implication;
 import dev.isinglass.sdk.ScalarFunction;
+import dev.isinglass.sdk.SqlType;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.locationtech.jts.algorithm.locate.IndexedPointInAreaLocator;
 import org.locationtech.jts.geom.Coordinate;
@@ -20,21 +22,16 @@ import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.Location;
 import org.locationtech.jts.geom.Polygonal;
-import org.locationtech.jts.io.ParseException;
-import org.locationtech.jts.io.WKTReader;
 
 /** A polygon in the plane of longitude and latitude, parsed and indexed by JTS. */
 final class InPolygon {
+  static final String TRIANGLE = "POLYGON ((2 50, 8 50, 2 56, 2 50))";
+
   private final Envelope box;
   private final IndexedPointInAreaLocator locator;
 
-  private InPolygon(String wkt) {
-    Geometry geometry;
-    try {
-      geometry = new WKTReader().read(wkt);
-    } catch (ParseException e) {
-      throw new IllegalArgumentException("Malformed WKT: " + e.getMessage(), e);
-    }
+  private InPolygon(Object polygon) {
+    Geometry geometry = Geometries.read(polygon);
     if (!(geometry instanceof Polygonal)) {
       throw new IllegalArgumentException("Expected a polygon, not a " + geometry.getGeometryType());
     }
@@ -42,39 +39,42 @@ final class InPolygon {
     locator = new IndexedPointInAreaLocator(geometry);
   }
 
-  static ScalarFunction function() {
+  static ScalarFunction function(SqlType type) {
     return ScalarFunction.named("geo_in_polygon")
-        .description("Whether the point is in or on a WKT polygon or multipolygon")
-        .args(DOUBLE, DOUBLE, VARCHAR)
-        .argNames("lon", "lat", "wkt")
+        .description("Whether the point is in or on a WKT or WKB polygon or multipolygon")
+        .args(DOUBLE, DOUBLE, type)
+        .argNames("lon", "lat", type == VARCHAR ? "wkt" : "wkb")
         .returns(BOOLEAN)
-        .sample(3.0, 51.0, "POLYGON ((2 50, 8 50, 2 56, 2 50))")
-        .sample(0.0, 0.0, "POLYGON EMPTY")
+        .sample(3.0, 51.0, Geometries.sample(type, TRIANGLE))
+        .sample(0.0, 0.0, Geometries.sample(type, "POLYGON EMPTY"))
         .implies(InPolygon::implies)
         .ofPrepared(InPolygon::prepare);
   }
 
   private static Optional<Implication> implies(List<Expr> args) {
     return args.get(2)
-        .constant(String.class)
-        .flatMap(wkt -> Implication.necessary(new InPolygon(wkt).inBox(args.get(0), args.get(1))));
+        .constant(Object.class)
+        .map(InPolygon::new)
+        .flatMap(polygon -> Implication.necessary(polygon.inBox(args.get(0), args.get(1))));
   }
 
   /** A constant polygon is parsed once per query. */
   private static BatchBody prepare(Constants constants) {
-    Optional<String> wkt = constants.get(2, String.class);
-    return wkt.isPresent() ? new InPolygon(wkt.get())::evaluate : InPolygon::evaluateVarying;
+    Optional<Object> polygon = constants.get(2, Object.class);
+    return polygon.isPresent()
+        ? new InPolygon(polygon.get())::evaluate
+        : InPolygon::evaluateVarying;
   }
 
   private static void evaluateVarying(List<ColumnView> args, ColumnWriter out, int from, int to) {
     int start = from;
     while (start < to) {
-      String wkt = args.get(2).getString(start);
+      Object polygon = args.get(2).get(start);
       int end = start + 1;
-      while (end < to && args.get(2).getString(end).equals(wkt)) {
+      while (end < to && Objects.deepEquals(args.get(2).get(end), polygon)) {
         end++;
       }
-      new InPolygon(wkt).evaluate(args, out, start, end);
+      new InPolygon(polygon).evaluate(args, out, start, end);
       start = end;
     }
   }
