@@ -197,6 +197,9 @@ class DerivedBoundsPropertyTest {
       inner.forEach(
           value -> values.add(type == SqlType.REAL ? (double) value.floatValue() : value));
     }
+    if (type.isFloat() && random.nextInt(5) == 0) {
+      values.addAll(List.of(Double.NaN, Double.NaN));
+    }
     if (nullable && random.nextInt(4) == 0) {
       values.add(null);
     }
