@@ -13,7 +13,7 @@ import dev.isinglass.plan.Planner;
 import dev.isinglass.plugin.PluginRegistry;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.report.QueryReport;
-import dev.isinglass.sql.Analyzer;
+import dev.isinglass.sql.query.Analyzer;
 import dev.isinglass.storage.catalog.TableCatalog;
 import java.nio.file.Path;
 import java.time.Duration;

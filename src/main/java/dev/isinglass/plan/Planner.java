@@ -17,9 +17,9 @@ import dev.isinglass.plan.lower.Lowering;
 import dev.isinglass.plan.physical.DynamicFilterWiring;
 import dev.isinglass.plan.physical.PlanCheck;
 import dev.isinglass.plan.rule.LogicalProgram;
-import dev.isinglass.sql.Analyzer;
-import dev.isinglass.sql.UserCalls;
 import dev.isinglass.sql.algebra.tools.Trimming;
+import dev.isinglass.sql.query.Analyzer;
+import dev.isinglass.sql.query.UserCalls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -17,7 +17,7 @@ public record SqlLimits(int length, int nesting, int joins) {
     }
   }
 
-  void checkLength(String sql) {
+  public void checkLength(String sql) {
     if (sql.length() > length) {
       throw new IsinglassException(
           ErrorCode.LIMIT, "The SQL has " + sql.length() + " characters; the limit is " + length);

@@ -8,6 +8,7 @@ import dev.isinglass.plugin.Functions;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.Workspace;
+import dev.isinglass.sql.query.Analyzer;
 import java.util.Arrays;
 
 /// Analyzes statements over [FakeTables].

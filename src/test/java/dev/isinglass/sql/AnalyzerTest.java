@@ -9,6 +9,7 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.sql.algebra.Workspace;
+import dev.isinglass.sql.query.Analyzer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;

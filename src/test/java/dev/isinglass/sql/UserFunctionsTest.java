@@ -12,6 +12,7 @@ import dev.isinglass.plugin.SqlBodiedFunction;
 import dev.isinglass.plugin.SqlBodiedFunction.Argument;
 import dev.isinglass.sdk.ScalarFunction;
 import dev.isinglass.sdk.SqlType;
+import dev.isinglass.sql.query.Analyzer;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.plan.RelOptUtil;

@@ -1,6 +1,6 @@
 package dev.isinglass.http.resource;
 
-import dev.isinglass.sql.BuiltInFunctions;
+import dev.isinglass.sql.function.BuiltInFunctions;
 import java.util.List;
 
 /// A built-in function, as the API lists it beside the users' own.

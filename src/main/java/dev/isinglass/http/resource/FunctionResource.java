@@ -7,7 +7,7 @@ import dev.isinglass.http.problem.JsonBody;
 import dev.isinglass.http.settings.Settings;
 import dev.isinglass.plugin.PluginRegistry;
 import dev.isinglass.plugin.SqlBodiedFunction;
-import dev.isinglass.sql.BuiltInFunctions;
+import dev.isinglass.sql.function.BuiltInFunctions;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;

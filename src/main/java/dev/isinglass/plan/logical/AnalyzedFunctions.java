@@ -4,7 +4,7 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.hooks.UserFunctions;
 import dev.isinglass.plugin.InstalledFunction;
 import dev.isinglass.plugin.SqlBodiedFunction;
-import dev.isinglass.sql.UserCalls;
+import dev.isinglass.sql.query.UserCalls;
 import java.util.List;
 import java.util.Optional;
 

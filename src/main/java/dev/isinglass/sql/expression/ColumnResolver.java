@@ -1,0 +1,162 @@
+package dev.isinglass.sql.expression;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Field;
+import dev.isinglass.column.Kind;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.sql.function.Clocks;
+import dev.isinglass.sql.parser.Suggestions;
+import dev.isinglass.sql.scope.Block;
+import dev.isinglass.sql.scope.Calls;
+import dev.isinglass.sql.scope.Literals;
+import dev.isinglass.sql.scope.Names;
+import dev.isinglass.sql.scope.OuterRow;
+import dev.isinglass.sql.scope.Scope;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.jspecify.annotations.Nullable;
+
+/// Finds what a name such as `a`, `t.a` or `t.a.field` refers to.
+public final class ColumnResolver {
+  private ColumnResolver() {}
+
+  /// @param outer the enclosing query that has the column; null for the block's own
+  /// @param parts how many parts of the name it took; the rest are fields of a struct
+  private record Found(Scope.Entry entry, @Nullable OuterRow outer, int parts) {}
+
+  static Expr resolve(Block block, SqlIdentifier name) {
+    if (name.isStar()) {
+      throw block.environment.invalid(name, "* can stand only in a select list and in count(*)");
+    }
+    Found found = find(block, name);
+    if (found == null) {
+      return withoutColumn(block, name);
+    }
+    Expr value =
+        found.outer == null ? found.entry.value() : found.outer.read(block, found.entry, name);
+    for (String field : name.names.subList(found.parts, name.names.size())) {
+      value = field(value, field);
+    }
+    return value;
+  }
+
+  /// The name's last part as the file spells it.
+  public static String spelling(Block block, SqlIdentifier name) {
+    Found found = find(block, name);
+    if (found == null) {
+      return name.names.getLast();
+    }
+    Field field = new Field(found.entry.name(), found.entry.value().type());
+    for (String part : name.names.subList(found.parts, name.names.size())) {
+      field = field.type().children().get(position(field.type(), part));
+    }
+    return field.name();
+  }
+
+  public static Expr field(Expr struct, String name) {
+    return field(struct, position(struct.type(), name));
+  }
+
+  public static Expr field(Expr struct, int position) {
+    return Calls.of(Builtin.FIELD, struct, Literals.integer(position));
+  }
+
+  private static int position(DataType struct, String name) {
+    if (struct.kind() != Kind.STRUCT) {
+      throw new IsinglassException(
+          ErrorCode.VALIDATION,
+          "Cannot take the field " + name + " of " + struct + ", which is no struct");
+    }
+    List<Field> fields = Names.matching(name, struct.children(), Field::name);
+    if (fields.size() != 1) {
+      List<String> known = struct.children().stream().map(Field::name).toList();
+      throw new IsinglassException(
+          ErrorCode.VALIDATION,
+          (fields.isEmpty() ? "Unknown field " : "Ambiguous field ")
+              + name
+              + Suggestions.didYouMean(name, known));
+    }
+    return struct.children().indexOf(fields.getFirst());
+  }
+
+  /// A table's column, in the nearest query that has the table; else the nearest column.
+  private static @Nullable Found find(Block block, SqlIdentifier name) {
+    String first = name.names.getFirst();
+    OuterRow outer = null;
+    for (Block level = block; level != null; level = outer == null ? null : outer.block()) {
+      List<Scope.Entry> table = name.names.size() > 1 ? level.scope.ofTable(first) : List.of();
+      List<Scope.Entry> qualified =
+          table.isEmpty() ? table : Names.matching(name.names.get(1), table, Scope.Entry::name);
+      if (!qualified.isEmpty()) {
+        return new Found(only(block, name, qualified), outer, 2);
+      }
+      List<Scope.Entry> columns = level.scope.named(first);
+      boolean isStruct =
+          columns.stream().anyMatch(entry -> entry.value().type().kind() == Kind.STRUCT);
+      if (!columns.isEmpty() && (name.isSimple() || isStruct)) {
+        return new Found(only(block, name, columns), outer, 1);
+      }
+      if (!table.isEmpty()) {
+        throw unknown(block, name, name.names.get(1), table);
+      }
+      outer = level.environment.outer();
+    }
+    return null;
+  }
+
+  private static Scope.Entry only(Block block, SqlIdentifier name, List<Scope.Entry> found) {
+    if (found.size() > 1) {
+      String choices =
+          found.stream()
+              .map(
+                  entry ->
+                      entry.table().isEmpty() ? entry.name() : entry.table() + "." + entry.name())
+              .limit(3)
+              .collect(Collectors.joining(" or "));
+      throw block.environment.invalid(
+          name, "Column " + String.join(".", name.names) + " is ambiguous: it could be " + choices);
+    }
+    String refusal = found.getFirst().refusal();
+    if (refusal != null) {
+      throw block.environment.invalid(name, refusal);
+    }
+    return found.getFirst();
+  }
+
+  private static Expr withoutColumn(Block block, SqlIdentifier name) {
+    String first = name.names.getFirst();
+    if (!name.isSimple()) {
+      List<Scope.Entry> columns = block.scope.named(first);
+      if (!columns.isEmpty()) {
+        return field(columns.getFirst().value(), name.names.get(1));
+      }
+      List<String> tables =
+          block.scope.entries().stream().map(Scope.Entry::table).distinct().toList();
+      throw block.environment.invalid(
+          name, "No table in FROM is named " + first + Suggestions.didYouMean(first, tables));
+    }
+    List<Scope.Entry> aliases =
+        block.clause().followsGrouping ? block.aliases.named(first) : List.of();
+    if (!aliases.isEmpty()) {
+      return block.share(only(block, name, aliases).value(), 2);
+    }
+    Expr time = Clocks.keyword(block.environment.analysis(), first);
+    if (time == null) {
+      throw unknown(block, name, first, block.scope.entries());
+    }
+    return time;
+  }
+
+  private static IsinglassException unknown(
+      Block block, SqlIdentifier at, String name, List<Scope.Entry> known) {
+    return block.environment.invalid(
+        at,
+        "Unknown column "
+            + String.join(".", at.names)
+            + Suggestions.didYouMean(name, known.stream().map(Scope.Entry::name).toList()));
+  }
+}

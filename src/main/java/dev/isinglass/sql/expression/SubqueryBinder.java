@@ -1,0 +1,159 @@
+package dev.isinglass.sql.expression;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Signature;
+import dev.isinglass.expr.nested.NestedFunctions;
+import dev.isinglass.expr.number.MathFunctions;
+import dev.isinglass.sql.scope.Analysis;
+import dev.isinglass.sql.scope.Block;
+import dev.isinglass.sql.scope.Block.Clause;
+import dev.isinglass.sql.scope.BoundQuery;
+import dev.isinglass.sql.scope.BoundRows;
+import dev.isinglass.sql.scope.Calls;
+import dev.isinglass.sql.scope.Environment;
+import dev.isinglass.sql.scope.Literals;
+import dev.isinglass.sql.scope.OuterRow;
+import dev.isinglass.sql.scope.ReusedRows;
+import dev.isinglass.sql.scope.Slot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+
+/// Binds a query inside an expression.
+final class SubqueryBinder {
+  private final Block block;
+  private final BoundQuery query;
+  private final Map<Integer, Variable> groupKeys;
+  private final Analysis.Usage usage;
+
+  private SubqueryBinder(Block block, SqlNode node) {
+    Environment environment = block.environment;
+    if (block.clause() == Clause.BODY) {
+      throw environment.unsupported(node, "A sub-query in a function's body");
+    }
+    Analysis.Usage before = environment.analysis().usage();
+    OuterRow row = new OuterRow(block);
+    this.block = block;
+    this.query = environment.analysis().binder().query(environment.inside(row), node);
+    this.groupKeys = row.groupKeys();
+    environment.analysis().countJoin();
+    this.usage = environment.analysis().usage().since(before);
+  }
+
+  static Expr scalar(Block block, SqlNode node) {
+    SubqueryBinder binder = new SubqueryBinder(block, node);
+    binder.checkWidth(1);
+    BoundRows rows = binder.query.rows();
+    return binder.slot(
+        SqlKind.SCALAR_QUERY, rows, List.of(), SqlKind.EQUALS, rows.references().getFirst().type());
+  }
+
+  static Expr exists(Block block, SqlNode node) {
+    SubqueryBinder binder = new SubqueryBinder(block, node);
+    return binder.slot(
+        SqlKind.EXISTS, binder.query.rows(), List.of(), SqlKind.EQUALS, DataType.BOOLEAN);
+  }
+
+  static Expr quantified(
+      Block block, List<Expr> left, SqlKind comparison, boolean all, SqlNode node) {
+    SubqueryBinder binder = new SubqueryBinder(block, node);
+    binder.checkWidth(left.size());
+    SqlKind sought = all ? comparison.negateNullSafe() : comparison;
+    if (left.size() > 1 && sought != SqlKind.EQUALS) {
+      throw block.environment.unsupported(
+          node, "Comparing several columns with a sub-query, except by IN,");
+    }
+    List<Expr> columns = binder.query.rows().references();
+    List<Expr> operands = new ArrayList<>();
+    for (int i = 0; i < left.size(); i++) {
+      Signature signature =
+          Builtin.EQUAL.declaration().resolve(List.of(left.get(i), columns.get(i)));
+      operands.add(Calls.cast(left.get(i), signature.arguments().getFirst()));
+    }
+    BoundRows rows = binder.query.castTo(operands.stream().map(Expr::type).toList());
+    boolean ordersFloats =
+        operands.getFirst().type().kind().isFloat()
+            && sought != SqlKind.EQUALS
+            && sought != SqlKind.NOT_EQUALS;
+    if (all && ordersFloats) {
+      return Calls.not(binder.someFloatFails(rows, operands.getFirst(), sought));
+    }
+    Expr some = binder.slot(SqlKind.SOME, rows, operands, sought, DataType.BOOLEAN);
+    return all ? Calls.not(some) : some;
+  }
+
+  /// `x = ANY (list)` and `x <> ALL (list)`, where the list is a value and not written out.
+  static Expr overElements(Block block, Expr value, SqlKind comparison, boolean all, Expr list) {
+    if (comparison != (all ? SqlKind.NOT_EQUALS : SqlKind.EQUALS)) {
+      throw new IsinglassException(
+          ErrorCode.UNSUPPORTED, "Only = ANY and <> ALL are supported on a list value; use UNNEST");
+    }
+    Expr sought = block.share(value, 3);
+    Expr items = block.share(list, 4);
+    // array_position treats NULL and NaN as values; with =, they match nothing.
+    Expr found =
+        Calls.of(
+            Builtin.AND,
+            Calls.of(Builtin.EQUAL, sought, sought),
+            Calls.of(Builtin.IS_NOT_NULL, Calls.of(NestedFunctions.ARRAY_POSITION, items, sought)));
+    Expr known =
+        Calls.of(
+            Builtin.AND,
+            Calls.of(Builtin.IS_NOT_NULL, sought),
+            Calls.of(Builtin.IS_NOT_NULL, items),
+            Calls.of(
+                Builtin.IS_NULL, Calls.of(NestedFunctions.ARRAY_POSITION, items, Literals.NULL)));
+    Expr empty =
+        Calls.of(Builtin.EQUAL, Calls.of(NestedFunctions.CARDINALITY, items), Literals.integer(0));
+    Expr any =
+        Calls.of(
+            Builtin.CASE,
+            found,
+            Expr.TRUE,
+            Calls.of(Builtin.OR, empty, known),
+            Expr.FALSE,
+            Literals.NULL);
+    return all ? Calls.not(any) : any;
+  }
+
+  /// `x > y` fails where `x <= y`, and also where either is NaN, which as a comparison of two
+  /// BOOLEANs is `NOT isnan(x) <= isnan(y)`.
+  private Expr someFloatFails(BoundRows values, Expr operand, SqlKind opposite) {
+    ReusedRows rows = new ReusedRows("the sub-query", values, true);
+    BoundRows numbers = rows.use(block.environment);
+    block.environment.analysis().count(usage);
+    Expr value = block.share(operand, 2);
+    BoundRows nans =
+        rows.use(block.environment)
+            .project(List.of(Calls.of(MathFunctions.IS_NAN, values.references())));
+    Expr isNumber = Calls.not(Calls.of(MathFunctions.IS_NAN, value));
+    return Calls.of(
+        Builtin.OR,
+        slot(SqlKind.SOME, numbers, List.of(value), opposite, DataType.BOOLEAN),
+        slot(SqlKind.SOME, nans, List.of(isNumber), SqlKind.LESS_THAN_OR_EQUAL, DataType.BOOLEAN));
+  }
+
+  private Expr slot(
+      SqlKind kind, BoundRows rows, List<Expr> operands, SqlKind comparison, DataType type) {
+    boolean isVolatile = usage.volatileCalls() > 0 || operands.stream().anyMatch(block::isVolatile);
+    return block.column(
+        new Slot.Subquery(
+            kind, rows, operands, Comparisons.of(comparison), groupKeys, isVolatile, usage.size()),
+        type);
+  }
+
+  private void checkWidth(int expected) {
+    if (query.names().size() != expected) {
+      throw new IsinglassException(
+          ErrorCode.VALIDATION,
+          "The sub-query gives " + query.names().size() + " columns, but must give " + expected);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.isinglass.sql.function;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.expr.Declaration;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.sql.scope.Block;
+import dev.isinglass.sql.scope.Block.Clause;
+import dev.isinglass.sql.scope.Grouping;
+import dev.isinglass.sql.scope.Slot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/// Binds aggregates and `GROUPING`.
+final class AggregateBinder {
+  static final Declaration GROUPING =
+      new Declaration("grouping(key, …)", "A bit for each key that the row's grouping set lacks.");
+
+  private static final int MOST_GROUPING_ARGUMENTS = 31;
+
+  private AggregateBinder() {}
+
+  static Expr bind(Block block, FunctionCall call) {
+    checkPlace(block, call);
+    return block.within(
+        Clause.AGGREGATE,
+        () ->
+            new AggregateUse(block, call)
+                .result(
+                    measure -> {
+                      checkOwner(block, call, measure);
+                      return measure;
+                    }));
+  }
+
+  private static void checkOwner(Block block, FunctionCall call, Slot.Aggregated measure) {
+    List<Expr> read = new ArrayList<>(measure.args());
+    read.add(measure.filter());
+    Predicate<Expr> isOuter = part -> block.slot(part) instanceof Slot.Outer;
+    Predicate<Expr> isOwn = part -> part instanceof Expr.Column && !isOuter.test(part);
+    // SQL gives such an aggregate to the enclosing query; computing it here would be wrong.
+    if (read.stream().anyMatch(each -> Exprs.contains(each, isOuter))
+        && read.stream().noneMatch(each -> Exprs.contains(each, isOwn))) {
+      throw block.environment.unsupported(
+          call.node(), "An aggregate of only an enclosing query's columns");
+    }
+  }
+
+  static Expr grouping(Block block, FunctionCall call) {
+    checkPlace(block, call);
+    Grouping grouping = block.grouping;
+    List<Expr> args = block.bindAll(call.args());
+    if (grouping == null
+        || args.isEmpty()
+        || args.size() > MOST_GROUPING_ARGUMENTS
+        || !grouping.keys().containsAll(args)) {
+      throw block.environment.invalid(
+          call.node(), "GROUPING takes 1 to 31 of the keys of GROUP BY");
+    }
+    return grouping.sets().size() == 1
+        ? new Expr.Literal(0L, DataType.BIGINT)
+        : block.column(new Slot.GroupingBits(args), DataType.BIGINT);
+  }
+
+  private static void checkPlace(Block block, FunctionCall call) {
+    if (!block.clause().followsGrouping) {
+      throw block.environment.invalid(
+          call.node(),
+          "The aggregate " + call.name() + " cannot be used in " + block.clause().description);
+    }
+  }
+}

@@ -1,0 +1,228 @@
+package dev.isinglass.sql.function;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Kind;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Declaration;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.Signature;
+import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
+import dev.isinglass.expr.aggregate.OrderedAggregates;
+import dev.isinglass.expr.catalog.FunctionCatalog;
+import dev.isinglass.sql.scope.Block;
+import dev.isinglass.sql.scope.Calls;
+import dev.isinglass.sql.scope.Literals;
+import dev.isinglass.sql.scope.Ordered;
+import dev.isinglass.sql.scope.Slot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+
+/// One call of an aggregate, from the form that the user wrote to the engine's measures.
+public final class AggregateUse {
+  /// The aggregates that are written out as another.
+  static final List<Declaration> SHORTHANDS =
+      List.of(
+          new Declaration("median(x)", "The middle value, interpolated."),
+          new Declaration("count_if(condition)", "The rows where it is true."),
+          new Declaration("regr_count(y, x)", "The rows where neither is NULL."),
+          new Declaration("last(a ORDER BY key, …)", "The value of the last row."),
+          new Declaration("arg_min|min_by(a, key)", "The value where the key is least."),
+          new Declaration("arg_max|max_by(a, key)", "The value where the key is greatest."));
+
+  /// Has a group or a window compute a measure.
+  @FunctionalInterface
+  interface Computer {
+    Slot slot(Slot.Aggregated measure);
+  }
+
+  private final Block block;
+  private final FunctionCall call;
+  private final List<Expr> args;
+  private final AggregateFunction function;
+  private List<Ordered> order;
+  private Expr filter;
+
+  /// Binds the arguments and clauses.
+  AggregateUse(Block block, FunctionCall call) {
+    this.block = block;
+    this.call = call;
+    this.args = new ArrayList<>();
+    this.order = call.order().stream().map(item -> Ordered.of(item, block::bind)).toList();
+    this.filter = block.bindCondition(call.filter());
+    this.function = writeOut();
+    settleOrder();
+  }
+
+  public static boolean isAggregate(String name) {
+    return FunctionCatalog.aggregate(name).isPresent()
+        || SHORTHANDS.stream().anyMatch(shorthand -> shorthand.names().contains(name));
+  }
+
+  /// The call's value. A list of fractions makes a percentile for each.
+  Expr result(Computer computer) {
+    if (!isPercentile() || args.size() != 2 || args.getLast().type().kind() != Kind.LIST) {
+      return result(args, computer);
+    }
+    if (!Exprs.isCall(args.getLast(), Builtin.MAKE_LIST) || args.getLast().args().isEmpty()) {
+      throw invalid("Write a percentile's fractions like ARRAY[0.1, 0.9]");
+    }
+    Expr value = block.share(args.getFirst(), args.getLast().args().size());
+    List<Expr> each =
+        args.getLast().args().stream()
+            .map(fraction -> result(List.of(value, fraction), computer))
+            .toList();
+    Expr any = Calls.of(Builtin.IS_NOT_NULL, Calls.of(Builtin.COALESCE, each));
+    return Calls.of(Builtin.CASE, any, Calls.of(Builtin.MAKE_LIST, each), Literals.NULL);
+  }
+
+  private Expr result(List<Expr> given, Computer computer) {
+    List<Expr> values = new ArrayList<>(given);
+    DataType first = values.isEmpty() ? DataType.NULL : values.getFirst().type();
+    boolean ofTimes = TimeCounts.applies(function, first);
+    if (ofTimes) {
+      values.set(0, TimeCounts.count(block, values.getFirst()));
+    }
+    Signature signature = function.declaration().resolve(values);
+    List<Expr> coerced =
+        IntStream.range(0, values.size())
+            .mapToObj(i -> Calls.cast(values.get(i), signature.arguments().get(i)))
+            .toList();
+    if (isPercentile() && !Exprs.columns(coerced.getLast()).isEmpty()) {
+      throw invalid("A percentile's fraction must be a constant");
+    }
+    List<Ordered> keys =
+        ordersItsValue()
+            ? List.of(new Ordered(coerced.getFirst(), order.getFirst().descending(), false))
+            : order;
+    Slot.Aggregated measure =
+        new Slot.Aggregated(function, coerced, call.isDistinct(), filter, keys);
+    Expr column = block.column(computer.slot(measure), signature.result());
+    return ofTimes ? TimeCounts.time(column, first) : column;
+  }
+
+  /// Binds the arguments, as those of the aggregate that the name stands for.
+  private AggregateFunction writeOut() {
+    String name = call.name();
+    List<SqlNode> nodes = call.args();
+    if (name.equals("count_if")) {
+      requireArguments(1, "one condition");
+      args.add(Calls.of(Builtin.NULLIF, block.bindCondition(nodes.getFirst()), Expr.FALSE));
+      return GeneralAggregates.COUNT;
+    }
+    if (name.equals("count")) {
+      if (nodes.size() > 1 && !call.isDistinct()) {
+        throw invalid("count takes * or one argument");
+      }
+      if (nodes.size() == 1
+          && nodes.getFirst() instanceof SqlIdentifier star
+          && star.isStar()
+          && star.names.size() == 1) {
+        return GeneralAggregates.COUNT;
+      }
+    }
+    args.addAll(block.bindAll(nodes));
+    return switch (name) {
+      case "median" -> {
+        requireArguments(order.isEmpty() ? 1 : 0, "one value, and no order");
+        args.add(new Expr.Literal(0.5, DataType.DOUBLE));
+        yield OrderedAggregates.PERCENTILE_CONT;
+      }
+      case "regr_count" -> {
+        requireArguments(2, "y and x");
+        yield GeneralAggregates.COUNT;
+      }
+      case "arg_min", "min_by", "arg_max", "max_by" -> {
+        requireArguments(2, "a value and a key");
+        skipNulls();
+        Ordered key = new Ordered(args.removeLast(), name.contains("max"), false);
+        order = Stream.concat(Stream.of(key), order.stream()).toList();
+        yield OrderedAggregates.FIRST;
+      }
+      case "last" -> {
+        requireArguments(1, "one value");
+        order = order.stream().map(Ordered::reversed).toList();
+        yield OrderedAggregates.FIRST;
+      }
+      case "any_value" -> {
+        if (order.isEmpty()) {
+          yield GeneralAggregates.ANY_VALUE;
+        }
+        requireArguments(1, "one value");
+        skipNulls();
+        yield OrderedAggregates.FIRST;
+      }
+      case "string_agg" -> {
+        if (args.size() == 1) {
+          args.add(Literals.text(","));
+        }
+        yield OrderedAggregates.STRING_AGG;
+      }
+      default -> FunctionCatalog.aggregate(name).orElseThrow();
+    };
+  }
+
+  /// Leaves an order only where the result shows it.
+  private void settleOrder() {
+    if (ordersItsValue()) {
+      order =
+          order.stream()
+              .map(key -> new Ordered(block.share(key.value(), 2), key.descending(), false))
+              .toList();
+      args.addAll(0, Ordered.values(order));
+    }
+    if (call.isDistinct() && !args.containsAll(Ordered.values(order))) {
+      throw invalid("With DISTINCT, an aggregate can be ordered only by its arguments");
+    }
+    switch (function.orderUse()) {
+      case REQUIRED -> {
+        if (order.isEmpty()) {
+          throw invalid(
+              "%1$s needs an order, as in %1$s(x ORDER BY time); else use any_value or %1$s_value"
+                  .formatted(call.name()));
+        }
+      }
+      case SHOWN -> {
+        // PostgreSQL sorts to find the distinct values, and queries have come to rely on it.
+        if (call.isDistinct() && order.isEmpty() && !args.isEmpty()) {
+          order = List.of(new Ordered(args.getFirst(), false, false));
+        }
+      }
+      case IGNORED -> order = List.of();
+      case OF_VALUE -> {}
+    }
+  }
+
+  private void skipNulls() {
+    args.replaceAll(arg -> block.share(arg, 2));
+    List<Expr> conditions = new ArrayList<>(List.of(filter));
+    args.forEach(arg -> conditions.add(Calls.of(Builtin.IS_NOT_NULL, arg)));
+    filter = Exprs.and(conditions);
+  }
+
+  private boolean isPercentile() {
+    return function == OrderedAggregates.PERCENTILE_CONT
+        || function == OrderedAggregates.PERCENTILE_DISC;
+  }
+
+  /// Whether the value stands in `WITHIN GROUP (ORDER BY …)`.
+  private boolean ordersItsValue() {
+    return function.orderUse() == AggregateFunction.OrderUse.OF_VALUE && !order.isEmpty();
+  }
+
+  private void requireArguments(int count, String which) {
+    if (call.args().size() != count) {
+      throw invalid(call.name() + " takes " + which);
+    }
+  }
+
+  private IsinglassException invalid(String detail) {
+    return block.environment.invalid(call.node(), detail);
+  }
+}

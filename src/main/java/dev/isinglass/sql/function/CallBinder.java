@@ -1,0 +1,238 @@
+package dev.isinglass.sql.function;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Kind;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Declaration;
+import dev.isinglass.expr.DeclaredCallee;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.TimeField;
+import dev.isinglass.expr.catalog.FunctionCatalog;
+import dev.isinglass.expr.catalog.Shorthands;
+import dev.isinglass.expr.text.TextFunctions;
+import dev.isinglass.expr.time.TimeFunctions;
+import dev.isinglass.expr.time.TimeShorthands;
+import dev.isinglass.plugin.Functions;
+import dev.isinglass.sql.parser.Mark;
+import dev.isinglass.sql.parser.Suggestions;
+import dev.isinglass.sql.parser.TypeName;
+import dev.isinglass.sql.scope.Analysis;
+import dev.isinglass.sql.scope.Block;
+import dev.isinglass.sql.scope.Block.Clause;
+import dev.isinglass.sql.scope.Calls;
+import dev.isinglass.sql.scope.Environment;
+import dev.isinglass.sql.scope.Literals;
+import dev.isinglass.sql.scope.Names;
+import dev.isinglass.sql.scope.Slot;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+
+/// Binds a call by name: to a built-in function, an aggregate, a window function, a plugin's
+/// function or a SQL body. There is no other place that a name can lead to.
+public final class CallBinder {
+  /// Functions that are rewritten here, and are not in the [FunctionCatalog] under that name.
+  static final List<Declaration> SPECIAL =
+      List.of(
+          new Declaration("age([later,] earlier)", "The calendar distance; only inside EXTRACT."),
+          new Declaration("cast(a AS type)", "The value in another type."),
+          new Declaration("try_cast(a AS type)", "NULL where CAST fails."),
+          new Declaration("extract(field FROM time)", "A part of a time."),
+          new Declaration("position(sought IN text)", "The first position, or 0."),
+          new Declaration("date(a)", "The value as a date."),
+          new Declaration("typeof|pg_typeof(a)", "The name of the value's type."));
+
+  private static final Set<String> SPECIAL_NAMES = Declaration.namesOf(SPECIAL);
+
+  private CallBinder() {}
+
+  public static Expr bind(Block block, FunctionCall call) {
+    Environment environment = block.environment;
+    String name = call.name();
+    Mark mark = environment.sql().mark(name);
+    if (mark == null && !isKnown(environment.analysis().functions(), name)) {
+      throw unknown(environment, call);
+    }
+    if (mark instanceof Mark.Placeholder) {
+      throw environment
+          .sql()
+          .text()
+          .error(
+              ErrorCode.SYNTAX, call.node(), "This can have no alias and be part of no expression");
+    }
+    if (call.window() != null) {
+      return WindowBinder.bind(block, call, call.window());
+    }
+    if (WindowBinder.POSITIONAL.containsKey(name) || call.nulls() != null) {
+      throw environment.invalid(call.node(), "This call of " + name + " needs an OVER clause");
+    }
+    if (AggregateUse.isAggregate(name)) {
+      return AggregateBinder.bind(block, call);
+    }
+    if (call.hasAggregateClauses()) {
+      throw environment.invalid(
+          call.node(), "Only an aggregate takes DISTINCT, ORDER BY or FILTER");
+    }
+    if (mark instanceof Mark.TrimFrom(String function)) {
+      return Calls.of(
+          FunctionCatalog.function(function).orElseThrow(), block.bindAll(call.args()).reversed());
+    }
+    if (mark instanceof Mark.IntervalOf(String unit)) {
+      return TimeShorthands.interval(
+          arguments(block, call, 1).getFirst(), TimeField.find(unit).orElseThrow());
+    }
+    if (RowFunctions.LISTS.containsKey(name)) {
+      return unnest(block, call, () -> RowFunctions.list(block, call.node()));
+    }
+    if ((name.equals("extract") || name.equals("date_part"))
+        && call.args().size() == 2
+        && call.args().getLast() instanceof SqlCall age
+        && age.getOperator().getName().equalsIgnoreCase("age")) {
+      List<Expr> args = block.bindAll(age.getOperandList());
+      if (args.size() == 1) {
+        args.addFirst(Clocks.read(environment.analysis(), "current_date"));
+      }
+      args.addFirst(block.bind(call.args().getFirst()));
+      return Calls.of(TimeFunctions.AGE_PART, args);
+    }
+    if (SPECIAL_NAMES.contains(name) || name.equals("grouping") || name.equals("unnest")) {
+      return special(block, call);
+    }
+    if (Clocks.NAMES.contains(name)) {
+      arguments(block, call, 0);
+      return Clocks.read(environment.analysis(), name);
+    }
+    List<Expr> args =
+        name.equals("make_interval") ? intervalParts(block, call) : block.bindAll(call.args());
+    Expr bound = named(block, name, args);
+    if (Exprs.isVolatile(bound.withArgs(List.of()))) {
+      environment.analysis().countVolatileCall();
+    }
+    return bound;
+  }
+
+  /// The arguments by position, where those that are neither given so nor named are 0.
+  private static List<Expr> intervalParts(Block block, FunctionCall call) {
+    List<String> names = TimeShorthands.INTERVAL_PARTS;
+    Map<Integer, Expr> given = new HashMap<>();
+    for (SqlNode arg : call.args()) {
+      SqlCall named = arg.getKind() == SqlKind.ARGUMENT_ASSIGNMENT ? (SqlCall) arg : null;
+      int index =
+          named == null
+              ? given.size()
+              : names.indexOf(Names.of(named.operand(1)).toLowerCase(Locale.ROOT));
+      if (index < 0 || index >= names.size() || given.containsKey(index)) {
+        throw block.environment.invalid(
+            arg, "make_interval takes each of these at most once: " + String.join(", ", names));
+      }
+      given.put(index, block.bind(named == null ? arg : named.operand(0)));
+    }
+    return IntStream.range(0, names.size())
+        .mapToObj(index -> given.getOrDefault(index, Literals.integer(0)))
+        .toList();
+  }
+
+  private static Expr named(Block block, String name, List<Expr> args) {
+    Optional<DeclaredCallee> builtin = FunctionCatalog.function(name);
+    if (name.equals("substr") && args.size() == 2 && args.getLast().type().kind() == Kind.VARCHAR) {
+      // Only `substring` takes a pattern.
+      return Calls.of(
+          TextFunctions.SUBSTRING, args.getFirst(), Calls.cast(args.getLast(), DataType.BIGINT));
+    }
+    Optional<Expr> expanded = Shorthands.expand(name, args);
+    if (expanded.isPresent()) {
+      return expanded.get();
+    }
+    if (builtin.isPresent()) {
+      return Calls.of(builtin.get(), args);
+    }
+    Analysis analysis = block.environment.analysis();
+    return analysis
+        .functions()
+        .sqlBodied(name)
+        .map(function -> new SqlBodies(analysis).inline(block, function, args))
+        .orElseGet(() -> PluginCalls.resolve(analysis.functions().lookup(name), args));
+  }
+
+  private static Expr special(Block block, FunctionCall call) {
+    return switch (call.name()) {
+      case "cast", "try_cast" -> {
+        if (call.args().size() != 2
+            || !(block.environment.sql().mark(call.args().get(1))
+                instanceof Mark.Cast(TypeName type))) {
+          throw block
+              .environment
+              .sql()
+              .text()
+              .error(ErrorCode.SYNTAX, call.node(), "Expected CAST(value AS type)");
+        }
+        yield Calls.cast(block.bind(call.args().getFirst()), type, call.name().equals("try_cast"));
+      }
+      case "extract" -> Calls.of(TimeFunctions.EXTRACT, arguments(block, call, 2));
+      case "position" -> Calls.of(TextFunctions.STRPOS, arguments(block, call, 2).reversed());
+      case "date" -> Calls.cast(arguments(block, call, 1).getFirst(), DataType.DATE);
+      case "grouping" -> AggregateBinder.grouping(block, call);
+      case "unnest" -> unnest(block, call, () -> arguments(block, call, 1).getFirst());
+      case "age" ->
+          throw new IsinglassException(
+              ErrorCode.UNSUPPORTED,
+              "No interval holds both months and days, so age works only inside EXTRACT, as in"
+                  + " EXTRACT(year FROM age(a, b)); a - b gives days and hours");
+      default -> Literals.text(arguments(block, call, 1).getFirst().type().toString());
+    };
+  }
+
+  private static Expr unnest(Block block, FunctionCall call, Supplier<Expr> argument) {
+    if (block.clause() != Clause.SELECT) {
+      throw block.environment.invalid(
+          call.node(), call.name() + " cannot be used in " + block.clause().description);
+    }
+    Expr list = block.within(Clause.UNNEST, argument);
+    if (list.type().kind() != Kind.LIST) {
+      throw block.environment.invalid(
+          call.node(), "In a select list unnest needs a list, not " + list.type());
+    }
+    return block.column(new Slot.Element(list), list.type().child(0));
+  }
+
+  private static List<Expr> arguments(Block block, FunctionCall call, int count) {
+    if (call.args().size() != count) {
+      throw block.environment.invalid(
+          call.node(), call.name() + " takes " + count + " arguments, not " + call.args().size());
+    }
+    return block.bindAll(call.args());
+  }
+
+  private static boolean isKnown(Functions functions, String name) {
+    return BuiltInFunctions.CALLABLE.contains(name)
+        || !functions.lookup(name).isEmpty()
+        || functions.sqlBodied(name).isPresent();
+  }
+
+  private static IsinglassException unknown(Environment environment, FunctionCall call) {
+    String name = call.name();
+    if (TableFunctions.FORMATS.containsKey(name)) {
+      return environment.invalid(call.node(), name + " gives a table, so it belongs in FROM");
+    }
+    if (name.equals("array")) {
+      return environment.unsupported(call.node(), "ARRAY(…), unlike ARRAY[…] and array_agg,");
+    }
+    Functions functions = environment.analysis().functions();
+    Set<String> known = new HashSet<>(BuiltInFunctions.CALLABLE);
+    functions.installed().forEach(function -> known.add(function.name()));
+    functions.sqlBodied().forEach(function -> known.add(function.name()));
+    return environment.invalid(
+        call.node(), "Unknown function " + name + Suggestions.didYouMean(name, known));
+  }
+}

@@ -1,0 +1,137 @@
+package dev.isinglass.sql.function;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Field;
+import dev.isinglass.column.Schema;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.plugin.SqlBodiedFunction;
+import dev.isinglass.sql.parser.ParsedSql;
+import dev.isinglass.sql.parser.Parser;
+import dev.isinglass.sql.parser.TypeName;
+import dev.isinglass.sql.scope.Analysis;
+import dev.isinglass.sql.scope.Block;
+import dev.isinglass.sql.scope.Block.Clause;
+import dev.isinglass.sql.scope.Calls;
+import dev.isinglass.sql.scope.CompiledBodies.Compiled;
+import dev.isinglass.sql.scope.Environment;
+import dev.isinglass.sql.scope.Scope;
+import dev.isinglass.sql.scope.Slot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/// Inlines SQL-bodied functions. A body is parsed and typed on its own, over its arguments alone,
+/// and the caller's expressions are then put in the tree: no text is ever spliced.
+public final class SqlBodies {
+
+  private final Analysis analysis;
+
+  public SqlBodies(Analysis analysis) {
+    this.analysis = analysis;
+  }
+
+  Expr inline(Block block, SqlBodiedFunction function, List<Expr> args) {
+    Compiled template = compileForCall(function);
+    List<DataType> parameters = template.parameters();
+    if (args.size() != parameters.size()
+        || !IntStream.range(0, args.size())
+            .allMatch(i -> PluginCalls.accepts(parameters.get(i), args.get(i)))) {
+      throw new IsinglassException(
+          ErrorCode.VALIDATION,
+          function.name()
+              + " takes "
+              + parameters
+              + ", not "
+              + args.stream().map(Expr::type).toList());
+    }
+    int[] uses = new int[args.size() + template.shared().size()];
+    template.shared().forEach(part -> countUses(part, uses));
+    countUses(template.body(), uses);
+    List<Expr> values = new ArrayList<>();
+    for (int i = 0; i < uses.length; i++) {
+      Expr value =
+          i < args.size()
+              ? Calls.cast(args.get(i), parameters.get(i))
+              : substitute(template.shared().get(i - args.size()), values);
+      values.add(block.share(value, uses[i]));
+    }
+    if (Exprs.isVolatile(template.body()) || !template.shared().isEmpty()) {
+      analysis.countVolatileCall();
+    }
+    return substitute(template.body(), values);
+  }
+
+  public Compiled compile(SqlBodiedFunction function) {
+    return analysis.bodies().of(function.name(), () -> bind(function));
+  }
+
+  /// A position in the body would be taken for one in the caller's text.
+  private Compiled compileForCall(SqlBodiedFunction function) {
+    try {
+      return compile(function);
+    } catch (IsinglassException failure) {
+      throw new IsinglassException(
+          failure.code(), "In " + function.name() + ": " + failure.detail());
+    }
+  }
+
+  private Compiled bind(SqlBodiedFunction function) {
+    analysis.limits().checkLength(function.body());
+    ParsedSql sql = Parser.expression(function.body(), analysis.limits().nesting());
+    Environment environment = new Environment(analysis, sql);
+    if (sql.parameterCount() > 0) {
+      throw environment.invalid(
+          sql.root(), "A body refers to its arguments by name, not with ? or $1");
+    }
+    Schema arguments =
+        new Schema(
+            function.arguments().stream()
+                .map(each -> new Field(each.name(), type(each.type()).type()))
+                .toList());
+    Scope scope = Scope.of(function.name(), arguments.names(), Exprs.columnsOf(arguments.types()));
+    Block block =
+        new Block(
+            environment,
+            scope,
+            environment.workspace().newVariables(arguments.fields()),
+            Clause.BODY);
+    Expr value = block.bind(sql.root());
+    TypeName result = type(function.returnType());
+    boolean numbers = value.type().kind().isNumeric() && result.type().kind().isNumeric();
+    if (!numbers && !Coercion.accepts(result.type(), value)) {
+      throw environment.invalid(
+          sql.root(), "The body gives " + value.type() + ", not " + result.type());
+    }
+    List<Expr> shared =
+        block.slots(Slot.Once.class).values().stream().map(Slot.Once::value).toList();
+    return new Compiled(arguments.types(), shared, Calls.cast(value, result, false));
+  }
+
+  private static TypeName type(String name) {
+    try {
+      return TypeName.parse(name);
+    } catch (IsinglassException failure) {
+      throw new IsinglassException(
+          ErrorCode.VALIDATION, "Bad type '" + name + "': " + failure.detail());
+    }
+  }
+
+  private void countUses(Expr expr, int[] uses) {
+    analysis.countNodes(1);
+    if (expr instanceof Expr.Column column) {
+      uses[column.index()]++;
+    }
+    for (Expr arg : expr.args()) {
+      countUses(arg, uses);
+    }
+  }
+
+  private static Expr substitute(Expr template, List<Expr> values) {
+    return Exprs.rewrite(
+        template, part -> part instanceof Expr.Column column ? values.get(column.index()) : part);
+  }
+}

@@ -1,0 +1,161 @@
+package dev.isinglass.sql.pipeline;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.sql.algebra.JoinKind;
+import dev.isinglass.sql.algebra.LogicalAggregate;
+import dev.isinglass.sql.algebra.LogicalJoin;
+import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.LogicalProject;
+import dev.isinglass.sql.algebra.LogicalValues;
+import dev.isinglass.sql.algebra.Measure;
+import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.Workspace;
+import dev.isinglass.sql.algebra.tools.MendedMeasures;
+import dev.isinglass.sql.algebra.tools.PlanBuilder;
+import dev.isinglass.sql.algebra.tools.Predicates;
+import dev.isinglass.sql.scope.BoundRows;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/// Builds the nodes of one GROUP BY.
+///
+/// Grouping sets read their input once: each row is repeated for each set, with NULL in the keys
+/// that the set lacks, and grouped by the keys and the set's number.
+final class GroupingSets {
+  private final Workspace workspace;
+  private final List<Variable> keys;
+  private final List<Measure> measures;
+
+  /// Positions in `keys`. The empty set, if there is one, comes last.
+  private final List<ImmutableBitSet> sets;
+
+  GroupingSets(
+      Workspace workspace,
+      List<Variable> keys,
+      List<ImmutableBitSet> sets,
+      List<Measure> measures) {
+    this.workspace = workspace;
+    this.keys = keys;
+    this.measures = measures;
+    this.sets = sets.stream().sorted(Comparator.comparing(ImmutableBitSet::isEmpty)).toList();
+  }
+
+  /// Gives the keys, then the measures, then the value of each `GROUPING` call.
+  ///
+  /// @param groupingCalls the arguments of each, as positions in the keys
+  BoundRows over(LogicalNode input, List<List<Integer>> groupingCalls) {
+    ImmutableBitSet finest = ImmutableBitSet.range(keys.size());
+    if (sets.equals(List.of(finest))) {
+      return finish(group(input, keys, measures), keys, number(0), groupingCalls);
+    }
+    LogicalNode source = input;
+    List<Measure> last = measures;
+    // The finest set's groups are computed anyway, and are fewer to repeat than the rows.
+    if (sets.contains(finest) && measures.stream().allMatch(GroupingSets::rollsUp)) {
+      List<Measure> first = new ArrayList<>();
+      last = new ArrayList<>();
+      for (Measure measure : measures) {
+        Variable partial = workspace.newVariable(measure.column());
+        first.add(measure.into(partial));
+        last.add(Measure.of(measure.column(), measure.function().rollUp().orElseThrow(), partial));
+      }
+      source = group(source, keys, first);
+    }
+    Variable number = workspace.newVariable("grouping_set", DataType.BIGINT);
+    LogicalNode numbers =
+        new LogicalValues(
+            workspace,
+            List.of(number),
+            IntStream.range(0, sets.size()).mapToObj(i -> List.of(number(i))).toList());
+    PlanBuilder repeated =
+        new PlanBuilder(new LogicalJoin(JoinKind.INNER, source, numbers, List.of()));
+    List<Variable> masked = new ArrayList<>();
+    for (Variable key : keys) {
+      masked.add(
+          repeated.column(
+              Predicates.guarded(hasKey(number, masked.size()), key), workspace.field(key).name()));
+    }
+    List<Variable> all = Plans.concat(masked, List.of(number));
+    LogicalNode groups =
+        sets.getLast().isEmpty()
+            ? withGrandTotal(repeated.build(), all, last)
+            : group(repeated.build(), all, last);
+    return finish(groups, masked, number, groupingCalls);
+  }
+
+  /// The empty set gives a row even for no input: the full join supplies it, with a NULL number.
+  private LogicalNode withGrandTotal(LogicalNode repeated, List<Variable> by, List<Measure> last) {
+    MendedMeasures mended = MendedMeasures.of(measures, workspace);
+    List<Measure> below =
+        IntStream.range(0, last.size())
+            .mapToObj(i -> last.get(i).into(mended.measures().get(i).column()))
+            .toList();
+    Variable total = workspace.newVariable("grand_total", DataType.BIGINT);
+    LogicalNode row =
+        new LogicalValues(workspace, List.of(total), List.of(List.of(number(sets.size() - 1))));
+    Expr isTotal = Exprs.predicate(Builtin.EQUAL, by.getLast(), total);
+    return LogicalProject.of(
+        new LogicalJoin(JoinKind.FULL, group(repeated, by, below), row, List.of(isTotal)),
+        mended.counts());
+  }
+
+  private BoundRows finish(
+      LogicalNode groups, List<Variable> shown, Expr number, List<List<Integer>> groupingCalls) {
+    PlanBuilder rows = new PlanBuilder(groups);
+    List<Variable> columns = new ArrayList<>(shown);
+    measures.forEach(measure -> columns.add(measure.column()));
+    groupingCalls.forEach(call -> columns.add(rows.column(grouping(call, number), "grouping")));
+    return new BoundRows(rows.build(), columns);
+  }
+
+  /// `GROUPING(…)`: a bit for each argument that the set lacks, the first being the highest.
+  private Expr grouping(List<Integer> arguments, Expr number) {
+    List<Expr> cases = new ArrayList<>();
+    for (int i = 0; i < sets.size(); i++) {
+      long bits = 0;
+      for (int argument : arguments) {
+        bits = bits << 1 | (sets.get(i).get(argument) ? 0 : 1);
+      }
+      if (i < sets.size() - 1) {
+        cases.add(Exprs.predicate(Builtin.EQUAL, number, number(i)));
+      }
+      cases.add(number(bits));
+    }
+    return cases.size() == 1
+        ? cases.getFirst()
+        : new Expr.Call(Builtin.CASE, cases, DataType.BIGINT);
+  }
+
+  /// Whether the set of this number has the key at this position.
+  private Expr hasKey(Variable number, int key) {
+    List<Expr> args = new ArrayList<>(List.of(number));
+    IntStream.range(0, sets.size())
+        .filter(i -> sets.get(i).get(key))
+        .forEach(i -> args.add(number(i)));
+    if (args.size() == 1) {
+      return Expr.FALSE;
+    }
+    return args.size() > sets.size()
+        ? Expr.TRUE
+        : new Expr.Call(Builtin.IN, args, DataType.BOOLEAN);
+  }
+
+  private static boolean rollsUp(Measure measure) {
+    return !measure.distinct() && measure.function().rollUp().isPresent();
+  }
+
+  private static LogicalNode group(LogicalNode rows, List<Variable> keys, List<Measure> measures) {
+    return new LogicalAggregate(rows, keys.stream().distinct().toList(), measures);
+  }
+
+  private static Expr.Literal number(long value) {
+    return new Expr.Literal(value, DataType.BIGINT);
+  }
+}

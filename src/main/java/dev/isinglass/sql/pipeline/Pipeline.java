@@ -1,0 +1,252 @@
+package dev.isinglass.sql.pipeline;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Field;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.sql.algebra.LogicalUnnest;
+import dev.isinglass.sql.algebra.Measure;
+import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.Workspace;
+import dev.isinglass.sql.algebra.tools.PlanBuilder;
+import dev.isinglass.sql.scope.Block;
+import dev.isinglass.sql.scope.BoundRows;
+import dev.isinglass.sql.scope.Grouping;
+import dev.isinglass.sql.scope.Names;
+import dev.isinglass.sql.scope.Ordered;
+import dev.isinglass.sql.scope.Slot;
+import dev.isinglass.sql.scope.WindowSpec;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Stacks the nodes that evaluate a [Block]'s expressions. Except in [#group] they only add
+/// columns, so a position means the same in all of them.
+public final class Pipeline {
+  private final Block block;
+  private final Workspace workspace;
+
+  /// The expressions that have been computed. Until grouping, the input's columns are there too.
+  private final Map<Expr, Variable> computed = new HashMap<>();
+
+  private BoundRows rows;
+  private boolean grouped;
+
+  public Pipeline(Block block, BoundRows input) {
+    this.block = block;
+    this.workspace = block.environment.workspace();
+    this.rows = input;
+  }
+
+  public BoundRows rows() {
+    return rows;
+  }
+
+  public void filter(Expr condition) {
+    computeShared(condition);
+    PlanBuilder builder = new PlanBuilder(rows.node());
+    evaluation(builder).filter(condition, builder);
+    rows = rows.with(builder.build());
+  }
+
+  /// These values and no others.
+  public BoundRows project(List<Expr> values, List<String> names) {
+    values.forEach(this::computeShared);
+    PlanBuilder builder = new PlanBuilder(rows.node());
+    return BoundRows.gather(builder, evaluation(builder).values(values), names);
+  }
+
+  /// Fails as evaluating the expression here would, but adds nothing.
+  public void check(Expr expr) {
+    if (grouped && find(expr) == null) {
+      switch (block.slot(expr)) {
+        case Slot.Once once -> check(once.value());
+        case Slot.Subquery query -> query.operands().forEach(this::check);
+        case Slot.Element element -> check(element.list());
+        case Slot.Windowed call -> operands(call).forEach(this::check);
+        case Slot.Outer _, Slot.Aggregated _, Slot.GroupingBits _ -> {}
+        case null -> {
+          if (expr instanceof Expr.Column column) {
+            throw block.ungrouped(column);
+          }
+          expr.args().forEach(this::check);
+        }
+      }
+    }
+  }
+
+  /// Leaves the keys, and then every aggregate of the block.
+  public void group(Grouping grouping) {
+    Map<Expr.Column, Slot.Aggregated> calls = block.slots(Slot.Aggregated.class);
+    Map<Expr.Column, Slot.GroupingBits> bits = block.slots(Slot.GroupingBits.class);
+    List<Expr> inputs =
+        Plans.concat(
+            grouping.keys(),
+            calls.values().stream().flatMap(call -> operands(call).stream()).distinct().toList());
+    inputs.forEach(this::computeShared);
+    PlanBuilder builder = new PlanBuilder(rows.node());
+    BoundRows input = BoundRows.gather(builder, evaluation(builder).values(inputs));
+    remember(inputs, input.columns());
+    List<Variable> keys = input.columns().subList(0, grouping.keys().size());
+
+    Set<String> names = new HashSet<>();
+    List<Measure> measures = new ArrayList<>();
+    calls.forEach(
+        (column, call) ->
+            measures.add(
+                measure(
+                    call,
+                    workspace.newVariable(
+                        Names.unique(call.function().key(), 0, names), column.type()))));
+    rows =
+        new GroupingSets(workspace, keys, grouping.sets(), measures)
+            .over(
+                input.node(),
+                bits.values().stream()
+                    .map(call -> call.keys().stream().map(grouping.keys()::indexOf).toList())
+                    .toList());
+    grouped = true;
+    computed.clear();
+    remember(
+        Stream.of(grouping.keys(), calls.keySet(), bits.keySet())
+            .<Expr>flatMap(Collection::stream)
+            .toList(),
+        rows.columns());
+  }
+
+  /// Computes the block's window functions that are not computed yet.
+  public void windows() {
+    Map<Expr.Column, Slot.Windowed> calls = block.slots(Slot.Windowed.class);
+    calls.keySet().removeAll(computed.keySet());
+    if (calls.isEmpty()) {
+      return;
+    }
+    append(calls.values().stream().flatMap(call -> operands(call).stream()).toList());
+    Windows windows = new Windows(rows.node(), this::variable);
+    List<Variable> results = new ArrayList<>();
+    calls.forEach((column, call) -> results.add(windows.add(call, column.type())));
+    rows = new BoundRows(windows.build(), Plans.concat(rows.columns(), results));
+    remember(List.copyOf(calls.keySet()), results);
+  }
+
+  /// Expands the select list's `unnest` calls, side by side.
+  public void elements() {
+    Map<Expr.Column, Slot.Element> elements = block.slots(Slot.Element.class);
+    if (!elements.isEmpty()) {
+      remember(
+          List.copyOf(elements.keySet()),
+          unnest(elements.values().stream().map(Slot.Element::list).toList(), false, false));
+    }
+  }
+
+  /// Returns the columns that it adds, which are the last of [#rows].
+  public List<Variable> unnest(List<Expr> collections, boolean ordinality, boolean outer) {
+    append(collections);
+    List<Field> fields = new ArrayList<>();
+    collections.forEach(collection -> fields.addAll(collection.type().children()));
+    if (ordinality) {
+      fields.add(new Field("ordinality", DataType.BIGINT));
+    }
+    List<Variable> produced = workspace.newVariables(fields);
+    rows =
+        new BoundRows(
+            new LogicalUnnest(
+                rows.node(),
+                collections.stream().map(this::variable).toList(),
+                ordinality,
+                outer,
+                produced),
+            Plans.concat(rows.columns(), produced));
+    return produced;
+  }
+
+  private static List<Expr> operands(Slot.Windowed call) {
+    WindowSpec window = call.window().sortable();
+    return Stream.of(call.args(), window.partition(), Ordered.values(window.order()))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static List<Expr> operands(Slot.Aggregated call) {
+    return Stream.of(call.args(), Ordered.values(call.order()), filterOf(call).stream().toList())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static Optional<Expr> filterOf(Slot.Aggregated call) {
+    return call.filter().equals(Expr.TRUE)
+        ? Optional.empty()
+        : Optional.of(Exprs.predicate(Builtin.IS_TRUE, call.filter()));
+  }
+
+  private Measure measure(Slot.Aggregated call, Variable result) {
+    return new Measure(
+        result,
+        call.function(),
+        call.args().stream().map(this::variable).toList(),
+        call.distinct(),
+        filterOf(call).map(this::variable).orElse(null),
+        Ordered.keys(call.order(), this::variable));
+  }
+
+  /// Makes a column of each value that is not one yet.
+  private void append(List<Expr> values) {
+    List<Expr> missing = values.stream().filter(value -> find(value) == null).distinct().toList();
+    missing.forEach(this::computeShared);
+    remember(missing, compute(missing));
+  }
+
+  /// First computes the values that the expression must see only once.
+  private void computeShared(Expr expr) {
+    if (find(expr) != null) {
+      return;
+    }
+    if (block.slot(expr) instanceof Slot.Once once) {
+      computeShared(once.value());
+      remember(List.of(expr), compute(List.of(once.value())));
+    } else if (block.slot(expr) instanceof Slot.Subquery query) {
+      query.operands().forEach(this::computeShared);
+    }
+    for (Expr arg : expr.args()) {
+      computeShared(arg);
+    }
+  }
+
+  private List<Variable> compute(List<Expr> values) {
+    int width = rows.columns().size();
+    PlanBuilder builder = new PlanBuilder(rows.node());
+    rows =
+        BoundRows.gather(
+            builder, Plans.<Expr>concat(rows.columns(), evaluation(builder).values(values)));
+    return rows.columns().subList(width, rows.columns().size());
+  }
+
+  private Evaluation evaluation(PlanBuilder builder) {
+    return new Evaluation(block, rows.columns(), this::find, _ -> builder);
+  }
+
+  private void remember(List<? extends Expr> values, List<Variable> variables) {
+    for (int i = 0; i < values.size(); i++) {
+      computed.put(values.get(i), variables.get(i));
+    }
+  }
+
+  private Variable variable(Expr computed) {
+    return Objects.requireNonNull(find(computed));
+  }
+
+  private @Nullable Variable find(Expr expr) {
+    Variable input = grouped ? null : block.input(expr);
+    return input != null || computed.isEmpty() ? input : computed.get(expr);
+  }
+}

@@ -1,0 +1,136 @@
+package dev.isinglass.sql.query;
+
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.plugin.Functions;
+import dev.isinglass.plugin.SqlBodiedFunction;
+import dev.isinglass.sql.SqlLimits;
+import dev.isinglass.sql.Statement;
+import dev.isinglass.sql.algebra.LogicalTrim;
+import dev.isinglass.sql.algebra.Workspace;
+import dev.isinglass.sql.function.BuiltInFunctions;
+import dev.isinglass.sql.function.SqlBodies;
+import dev.isinglass.sql.parser.ParsedSql;
+import dev.isinglass.sql.parser.Parser;
+import dev.isinglass.sql.scope.Analysis;
+import dev.isinglass.sql.scope.BoundQuery;
+import dev.isinglass.sql.scope.BoundRows;
+import dev.isinglass.sql.scope.Environment;
+import dev.isinglass.sql.scope.Literals;
+import dev.isinglass.storage.FileFormat;
+import dev.isinglass.storage.Table;
+import dev.isinglass.storage.Tables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// Turns SQL text into a typed logical plan.
+///
+/// Calcite parses. Names and types are resolved here, by [Signatures] alone, so that SQL reaches
+/// no function but the engine's and the users', and no rule but theirs decides a type.
+public final class Analyzer {
+  private Analyzer() {}
+
+  /// Parses one statement, and resolves its names and types.
+  ///
+  /// @param parameters one for each `?`: null, a `Boolean`, a `Number`, a `String`, which takes the
+  ///     type that it meets as a literal does, or a `List` of these
+  /// @throws IsinglassException `SYNTAX`, `VALIDATION`, `UNSUPPORTED`, `LIMIT`, `BAD_VALUE` for a
+  ///     malformed literal, or whatever `tables` throws; with a position where there is one
+  public static Statement analyze(
+      String sql,
+      List<? extends @Nullable Object> parameters,
+      Tables tables,
+      Functions functions,
+      SqlLimits limits,
+      Workspace workspace) {
+    limits.checkLength(sql);
+    try {
+      ParsedSql parsed = Parser.statement(sql, limits.nesting());
+      if (parsed.parameterCount() != parameters.size()) {
+        throw new IsinglassException(
+            ErrorCode.VALIDATION,
+            "The statement has "
+                + parsed.parameterCount()
+                + " parameters, but "
+                + parameters.size()
+                + " values were given");
+      }
+      Analysis analysis =
+          new Analysis(tables, functions, limits, parameters, workspace, new SyntaxBinder());
+      BoundQuery bound = QueryBinder.bind(new Environment(analysis, parsed), parsed.root());
+      Statement.Query query =
+          new Statement.Query(
+              analysis
+                  .stores()
+                  .around(new LogicalTrim(bound.rows().node(), bound.rows().columns())),
+              bound.names());
+      return switch (parsed.verb()) {
+        case RUN -> query;
+        case EXPLAIN -> new Statement.Explain(query, false);
+        case EXPLAIN_ANALYZE -> new Statement.Explain(query, true);
+        case DESCRIBE -> describe(analysis, bound);
+      };
+    } catch (StackOverflowError tooDeep) {
+      throw IsinglassException.from(tooDeep);
+    }
+  }
+
+  /// Checks a SQL-bodied function, as [SqlBodyChecker] asks. Positions are within its body.
+  public static void checkBody(SqlBodiedFunction function, Functions functions) {
+    try {
+      new SqlBodies(
+              new Analysis(
+                  new NoTables(),
+                  functions,
+                  SqlLimits.DEFAULT,
+                  List.of(),
+                  new Workspace(),
+                  new SyntaxBinder()))
+          .compile(function);
+    } catch (StackOverflowError tooDeep) {
+      throw IsinglassException.from(tooDeep);
+    }
+  }
+
+  /// Whether the name, in any case, is a keyword or a built-in function's, and so not free for a
+  /// user's function.
+  public static boolean isBuiltIn(String name) {
+    return Parser.isKeyword(name)
+        || BuiltInFunctions.RESERVED.contains(name.toLowerCase(Locale.ROOT));
+  }
+
+  private static Statement describe(Analysis analysis, BoundQuery described) {
+    List<List<Expr.Literal>> rows = new ArrayList<>();
+    for (int i = 0; i < described.names().size(); i++) {
+      rows.add(
+          List.of(
+              Literals.text(described.names().get(i)),
+              Literals.text(described.outputs().get(i).type().toString())));
+    }
+    List<String> names = List.of("column_name", "column_type");
+    return new Statement.Query(BoundRows.values(analysis.workspace(), names, rows).node(), names);
+  }
+
+  /// A body holds no query, so it never asks for a table.
+  private static final class NoTables implements Tables {
+    @Override
+    public List<String> names() {
+      return List.of();
+    }
+
+    @Override
+    public Optional<Table> find(String name) {
+      return Optional.empty();
+    }
+
+    @Override
+    public Table read(FileFormat format, List<String> globs, Map<String, String> options) {
+      throw new IsinglassException(ErrorCode.VALIDATION, "A function's body cannot read files");
+    }
+  }
+}

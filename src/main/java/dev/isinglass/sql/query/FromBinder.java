@@ -1,0 +1,142 @@
+package dev.isinglass.sql.query;
+
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.sql.algebra.LogicalScan;
+import dev.isinglass.sql.function.RowFunctions;
+import dev.isinglass.sql.function.TableFunctions;
+import dev.isinglass.sql.parser.Mark;
+import dev.isinglass.sql.parser.Suggestions;
+import dev.isinglass.sql.pipeline.Pipeline;
+import dev.isinglass.sql.scope.Block;
+import dev.isinglass.sql.scope.Block.Clause;
+import dev.isinglass.sql.scope.BoundRows;
+import dev.isinglass.sql.scope.Environment;
+import dev.isinglass.sql.scope.FromClause;
+import dev.isinglass.sql.scope.Names;
+import dev.isinglass.sql.scope.Scope;
+import dev.isinglass.sql.scope.WithQuery;
+import dev.isinglass.storage.Table;
+import dev.isinglass.storage.Tables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlUnnestOperator;
+import org.jspecify.annotations.Nullable;
+
+/// Binds the items of a FROM clause; [JoinBinder] combines them.
+final class FromBinder {
+  private FromBinder() {}
+
+  static FromClause bind(Environment environment, @Nullable SqlNode from) {
+    if (from == null || environment.sql().mark(from) == Mark.Placeholder.NO_TABLE) {
+      return FromClause.oneRow(environment);
+    }
+    if (from instanceof SqlJoin join) {
+      return JoinBinder.bind(environment, join);
+    }
+    FromItem item = FromItem.of(from);
+    return environment.at(from, () -> bind(environment, item));
+  }
+
+  /// The input's rows, each repeated for the elements of its lists, with those as more columns.
+  static FromClause unnest(
+      Environment environment, FromClause input, FromItem item, boolean outer) {
+    SqlCall call = (SqlCall) item.node();
+    Block block = new Block(environment, input, Clause.FROM);
+    List<Expr> collections = new ArrayList<>();
+    List<String> names = new ArrayList<>();
+    SqlCall rows = RowFunctions.inFrom(call);
+    String name = item.aliasOr(rows == null ? "unnest" : RowFunctions.name(rows));
+    for (SqlNode operand : call.getOperandList()) {
+      Expr collection = rows == null ? block.bind(operand) : RowFunctions.list(block, rows);
+      switch (collection.type().kind()) {
+        case LIST -> names.add(call.operandCount() == 1 ? name : "unnest");
+        case MAP -> names.addAll(List.of("key", "value"));
+        default ->
+            throw environment.invalid(
+                operand, "UNNEST needs a list or a map, not " + collection.type());
+      }
+      collections.add(collection);
+    }
+    boolean ordinality =
+        call.getOperator() instanceof SqlUnnestOperator operator && operator.withOrdinality;
+    if (ordinality) {
+      names.add("ordinality");
+    }
+    Pipeline pipeline = new Pipeline(block, input.rows());
+    int added = pipeline.unnest(collections, ordinality, outer).size();
+    List<Expr> columns = pipeline.rows().references();
+    Scope elements =
+        Scope.of(
+            name,
+            Names.rename(environment, names, item.columnAliases()),
+            columns.subList(columns.size() - added, columns.size()));
+    return new FromClause(pipeline.rows(), input.scope().join(elements, 0));
+  }
+
+  private static FromClause bind(Environment environment, FromItem item) {
+    SqlNode node = item.node();
+    if (node instanceof SqlIdentifier name) {
+      return named(environment, name, item);
+    }
+    if (QueryBinder.isQuery(node)) {
+      return FromClause.of(
+          item.aliasOr(""),
+          QueryBinder.bind(environment, node).renamed(environment, item.columnAliases()));
+    }
+    if (item.isUnnest()) {
+      return unnest(environment, FromClause.oneRow(environment), item, false);
+    }
+    if (node.getKind() == SqlKind.COLLECTION_TABLE) {
+      SqlCall call = ((SqlCall) node).operand(0);
+      return scan(
+          environment, TableFunctions.read(environment, call), call.getOperator().getName(), item);
+    }
+    throw environment.unsupported(node, "This kind of FROM item");
+  }
+
+  private static FromClause named(
+      Environment environment, SqlIdentifier identifier, FromItem item) {
+    String name = String.join(".", identifier.names);
+    for (WithQuery query : Names.matching(name, environment.withQueries(), WithQuery::name)) {
+      return FromClause.of(
+          item.aliasOr(query.name()),
+          query.reader().apply(environment, identifier).renamed(environment, item.columnAliases()));
+    }
+    Tables tables = environment.analysis().tables();
+    Optional<Table> table = tables.find(name);
+    if (table.isEmpty()) {
+      List<String> known = new ArrayList<>(tables.names());
+      environment.withQueries().forEach(query -> known.add(query.name()));
+      throw environment.invalid(
+          identifier, "Unknown table " + name + Suggestions.didYouMean(name, known));
+    }
+    return scan(environment, table.get(), identifier.names.getLast(), item);
+  }
+
+  private static FromClause scan(Environment environment, Table table, String name, FromItem item) {
+    List<Variable> variables = environment.workspace().newVariables(table.schema().fields());
+    List<Integer> positions = IntStream.range(0, variables.size()).boxed().toList();
+    BoundRows scan =
+        new BoundRows(
+            new LogicalScan(environment.workspace(), table, positions, variables), variables);
+    List<Expr> columns = scan.references();
+    int file = columns.size() - 1;
+    List<String> names =
+        Names.rename(environment, table.schema().names().subList(0, file), item.columnAliases());
+    String alias = item.aliasOr(name);
+    List<Scope.Entry> entries = new ArrayList<>(Scope.of(alias, names, columns).entries());
+    if (!names.contains(Table.FILE_COLUMN)) {
+      entries.add(
+          new Scope.Entry(alias, Table.FILE_COLUMN, columns.get(file), Scope.Visibility.BY_NAME));
+    }
+    return new FromClause(scan, new Scope(entries));
+  }
+}

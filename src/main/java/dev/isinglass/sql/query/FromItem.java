@@ -1,0 +1,38 @@
+package dev.isinglass.sql.query;
+
+import dev.isinglass.sql.function.RowFunctions;
+import dev.isinglass.sql.scope.Names;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/// An item of FROM, without the LATERAL and the aliases around it.
+record FromItem(
+    SqlNode node, boolean lateral, @Nullable String alias, List<SqlNode> columnAliases) {
+  static FromItem of(SqlNode item) {
+    List<SqlNode> parts =
+        item.getKind() == SqlKind.AS ? ((SqlCall) item).getOperandList() : List.of(item);
+    SqlNode node = parts.getFirst();
+    boolean lateral = node.getKind() == SqlKind.LATERAL;
+    return new FromItem(
+        lateral ? ((SqlCall) node).operand(0) : node,
+        lateral,
+        parts.size() > 1 ? Names.of(parts.get(1)) : null,
+        parts.subList(Math.min(2, parts.size()), parts.size()));
+  }
+
+  String aliasOr(String name) {
+    return alias == null ? name : alias;
+  }
+
+  boolean isUnnest() {
+    return node.getKind() == SqlKind.UNNEST || RowFunctions.inFrom(node) != null;
+  }
+
+  /// Whether it may read the items to its left.
+  boolean seesLeft() {
+    return lateral || isUnnest();
+  }
+}

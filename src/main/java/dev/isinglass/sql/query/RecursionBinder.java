@@ -1,0 +1,160 @@
+package dev.isinglass.sql.query;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Kind;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.LogicalRecurse;
+import dev.isinglass.sql.algebra.LogicalSort;
+import dev.isinglass.sql.algebra.LogicalStore;
+import dev.isinglass.sql.algebra.tools.Stores;
+import dev.isinglass.sql.scope.Analysis;
+import dev.isinglass.sql.scope.BoundQuery;
+import dev.isinglass.sql.scope.BoundRows;
+import dev.isinglass.sql.scope.Environment;
+import dev.isinglass.sql.scope.Names;
+import dev.isinglass.sql.scope.ReusedRows;
+import dev.isinglass.sql.scope.WithQuery;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSetOperator;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.jspecify.annotations.Nullable;
+
+/// Binds a query of WITH RECURSIVE: `seed UNION [ALL] step`, where the step may read the query.
+///
+/// The columns have the seed's types. Where the step gives wider ones, it is bound again with
+/// those, so that no value is cut to fit.
+final class RecursionBinder {
+  /// A decimal's scale can grow for ever, as that of `x * 1.05` does.
+  private static final int MOST_ATTEMPTS = 5;
+
+  /// What binding the step again counts as, in expression nodes; nested recursions multiply it.
+  private static final int ATTEMPT_SIZE = 1_000;
+
+  private final Environment environment;
+  private final SqlWithItem item;
+  private final String name;
+  private @Nullable LogicalStore latest;
+  private int reads;
+
+  private RecursionBinder(Environment outside, SqlWithItem item) {
+    this.item = item;
+    this.name = Names.of(item.name);
+    this.environment =
+        outside.with(
+            WithQuery.refused(
+                name,
+                at ->
+                    outside.invalid(
+                        at,
+                        "A recursive query has the form `first UNION [ALL] next`, without ORDER BY or LIMIT, and only `next` may read "
+                            + name)));
+  }
+
+  static BoundQuery bind(Environment outside, SqlWithItem item) {
+    RecursionBinder binder = new RecursionBinder(outside, item);
+    return outside.at(item.query, () -> binder.bind(binder.environment, item.query));
+  }
+
+  private BoundQuery bind(Environment inside, SqlNode query) {
+    if (query instanceof SqlWith with) {
+      return bind(WithBinder.declare(inside, with), with.body);
+    }
+    return query.getKind() == SqlKind.UNION
+        ? union(inside, (SqlCall) query)
+        : QueryBinder.bind(inside, query);
+  }
+
+  private BoundQuery union(Environment inside, SqlCall union) {
+    BoundQuery first = WithBinder.renamed(inside, item, QueryBinder.bind(inside, union.operand(0)));
+    BoundQuery seed = first;
+    for (int attempt = 1; ; attempt++) {
+      Analysis.Usage before = inside.analysis().usage();
+      List<Variable> outputs =
+          seed.rows().columns().stream().map(inside.workspace()::newVariable).toList();
+      Stores eachRound = new Stores();
+      BoundQuery step =
+          step(inside.sharingIn(eachRound, true), union.operand(1), outputs, seed.names());
+      QueryBinder.checkWidth(inside, union.operand(1), seed.outputs(), step.outputs());
+      if (reads == 0) {
+        inside.stores().addAll(eachRound);
+        return QueryBinder.combine(union, List.of(first, step));
+      }
+      List<DataType> types = outputs.stream().map(Expr::type).toList();
+      List<DataType> common = QueryBinder.commonTypes(List.of(seed.outputs(), step.outputs()));
+      if (common.equals(types)) {
+        boolean all = ((SqlSetOperator) union.getOperator()).isAll();
+        BoundRows next = step.castTo(types);
+        LogicalRecurse.Rounds rounds =
+            new LogicalRecurse.Rounds(
+                latest(), List.of(seed.rows().columns(), next.columns()), outputs, !all);
+        LogicalNode recurse =
+            new LogicalRecurse(
+                seed.rows().node(), eachRound.around(next.node()), rounds, LogicalSort.ALL);
+        return new BoundQuery(new BoundRows(recurse, outputs), seed.names());
+      }
+      if (attempt == MOST_ATTEMPTS) {
+        throw growing(union.operand(1), seed.names(), types, common);
+      }
+      inside.analysis().takeBack(before);
+      inside.analysis().countNodes(ATTEMPT_SIZE);
+      seed =
+          new BoundQuery(
+              first.castTo(
+                  IntStream.range(0, types.size())
+                      .mapToObj(i -> widened(types.get(i), common.get(i)))
+                      .toList()),
+              first.names());
+    }
+  }
+
+  private BoundQuery step(
+      Environment inside, SqlNode step, List<Variable> outputs, List<String> names) {
+    reads = 0;
+    WithQuery self =
+        new WithQuery(
+            name,
+            (_, at) -> {
+              if (++reads > 1) {
+                throw inside.invalid(
+                    at, "The recursive query " + name + " may read itself only once");
+              }
+              return new BoundQuery(ReusedRows.read(latest(), outputs, inside.workspace()), names);
+            });
+    return QueryBinder.bind(inside.with(self), step);
+  }
+
+  private LogicalStore latest() {
+    if (latest == null) {
+      latest = environment.workspace().newStore(true, false);
+    }
+    return latest;
+  }
+
+  /// A decimal that grows gets all its digits at once, or `x + 0.1` would add one each time.
+  private static DataType widened(DataType type, DataType common) {
+    return common.kind() == Kind.DECIMAL && !common.equals(type)
+        ? DataType.decimal(DataType.MAX_DECIMAL_DIGITS, common.scale())
+        : common;
+  }
+
+  private IsinglassException growing(
+      SqlNode at, List<String> names, List<DataType> types, List<DataType> next) {
+    int column =
+        IntStream.range(0, types.size())
+            .filter(i -> !types.get(i).equals(next.get(i)))
+            .findFirst()
+            .orElseThrow();
+    return environment.invalid(
+        at,
+        "The type of %s grows with each round, as from %s to %s; cast it to one type here"
+            .formatted(names.get(column), types.get(column), next.get(column)));
+  }
+}

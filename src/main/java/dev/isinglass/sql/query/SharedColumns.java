@@ -1,0 +1,97 @@
+package dev.isinglass.sql.query;
+
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.sql.scope.Calls;
+import dev.isinglass.sql.scope.Environment;
+import dev.isinglass.sql.scope.Names;
+import dev.isinglass.sql.scope.Scope;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+
+/// The columns that USING or NATURAL joins on, and which then show as one.
+final class SharedColumns {
+  private record Pair(Scope.Entry left, Scope.Entry right) {}
+
+  private final Scope both;
+  private final List<Pair> pairs = new ArrayList<>();
+
+  /// @param leftEntries how many of the entries of `both` are the left side's
+  SharedColumns(Environment environment, SqlJoin join, Scope both, int leftEntries) {
+    this.both = both;
+    Scope left = new Scope(both.entries().subList(0, leftEntries));
+    Scope right = new Scope(both.entries().subList(leftEntries, both.entries().size()));
+    if (join.getCondition() instanceof SqlNodeList names) {
+      names.forEach(name -> add(environment, name, Names.of(name), left, right));
+      return;
+    }
+    Scope visible = new Scope(right.star());
+    for (Scope.Entry entry : left.star()) {
+      if (!visible.named(entry.name()).isEmpty()) {
+        add(environment, join, entry.name(), left, visible);
+      }
+    }
+  }
+
+  Expr condition() {
+    return Exprs.and(
+        pairs.stream()
+            .map(pair -> Calls.of(Builtin.EQUAL, pair.left.value(), pair.right.value()))
+            .toList());
+  }
+
+  /// The shared columns first, and then all others.
+  Scope merged(JoinRelType type) {
+    List<Scope.Entry> entries = new ArrayList<>();
+    Set<Scope.Entry> hidden = new HashSet<>();
+    for (Pair pair : pairs) {
+      Expr either = Calls.of(Builtin.COALESCE, pair.left.value(), pair.right.value());
+      Expr value =
+          switch (type) {
+            case FULL -> either;
+            case RIGHT -> either.args().getLast();
+            default -> either.args().getFirst();
+          };
+      entries.add(new Scope.Entry("", pair.left.name(), value, Scope.Visibility.EVERYWHERE));
+      hidden.add(pair.left);
+      hidden.add(pair.right);
+    }
+    for (Scope.Entry entry : both.entries()) {
+      entries.add(hidden.contains(entry) ? entry.with(Scope.Visibility.QUALIFIED) : entry);
+    }
+    return new Scope(entries);
+  }
+
+  private void add(Environment environment, SqlNode at, String name, Scope left, Scope right) {
+    Pair pair =
+        new Pair(
+            only(environment, at, name, left, "left"), only(environment, at, name, right, "right"));
+    if (pairs.contains(pair)) {
+      throw environment.invalid(at, "Column " + name + " is joined on twice");
+    }
+    pairs.add(pair);
+  }
+
+  private static Scope.Entry only(
+      Environment environment, SqlNode at, String name, Scope side, String which) {
+    List<Scope.Entry> found = side.named(name);
+    if (found.size() != 1) {
+      throw environment.invalid(
+          at,
+          "The "
+              + which
+              + " side of the join has "
+              + (found.isEmpty() ? "no" : "more than one")
+              + " column "
+              + name);
+    }
+    return found.getFirst();
+  }
+}

@@ -1,0 +1,5 @@
+/// Binds statements, and queries clause by clause. `Analyzer` is the way in.
+@NullMarked
+package dev.isinglass.sql.query;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,221 @@
+package dev.isinglass.sql.scope;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlWindow;
+import org.jspecify.annotations.Nullable;
+
+/// The expressions of one SELECT, join condition or VALUES while they are being bound.
+///
+/// Their columns are the input's, and after those one for each [Slot]. Equal slots share a column,
+/// so an expression of the select list equals the same one in GROUP BY or ORDER BY.
+public final class Block {
+  /// Where an expression stands, which decides what it may hold.
+  public enum Clause {
+    WHERE("WHERE", false, false),
+    ON("a join condition", false, false),
+    GROUP_BY("GROUP BY", false, false),
+    VALUES("VALUES", false, false),
+    FROM("FROM", false, false),
+    LIMIT("LIMIT", false, false),
+    BODY("a function's body", false, false),
+    AGGREGATE("an aggregate", false, false),
+    HAVING("HAVING", true, false),
+    WINDOW("a window function", true, false),
+    QUALIFY("QUALIFY", true, true),
+    UNNEST("unnest", true, true),
+    SELECT("the select list", true, true);
+
+    public final String description;
+
+    /// Whether it is evaluated after grouping, and so may hold aggregates.
+    public final boolean followsGrouping;
+
+    public final boolean followsWindows;
+
+    Clause(String description, boolean followsGrouping, boolean followsWindows) {
+      this.description = description;
+      this.followsGrouping = followsGrouping;
+      this.followsWindows = followsWindows;
+    }
+  }
+
+  public final Environment environment;
+  public final Scope scope;
+
+  /// The variable at each position of the input.
+  public final List<Variable> row;
+
+  /// The select list's names, which later clauses may use where no column has them.
+  public Scope aliases = Scope.EMPTY;
+
+  /// The declarations of the WINDOW clause.
+  public List<SqlWindow> windows = List.of();
+
+  /// Null unless there is a GROUP BY or a HAVING.
+  public @Nullable Grouping grouping;
+
+  /// Where a sub-query reads this block's input row from a clause that an aggregate would group.
+  public @Nullable SqlNode ungroupedReference;
+
+  private final Map<Slot, Expr.Column> shared = new HashMap<>();
+  private final List<Expr.Column> columns = new ArrayList<>();
+  private final List<Slot> slots = new ArrayList<>();
+  private final Set<Slot.Subquery> joined = Collections.newSetFromMap(new IdentityHashMap<>());
+  private Clause clause;
+
+  public Block(Environment environment, Scope scope, List<Variable> row, Clause clause) {
+    this.environment = environment;
+    this.scope = scope;
+    this.row = row;
+    this.clause = clause;
+  }
+
+  public Block(Environment environment, FromClause input, Clause clause) {
+    this(environment, input.scope(), input.rows().columns(), clause);
+  }
+
+  public Clause clause() {
+    return clause;
+  }
+
+  public Expr bind(SqlNode node) {
+    return environment.at(
+        node,
+        () -> {
+          Expr bound = environment.analysis().binder().expression(this, node);
+          environment.analysis().countType(bound.type());
+          return bound;
+        });
+  }
+
+  public List<Expr> bindAll(List<SqlNode> nodes) {
+    List<Expr> bound = new ArrayList<>(nodes.size());
+    for (SqlNode node : nodes) {
+      bound.add(bind(node));
+    }
+    return bound;
+  }
+
+  /// TRUE for no node.
+  public Expr bindCondition(@Nullable SqlNode node) {
+    if (node == null) {
+      return Expr.TRUE;
+    }
+    Expr condition = bind(node);
+    if (!Coercion.accepts(DataType.BOOLEAN, condition)) {
+      throw environment.invalid(node, "A condition must be BOOLEAN, not " + condition.type());
+    }
+    return environment.at(node, () -> Calls.cast(condition, DataType.BOOLEAN));
+  }
+
+  public <T> T within(Clause inner, Supplier<T> binding) {
+    Clause before = clause;
+    clause = inner;
+    try {
+      return binding.get();
+    } finally {
+      clause = before;
+    }
+  }
+
+  /// The column of this slot, or of an equal one.
+  public Expr.Column column(Slot slot, DataType type) {
+    return shared.computeIfAbsent(slot, _ -> newColumn(slot, type));
+  }
+
+  /// A column that no equal slot will share.
+  public Expr.Column newColumn(Slot slot, DataType type) {
+    columns.add(new Expr.Column(row.size() + slots.size(), type));
+    slots.add(slot);
+    return columns.getLast();
+  }
+
+  /// Null for anything but a column that stands for a slot.
+  public @Nullable Slot slot(Expr expr) {
+    return expr instanceof Expr.Column column && column.index() >= row.size()
+        ? slots.get(column.index() - row.size())
+        : null;
+  }
+
+  /// Null for anything but a column of the input.
+  public @Nullable Variable input(Expr expr) {
+    return expr instanceof Expr.Column column && column.index() < row.size()
+        ? row.get(column.index())
+        : null;
+  }
+
+  /// The slots of one kind, by the columns that stand for them.
+  public <S extends Slot> Map<Expr.Column, S> slots(Class<S> kind) {
+    Map<Expr.Column, S> found = new LinkedHashMap<>();
+    for (int i = 0; i < slots.size(); i++) {
+      if (kind.isInstance(slots.get(i))) {
+        found.put(columns.get(i), kind.cast(slots.get(i)));
+      }
+    }
+    return found;
+  }
+
+  /// The sub-query's rows for one more place at which it is evaluated.
+  ///
+  /// @param columns those of the rows to which it is joined
+  public BoundRows instantiate(Slot.Subquery query, List<Variable> columns) {
+    Map<Variable, Variable> keys = new HashMap<>();
+    query.groupKeys().forEach((position, standIn) -> keys.put(standIn, columns.get(position)));
+    return joined.add(query) && keys.isEmpty() ? query.rows() : query.rows().duplicate(keys);
+  }
+
+  /// The error for a column of the input that is read after grouping.
+  public IsinglassException ungrouped(Expr.Column column) {
+    String name =
+        scope.entries().stream()
+            .filter(entry -> entry.value().equals(column))
+            .map(Scope.Entry::name)
+            .findFirst()
+            .orElse(environment.workspace().field(row.get(column.index())).name());
+    return new IsinglassException(ErrorCode.VALIDATION, Grouping.ungrouped(name));
+  }
+
+  public boolean isVolatile(Expr expr) {
+    return Exprs.isVolatile(expr)
+        || Exprs.contains(
+            expr, part -> slot(part) instanceof Slot.Subquery query && query.isVolatile());
+  }
+
+  /// What to put in each of `uses` places so that all of them see one value.
+  public Expr share(Expr value, int uses) {
+    if (uses > 1 && isVolatile(value)) {
+      return newColumn(new Slot.Once(value), value.type());
+    }
+    if (uses > 1) {
+      environment.analysis().countNodes((uses - 1) * size(value));
+    }
+    return value;
+  }
+
+  private long size(Expr expr) {
+    long size = 1;
+    if (slot(expr) instanceof Slot.Subquery query) {
+      size += query.size() + query.operands().stream().mapToLong(this::size).sum();
+    }
+    for (Expr arg : expr.args()) {
+      size += size(arg);
+    }
+    return size;
+  }
+}

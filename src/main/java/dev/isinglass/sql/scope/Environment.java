@@ -1,0 +1,75 @@
+package dev.isinglass.sql.scope;
+
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.sql.algebra.Workspace;
+import dev.isinglass.sql.algebra.tools.Stores;
+import dev.isinglass.sql.parser.ParsedSql;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/// What a query can see from where it stands.
+///
+/// @param withQueries the innermost first
+/// @param outer the nearest enclosing query whose columns are visible
+/// @param stores where rows may be shared: a recursion's step shares them for one round
+/// @param inRecursion whether it stands within a recursion's step, which runs many times
+public record Environment(
+    Analysis analysis,
+    ParsedSql sql,
+    List<WithQuery> withQueries,
+    @Nullable OuterRow outer,
+    Stores stores,
+    boolean inRecursion) {
+  public Environment(Analysis analysis, ParsedSql sql) {
+    this(analysis, sql, List.of(), null, analysis.stores(), false);
+  }
+
+  public Workspace workspace() {
+    return analysis.workspace();
+  }
+
+  public Environment sharingIn(Stores other, boolean recursive) {
+    return new Environment(analysis, sql, withQueries, outer, other, recursive);
+  }
+
+  public Environment with(WithQuery query) {
+    return new Environment(
+        analysis,
+        sql,
+        Stream.concat(Stream.of(query), withQueries.stream()).toList(),
+        outer,
+        stores,
+        inRecursion);
+  }
+
+  public Environment inside(OuterRow row) {
+    return new Environment(analysis, sql, withQueries, row, stores, inRecursion);
+  }
+
+  public IsinglassException invalid(SqlNode at, String detail) {
+    return sql.text().error(ErrorCode.VALIDATION, at, detail);
+  }
+
+  /// The refusal of a form that the dialect lacks.
+  ///
+  /// @param what the subject of "is not supported"
+  public IsinglassException unsupported(SqlNode at, String what) {
+    return sql.text().error(ErrorCode.UNSUPPORTED, at, what + " is not supported");
+  }
+
+  /// Runs a step, and places at `node` any failure of it that has no position yet.
+  public <T> T at(SqlNode node, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (IsinglassException failure) {
+      throw failure.position().isPresent()
+          ? failure
+          : new IsinglassException(
+              failure.code(), failure.detail(), sql.text().position(node), failure.getCause());
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.isinglass.sql.scope;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.Expr;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.jspecify.annotations.Nullable;
+
+/// Types literals and bound parameters.
+public final class Literals {
+  public static final Expr.Literal NULL = new Expr.Literal(null, DataType.NULL);
+
+  private Literals() {}
+
+  public static Expr.Literal text(String text) {
+    return new Expr.Literal(text, DataType.VARCHAR);
+  }
+
+  /// An INTEGER if it fits one, else a BIGINT.
+  public static Expr.Literal integer(long value) {
+    return new Expr.Literal(value, value == (int) value ? DataType.INTEGER : DataType.BIGINT);
+  }
+
+  public static Expr of(SqlLiteral literal) {
+    if (literal instanceof SqlNumericLiteral number) {
+      BigDecimal value = number.getValueAs(BigDecimal.class);
+      return number.isExact() ? exact(value) : approximate(value);
+    }
+    return switch (literal.getTypeName()) {
+      case BOOLEAN -> new Expr.Literal(literal.getValueAs(Boolean.class), DataType.BOOLEAN);
+      case CHAR -> text(literal.getValueAs(String.class));
+      case BINARY -> new Expr.Literal(literal.getValueAs(byte[].class), DataType.VARBINARY);
+      case NULL -> NULL;
+      default ->
+          throw new IsinglassException(ErrorCode.UNSUPPORTED, "This literal is not supported");
+    };
+  }
+
+  /// A parameter's value, typed as the same literal would be.
+  public static Expr parameter(@Nullable Object value) {
+    return switch (value) {
+      case null -> NULL;
+      case Boolean truth -> new Expr.Literal(truth, DataType.BOOLEAN);
+      case String text when StandardCharsets.UTF_8.newEncoder().canEncode(text) -> text(text);
+      case Double _, Float _ -> new Expr.Literal(((Number) value).doubleValue(), DataType.DOUBLE);
+      case Number number -> exact(new BigDecimal(number.toString()));
+      case List<?> items ->
+          Calls.of(Builtin.MAKE_LIST, items.stream().map(Literals::parameter).toList());
+      default ->
+          throw new IsinglassException(
+              ErrorCode.VALIDATION,
+              "A parameter must be null, a boolean, a number, valid Unicode text or a list of"
+                  + " these");
+    };
+  }
+
+  /// A number of rows, as a BIGINT.
+  public static Expr.Literal count(Environment environment, SqlNode at, Expr count) {
+    if (count instanceof Expr.Literal
+        && Coercion.comparing(List.of(count, new Expr.Column(0, DataType.BIGINT)))
+            .equals(Optional.of(DataType.BIGINT))
+        && Coercion.cast(count, DataType.BIGINT) instanceof Expr.Literal whole
+        && whole.value() instanceof Long rows
+        && rows >= 0) {
+      return whole;
+    }
+    throw environment.invalid(at, "A number of rows must be a constant whole number, 0 or more");
+  }
+
+  private static Expr exact(BigDecimal value) {
+    long wholeDigits = (long) value.precision() - value.scale();
+    int scale = Math.max(value.scale(), 0);
+    if (Math.max(wholeDigits, 0) + scale > DataType.MAX_DECIMAL_DIGITS) {
+      return approximate(value);
+    }
+    BigDecimal plain = value.setScale(scale);
+    return scale == 0 && plain.unscaledValue().bitLength() < Long.SIZE
+        ? integer(plain.longValueExact())
+        : new Expr.Literal(plain, DataType.decimal(Math.max(plain.precision(), scale), scale));
+  }
+
+  private static Expr approximate(BigDecimal value) {
+    double rounded = Double.parseDouble(value.toString());
+    if (Double.isInfinite(rounded)) {
+      throw new IsinglassException(ErrorCode.ARITHMETIC, "This number is too large for a DOUBLE");
+    }
+    return new Expr.Literal(rounded, DataType.DOUBLE);
+  }
+}

@@ -1,0 +1,59 @@
+package dev.isinglass.sql.scope;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+
+/// The rules for names: they match without regard to case, an exact match first.
+public final class Names {
+  private Names() {}
+
+  /// The candidates that are spelt exactly like `name`, or else those that differ only in case.
+  public static <T> List<T> matching(String name, List<T> candidates, Function<T, String> nameOf) {
+    List<T> found = new ArrayList<>();
+    boolean exact = false;
+    for (T candidate : candidates) {
+      String other = nameOf.apply(candidate);
+      if (other.equals(name)) {
+        if (!exact) {
+          found.clear();
+        }
+        exact = true;
+        found.add(candidate);
+      } else if (!exact && other.equalsIgnoreCase(name)) {
+        found.add(candidate);
+      }
+    }
+    return found;
+  }
+
+  /// The name, or if that is taken, the name with the first free number from `suffix`. It is then
+  /// taken too.
+  public static String unique(String name, int suffix, Set<String> taken) {
+    String unique = name;
+    for (int next = suffix; !taken.add(unique); next++) {
+      unique = name + "_" + next;
+    }
+    return unique;
+  }
+
+  public static String of(SqlNode identifier) {
+    return ((SqlIdentifier) identifier).getSimple();
+  }
+
+  /// `names` with the first ones replaced by `aliases`.
+  public static List<String> rename(
+      Environment environment, List<String> names, List<SqlNode> aliases) {
+    if (aliases.size() > names.size()) {
+      throw environment.invalid(
+          aliases.get(names.size()),
+          aliases.size() + " names are given for " + names.size() + " columns");
+    }
+    return Stream.concat(aliases.stream().map(Names::of), names.stream().skip(aliases.size()))
+        .toList();
+  }
+}

@@ -1,0 +1,102 @@
+package dev.isinglass.sql.scope;
+
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.sql.algebra.LogicalAggregate;
+import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.LogicalRecurse;
+import dev.isinglass.sql.algebra.LogicalScan;
+import dev.isinglass.sql.algebra.LogicalStore;
+import dev.isinglass.sql.algebra.LogicalStoreScan;
+import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.Workspace;
+import dev.isinglass.sql.algebra.tools.Properties;
+import dev.isinglass.sql.algebra.tools.Repeatability;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// The rows of a WITH query, which is bound once, and all of whose uses must see the same rows.
+///
+/// One that is read several times is computed once if two runs could differ, or if it aggregates
+/// all that it reads. Any other is written out at each use, where filters, hooks and joins reach
+/// its scans.
+public final class ReusedRows {
+  private final String name;
+  private final BoundRows rows;
+  private final boolean several;
+  private @Nullable LogicalStore store;
+  private boolean writtenOut;
+
+  /// Holds the rows until their first use.
+  ///
+  /// @param several whether it may be used more than once
+  public ReusedRows(String name, BoundRows rows, boolean several) {
+    this.name = name;
+    this.rows = rows;
+    this.several = several;
+  }
+
+  /// The rows for one more use.
+  public BoundRows use(Environment environment) {
+    if (store == null && isComputedOnce(environment)) {
+      store = environment.analysis().stores().share(rows.node()).store();
+    }
+    if (store != null) {
+      return read(store, rows.columns(), environment.workspace());
+    }
+    if (!writtenOut) {
+      writtenOut = true;
+      return rows;
+    }
+    if (several && Properties.isVolatile(rows.node())) {
+      throw unsupported(
+          "Reading twice "
+              + name
+              + ", which calls a volatile function and depends on an enclosing query,");
+    }
+    return rows.duplicate(Map.of());
+  }
+
+  public static BoundRows read(LogicalStore store, List<Variable> sources, Workspace workspace) {
+    List<Variable> outputs = sources.stream().map(workspace::newVariable).toList();
+    return new BoundRows(new LogicalStoreScan(workspace, store, sources, outputs), outputs);
+  }
+
+  private boolean isComputedOnce(Environment environment) {
+    LogicalNode node = rows.node();
+    if (node instanceof LogicalRecurse recurse) {
+      LogicalStore own = recurse.rounds().latest();
+      if (!Properties.freeColumns(node).isEmpty()
+          || Plans.contains(
+              node,
+              part ->
+                  part instanceof LogicalStoreScan scan
+                      && scan.store().perRound()
+                      && !scan.store().equals(own))) {
+        throw unsupported("A recursive WITH query that depends on an enclosing query");
+      }
+      return true;
+    }
+    return !writtenOut
+        && (several || environment.inRecursion())
+        && Properties.standsAlone(node)
+        && (summarizes(node) || !Repeatability.holds(node, Plans.numbers(rows.columns())));
+  }
+
+  /// Whether it reads a table, and each one only through an aggregation.
+  private static boolean summarizes(LogicalNode node) {
+    return Plans.contains(node, LogicalScan.class::isInstance) && !passesTableRows(node);
+  }
+
+  private static boolean passesTableRows(LogicalNode node) {
+    return node instanceof LogicalScan
+        || (!(node instanceof LogicalAggregate)
+            && node.inputs().stream().anyMatch(ReusedRows::passesTableRows));
+  }
+
+  private static IsinglassException unsupported(String what) {
+    return new IsinglassException(ErrorCode.UNSUPPORTED, what + " is not supported");
+  }
+}
