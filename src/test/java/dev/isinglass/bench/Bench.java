@@ -1,19 +1,38 @@
 package dev.isinglass.bench;
 
 import dev.isinglass.plan.Tpch;
+import dev.isinglass.testing.Service;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 
-/// `./isinglass bench [SUITE…]`: the packaged service over HTTP, beside DuckDB on the same files.
+/// `./isinglass bench`: the packaged service over HTTP, beside DuckDB on the same files.
 public final class Bench {
-  private static final List<String> SUITES = List.of("hooks", "sort", "operators", "tpch", "scale");
+  private static final List<String> SUITES =
+      List.of("hooks", "sort", "operators", "everyday", "clickbench", "tpch", "tpch10", "scale");
+
+  /// Each becomes the system property `bench.NAME`.
+  private static final String OPTIONS =
+      """
+        --only=REGEX           The work whose name matches.
+        --size=SHARE           Of the usual rows, for all but hooks and scale. Default 1.
+        --rounds=N             The least number of timed runs. Default 7.
+        --measuring=MILLIS     Go on timing for this long. Default 2500.
+        --warm-up=MILLIS       For each query, with the check of its answers. Default 2000.
+        --variants=N           Sets of literals, from 1 to 3. Default 3.
+        --offload-modes=false  Leave out offload=off and offload=all.
+        --data=DIR             Where generated data is kept. Default target/bench.
+        --python=COMMAND       A Python with pyarrow. Default python3.
+        --in-process           For tuning, on Linux: no server, and processor time.
+        --publish              Write the figures to docs/ and the README.
+      """;
 
   /// For each TPC-H query, one of its literals and the values that take its place in turn.
   private static final List<String> TPCH_LITERALS =
@@ -44,6 +63,7 @@ public final class Bench {
   private final BufferAllocator allocator;
   private final Duck duck;
   private final Datasets data;
+  private boolean failed;
 
   private Bench(BufferAllocator allocator, Duck duck) {
     this.allocator = allocator;
@@ -53,30 +73,96 @@ public final class Bench {
 
   public static void main(String[] args) throws Exception {
     System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
-    List<String> suites = args.length == 0 ? SUITES.subList(0, 2) : List.of(args);
-    if (!SUITES.containsAll(suites)) {
-      System.err.println(
-          "Usage: isinglass bench ["
-              + String.join("|", SUITES)
-              + "]...; hooks and sort by default");
-      System.exit(2);
+    List<String> suites = new ArrayList<>();
+    for (String argument : args) {
+      String[] option = argument.split("=", 2);
+      if (SUITES.contains(argument)) {
+        suites.add(argument);
+      } else if (OPTIONS
+          .lines()
+          .anyMatch(line -> line.strip().split("[= ]", 2)[0].equals(option[0]))) {
+        System.setProperty(
+            "bench." + option[0].substring(2), option.length > 1 ? option[1] : "true");
+      } else {
+        refuse(
+            "Usage: isinglass bench [%s]... [OPTION]...%nhooks and sort by default.%n%s"
+                .formatted(String.join("|", SUITES), OPTIONS));
+      }
     }
+    if (Boolean.getBoolean("bench.publish")
+        && (Race.IN_PROCESS || System.getProperty("bench.only") != null)) {
+      refuse("--publish takes whole suites, run against the service: no --only or --in-process");
+    }
+    boolean passed = true;
     try (BufferAllocator allocator = new RootAllocator();
         Duck duck = new Duck(allocator)) {
+      String machine =
+          "%d cores, %s %s, Java %d, DuckDB %s"
+              .formatted(
+                  Runtime.getRuntime().availableProcessors(),
+                  System.getProperty("os.name"),
+                  System.getProperty("os.arch"),
+                  Runtime.version().feature(),
+                  duck.version());
       System.out.printf(
-          "%d cores, %s %s, DuckDB %s. Medians of warm, alternating runs.%n",
-          Runtime.getRuntime().availableProcessors(),
-          System.getProperty("os.name"),
-          System.getProperty("os.arch"),
-          duck.version());
-      Bench bench = new Bench(allocator, duck);
-      for (String suite : suites) {
-        switch (suite) {
-          case "hooks" -> bench.hooks();
-          case "sort" -> bench.sort();
-          case "operators" -> bench.operators();
-          case "tpch" -> bench.tpch();
-          default -> new ScaleSuite(bench.data, duck, allocator).run();
+          "%s. Medians of the %s time of warm, alternating runs.%n",
+          machine, Race.IN_PROCESS ? "processor" : "elapsed");
+      for (String suite : suites.isEmpty() ? SUITES.subList(0, 2) : suites) {
+        passed &= new Bench(allocator, duck).run(suite, machine);
+      }
+    }
+    System.exit(passed ? 0 : 1);
+  }
+
+  private static void refuse(String why) {
+    System.err.println(why);
+    System.exit(2);
+  }
+
+  /// Returns whether every query gave the right answer. If not, nothing is published.
+  private boolean run(String suite, String machine) throws Exception {
+    List<Figures> tables = Race.begin(suite, machine);
+    switch (suite) {
+      case "hooks" -> hooks();
+      case "sort" -> sort();
+      case "operators" -> operators();
+      case "everyday" ->
+          script(
+              suite,
+              data.everyday(),
+              count(5_000_000) + " observations, " + count(2_000_000) + " URLs",
+              1.5);
+      case "clickbench" ->
+          script(suite, data.clicks(), count(5_000_000) + " page views", Double.NaN);
+      case "tpch" -> tpch(1);
+      case "tpch10" -> tpch(10);
+      default -> new ScaleSuite(data, duck, allocator).run();
+    }
+    for (Figures.Summary summary : Figures.summarize(tables)) {
+      System.out.printf(
+          "%nworst time ratio: %s%ngeomean time ratio: %s%n",
+          Figures.ratioText(summary.worst().ratio()), Figures.ratioText(summary.mean()));
+    }
+    if (Boolean.getBoolean("bench.publish") && !failed) {
+      new Publication(Service.ROOT).publish(suite, tables);
+    }
+    return !failed;
+  }
+
+  private static String count(long fullRows) {
+    return String.format(Locale.ROOT, "%,d", Datasets.rows(fullRows));
+  }
+
+  /// Runs the queries of a [Script]. One that fails does not keep the others from running.
+  private void script(String name, Path folder, String title, double target) throws Exception {
+    try (Venue venue = open(folder, title)) {
+      for (Map.Entry<String, String> query : Script.read(name).entrySet()) {
+        String sql = query.getValue();
+        try {
+          venue.againstDuck(query.getKey(), target, sql.matches("(?s).* ORDER BY [^)]*"), _ -> sql);
+        } catch (Exception | AssertionError failure) {
+          failed = true;
+          System.out.println("  " + query.getKey() + " FAILED: " + failure);
         }
       }
     }
@@ -93,7 +179,7 @@ public final class Bench {
     try (Venue rehearsal = new Venue(data.tiles(), duck, allocator)) {
       rehearsal.ours("", _ -> "").contender().time("SELECT 1, 1e0");
     }
-    try (Venue venue = open(data.tiles(), "Hooks: 200 files, 20 million rows")) {
+    try (Venue venue = open(data.tiles(), "200 files, 20 million rows")) {
       String summary = "SELECT count(*), avg(temp) FROM obs WHERE ";
       IntFunction<String> box =
           n -> summary + "example_in_box(lon, lat, %d, 50, %d, 56)".formatted(2 + n, 8 + n);
@@ -112,6 +198,18 @@ public final class Bench {
         venue.ours("", work).contender().time(work.apply(run % Race.VARIANTS));
       }
       venue.againstDuck("within 300 km", 0.05, false, near);
+      // 300 km are 2.7 degrees of latitude, and less than 4.5 of longitude around 53 north.
+      IntFunction<String> boxed =
+          n ->
+              near.apply(n)
+                  + " AND lon BETWEEN %1$d - 4.5 AND %1$d + 4.5 AND lat BETWEEN 50.3 AND 55.7"
+                      .formatted(5 + n);
+      venue.race(
+          "within 300 km, against a hand-written box",
+          1,
+          false,
+          venue.ours("", near),
+          venue.duck(boxed));
       venue.againstDuck(
           "nearest ten",
           0.05,
@@ -121,7 +219,7 @@ public final class Bench {
                   .formatted(5 + n));
       venue.race("box, against BETWEEN", 1, false, venue.ours("", box), venue.duck(between));
       venue.race(
-          "box with hooks=false, against BETWEEN",
+          "  with hooks=false",
           Double.NaN,
           false,
           venue.ours("hooks=false", box),
@@ -139,24 +237,36 @@ public final class Bench {
           false,
           venue.ours("", batchBody),
           venue.ours("", builtIn));
-      double warm = Race.run(false, venue.ours("", near))[0];
+      Timing warm = Race.measure(false, venue.ours("", near))[0];
       Race.report(
-          "the first query, ten warm ones or a second", first, Math.max(10 * warm, 1000), 1);
+          "a server's first query, the same when warm", Timing.once(first), warm, Double.NaN);
+    }
+  }
+
+  private void sort() throws Exception {
+    sort(data.facts(), "DuckDB");
+    Optional<Path> rewritten = data.factsByPyarrow();
+    if (rewritten.isPresent()) {
+      sort(rewritten.get(), "pyarrow");
+    } else {
+      System.out.println(
+          "Skipped the files that pyarrow writes: name a Python that has it with --python");
     }
   }
 
   /// The conditions on `n` hold for every row: they are there to be a literal that changes.
-  private void sort() throws Exception {
-    try (Venue venue = open(data.facts(), "Sort: 10 million rows of 3 columns")) {
+  private void sort(Path folder, String writer) throws Exception {
+    try (Venue venue = open(folder, count(10_000_000) + " rows of 3 columns")) {
       for (String[] work :
           new String[][] {
             {"an int64", "big, n, x"},
             {"a double", "x, n, big"},
-            {"a string of 1,000 values", "name, n, x"}
+            {"1,000 strings", "name, n, x"},
+            {"unique text", "code, n, x"}
           }) {
         venue.againstDuckByOffload(
-            "by " + work[0],
-            0.5,
+            "by " + work[0] + ", in " + writer + "'s file",
+            0.4,
             true,
             n -> "SELECT %s FROM facts WHERE n >= -%d ORDER BY 1".formatted(work[1], n + 1));
       }
@@ -164,7 +274,7 @@ public final class Bench {
   }
 
   private void operators() throws Exception {
-    try (Venue venue = open(data.facts(), "Operators: 10 million rows")) {
+    try (Venue venue = open(data.facts(), count(10_000_000) + " rows")) {
       venue.againstDuck(
           "scan and sum",
           1,
@@ -188,11 +298,12 @@ public final class Bench {
     }
   }
 
-  private void tpch() throws Exception {
-    List<Double> ratios = new ArrayList<>();
-    try (Venue venue = open(data.tpch(), "TPC-H, scale factor 1")) {
+  private void tpch(int scale) throws Exception {
+    try (Venue venue =
+        open(data.tpch(scale), "Scale factor " + Datasets.rows(1000L * scale) / 1000.0)) {
       for (int number = 1; number <= Tpch.QUERIES; number++) {
-        String sql = Tpch.query(number);
+        // Q11's share of the total shrinks with the scale factor, as the specification has it.
+        String sql = Tpch.query(number).replace("0.0001", "0.0001e0 / " + scale);
         List<String> values =
             Stream.of(TPCH_LITERALS.get(number - 1).split(" "))
                 .map(value -> value.replace('.', ' '))
@@ -200,16 +311,9 @@ public final class Bench {
         if (!sql.contains(values.getFirst())) {
           throw new IllegalStateException("Query " + number + " has no " + values.getFirst());
         }
-        ratios.add(
-            venue.againstDuck(
-                "Q" + number, 4, false, n -> sql.replace(values.getFirst(), values.get(n))));
+        venue.againstDuck(
+            "Q" + number, 1.2, false, n -> sql.replace(values.getFirst(), values.get(n)));
       }
     }
-    ratios.removeIf(ratio -> ratio.isNaN());
-    System.out.printf(Locale.ROOT, "%nworst time ratio: %.2f%n", Collections.max(ratios));
-    System.out.printf(
-        Locale.ROOT,
-        "geomean time ratio: %.2f%n",
-        Math.exp(ratios.stream().mapToDouble(Math::log).average().orElseThrow()));
   }
 }

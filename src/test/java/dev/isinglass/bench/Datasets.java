@@ -1,16 +1,23 @@
 package dev.isinglass.bench;
 
 import dev.isinglass.plan.Tpch;
+import dev.isinglass.testing.Scratch;
 import dev.isinglass.testing.Service;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/// The benchmarks' data, made once under `target/bench`. DuckDB writes all of it, with its
-/// defaults.
+/// The benchmarks' data, made once under `target/bench` or `--data`. DuckDB writes it, with its
+/// defaults unless a method says otherwise.
 record Datasets(Duck duck) {
+  /// The share of their rows that the sets of a choosable size have.
+  private static final double SIZE = Double.parseDouble(System.getProperty("bench.size", "1"));
+
   @FunctionalInterface
   private interface Maker {
     void write(Path folder) throws Exception;
@@ -40,17 +47,17 @@ record Datasets(Duck duck) {
   /// `facts`: 10 million rows; `dim`: the million that its `dim_id` refers to.
   Path facts() throws Exception {
     return made(
-        "facts",
+        sized("facts-duckdb"),
         folder -> {
           duck.write(
               folder.resolve("facts.parquet"),
               """
               SELECT (hash(i, 1) >> 1)::BIGINT AS big, (hash(i, 2) %% 1000000)::INTEGER AS n, 1000 * %s AS x, 'station-' || hash(i, 4) %% 1000 AS name,
                 (hash(i, 5) %% 100)::INTEGER AS k100, (hash(i, 6) %% 100000)::BIGINT AS k100k, (i * 2654435761 %% 5000000)::BIGINT AS k5m,
-                (hash(i, 7) %% 1000000)::BIGINT AS dim_id
-              FROM range(10000000) t(i)\
+                (hash(i, 7) %% 1000000)::BIGINT AS dim_id, md5(i::VARCHAR)[:20] AS code
+              FROM range(%d) t(i)\
               """
-                  .formatted(uniform(3)));
+                  .formatted(uniform(3), rows(10_000_000)));
           duck.write(
               folder.resolve("dim.parquet"),
               "SELECT i AS id, (hash(i, 8) % 1000)::INTEGER AS weight FROM range(1000000) t(i)"
@@ -58,8 +65,91 @@ record Datasets(Duck duck) {
         });
   }
 
-  Path tpch() throws Exception {
-    return made("tpch", folder -> Tpch.write(folder, 1));
+  /// `facts` as pyarrow writes it, if `--python` has pyarrow.
+  Optional<Path> factsByPyarrow() throws Exception {
+    String name = sized("facts-pyarrow");
+    if (!Files.exists(folder(name).resolve("_SUCCESS")) && !python("import pyarrow")) {
+      return Optional.empty();
+    }
+    String source = facts().resolve("facts.parquet").toString();
+    return Optional.of(
+        made(
+            name,
+            folder -> {
+              String target = Files.createDirectories(folder).resolve("facts.parquet").toString();
+              if (!python(Script.text("rewrite.py"), source, target)) {
+                throw new IOException("pyarrow could not write " + target);
+              }
+            }));
+  }
+
+  /// `obs`: 5 million rows in 50 Zstandard files, with their `platforms`; `urls`: 2 million; and
+  /// `readings`: a million in a CSV file.
+  Path everyday() throws Exception {
+    return made(
+        sized("everyday"),
+        folder -> {
+          duck.execute(Script.text("everyday-data.sql"));
+          long total = rows(5_000_000);
+          int files = (int) Math.ceilDiv(total, 100_000);
+          for (int file = 0; file < files; file++) {
+            duck.write(
+                folder.resolve("obs/part-%02d.parquet".formatted(file)),
+                "FROM observations(%d, %d, %d)"
+                    .formatted(total * file / files, total * (file + 1) / files, total),
+                "FORMAT parquet, COMPRESSION zstd");
+          }
+          duck.write(
+              folder.resolve("platforms.parquet"),
+              "SELECT 'platform-' || (1000 + i) AS platform, 'country-' || hash(i) % 40 AS country FROM range(5000) t(i)");
+          duck.write(
+              folder.resolve("urls.parquet"),
+              "FROM requests(%d)".formatted(rows(2_000_000)),
+              "FORMAT parquet, COMPRESSION zstd");
+          duck.write(
+              folder.resolve("readings.csv"),
+              """
+              SELECT id, platform, time, lon, lat, temp, salinity, CASE WHEN quality = 1 THEN 'ok' ELSE 'checked, ' || word(id) END AS note
+              FROM observations(0, %1$d, %1$d)\
+              """
+                  .formatted(rows(1_000_000)),
+              "FORMAT csv");
+        });
+  }
+
+  /// `hits`: 5 million page views, skewed as ClickBench's are.
+  Path clicks() throws Exception {
+    return made(
+        sized("clicks"),
+        folder -> {
+          duck.execute(Script.text("clickbench-data.sql"));
+          duck.write(
+              folder.resolve("hits.parquet"), "FROM page_views(%d)".formatted(rows(5_000_000)));
+        });
+  }
+
+  Path tpch(int scale) throws Exception {
+    return made(sized("tpch-" + scale), folder -> Tpch.write(folder, scale * SIZE));
+  }
+
+  /// What `--size` makes of a number of rows.
+  static long rows(long full) {
+    return Math.round(full * SIZE);
+  }
+
+  private static String sized(String name) {
+    return SIZE == 1 ? name : name + "-at-" + SIZE;
+  }
+
+  private static boolean python(String... codeAndArguments) throws InterruptedException {
+    List<String> command =
+        new ArrayList<>(List.of(System.getProperty("bench.python", "python3"), "-c"));
+    command.addAll(List.of(codeAndArguments));
+    try {
+      return new ProcessBuilder(command).inheritIO().start().waitFor() == 0;
+    } catch (IOException _) {
+      return false;
+    }
   }
 
   /// `rows_10m` and `rows_100m`, in which `k` takes every value below the row count once.
@@ -110,10 +200,17 @@ record Datasets(Duck duck) {
     return "((hash(i, %d) >> 11)::DOUBLE / 9007199254740992)".formatted(seed);
   }
 
+  private static Path folder(String name) {
+    return Service.ROOT.resolve(System.getProperty("bench.data", "target/bench")).resolve(name);
+  }
+
   private static Path made(String name, Maker maker) throws Exception {
-    Path folder = Service.ROOT.resolve("target/bench").resolve(name);
+    Path folder = folder(name);
     if (!Files.exists(folder.resolve("_SUCCESS"))) {
       System.out.println("Writing " + folder);
+      if (Files.exists(folder)) {
+        Scratch.delete(folder);
+      }
       maker.write(folder);
       Files.createFile(folder.resolve("_SUCCESS"));
     }

@@ -1,11 +1,16 @@
 package dev.isinglass.bench;
 
 import dev.isinglass.testing.Answers;
-import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
+import java.util.stream.LongStream;
+import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.TimeStampVector;
+import org.apache.arrow.vector.VariableWidthFieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
@@ -25,9 +30,18 @@ final class Digest {
     try (ArrowReader result = contender.query(sql)) {
       while (result.loadNextBatch()) {
         VectorSchemaRoot batch = result.getVectorSchemaRoot();
-        for (int row = 0; row < batch.getRowCount(); row++) {
-          add(batch.getFieldVectors(), row);
+        keep(batch);
+        long[] hashes = new long[batch.getRowCount()];
+        for (FieldVector column : batch.getFieldVectors()) {
+          boolean first = column.equals(batch.getVector(0));
+          for (int row = 0; row < hashes.length; row++) {
+            long bits = bits(column, row);
+            hashes[row] = mix(hashes[row] + bits);
+            order = first ? mix(order + bits) : order;
+          }
         }
+        cells += LongStream.of(hashes).sum();
+        rows += hashes.length;
       }
     }
   }
@@ -44,27 +58,28 @@ final class Digest {
     }
   }
 
-  private void add(List<FieldVector> columns, int row) {
-    List<Object> values = new ArrayList<>(columns.size());
-    long hash = 0;
-    for (FieldVector column : columns) {
-      Object value = column.getObject(row);
-      values.add(value instanceof Number || value == null ? value : value.toString());
-      hash = mix(hash + bits(values.getLast()));
-    }
-    cells += hash;
-    order = mix(order + bits(values.getFirst()));
-    if (rows++ < LARGEST_KEPT) {
+  private void keep(VectorSchemaRoot batch) {
+    for (int row = 0; row < batch.getRowCount() && firstRows.size() < LARGEST_KEPT; row++) {
+      List<Object> values = new ArrayList<>();
+      for (FieldVector column : batch.getFieldVectors()) {
+        Object value = column.getObject(row);
+        values.add(value instanceof Number || value == null ? value : value.toString());
+      }
       firstRows.add(values);
     }
   }
 
-  private static long bits(Object value) {
-    return switch (value) {
-      case Double real -> Double.doubleToLongBits(real);
-      case BigDecimal decimal -> decimal.unscaledValue().longValue();
-      case Number integer -> integer.longValue();
-      case null, default -> Objects.hashCode(value);
+  private static long bits(FieldVector column, int row) {
+    if (column.isNull(row)) {
+      return 0;
+    }
+    return switch (column) {
+      case Float8Vector reals -> Double.doubleToLongBits(reals.get(row));
+      case BaseIntVector integers -> integers.getValueAsLong(row);
+      case DecimalVector decimals -> decimals.getObject(row).unscaledValue().longValue();
+      case TimeStampVector times -> times.get(row);
+      case VariableWidthFieldVector text -> Arrays.hashCode(text.get(row));
+      default -> column.getObject(row).toString().hashCode();
     };
   }
 

@@ -32,6 +32,15 @@ final class Duck implements Contender, AutoCloseable {
         CREATE MACRO geo_distance_km(lon1, lat1, lon2, lat2) AS 2 * 6371.0088 * asin(sqrt(
           pow(sin(radians(lat2 - lat1) / 2), 2) + cos(radians(lat1)) * cos(radians(lat2)) * pow(sin(radians(lon2 - lon1) / 2), 2)))\
         """);
+    execute(
+        "CREATE MACRO uniform(i, seed) AS (hash(hash(i, seed)) >> 11)::DOUBLE / 9007199254740992");
+    // From 1 to below `n`, each about as likely as its reciprocal: Zipf's law.
+    execute("CREATE MACRO skewed(i, seed, n) AS floor(pow(n, uniform(i, seed)))::BIGINT");
+  }
+
+  /// Computes every row of a result, on all threads, and returns none of them.
+  Contender withoutExport() {
+    return sql -> query("EXPLAIN ANALYZE " + sql);
   }
 
   String version() throws SQLException {
@@ -47,7 +56,7 @@ final class Duck implements Contender, AutoCloseable {
     try (Stream<Path> tables = Files.list(data)) {
       for (Path table :
           tables.filter(path -> !path.getFileName().toString().startsWith("_")).toList()) {
-        String name = table.getFileName().toString().replace(".parquet", "");
+        String name = table.getFileName().toString().replaceFirst("\\.(parquet|csv)$", "");
         execute(
             "CREATE OR REPLACE VIEW %s AS FROM %s"
                 .formatted(
@@ -57,8 +66,12 @@ final class Duck implements Contender, AutoCloseable {
   }
 
   void write(Path file, String sql) throws IOException, SQLException {
+    write(file, sql, "FORMAT parquet");
+  }
+
+  void write(Path file, String sql, String options) throws IOException, SQLException {
     Files.createDirectories(file.getParent());
-    execute("COPY (%s) TO %s (FORMAT parquet)".formatted(sql, quoted(file)));
+    execute("COPY (%s) TO %s (%s)".formatted(sql, quoted(file), options));
   }
 
   private static String quoted(Path path) {

@@ -12,64 +12,105 @@ import java.util.stream.Stream;
 /// Times several ways of answering one question, in turns, after checking that they agree.
 final class Race {
   /// The runs cycle through this many sets of literals.
-  static final int VARIANTS = 3;
+  static final int VARIANTS = Math.clamp(Integer.getInteger("bench.variants", 3), 1, 3);
 
-  private static final int LEAST_ROUNDS = 7;
+  static final boolean IN_PROCESS = Boolean.getBoolean("bench.in-process");
+
+  private static final int LEAST_ROUNDS = Math.max(1, Integer.getInteger("bench.rounds", 7));
   private static final int MOST_ROUNDS = 201;
   private static final Duration WARM_UP = Duration.ofMillis(Long.getLong("bench.warm-up", 2000));
   private static final Duration MEASURING =
       Duration.ofMillis(Long.getLong("bench.measuring", 2500));
 
   /// @param sql the query for each variant
-  record Lane(Contender contender, IntFunction<String> sql) {}
+  /// @param answers false if there is no answer to compare
+  record Lane(Contender contender, IntFunction<String> sql, boolean answers) {
+    Lane(Contender contender, IntFunction<String> sql) {
+      this(contender, sql, true);
+    }
+  }
+
+  /// The tables of the suite that is running.
+  private static final List<Figures> TABLES = new ArrayList<>();
+
+  private static String suite = "";
+  private static String machine = "";
 
   private Race() {}
 
-  /// Returns each lane's median milliseconds.
-  ///
-  /// @param sorted whether the answers must also agree in order
-  static double[] run(boolean sorted, Lane... lanes) throws Exception {
-    compare(sorted, lanes);
-    rounds(lanes, WARM_UP, 2);
-    return rounds(lanes, MEASURING, LEAST_ROUNDS).stream().mapToDouble(Race::median).toArray();
+  /// Starts a suite, and returns the list that its tables will be added to.
+  static List<Figures> begin(String name, String where) {
+    suite = name;
+    machine = where;
+    TABLES.clear();
+    return TABLES;
   }
 
-  /// Whether `-Dbench.only`, a regular expression, leaves this work in.
+  /// Returns each lane's times.
+  ///
+  /// @param sorted whether the answers must also agree in order
+  static Timing[] measure(boolean sorted, Lane... lanes) throws Exception {
+    long warm = System.nanoTime() + WARM_UP.toNanos();
+    compare(sorted, lanes);
+    rounds(lanes, Duration.ofNanos(warm - System.nanoTime()), 0);
+    return rounds(lanes, MEASURING, LEAST_ROUNDS).stream().map(Timing::of).toArray(Timing[]::new);
+  }
+
+  /// Returns each lane's median milliseconds. Prefer [#measure], which keeps the spread.
+  static double[] run(boolean sorted, Lane... lanes) throws Exception {
+    return Stream.of(measure(sorted, lanes)).mapToDouble(Timing::median).toArray();
+  }
+
+  /// Whether `--only`, a regular expression, leaves this work in.
   static boolean wanted(String work) {
     return Pattern.compile(System.getProperty("bench.only", "")).matcher(work).find();
   }
 
-  static double median(List<Double> times) {
-    return times.stream().sorted().toList().get(times.size() / 2);
-  }
-
+  /// Starts a table. One whose `second` is "DuckDB" counts towards its suite's summary.
   static void heading(String title, String first, String second) {
-    System.out.printf("%n%-58s %11s %11s %7s %7s%n", title, first, second, "ratio", "target");
+    TABLES.add(new Figures(suite, machine, title, first, second, new ArrayList<>()));
+    System.out.printf(
+        "%n%-58s %14s %14s %7s %7s%n", title, first + ", ms", second + ", ms", "ratio", "target");
   }
 
-  /// Prints a line, and returns its ratio.
+  /// Prints and keeps a line of the latest table, and returns its ratio.
   ///
+  /// @param work indented if the line only explains the one above, which no summary then counts
   /// @param target the most that the ratio should be, or NaN
-  static double report(String work, double first, double second, double target) {
-    double ratio = first / second;
-    String verdict =
-        Double.isNaN(target)
-            ? ""
-            : String.format(Locale.ROOT, "%7.2f%s", target, ratio > target ? "  MISSED" : "");
+  static double report(String work, Timing first, Timing second, double target) {
+    Figures.Figure figure = new Figures.Figure(work, first, second, target);
+    TABLES.getLast().rows().add(figure);
     System.out.printf(
-        Locale.ROOT, "  %-56s %8.1f ms %8.1f ms %7.3f %s%n", work, first, second, ratio, verdict);
-    return ratio;
+        Locale.ROOT,
+        "  %-56s %14s %14s %7.3f %7s%s%n",
+        work,
+        first.text(),
+        second.text(),
+        figure.ratio(),
+        Double.isNaN(target) ? "" : target,
+        figure.missed() ? "  MISSED" : "");
+    return figure.ratio();
+  }
+
+  /// The same for the milliseconds of single runs.
+  static double report(String work, double first, double second, double target) {
+    return report(work, Timing.once(first), Timing.once(second), target);
   }
 
   private static void compare(boolean sorted, Lane[] lanes) throws Exception {
     for (int variant = 0; variant < VARIANTS; variant++) {
       String sql = lanes[0].sql().apply(variant);
+      if (variant > 0 && sql.equals(lanes[0].sql().apply(0))) {
+        continue;
+      }
       Digest first = new Digest(lanes[0].contender(), sql);
       if (first.rows() == 0) {
         throw new AssertionError(sql + " has no rows to compare");
       }
       for (Lane lane : Arrays.asList(lanes).subList(1, lanes.length)) {
-        first.requireSame(new Digest(lane.contender(), lane.sql().apply(variant)), sorted, sql);
+        if (lane.answers()) {
+          first.requireSame(new Digest(lane.contender(), lane.sql().apply(variant)), sorted, sql);
+        }
       }
     }
   }

@@ -42,11 +42,11 @@ record ScaleSuite(Datasets data, Duck duck, BufferAllocator allocator) {
         for (int run = 0; run < 21; run++) {
           listings.add(listAndStat(folder.resolve(table + "_10000")));
         }
-        double[] millis = Race.run(false, lane.apply("10000"), lane.apply("1000"));
+        Timing[] millis = Race.measure(false, lane.apply("10000"), lane.apply("1000"));
         Race.report(
             "10,000 " + table + " files, listing and stat of them",
             millis[0],
-            Race.median(listings),
+            Timing.of(listings),
             3);
         Race.report("10,000 " + table + " files, 1,000", millis[0], millis[1], 10);
       }

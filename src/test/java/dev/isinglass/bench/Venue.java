@@ -3,19 +3,33 @@ package dev.isinglass.bench;
 import dev.isinglass.testing.Service;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.IntFunction;
 import org.apache.arrow.memory.BufferAllocator;
 
-/// The service and DuckDB over one data folder.
+/// The service and DuckDB over one data folder. With `--in-process`, the engine stands in for the
+/// service.
 final class Venue implements AutoCloseable {
-  private final Service service;
-  private final HttpConnection connection;
-  private final Duck duck;
+  private static final boolean OFFLOAD_MODES =
+      Boolean.parseBoolean(System.getProperty("bench.offload-modes", "true"));
 
+  private final Duck duck;
+  private Service service;
+  private HttpConnection connection;
+  private Embedded embedded;
+
+  /// @param options those of `isinglass serve`
   Venue(Path data, Duck duck, BufferAllocator allocator, String... options) throws Exception {
-    this.service = new Service(data, options);
-    this.connection = new HttpConnection(service.port(), allocator);
     this.duck = duck;
+    if (!Race.IN_PROCESS) {
+      service = new Service(data, options);
+      connection = new HttpConnection(service.port(), allocator);
+    } else if (options.length == 0) {
+      embedded = new Embedded(data, allocator);
+    } else {
+      throw new IllegalArgumentException("This work needs the service: leave out --in-process");
+    }
   }
 
   Service service() {
@@ -24,7 +38,7 @@ final class Venue implements AutoCloseable {
 
   /// @param options as a query string
   Race.Lane ours(String options, IntFunction<String> sql) {
-    return new Race.Lane(connection.with(options), sql);
+    return new Race.Lane(embedded != null ? embedded.with(options) : connection.with(options), sql);
   }
 
   Race.Lane duck(IntFunction<String> sql) {
@@ -37,7 +51,7 @@ final class Venue implements AutoCloseable {
     if (!Race.wanted(work)) {
       return Double.NaN;
     }
-    double[] millis = Race.run(sorted, first, second);
+    Timing[] millis = Race.measure(sorted, first, second);
     return Race.report(work, millis[0], millis[1], target);
   }
 
@@ -46,25 +60,37 @@ final class Venue implements AutoCloseable {
     return race(work, target, sorted, ours("", sql), duck(sql));
   }
 
-  /// Races the three offload modes and DuckDB.
+  /// Races DuckDB and the three offload modes. For a sorted result, it also races DuckDB without
+  /// its export, which shows how much of DuckDB's time is spent handing rows to Java.
   void againstDuckByOffload(String work, double target, boolean sorted, IntFunction<String> sql)
       throws Exception {
-    if (Race.wanted(work)) {
-      double[] millis =
-          Race.run(
-              sorted, ours("", sql), ours("offload=off", sql), ours("offload=all", sql), duck(sql));
-      Race.report(work, millis[0], millis[3], target);
-      Race.report("  offload=off", millis[1], millis[3], Double.NaN);
-      Race.report("  offload=all", millis[2], millis[3], Double.NaN);
-      Race.report(
-          "  auto against the faster of those two", millis[0], Math.min(millis[1], millis[2]), 1.1);
+    if (!Race.wanted(work)) {
+      return;
+    }
+    List<Race.Lane> lanes = new ArrayList<>(List.of(ours("", sql), duck(sql)));
+    if (OFFLOAD_MODES) {
+      lanes.addAll(List.of(ours("offload=off", sql), ours("offload=all", sql)));
+    }
+    if (sorted) {
+      lanes.add(new Race.Lane(duck.withoutExport(), sql, false));
+    }
+    Timing[] millis = Race.measure(sorted, lanes.toArray(Race.Lane[]::new));
+    Race.report(work, millis[0], millis[1], target);
+    if (sorted) {
+      Race.report("  DuckDB dropping its rows", millis[0], millis[millis.length - 1], Double.NaN);
+    }
+    if (OFFLOAD_MODES) {
+      Race.report("  offload=off", millis[2], millis[1], Double.NaN);
+      Race.report("  offload=all", millis[3], millis[1], Double.NaN);
+      Timing faster = millis[2].median() < millis[3].median() ? millis[2] : millis[3];
+      Race.report("  auto against the faster of those two", millis[0], faster, 1.1);
     }
   }
 
   @Override
   public void close() throws IOException {
-    try (service) {
-      connection.close();
-    }
+    try (Embedded _ = embedded;
+        Service _ = service;
+        HttpConnection _ = connection) {}
   }
 }
