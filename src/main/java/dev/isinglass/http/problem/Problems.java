@@ -93,8 +93,7 @@ public class Problems {
     };
   }
 
-  /// A form's files are written to the state folder as they arrive. Java has no class for a full
-  // disk.
+  /// A form's files go to the state folder as they arrive. Java has no class for a full disk.
   private static boolean isFromDisk(IOException failure) {
     return failure instanceof FileSystemException
         || String.valueOf(failure.getMessage())
