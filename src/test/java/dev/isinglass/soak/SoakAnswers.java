@@ -124,7 +124,8 @@ final class SoakAnswers {
         IntStream.range(0, 2000)
             .mapToObj(n -> "i + %d AS c%d".formatted(n, n))
             .collect(Collectors.joining(", "));
-    copy(duck, "SELECT " + columns + " FROM range(4000) t(i)", folder.resolve("wide.parquet"));
+    duck.execute("CREATE TABLE wide AS SELECT " + columns + " FROM range(4000) t(i)");
+    copy(duck, "FROM wide", folder.resolve("wide.parquet"));
     for (int file = 0; file < FILES; file++) {
       copy(
           duck,
