@@ -1,8 +1,9 @@
 """Writes fixtures.zip: small NetCDF, HDF5 and Zarr files, made by the libraries that people use.
 
-Needs netCDF4, h5py, h5netcdf, xarray and zarr 3. Then run array_digests.py on it.
+Needs netCDF4, h5py, h5netcdf, pyarrow, xarray and zarr 3. Then run array_digests.py on it.
 """
 
+import json
 import tempfile
 import warnings
 import zipfile
@@ -13,8 +14,10 @@ import h5py
 import netCDF4
 import numcodecs
 import numpy as np
+import pyarrow as pa
 import xarray as xr
 import zarr
+from pyarrow import feather, parquet
 from zarr import codecs
 
 
@@ -343,6 +346,23 @@ def stores(folder: Path) -> None:
     new.create_array("scalar", data=np.array(2.5))
 
 
+def described(folder: Path) -> None:
+    column = {"encoding": "WKB", "geometry_types": ["Point"], "bbox": [0, 0, 0, 0]}
+    crs = {"crs": {"id": {"authority": "EPSG", "code": 4326}}}
+    geo = {
+        "version": "1.0.0",
+        "primary_column": "geometry",
+        "columns": {"geometry": column | crs},
+    }
+    depth = pa.field(
+        "depth", pa.int64(), metadata={"units": "m", "long_name": "Depth", "x": "y"}
+    )
+    schema = pa.schema([depth, ("geometry", pa.binary())], {"geo": json.dumps(geo)})
+    table = pa.table([[1], [b"\1\1\0\0\0" + bytes(16)]], schema=schema)
+    parquet.write_table(table, folder / "sites.parquet")
+    feather.write_feather(table, folder / "sites_arrow.arrow")
+
+
 def main() -> None:
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as name:
@@ -357,7 +377,7 @@ def main() -> None:
             profiles(folder / "floats" / f"{number}.nc", kind, 10 * number)
         profiles(folder / "kelvin.nc", kinds[0], 0, "K")
         conventions(folder / "conventions.nc")
-        for write in (ragged, grids, hdf5, stores):
+        for write in (ragged, grids, hdf5, stores, described):
             write(folder)
         target = Path(__file__).with_name("fixtures.zip")
         with zipfile.ZipFile(target, "w") as archive:

@@ -22,8 +22,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
-/// Writes two tables: `obs`, a folder with a Parquet file for each tile of the map, and
-/// `platforms`, a small file to join it with.
+/// Writes three tables: `obs`, a folder with a Parquet file for each tile of the map; `platforms`,
+/// a small file to join it with; and `surface`, a NetCDF grid.
 public record DemoArchive(int tilesAcross, int tilesDown, int rowsPerTile) {
   /// 2,880,000 rows in 288 files.
   public static final DemoArchive FULL = new DemoArchive(18, 16, 10_000);
@@ -51,6 +51,7 @@ public record DemoArchive(int tilesAcross, int tilesDown, int rowsPerTile) {
   public void write(Path folder, IntConsumer progress) throws IOException {
     // Hidden from the catalog, and renamed last: an interrupted run leaves no partial table.
     Path draft = Files.createDirectories(folder.resolve(".obs"));
+    Files.write(folder.resolve("surface.nc"), SurfaceGrid.bytes());
     AtomicInteger written = new AtomicInteger();
     try (MemoryPool pool = new MemoryPool(1L << 30)) {
       writePlatforms(folder.resolve("platforms.parquet"), pool);

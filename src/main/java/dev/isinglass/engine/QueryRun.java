@@ -1,5 +1,6 @@
 package dev.isinglass.engine;
 
+import dev.isinglass.plan.physical.ResultMetadata;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
@@ -73,7 +74,10 @@ final class QueryRun {
       Plan planned = plan(functions);
       Operators operators = new Operators(context, request.options().hooks());
       switch (planned.mode()) {
-        case RUN -> stream(operators.of(planned.root()), planned.schema(), sink);
+        case RUN -> {
+sink.describe(ResultMetadata.of(planned.root()));
+stream(operators.of(planned.root()), planned.schema(), sink);
+}
         case EXPLAIN -> {
           operators.preview(planned.root());
           streamPlan(planned, sink);

@@ -1,5 +1,7 @@
 package dev.isinglass.engine;
 
+import java.util.List;
+import java.util.Map;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Schema;
 import java.io.IOException;
@@ -7,6 +9,10 @@ import java.io.IOException;
 /// Takes a query's result on the thread that runs it. Blocking here is the back-pressure; throwing
 /// fails the query, and an `IOException`, the mark of a client that has gone, cancels it.
 public interface ResultSink {
+  /// Comes before [#start], with each column's metadata: `units`, `long_name`, `standard_name` and
+  /// what GeoParquet says, where the column holds a table's values unchanged.
+  default void describe(List<Map<String, String>> metadata) {}
+
   default void start(Schema schema) throws IOException {}
 
   /// Takes some rows, capped by bytes as well as by number. The batch is on loan until this

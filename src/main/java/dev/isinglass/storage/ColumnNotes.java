@@ -1,5 +1,6 @@
 package dev.isinglass.storage;
 
+import dev.isinglass.column.Schema;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +25,11 @@ public record ColumnNotes(Map<String, String> metadata, boolean hidden, @Nullabl
 
   public static ColumnNotes of(Map<String, String> metadata) {
     return metadata.isEmpty() ? NONE : new ColumnNotes(metadata, false, null);
+  }
+
+  /// For each column, from metadata by name.
+  public static List<ColumnNotes> of(Schema schema, Map<String, Map<String, String>> metadata) {
+    return schema.names().stream().map(name -> of(metadata.getOrDefault(name, Map.of()))).toList();
   }
 
   /// Of a column that several files have. It keeps what no file contradicts.

@@ -33,7 +33,8 @@ class DemoArchiveTest {
     assertThat(DemoArchive.isIn(folder)).isTrue();
     assertThat(progress).containsExactlyInAnyOrder(1, 2, 3, 4, 5, 6);
     TableCatalog catalog = new TableCatalog(folder, CatalogSettings.DEFAULT);
-    assertThat(catalog.names()).containsExactly("obs", "platforms");
+    assertThat(catalog.names()).containsExactly("obs", "platforms", "surface");
+    assertThat(catalog.describe("surface").orElseThrow().rows()).isEqualTo(12 * 180 * 360);
     assertThat(catalog.describe("obs").orElseThrow().rows()).isEqualTo(600);
   }
 }

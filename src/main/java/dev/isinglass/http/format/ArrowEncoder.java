@@ -1,5 +1,6 @@
 package dev.isinglass.http.format;
 
+import java.util.Map;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
@@ -21,6 +22,7 @@ final class ArrowEncoder implements Encoder {
   private final ArrowMessage message;
   private final List<ArrowColumn> columns = new ArrayList<>();
   private @Nullable ResultDictionary[] dictionaries = {};
+  private List<Map<String, String>> metadata = List.of();
 
   ArrowEncoder(Outlet outlet, EncoderOptions options, Memory memory) {
     this.outlet = outlet;
@@ -32,6 +34,11 @@ final class ArrowEncoder implements Encoder {
   @Override
   public String contentType() {
     return Format.ARROW.mediaType();
+  }
+
+  @Override
+  public void describe(List<Map<String, String>> described) {
+    metadata = described;
   }
 
   @Override
@@ -48,9 +55,7 @@ final class ArrowEncoder implements Encoder {
         fields.add(ArrowTypes.field(schema.name(column), type));
       }
     }
-    message.writeMetadata(
-        MessageSerializer.serializeMetadata(
-            new org.apache.arrow.vector.types.pojo.Schema(fields), IpcOption.DEFAULT));
+    message.writeMetadata(ArrowTypes.schemaMessage(fields, metadata));
   }
 
   @Override

@@ -1,5 +1,11 @@
 package dev.isinglass.http.format;
 
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import dev.isinglass.storage.ColumnNotes;
+import dev.isinglass.storage.format.GeoMetadata;
+import java.util.Map;
+import java.util.TreeMap;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import java.util.List;
@@ -11,6 +17,9 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.arrow.vector.ipc.message.IpcOption;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
 
 /// The Arrow field that each SQL type is sent as.
 final class ArrowTypes {
@@ -20,6 +29,23 @@ final class ArrowTypes {
 
   static Field field(String name, DataType type) {
     return field(name, type, true);
+  }
+
+  /// @param metadata of each field, or of none
+  static ByteBuffer schemaMessage(List<Field> fields, List<Map<String, String>> metadata) {
+    List<Field> described = new ArrayList<>(fields);
+    for (int column = 0; column < metadata.size(); column++) {
+      Map<String, String> entries = new TreeMap<>(metadata.get(column));
+      entries.keySet().retainAll(ColumnNotes.DESCRIBING);
+      Field field = fields.get(column);
+      FieldType type = new FieldType(true, field.getType(), field.getDictionary(), entries);
+      described.set(column, new Field(field.getName(), type, field.getChildren()));
+    }
+    Map<String, String> whole =
+        GeoMetadata.join(fields.stream().map(Field::getName).toList(), metadata)
+            .map(document -> Map.of(GeoMetadata.KEY, document))
+            .orElse(Map.of());
+    return MessageSerializer.serializeMetadata(new Schema(described, whole), IpcOption.DEFAULT);
   }
 
   static Field dictionaryField(String name, long dictionaryId) {

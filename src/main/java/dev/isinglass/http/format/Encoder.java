@@ -1,5 +1,7 @@
 package dev.isinglass.http.format;
 
+import java.util.List;
+import java.util.Map;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Schema;
 import java.io.IOException;
@@ -10,6 +12,9 @@ import java.util.function.Supplier;
 /// two steps write what marks a result as whole.
 public interface Encoder {
   String contentType();
+
+  /// May come before [#start], with each column's metadata, for the formats that carry it.
+  default void describe(List<Map<String, String>> metadata) {}
 
   void start(Schema schema) throws IOException;
 

@@ -1,5 +1,7 @@
 package dev.isinglass.http.format;
 
+import java.util.List;
+import java.util.Map;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Schema;
 import java.io.IOException;
@@ -23,6 +25,11 @@ final class MultipartEncoder implements Encoder {
   @Override
   public String contentType() {
     return Format.MULTIPART.mediaType() + "; boundary=" + boundary;
+  }
+
+  @Override
+  public void describe(List<Map<String, String>> described) {
+    rows.describe(described);
   }
 
   @Override

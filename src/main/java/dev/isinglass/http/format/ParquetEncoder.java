@@ -1,5 +1,10 @@
 package dev.isinglass.http.format;
 
+import java.util.Base64;
+import java.nio.ByteBuffer;
+import dev.isinglass.storage.format.GeoMetadata;
+import java.util.Map;
+import java.util.Optional;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
@@ -21,6 +26,7 @@ final class ParquetEncoder implements Encoder {
   private final Outlet outlet;
   private final WriterOptions options;
   private @Nullable ParquetWriter writer;
+  private List<Map<String, String>> metadata = List.of();
 
   ParquetEncoder(Outlet outlet, Compression compression) {
     this.outlet = outlet;
@@ -36,6 +42,11 @@ final class ParquetEncoder implements Encoder {
   }
 
   @Override
+  public void describe(List<Map<String, String>> described) {
+    metadata = described;
+  }
+
+  @Override
   public void start(Schema schema) {
     // Readers find Parquet's columns by name, and SELECT * over a join repeats some.
     List<String> names = Schema.distinct(schema.names(), Set.of());
@@ -44,6 +55,25 @@ final class ParquetEncoder implements Encoder {
             .mapToObj(column -> new Field(names.get(column), schema.type(column)))
             .toList();
     writer = new ParquetWriter(new Schema(fields), outlet, options, HEAP_BYTES);
+    if (metadata.stream().anyMatch(entries -> !entries.isEmpty())) {
+      writer.addMetadata("ARROW:schema", arrowSchema(fields));
+      Optional<String> geo = GeoMetadata.join(names, metadata);
+      if (geo.isPresent()) {
+        writer.addMetadata(GeoMetadata.KEY, geo.get());
+      }
+    }
+  }
+
+  /// Parquet has no metadata for a column, so readers look for Arrow's in the footer.
+  private String arrowSchema(List<Field> fields) {
+    ByteBuffer message =
+        ArrowTypes.schemaMessage(
+            fields.stream().map(field -> ArrowTypes.field(field.name(), field.type())).toList(),
+            metadata);
+    int length = Math.ceilDiv(message.remaining(), 8) * 8;
+    byte[] prefix = ArrowMessage.prefix(length);
+    return Base64.getEncoder()
+        .encodeToString(ByteBuffer.allocate(prefix.length + length).put(prefix).put(message).array());
   }
 
   @Override

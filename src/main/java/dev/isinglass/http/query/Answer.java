@@ -1,5 +1,7 @@
 package dev.isinglass.http.query;
 
+import java.util.List;
+import java.util.Map;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Schema;
 import dev.isinglass.engine.Query;
@@ -52,6 +54,11 @@ final class Answer implements ResultSink {
     } finally {
       delivery.abandon();
     }
+  }
+
+  @Override
+  public void describe(List<Map<String, String>> metadata) {
+    encoder.describe(metadata);
   }
 
   @Override

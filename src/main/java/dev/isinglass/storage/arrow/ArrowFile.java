@@ -1,5 +1,7 @@
 package dev.isinglass.storage.arrow;
 
+import dev.isinglass.storage.format.ArrowMetadata;
+import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
@@ -32,6 +34,7 @@ final class ArrowFile implements FileContents {
   private final List<Block> blocks = new ArrayList<>();
   private List<ArrowField> fields = List.of();
   private Schema schema = Schema.of();
+  private List<ColumnNotes> notes = List.of();
   private Map<Long, Dictionary> dictionaries = Map.of();
 
   /// Some rows of the record batch whose message is at `position`.
@@ -78,6 +81,11 @@ final class ArrowFile implements FileContents {
   @Override
   public Schema schema() {
     return schema;
+  }
+
+  @Override
+  public ColumnNotes notes(int column) {
+    return notes.get(column);
   }
 
   @Override
@@ -147,6 +155,9 @@ final class ArrowFile implements FileContents {
     fields = ArrowSchemaReader.read(header);
     schema =
         new Schema(fields.stream().map(field -> new Field(field.name(), field.type())).toList());
+    Map<String, Map<String, String>> metadata = new HashMap<>();
+    ArrowMetadata.read(header, metadata);
+    notes = ColumnNotes.of(schema, metadata);
   }
 
   private void add(OpenFile file, long position) {

@@ -1,5 +1,6 @@
 package dev.isinglass.storage.csv;
 
+import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Schema;
 import dev.isinglass.report.Warning;
@@ -63,6 +64,12 @@ record CsvFile(
         parts,
         columns,
         new Schema(columns.stream().map(CsvColumn::field).toList()));
+  }
+
+  @Override
+  public ColumnNotes notes(int column) {
+    String unit = units.get(schema.name(column));
+return unit == null ? ColumnNotes.NONE : ColumnNotes.of(Map.of("units", unit));
   }
 
   @Override

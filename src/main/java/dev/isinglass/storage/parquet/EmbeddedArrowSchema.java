@@ -1,5 +1,6 @@
 package dev.isinglass.storage.parquet;
 
+import dev.isinglass.storage.format.ArrowMetadata;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Base64;
@@ -35,7 +36,8 @@ final class EmbeddedArrowSchema {
       String encodedSchema,
       int leaves,
       Map<String, String> units,
-      Map<Integer, String> unreadable) {
+      Map<Integer, String> unreadable,
+ Map<String, Map<String, String>> metadata) {
     try {
       ByteBuffer bytes =
           ByteBuffer.wrap(Base64.getDecoder().decode(encodedSchema)).order(ByteOrder.LITTLE_ENDIAN);
@@ -53,6 +55,7 @@ final class EmbeddedArrowSchema {
       if (found.nextLeaf == leaves) {
         units.putAll(found.units);
         unreadable.putAll(found.unreadable);
+        ArrowMetadata.read(schema, metadata);
       }
     } catch (RuntimeException _) {
       // Parquet's own annotations stand.

@@ -1,5 +1,6 @@
 package dev.isinglass.storage.parquet;
 
+import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.column.Schema;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,8 @@ record FileSchema(
     Schema schema,
     List<@Nullable ColumnShape> shapes,
     Map<Integer, String> unreadable,
-    List<@Nullable Leaf> flatLeaves) {
+    List<@Nullable Leaf> flatLeaves,
+ List<ColumnNotes> notes) {
 
   /// The column's one leaf, if it is flat.
   @Nullable Leaf flat(int column) {

@@ -1,5 +1,6 @@
 package dev.isinglass.storage.parquet;
 
+import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.column.Schema;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.RowGroup;
@@ -18,6 +19,11 @@ record ParquetFile(StoredFile stored, FileSchema columns, ChunkTable chunks, Ind
   @Override
   public Schema schema() {
     return columns.schema();
+  }
+
+  @Override
+  public ColumnNotes notes(int column) {
+    return columns.notes().get(column);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.isinglass.storage.parquet;
 
+import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
@@ -69,7 +70,8 @@ final class SchemaReader {
       shapes.add(shape);
       fields.add(new Field(column.element().name, shape == null ? DataType.NULL : shape.type()));
     }
-    return new FileSchema(new Schema(fields), shapes, Map.copyOf(unreadable), flatLeaves);
+    Schema schema = new Schema(fields);
+    return new FileSchema(schema, shapes, Map.copyOf(unreadable), flatLeaves, ColumnNotes.of(schema, input.notes().metadata()));
   }
 
   private static void setFlatLeaves(@Nullable ColumnShape shape, List<@Nullable Leaf> leaves) {

@@ -1,5 +1,7 @@
 package dev.isinglass.storage.parquet;
 
+import dev.isinglass.storage.format.GeoMetadata;
+import java.util.Optional;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -17,11 +19,13 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param intervalUnits by [IntervalColumns#key], for the integers that are SQL intervals
 /// @param unreadable by primitive column, why its annotation would misread it
+/// @param metadata by column name: its units, and the like
 /// @param dateCalendar of dates and annotated timestamps; null for SQL's own
 /// @param int96Calendar likewise
 record WriterNotes(
     Map<String, String> intervalUnits,
     Map<Integer, String> unreadable,
+    Map<String, Map<String, String>> metadata,
     boolean bySpark,
     @Nullable HybridCalendar dateCalendar,
     @Nullable HybridCalendar int96Calendar) {
@@ -39,10 +43,13 @@ record WriterNotes(
     Map<String, String> units = new HashMap<>(stated);
     units.keySet().removeIf(key -> !key.startsWith(IntervalColumns.KEY_PREFIX));
     Map<Integer, String> unreadable = new HashMap<>();
+    Map<String, Map<String, String>> metadata = new HashMap<>();
     String arrow = stated.get(EmbeddedArrowSchema.KEY);
     if (arrow != null) {
-      EmbeddedArrowSchema.read(arrow, leaves.size(), units, unreadable);
+      EmbeddedArrowSchema.read(arrow, leaves.size(), units, unreadable, metadata);
     }
+    Optional.ofNullable(stated.get(GeoMetadata.KEY))
+        .ifPresent(document -> GeoMetadata.split(document, metadata));
     String pandas = stated.get("pandas");
     if (pandas != null && leaves.stream().anyMatch(WriterNotes::isTime)) {
       findTimedeltas(pandas, leaves, units, unreadable);
@@ -50,6 +57,7 @@ record WriterNotes(
     return new WriterNotes(
         units,
         unreadable,
+ metadata,
         stated.keySet().stream().anyMatch(key -> key.startsWith(SPARK)),
         // Hive's own key for the same calendar.
         "false".equals(stated.get("writer.date.proleptic"))

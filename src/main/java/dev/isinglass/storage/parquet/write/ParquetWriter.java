@@ -37,6 +37,7 @@ public final class ParquetWriter {
   private final List<LeafWriter> leaves = new ArrayList<>();
   private final List<RowGroup> rowGroups = new ArrayList<>();
   private final List<ChunkPages.Written> chunks = new ArrayList<>();
+  private final List<KeyValue> metadata = new ArrayList<>();
   private int bufferedRows;
 
   /// Writes nothing yet.
@@ -55,6 +56,11 @@ public final class ParquetWriter {
     for (Field field : schema.fields()) {
       columns.add(new ColumnShredder(field, options, elements, leaves));
     }
+  }
+
+  /// Adds an entry to the footer.
+  public void addMetadata(String key, String value) {
+    metadata.add(new KeyValue(key).setValue(value));
   }
 
   public void write(Batch batch) throws IOException {
@@ -85,6 +91,7 @@ public final class ParquetWriter {
     long rows = rowGroups.stream().mapToLong(RowGroup::getNum_rows).sum();
     FileMetaData footer = new FileMetaData(1, elements, rows, rowGroups);
     footer.setCreated_by("isinglass version 1");
+    metadata.forEach(footer::addToKey_value_metadata);
     for (int leaf = 0; leaf < leaves.size(); leaf++) {
       String key = IntervalColumns.key(leaf);
       footer.addToColumn_orders(ColumnOrder.TYPE_ORDER(new TypeDefinedOrder()));
