@@ -1,9 +1,10 @@
 package dev.isinglass.demo;
 
 import java.nio.ByteBuffer;
-import java.util.stream.IntStream;
-import java.time.LocalDate;
 import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
+import java.util.stream.IntStream;
+
 /// Made-up monthly temperatures of the sea's surface, as a classic NetCDF file: `sst(time, lat,
 /// lon)` in packed 16-bit integers, on a grid of one degree.
 final class SurfaceGrid {

@@ -1,6 +1,5 @@
 package dev.isinglass.engine;
 
-import dev.isinglass.plan.physical.ResultMetadata;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
@@ -18,6 +17,7 @@ import dev.isinglass.exec.stream.ValuesOperator;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.plan.Plan;
 import dev.isinglass.plan.PlanningContext;
+import dev.isinglass.plan.physical.ResultMetadata;
 import dev.isinglass.plan.physical.ValuesNode;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.report.Decisions;
@@ -75,9 +75,9 @@ final class QueryRun {
       Operators operators = new Operators(context, request.options().hooks());
       switch (planned.mode()) {
         case RUN -> {
-sink.describe(ResultMetadata.of(planned.root()));
-stream(operators.of(planned.root()), planned.schema(), sink);
-}
+          sink.describe(ResultMetadata.of(planned.root()));
+          stream(operators.of(planned.root()), planned.schema(), sink);
+        }
         case EXPLAIN -> {
           operators.preview(planned.root());
           streamPlan(planned, sink);

@@ -1,10 +1,10 @@
 package dev.isinglass.engine;
 
-import java.util.List;
-import java.util.Map;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Schema;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 
 /// Takes a query's result on the thread that runs it. Blocking here is the back-pressure; throwing
 /// fails the query, and an `IOException`, the mark of a client that has gone, cancels it.

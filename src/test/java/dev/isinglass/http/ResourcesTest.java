@@ -32,7 +32,8 @@ class ResourcesTest {
 
   @Test
   void tablesAreListedAndADamagedOneShowsItsError() {
-    assertThat(request().get("/tables").asString()).isEqualTo("[\"cut\",\"obs\",\"platforms\",\"surface\"]");
+    assertThat(request().get("/tables").asString())
+        .isEqualTo("[\"cut\",\"obs\",\"platforms\",\"surface\"]");
     JsonNode obs = json(request().get("/tables/obs"));
     assertThat(obs.path("rows").asInt()).isEqualTo(Servers.ROWS);
     assertThat(obs.path("files")).hasSize(32);

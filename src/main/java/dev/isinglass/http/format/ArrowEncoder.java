@@ -1,6 +1,5 @@
 package dev.isinglass.http.format;
 
-import java.util.Map;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
@@ -8,9 +7,8 @@ import dev.isinglass.column.Memory;
 import dev.isinglass.column.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
-import org.apache.arrow.vector.ipc.message.IpcOption;
-import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 

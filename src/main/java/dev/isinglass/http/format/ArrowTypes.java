@@ -1,14 +1,16 @@
 package dev.isinglass.http.format;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import dev.isinglass.storage.ColumnNotes;
-import dev.isinglass.storage.format.GeoMetadata;
-import java.util.Map;
-import java.util.TreeMap;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
+import dev.isinglass.storage.ColumnNotes;
+import dev.isinglass.storage.format.GeoMetadata;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.arrow.vector.ipc.message.IpcOption;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.IntervalUnit;
@@ -18,8 +20,6 @@ import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.arrow.vector.ipc.message.IpcOption;
-import org.apache.arrow.vector.ipc.message.MessageSerializer;
 
 /// The Arrow field that each SQL type is sent as.
 final class ArrowTypes {

@@ -1,10 +1,10 @@
 package dev.isinglass.http.format;
 
-import java.util.List;
-import java.util.Map;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Schema;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /// Writes one result to an [Outlet]: [#start], any number of [#write]s, [#endRows], then [#finish];

@@ -1,18 +1,18 @@
 package dev.isinglass.http.format;
 
-import java.util.Base64;
-import java.nio.ByteBuffer;
-import dev.isinglass.storage.format.GeoMetadata;
-import java.util.Map;
-import java.util.Optional;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
+import dev.isinglass.storage.format.GeoMetadata;
 import dev.isinglass.storage.parquet.write.ParquetWriter;
 import dev.isinglass.storage.parquet.write.WriterOptions;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -73,7 +73,8 @@ final class ParquetEncoder implements Encoder {
     int length = Math.ceilDiv(message.remaining(), 8) * 8;
     byte[] prefix = ArrowMessage.prefix(length);
     return Base64.getEncoder()
-        .encodeToString(ByteBuffer.allocate(prefix.length + length).put(prefix).put(message).array());
+        .encodeToString(
+            ByteBuffer.allocate(prefix.length + length).put(prefix).put(message).array());
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.isinglass.http.query;
 
-import java.util.List;
-import java.util.Map;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Schema;
 import dev.isinglass.engine.Query;
@@ -11,6 +9,8 @@ import dev.isinglass.http.format.Encoder;
 import dev.isinglass.http.problem.Problem;
 import io.vertx.core.json.Json;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 
 /// Runs one query through an encoder into a delivery, and ends the delivery one way or the other.
 final class Answer implements ResultSink {

@@ -1,10 +1,11 @@
 package dev.isinglass.plan.physical;
 
+import dev.isinglass.expr.Expr;
 import java.util.ArrayList;
-import dev.isinglass.sdk.Expr;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+
 /// Follows the metadata of tables' columns, such as units, to the columns of a result that hold
 /// their values unchanged.
 public final class ResultMetadata {

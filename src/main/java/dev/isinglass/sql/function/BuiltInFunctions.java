@@ -48,7 +48,14 @@ public final class BuiltInFunctions {
       List.of(
           new Declaration("read_parquet(paths)", "The rows of Parquet files."),
           new Declaration("read_csv(paths [, option => value, …])", "The rows of CSV files."),
-          new Declaration("read_arrow(paths)", "The rows of Arrow files."));
+          new Declaration("read_arrow(paths)", "The rows of Arrow files."),
+          new Declaration(
+              "read_netcdf(paths [, option => value, …])", "The cells of NetCDF files."),
+          new Declaration("read_zarr(paths [, option => value, …])", "The cells of Zarr stores."),
+          new Declaration(
+              "netcdf_variables(paths)", "The variables of NetCDF files or Zarr stores."),
+          new Declaration(
+              "netcdf_attributes(paths)", "The attributes of NetCDF files or Zarr stores."));
 
   private static final List<Entry> ENTRIES =
       Stream.of(

@@ -17,22 +17,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 
-/// Reads the arguments of `read_parquet`, `read_csv` and `read_arrow`. [Tables] keeps the paths
+/// Reads the arguments of `read_parquet` and its kin. [Tables] keeps the paths
 /// inside the data folder.
 public final class TableFunctions {
   static final Map<String, FileFormat> FORMATS =
-      Map.of(
-          "read_parquet",
-          FileFormat.PARQUET,
-          "read_csv",
-          FileFormat.CSV,
-          "read_arrow",
-          FileFormat.ARROW);
+      Stream.of(FileFormat.values())
+          .collect(Collectors.toUnmodifiableMap(FileFormat::function, format -> format));
 
   private TableFunctions() {}
 

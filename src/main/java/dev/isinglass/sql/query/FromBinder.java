@@ -16,11 +16,14 @@ import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Scope;
 import dev.isinglass.sql.scope.WithQuery;
+import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.Tables;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -128,14 +131,21 @@ final class FromBinder {
         new BoundRows(
             new LogicalScan(environment.workspace(), table, positions, variables), variables);
     List<Expr> columns = scan.references();
-    int file = columns.size() - 1;
+    List<Integer> visible = table.visibleColumns();
     List<String> names =
-        Names.rename(environment, table.schema().names().subList(0, file), item.columnAliases());
+        Names.rename(environment, table.schema().select(visible).names(), item.columnAliases());
     String alias = item.aliasOr(name);
-    List<Scope.Entry> entries = new ArrayList<>(Scope.of(alias, names, columns).entries());
-    if (!names.contains(Table.FILE_COLUMN)) {
-      entries.add(
-          new Scope.Entry(alias, Table.FILE_COLUMN, columns.get(file), Scope.Visibility.BY_NAME));
+    List<Expr> values = visible.stream().map(columns::get).toList();
+    List<Scope.Entry> entries = new ArrayList<>(Scope.of(alias, names, values).entries());
+    Set<String> taken = new HashSet<>(names);
+    for (int column = 0; column < columns.size(); column++) {
+      String own = table.schema().name(column);
+      ColumnNotes notes = table.notes(column);
+      if (notes.hidden() && !taken.contains(own)) {
+        entries.add(
+            new Scope.Entry(
+                alias, own, columns.get(column), Scope.Visibility.BY_NAME, notes.refusal()));
+      }
     }
     return new FromClause(scan, new Scope(entries));
   }

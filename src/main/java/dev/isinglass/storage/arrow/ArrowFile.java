@@ -1,14 +1,14 @@
 package dev.isinglass.storage.arrow;
 
-import dev.isinglass.storage.format.ArrowMetadata;
-import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
 import dev.isinglass.sdk.Interval;
+import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.OpenFile;
 import dev.isinglass.storage.file.StoredFile;
+import dev.isinglass.storage.format.ArrowMetadata;
 import dev.isinglass.storage.format.FileContents;
 import dev.isinglass.storage.format.StoredIntervals;
 import java.nio.charset.StandardCharsets;

@@ -1,10 +1,10 @@
 package dev.isinglass.storage.csv;
 
-import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Schema;
 import dev.isinglass.report.Warning;
 import dev.isinglass.sdk.Interval;
+import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.FileContents;
 import dev.isinglass.storage.format.SkippedLines;
@@ -69,7 +69,7 @@ record CsvFile(
   @Override
   public ColumnNotes notes(int column) {
     String unit = units.get(schema.name(column));
-return unit == null ? ColumnNotes.NONE : ColumnNotes.of(Map.of("units", unit));
+    return unit == null ? ColumnNotes.NONE : ColumnNotes.of(Map.of("units", unit));
   }
 
   @Override

@@ -1,15 +1,15 @@
 package dev.isinglass.storage.format;
 
-import java.nio.ByteBuffer;
 import dev.isinglass.storage.ColumnNotes;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.flatbuf.Schema;
+import org.jspecify.annotations.Nullable;
 
 /// What an Arrow schema, in an Arrow file or a Parquet footer, says about its columns.
 public final class ArrowMetadata {

@@ -1,13 +1,13 @@
 package dev.isinglass.storage.format;
 
-import java.util.HashMap;
+import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Optional;
-import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /// GeoParquet's `geo` document, taken apart into its columns' metadata and put together again.
 ///
@@ -39,7 +39,8 @@ public final class GeoMetadata {
                 if (root.path("primary_column").asText().equals(name)) {
                   own.put(PRIMARY, "true");
                 }
-                own.put(KEY, column.remove(List.of("geometry_types", "bbox", "covering")).toString());
+                own.put(
+                    KEY, column.remove(List.of("geometry_types", "bbox", "covering")).toString());
               }
             });
   }

@@ -37,7 +37,7 @@ final class EmbeddedArrowSchema {
       int leaves,
       Map<String, String> units,
       Map<Integer, String> unreadable,
- Map<String, Map<String, String>> metadata) {
+      Map<String, Map<String, String>> metadata) {
     try {
       ByteBuffer bytes =
           ByteBuffer.wrap(Base64.getDecoder().decode(encodedSchema)).order(ByteOrder.LITTLE_ENDIAN);

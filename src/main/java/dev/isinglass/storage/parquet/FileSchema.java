@@ -1,7 +1,7 @@
 package dev.isinglass.storage.parquet;
 
-import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.column.Schema;
+import dev.isinglass.storage.ColumnNotes;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ record FileSchema(
     List<@Nullable ColumnShape> shapes,
     Map<Integer, String> unreadable,
     List<@Nullable Leaf> flatLeaves,
- List<ColumnNotes> notes) {
+    List<ColumnNotes> notes) {
 
   /// The column's one leaf, if it is flat.
   @Nullable Leaf flat(int column) {

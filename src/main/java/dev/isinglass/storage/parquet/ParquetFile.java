@@ -1,8 +1,8 @@
 package dev.isinglass.storage.parquet;
 
-import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.column.Schema;
 import dev.isinglass.sdk.Interval;
+import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.storage.RowGroup;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.FileContents;

@@ -1,9 +1,9 @@
 package dev.isinglass.storage.parquet;
 
-import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
+import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.storage.file.MalformedFileException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -71,7 +71,12 @@ final class SchemaReader {
       fields.add(new Field(column.element().name, shape == null ? DataType.NULL : shape.type()));
     }
     Schema schema = new Schema(fields);
-    return new FileSchema(schema, shapes, Map.copyOf(unreadable), flatLeaves, ColumnNotes.of(schema, input.notes().metadata()));
+    return new FileSchema(
+        schema,
+        shapes,
+        Map.copyOf(unreadable),
+        flatLeaves,
+        ColumnNotes.of(schema, input.notes().metadata()));
   }
 
   private static void setFlatLeaves(@Nullable ColumnShape shape, List<@Nullable Leaf> leaves) {

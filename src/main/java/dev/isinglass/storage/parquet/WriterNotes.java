@@ -1,14 +1,14 @@
 package dev.isinglass.storage.parquet;
 
-import dev.isinglass.storage.format.GeoMetadata;
-import java.util.Optional;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.isinglass.storage.format.GeoMetadata;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
@@ -57,7 +57,7 @@ record WriterNotes(
     return new WriterNotes(
         units,
         unreadable,
- metadata,
+        metadata,
         stated.keySet().stream().anyMatch(key -> key.startsWith(SPARK)),
         // Hive's own key for the same calendar.
         "false".equals(stated.get("writer.date.proleptic"))

@@ -1,21 +1,21 @@
 package dev.isinglass.http.format;
 
-import org.junit.jupiter.api.AfterAll;
-import dev.isinglass.storage.array.table.ArrayFixtures;
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.isinglass.column.Batch;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import dev.isinglass.engine.QueryOptions;
 import dev.isinglass.engine.QueryRequest;
 import dev.isinglass.engine.ResultSink;
+import dev.isinglass.storage.array.table.ArrayFixtures;
 import dev.isinglass.testing.TestEngine;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -27,7 +27,8 @@ class ColumnMetadataTest {
   @BeforeAll
   static void unpack() throws IOException {
     ArrayFixtures.unpack(ENGINE.data());
-    Files.writeString(ENGINE.data().resolve("logger.csv"), "depth,temp\n[m],[degC]\n1,2.5\n2,3.5\n");
+    Files.writeString(
+        ENGINE.data().resolve("logger.csv"), "depth,temp\n[m],[degC]\n1,2.5\n2,3.5\n");
   }
 
   @AfterAll
