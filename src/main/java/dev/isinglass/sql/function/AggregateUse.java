@@ -1,4 +1,5 @@
 package dev.isinglass.sql.function;
+import dev.isinglass.expr.Traits;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
@@ -54,8 +55,9 @@ public final class AggregateUse {
     this.block = block;
     this.call = call;
     this.args = new ArrayList<>();
-    this.order = call.order().stream().map(item -> Ordered.of(item, block::bind)).toList();
-    this.filter = block.bindCondition(call.filter());
+    List<Ordered> keys = call.order().stream().map(item -> Ordered.of(item, block::bind)).toList();
+ this.filter = block.bindCondition(call.filter());
+ this.order = keys.stream().map(key -> new Ordered(guardedIfFallible(key.value()), key.descending(), key.nullsFirst())).toList();
     this.function = writeOut();
     settleOrder();
   }
@@ -67,7 +69,7 @@ public final class AggregateUse {
 
   /// The call's value. A list of fractions makes a percentile for each.
   Expr result(Computer computer) {
-    if (!isPercentile() || args.size() != 2 || args.getLast().type().kind() != Kind.LIST) {
+    if (!isPercentile(function) || args.size() != 2 || args.getLast().type().kind() != Kind.LIST) {
       return result(args, computer);
     }
     if (!Exprs.isCall(args.getLast(), Builtin.MAKE_LIST) || args.getLast().args().isEmpty()) {
@@ -87,14 +89,14 @@ public final class AggregateUse {
     DataType first = values.isEmpty() ? DataType.NULL : values.getFirst().type();
     boolean ofTimes = TimeCounts.applies(function, first);
     if (ofTimes) {
-      values.set(0, TimeCounts.count(block, values.getFirst()));
+      values.set(0, TimeCounts.count(block, guarded(values.getFirst())));
     }
     Signature signature = function.declaration().resolve(values);
     List<Expr> coerced =
         IntStream.range(0, values.size())
             .mapToObj(i -> Calls.cast(values.get(i), signature.arguments().get(i)))
             .toList();
-    if (isPercentile() && !Exprs.columns(coerced.getLast()).isEmpty()) {
+    if (isPercentile(function) && !Exprs.columns(coerced.getLast()).isEmpty()) {
       throw invalid("A percentile's fraction must be a constant");
     }
     List<Ordered> keys =
@@ -113,7 +115,7 @@ public final class AggregateUse {
     List<SqlNode> nodes = call.args();
     if (name.equals("count_if")) {
       requireArguments(1, "one condition");
-      args.add(Calls.of(Builtin.NULLIF, block.bindCondition(nodes.getFirst()), Expr.FALSE));
+      Expr condition = guardedIfFallible(block.bindCondition(nodes.getFirst())); args.add(Calls.of(Builtin.NULLIF, condition, Expr.FALSE));
       return GeneralAggregates.COUNT;
     }
     if (name.equals("count")) {
@@ -127,7 +129,9 @@ public final class AggregateUse {
         return GeneralAggregates.COUNT;
       }
     }
-    args.addAll(block.bindAll(nodes));
+    // A percentile's fraction comes last, and stays a constant.
+ boolean endsInFraction = FunctionCatalog.aggregate(name).filter(AggregateUse::isPercentile).isPresent();
+ for (Expr arg : block.bindAll(nodes)) { args.add(endsInFraction && args.size() == nodes.size() - 1 ? arg : guardedIfFallible(arg)); }
     return switch (name) {
       case "median" -> {
         requireArguments(order.isEmpty() ? 1 : 0, "one value, and no order");
@@ -199,14 +203,24 @@ public final class AggregateUse {
     }
   }
 
-  private void skipNulls() {
+  private Expr guardedIfFallible(Expr value) {
+   boolean fallible = Traits.canFail(value) || Exprs.contains(value, part -> block.slot(part) instanceof Slot.Subquery);
+   return fallible ? guarded(value) : value; }
+
+ /// The value in the rows that FILTER keeps. The others do not evaluate it, so they raise no error.
+ private Expr guarded(Expr value) {
+   if (filter.equals(Expr.TRUE)) { return value; }
+   filter = block.share(filter, 2);
+   return new Expr.Call(Builtin.CASE, List.of(filter, value, new Expr.Literal(null, value.type())), value.type()); }
+
+ private void skipNulls() {
     args.replaceAll(arg -> block.share(arg, 2));
     List<Expr> conditions = new ArrayList<>(List.of(filter));
     args.forEach(arg -> conditions.add(Calls.of(Builtin.IS_NOT_NULL, arg)));
     filter = Exprs.and(conditions);
   }
 
-  private boolean isPercentile() {
+  private static boolean isPercentile(AggregateFunction function) {
     return function == OrderedAggregates.PERCENTILE_CONT
         || function == OrderedAggregates.PERCENTILE_DISC;
   }
