@@ -77,6 +77,9 @@ public enum Builtin implements DeclaredCallee {
   CAST("CAST(a AS type)", "The value in another type.", _ -> null, Cost.CONVERSION),
   /// NULL where `CAST` would fail.
   TRY_CAST("TRY_CAST(a AS type)", "NULL where CAST fails.", _ -> null, Cost.CONVERSION),
+  /// NULL for the rows in which its argument fails by their values. Nothing may be moved out of the
+  /// argument, or replaced in it by something that fails for other rows.
+  TRY("try(expression)", "NULL for the rows in which the expression fails.", arity(1, args -> TypeRule.unchanged(args, args.getFirst().type())), Cost.FREE),
   /// `(predicate)`: a conjunct that a hook derived, and that holds for every row that the filter it
   /// was derived from keeps. It serves pruning; dropping it never changes an answer.
   IMPLIED("IMPLIED(a)", "A predicate that a hook derived.", fixed(BOOLEAN, BOOLEAN), Cost.FREE),
@@ -194,8 +197,7 @@ public enum Builtin implements DeclaredCallee {
           NULLIF,
           GREATEST,
           LEAST,
-          TRY_CAST,
-          IMPLIED,
+          TRY_CAST, TRY, IMPLIED,
           FIELD,
           ITEM,
           SLICE,
@@ -220,7 +222,7 @@ public enum Builtin implements DeclaredCallee {
   public List<Expr> strictArguments(Expr.Call call) {
     return switch (this) {
       case IN, BETWEEN -> call.args().subList(0, 1);
-      case NOT, CAST, TRY_CAST, ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, NEGATE, LIKE, ILIKE ->
+      case NOT, CAST, TRY_CAST, TRY, ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, NEGATE, LIKE, ILIKE ->
           call.args();
       default -> isComparison() ? call.args() : List.of();
     };

@@ -20,6 +20,6 @@ public interface Callee {
   /// Roughly this call's own work for one row, where comparing two numbers is 1.
   int cost(Expr.Call call);
 
-  /// Arguments that are known to make the call NULL when they are NULL.
+  /// The first arguments, as far as they are known to make the call NULL when they are NULL.
   List<Expr> strictArguments(Expr.Call call);
 }

@@ -107,7 +107,8 @@ public final class SqlText {
                   i -> "WHEN " + write(args.get(2 * i)) + " THEN " + write(args.get(2 * i + 1)))
               .collect(Collectors.joining(" ", "CASE ", " ELSE " + write(args.getLast()) + " END"));
       case CAST, TRY_CAST -> function + "(" + write(args.getFirst()) + " AS " + call.type() + ")";
-      case IMPLIED -> write(args.getFirst());
+      case TRY -> "TRY(" + write(args.getFirst()) + ")";
+case IMPLIED -> write(args.getFirst());
       case FIELD -> operand(call, 0) + "." + identifier(fieldName(call));
       case ITEM -> operand(call, 0) + "[" + write(args.get(1)) + "]";
       case SLICE -> operand(call, 0) + "[" + write(args.get(1)) + ":" + write(args.get(2)) + "]";

@@ -55,7 +55,9 @@ final class BoundsCompiler {
       case OR -> args -> fold(args, Interval::or);
       case NOT -> args -> args[0].not();
       case IMPLIED -> args -> args[0];
-      case IS_NULL -> args -> args[0].isNull();
+      // A plugin's bounds cannot know where its body throws.
+ case TRY -> { boolean mayFail = Traits.canFail(call); yield args -> Intervals.orNull(args[0], mayFail); }
+ case IS_NULL -> args -> args[0].isNull();
       case IS_NOT_NULL -> args -> args[0].isNull().not();
       case IS_TRUE -> args -> LogicRanges.isTrue(args[0]);
       case IS_FALSE -> args -> LogicRanges.isTrue(args[0].not());

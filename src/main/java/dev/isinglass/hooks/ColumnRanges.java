@@ -89,7 +89,7 @@ public final class ColumnRanges implements Bounds.Columns {
     }
     List<Expr> args = call.args();
     switch (call.function()) {
-      case Builtin.AND, Builtin.IMPLIED, Builtin.IS_TRUE -> args.forEach(this::assume);
+      case Builtin.AND, Builtin.IMPLIED, Builtin.IS_TRUE, Builtin.TRY -> args.forEach(this::assume);
       case Builtin.LESS, Builtin.LESS_OR_EQUAL -> order(args.get(0), args.get(1));
       case Builtin.GREATER, Builtin.GREATER_OR_EQUAL -> order(args.get(1), args.get(0));
       case Builtin.BETWEEN -> {

@@ -1,4 +1,5 @@
 package dev.isinglass.hooks;
+import dev.isinglass.expr.Builtin;
 
 import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Coercion;
@@ -51,9 +52,10 @@ final class ImpliesRules {
     this.log = log;
   }
 
-  /// An equal expression with every Exact rule applied, arguments first.
+  /// An equal expression with every Exact rule applied, arguments first. None applies within `TRY`,
+  /// which shows where a body fails and its rule does not.
   Expr applyExact(Expr expr) {
-    if (!Exprs.contains(expr, Exprs::isPluginCall)) {
+    if (Exprs.isCall(expr, Builtin.TRY) || !Exprs.contains(expr, Exprs::isPluginCall)) {
       return expr;
     }
     List<Expr> args = expr.args().stream().map(this::applyExact).toList();
@@ -86,26 +88,26 @@ final class ImpliesRules {
       return Optional.empty();
     }
     List<Expr.Call> replaced = new ArrayList<>();
-    Expr equal =
-        Exprs.rewrite(
-            term,
-            part -> {
-              if (!(part instanceof Expr.Call call && Exprs.isPluginCall(call))
-                  || call.type().kind() == Kind.BOOLEAN) {
-                return part;
-              }
-              Optional<Expr> value =
-                  ask(call)
-                      .map(rule -> within(call, () -> applyExact(rule.value())))
-                      .filter(rule -> !isTooLarge(rule));
-              value.ifPresent(_ -> replaced.add(call));
-              return value.orElse(part);
-            });
+    Expr equal = withRules(term, true, replaced);
     replaced.forEach(call -> log.derived(call, Hooks.Kind.IMPLIES, Outcome.NECESSARY, equal));
     return replaced.isEmpty() ? Optional.empty() : Optional.of(equal);
   }
 
-  private <T> T within(Expr.Call call, Supplier<T> work) {
+  /// @param needed whether the term cannot be true if this part is NULL; only then can a `TRY` go
+ private Expr withRules(Expr part, boolean needed, List<Expr.Call> replaced) {
+   if (!(part instanceof Expr.Call given)) { return part; }
+   if (Exprs.isCall(given, Builtin.TRY)) { return needed ? withRules(given.args().getFirst(), true, replaced) : given; }
+   List<Expr> strict = needed ? given.function().strictArguments(given) : List.of();
+   
+   List<Expr> args = new ArrayList<>();
+   for (Expr arg : given.args()) { args.add(withRules(arg, args.size() < strict.size(), replaced)); }
+   Expr.Call call = new Expr.Call(given.function(), args, given.type());
+   if (!Exprs.isPluginCall(call) || call.type().kind() == Kind.BOOLEAN) { return call; }
+   Optional<Expr> value = ask(call).map(rule -> within(call, () -> applyExact(rule.value()))).filter(rule -> !isTooLarge(rule));
+   value.ifPresent(_ -> replaced.add(call));
+   return value.orElse(call); }
+
+ private <T> T within(Expr.Call call, Supplier<T> work) {
     active.add(PluginFunction.of(call));
     try {
       return work.get();

@@ -144,10 +144,11 @@ final class NecessaryConditions {
     return answer;
   }
 
-  /// Strips what is true only if its operand is: `IS TRUE`, `= TRUE`, `<> FALSE`, `IN (TRUE)` and
+  /// Strips what is true only if its operand is: `TRY`, `IS TRUE`, `= TRUE`, `<> FALSE`, `IN
+  /// (TRUE)` and
   /// `coalesce(…, FALSE)`.
   static Expr mustBeTrue(Expr term) {
-    if (Exprs.isCall(term, Builtin.IS_TRUE)) {
+    if (Exprs.isCall(term, Builtin.IS_TRUE) || Exprs.isCall(term, Builtin.TRY)) {
       return mustBeTrue(term.args().getFirst());
     }
     int constant =

@@ -1,4 +1,5 @@
 package dev.isinglass.exec.scalar;
+import dev.isinglass.expr.Traits;
 
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
@@ -64,7 +65,9 @@ record Evaluators(
     return byEntry != null ? byEntry : new GatheringEvaluator(expr, compile(expr), memory);
   }
 
-  Vector vector(DataType type) {
+  Evaluators withoutDictionaries() { return new Evaluators(query, memory, stride, false); }
+
+Vector vector(DataType type) {
     return new Vector(type, memory);
   }
 
@@ -93,14 +96,15 @@ record Evaluators(
     return column == null
         ? null
         : new DictionaryEvaluator(
-            expr, column, new Evaluators(query, memory, stride, false).compile(expr), memory);
+            expr, column, withoutDictionaries().compile(expr), memory);
   }
 
   private Evaluator operator(Builtin operator, Expr.Call call) {
     List<Expr> args = call.args();
     return switch (operator) {
       case IMPLIED -> compile(args.getFirst());
-      case AND, OR -> new Connective(call, this);
+      case TRY -> Traits.canFail(args.getFirst()) ? new TryEvaluator(args.getFirst(), this) : compile(args.getFirst());
+case AND, OR -> new Connective(call, this);
       case IS_NULL, IS_NOT_NULL, IS_TRUE, IS_FALSE, NOT_DISTINCT -> NullTests.compile(call, this);
       case CASE -> Conditionals.choice(call, this);
       case COALESCE -> Conditionals.coalesce(call, this);

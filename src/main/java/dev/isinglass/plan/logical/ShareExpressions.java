@@ -1,6 +1,5 @@
 package dev.isinglass.plan.logical;
 
-import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
@@ -27,7 +26,7 @@ import org.apache.calcite.plan.RelOptRuleCall;
 /// SELECT net, net * (1 + tax) FROM (SELECT price * (1 - discount) AS net, tax …)
 /// ```
 ///
-/// Only what every row evaluates counts, so nothing leaves the CASE that guards it.
+/// Only what every row evaluates counts, so nothing leaves the CASE or TRY that guards it.
 public final class ShareExpressions extends PlannerRule {
   /// Each level is one more projection, so a deep chain is left as it is.
   private static final int MAX_LEVELS = 4;
@@ -69,10 +68,7 @@ public final class ShareExpressions extends PlannerRule {
       shared.computeIfAbsent(value, _ -> workspace.newVariable("shared", value.type()));
       return;
     }
-    boolean lazy =
-        Stream.of(Builtin.CASE, Builtin.COALESCE, Builtin.AND, Builtin.OR)
-            .anyMatch(function -> Exprs.isCall(value, function));
-    for (Expr arg : lazy ? value.args().subList(0, 1) : value.args()) {
+    for (Expr arg : Exprs.unguardedArguments(value)) {
       find(arg, seen, shared, workspace);
     }
   }

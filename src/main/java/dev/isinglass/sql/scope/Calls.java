@@ -1,4 +1,5 @@
 package dev.isinglass.sql.scope;
+import java.util.function.Supplier;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
@@ -21,7 +22,13 @@ import java.util.Objects;
 /// Builds typed calls and casts. Text that cannot be read as the type it meets fails here, with its
 /// position, whether or not a row would reach it.
 public final class Calls {
-  private Calls() {}
+  private static final ScopedValue<Boolean> WITHIN_TRY = ScopedValue.newInstance();
+
+ private Calls() {}
+
+ /// `TRY`, within which unreadable text is left to fail for the rows that reach it.
+ public static Expr attempt(Supplier<List<Expr>> bindArguments) {
+   return Builtin.TRY.call(ScopedValue.where(WITHIN_TRY, true).call(bindArguments::get)); }
 
   public static Expr of(DeclaredCallee function, Expr... args) {
     return of(function, List.of(args));
@@ -108,7 +115,7 @@ public final class Calls {
   }
 
   private static Expr checkText(Expr expr) {
-    if (Exprs.isCall(expr, Builtin.CAST)
+    if (!WITHIN_TRY.isBound() && Exprs.isCall(expr, Builtin.CAST)
         && expr.args().getFirst() instanceof Expr.Literal(String text, DataType from)) {
       return new Expr.Literal(Casts.convert(text, from, expr.type()), expr.type());
     }
