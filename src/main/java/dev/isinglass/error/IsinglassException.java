@@ -10,7 +10,8 @@ public final class IsinglassException extends RuntimeException {
   /// A place in the user's SQL text; both numbers count from 1.
   public record Position(int line, int column) {}
 
-  private final ErrorCode code; private final boolean causedByValues;
+  private final ErrorCode code;
+  private final boolean causedByValues;
   private final transient @Nullable Position position;
 
   public IsinglassException(ErrorCode code, String detail) {
@@ -22,17 +23,29 @@ public final class IsinglassException extends RuntimeException {
   }
 
   public IsinglassException(
-      ErrorCode code, String detail, @Nullable Position position, @Nullable Throwable cause) { this(code, detail, position, cause, code == ErrorCode.ARITHMETIC || code == ErrorCode.BAD_VALUE); }
+      ErrorCode code, String detail, @Nullable Position position, @Nullable Throwable cause) {
+    this(
+        code, detail, position, cause, code == ErrorCode.ARITHMETIC || code == ErrorCode.BAD_VALUE);
+  }
 
- private IsinglassException(ErrorCode code, String detail, @Nullable Position position, @Nullable Throwable cause, boolean causedByValues) { super(detail, cause); this.causedByValues = causedByValues;
+  private IsinglassException(
+      ErrorCode code,
+      String detail,
+      @Nullable Position position,
+      @Nullable Throwable cause,
+      boolean causedByValues) {
+    super(detail, cause);
+    this.causedByValues = causedByValues;
     this.code = code;
     this.position = position;
   }
 
   /// `PLUGIN_FAILED`, for a body that refused the values of some row.
- public static IsinglassException refusedByPlugin(String detail) { return new IsinglassException(ErrorCode.PLUGIN_FAILED, detail, null, null, true); }
+  public static IsinglassException refusedByPlugin(String detail) {
+    return new IsinglassException(ErrorCode.PLUGIN_FAILED, detail, null, null, true);
+  }
 
- /// The first coded failure in the chain of causes, or else `failure` as a fault of the server.
+  /// The first coded failure in the chain of causes, or else `failure` as a fault of the server.
   public static IsinglassException from(Throwable failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof IsinglassException coded) {
@@ -53,9 +66,11 @@ public final class IsinglassException extends RuntimeException {
   }
 
   /// Whether the values of some row are at fault, and not the query, a file, a limit or the server.
- public boolean isCausedByValues() { return causedByValues; }
+  public boolean isCausedByValues() {
+    return causedByValues;
+  }
 
- public String detail() {
+  public String detail() {
     return String.valueOf(getMessage());
   }
 

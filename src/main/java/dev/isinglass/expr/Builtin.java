@@ -79,7 +79,11 @@ public enum Builtin implements DeclaredCallee {
   TRY_CAST("TRY_CAST(a AS type)", "NULL where CAST fails.", _ -> null, Cost.CONVERSION),
   /// NULL for the rows in which its argument fails by their values. Nothing may be moved out of the
   /// argument, or replaced in it by something that fails for other rows.
-  TRY("try(expression)", "NULL for the rows in which the expression fails.", arity(1, args -> TypeRule.unchanged(args, args.getFirst().type())), Cost.FREE),
+  TRY(
+      "try(expression)",
+      "NULL for the rows in which the expression fails.",
+      arity(1, args -> TypeRule.unchanged(args, args.getFirst().type())),
+      Cost.FREE),
   /// `(predicate)`: a conjunct that a hook derived, and that holds for every row that the filter it
   /// was derived from keeps. It serves pruning; dropping it never changes an answer.
   IMPLIED("IMPLIED(a)", "A predicate that a hook derived.", fixed(BOOLEAN, BOOLEAN), Cost.FREE),
@@ -197,7 +201,9 @@ public enum Builtin implements DeclaredCallee {
           NULLIF,
           GREATEST,
           LEAST,
-          TRY_CAST, TRY, IMPLIED,
+          TRY_CAST,
+          TRY,
+          IMPLIED,
           FIELD,
           ITEM,
           SLICE,

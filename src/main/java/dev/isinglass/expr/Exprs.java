@@ -89,14 +89,18 @@ public final class Exprs {
 
   /// The arguments that every row of the call evaluates, and whose errors it passes on. Only these
   /// may be computed ahead of the call.
- public static List<Expr> unguardedArguments(Expr expr) {
-   if (!(expr instanceof Expr.Call call)) { return List.of(); }
-   return switch (call.function()) {
-     case Builtin.TRY -> List.of();
-     case Builtin.CASE, Builtin.COALESCE, Builtin.AND, Builtin.OR -> call.args().subList(0, 1);
-     default -> call.args(); }; }
+  public static List<Expr> unguardedArguments(Expr expr) {
+    if (!(expr instanceof Expr.Call call)) {
+      return List.of();
+    }
+    return switch (call.function()) {
+      case Builtin.TRY -> List.of();
+      case Builtin.CASE, Builtin.COALESCE, Builtin.AND, Builtin.OR -> call.args().subList(0, 1);
+      default -> call.args();
+    };
+  }
 
- /// The input columns that the expression reads.
+  /// The input columns that the expression reads.
   public static BitSet columns(Expr expr) {
     BitSet columns = new BitSet();
     if (expr instanceof Expr.Column column) {

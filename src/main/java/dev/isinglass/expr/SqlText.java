@@ -108,7 +108,7 @@ public final class SqlText {
               .collect(Collectors.joining(" ", "CASE ", " ELSE " + write(args.getLast()) + " END"));
       case CAST, TRY_CAST -> function + "(" + write(args.getFirst()) + " AS " + call.type() + ")";
       case TRY -> "TRY(" + write(args.getFirst()) + ")";
-case IMPLIED -> write(args.getFirst());
+      case IMPLIED -> write(args.getFirst());
       case FIELD -> operand(call, 0) + "." + identifier(fieldName(call));
       case ITEM -> operand(call, 0) + "[" + write(args.get(1)) + "]";
       case SLICE -> operand(call, 0) + "[" + write(args.get(1)) + ":" + write(args.get(2)) + "]";

@@ -25,6 +25,6 @@ public interface Bounds {
 
   /// Whether the analysis can say anything of this call, given narrow enough arguments.
   static boolean understands(Expr.Call call) {
-    return BoundsCompiler.rule(call) != null;
+    return BoundsCompiler.rule(call) != null || TimeDifferences.inSeconds(call) != null;
   }
 }

@@ -4,6 +4,7 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.expr.Traits;
 import dev.isinglass.expr.function.BuiltinFunction;
@@ -19,6 +20,7 @@ import java.time.DateTimeException;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,7 @@ final class BoundsCompiler {
       case Expr.Column column -> column(column, open);
       case Expr.Variable _ -> constant(open);
       case Expr.Call call ->
-          PluginBounds.hasHook(call) ? pluginCall(call, open) : call(call, rule(call), open);
+          PluginBounds.hasHook(call) ? pluginCall(call, open) : builtIn(call, open);
     };
   }
 
@@ -56,8 +58,11 @@ final class BoundsCompiler {
       case NOT -> args -> args[0].not();
       case IMPLIED -> args -> args[0];
       // A plugin's bounds cannot know where its body throws.
- case TRY -> { boolean mayFail = Traits.canFail(call); yield args -> Intervals.orNull(args[0], mayFail); }
- case IS_NULL -> args -> args[0].isNull();
+      case TRY -> {
+        boolean mayFail = Traits.canFail(call);
+        yield args -> Intervals.orNull(args[0], mayFail);
+      }
+      case IS_NULL -> args -> args[0].isNull();
       case IS_NOT_NULL -> args -> args[0].isNull().not();
       case IS_TRUE -> args -> LogicRanges.isTrue(args[0]);
       case IS_FALSE -> args -> LogicRanges.isTrue(args[0].not());
@@ -97,9 +102,29 @@ final class BoundsCompiler {
     return (columns, _) -> open.withNull(columns.get(column).mayBeNull());
   }
 
-  private static Bounds call(Expr.Call call, @Nullable BoundsRule rule, Interval open) {
+  private static Bounds builtIn(Expr.Call call, Interval open) {
+    Expr inSeconds = TimeDifferences.inSeconds(call);
+    if (inSeconds != null) {
+      return compile(inSeconds);
+    }
+    BoundsRule rule = rule(call);
     if (rule == null) {
       return constant(open);
+    }
+    if (Exprs.isCall(call, Builtin.MULTIPLY)
+        && call.args().getFirst() instanceof Expr.Call inner
+        && Exprs.isCall(inner, Builtin.MULTIPLY)
+        && inner.args().getLast().equals(call.args().getLast())
+        && !Exprs.isVolatile(call)
+        && NumberRanges.allNumeric(inner)) {
+      BoundsRule innerRule = Objects.requireNonNull(rule(inner));
+      // `c * x * x` has the sign of c, though neither of its two products is a square.
+      return over(
+          inner.args(),
+          open,
+          (values, _) ->
+              NumberRanges.withSignOf(
+                  values[0], rule.apply(new Interval[] {innerRule.apply(values), values[1]})));
     }
     // The items of an IN are in its rule, sorted.
     return over(

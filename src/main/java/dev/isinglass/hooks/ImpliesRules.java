@@ -1,7 +1,7 @@
 package dev.isinglass.hooks;
-import dev.isinglass.expr.Builtin;
 
 import dev.isinglass.column.Kind;
+import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
@@ -94,20 +94,32 @@ final class ImpliesRules {
   }
 
   /// @param needed whether the term cannot be true if this part is NULL; only then can a `TRY` go
- private Expr withRules(Expr part, boolean needed, List<Expr.Call> replaced) {
-   if (!(part instanceof Expr.Call given)) { return part; }
-   if (Exprs.isCall(given, Builtin.TRY)) { return needed ? withRules(given.args().getFirst(), true, replaced) : given; }
-   List<Expr> strict = needed ? given.function().strictArguments(given) : List.of();
-   
-   List<Expr> args = new ArrayList<>();
-   for (Expr arg : given.args()) { args.add(withRules(arg, args.size() < strict.size(), replaced)); }
-   Expr.Call call = new Expr.Call(given.function(), args, given.type());
-   if (!Exprs.isPluginCall(call) || call.type().kind() == Kind.BOOLEAN) { return call; }
-   Optional<Expr> value = ask(call).map(rule -> within(call, () -> applyExact(rule.value()))).filter(rule -> !isTooLarge(rule));
-   value.ifPresent(_ -> replaced.add(call));
-   return value.orElse(call); }
+  private Expr withRules(Expr part, boolean needed, List<Expr.Call> replaced) {
+    if (!(part instanceof Expr.Call given)) {
+      return part;
+    }
+    if (Exprs.isCall(given, Builtin.TRY)) {
+      return needed ? withRules(given.args().getFirst(), true, replaced) : given;
+    }
+    List<Expr> strict = needed ? given.function().strictArguments(given) : List.of();
 
- private <T> T within(Expr.Call call, Supplier<T> work) {
+    List<Expr> args = new ArrayList<>();
+    for (Expr arg : given.args()) {
+      args.add(withRules(arg, args.size() < strict.size(), replaced));
+    }
+    Expr.Call call = new Expr.Call(given.function(), args, given.type());
+    if (!Exprs.isPluginCall(call) || call.type().kind() == Kind.BOOLEAN) {
+      return call;
+    }
+    Optional<Expr> value =
+        ask(call)
+            .map(rule -> within(call, () -> applyExact(rule.value())))
+            .filter(rule -> !isTooLarge(rule));
+    value.ifPresent(_ -> replaced.add(call));
+    return value.orElse(call);
+  }
+
+  private <T> T within(Expr.Call call, Supplier<T> work) {
     active.add(PluginFunction.of(call));
     try {
       return work.get();

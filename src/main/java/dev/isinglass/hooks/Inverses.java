@@ -26,8 +26,9 @@ final class Inverses {
       case Builtin.CAST ->
           CastRanges.backward(wanted, first.type(), call.type()).map(x -> new Inverse(first, x));
       // Any argument may be one that fails, and so gives NULL.
-case Builtin.TRY -> wanted.mayBeNull() ? Optional.empty() : Optional.of(new Inverse(first, wanted));
-case Builtin.NEGATE ->
+      case Builtin.TRY ->
+          wanted.mayBeNull() ? Optional.empty() : Optional.of(new Inverse(first, wanted));
+      case Builtin.NEGATE ->
           numeric ? Optional.of(new Inverse(first, wanted.negate())) : Optional.empty();
       case Builtin.ADD, Builtin.SUBTRACT ->
           numeric ? arithmetic(call, wanted) : shift(call, wanted);

@@ -70,9 +70,13 @@ public final class InstalledFunction {
         throw coded;
       } catch (Throwable failure) {
         // No cause is kept: a stored exception would hold on to the plugin's class loader.
-        String detail = "Function %s of plugin %s failed: %s".formatted(name(), plugin.name(), Failures.describe(failure));
- // A full heap or a missing class says nothing of the row.
- throw failure instanceof Exception ? IsinglassException.refusedByPlugin(detail) : new IsinglassException(ErrorCode.PLUGIN_FAILED, detail);
+        String detail =
+            "Function %s of plugin %s failed: %s"
+                .formatted(name(), plugin.name(), Failures.describe(failure));
+        // A full heap or a missing class says nothing of the row.
+        throw failure instanceof Exception
+            ? IsinglassException.refusedByPlugin(detail)
+            : new IsinglassException(ErrorCode.PLUGIN_FAILED, detail);
       }
     };
   }

@@ -1,5 +1,4 @@
 package dev.isinglass.exec.scalar;
-import dev.isinglass.expr.Traits;
 
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
@@ -10,6 +9,7 @@ import dev.isinglass.column.Vector;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.Traits;
 import dev.isinglass.expr.function.BuiltinFunction;
 import dev.isinglass.expr.function.Errors;
 import dev.isinglass.expr.text.TextFunctions;
@@ -65,9 +65,11 @@ record Evaluators(
     return byEntry != null ? byEntry : new GatheringEvaluator(expr, compile(expr), memory);
   }
 
-  Evaluators withoutDictionaries() { return new Evaluators(query, memory, stride, false); }
+  Evaluators withoutDictionaries() {
+    return new Evaluators(query, memory, stride, false);
+  }
 
-Vector vector(DataType type) {
+  Vector vector(DataType type) {
     return new Vector(type, memory);
   }
 
@@ -95,16 +97,18 @@ Vector vector(DataType type) {
     Expr.Column column = dictionaryColumn(expr);
     return column == null
         ? null
-        : new DictionaryEvaluator(
-            expr, column, withoutDictionaries().compile(expr), memory);
+        : new DictionaryEvaluator(expr, column, withoutDictionaries().compile(expr), memory);
   }
 
   private Evaluator operator(Builtin operator, Expr.Call call) {
     List<Expr> args = call.args();
     return switch (operator) {
       case IMPLIED -> compile(args.getFirst());
-      case TRY -> Traits.canFail(args.getFirst()) ? new TryEvaluator(args.getFirst(), this) : compile(args.getFirst());
-case AND, OR -> new Connective(call, this);
+      case TRY ->
+          Traits.canFail(args.getFirst())
+              ? new TryEvaluator(args.getFirst(), this)
+              : compile(args.getFirst());
+      case AND, OR -> new Connective(call, this);
       case IS_NULL, IS_NOT_NULL, IS_TRUE, IS_FALSE, NOT_DISTINCT -> NullTests.compile(call, this);
       case CASE -> Conditionals.choice(call, this);
       case COALESCE -> Conditionals.coalesce(call, this);

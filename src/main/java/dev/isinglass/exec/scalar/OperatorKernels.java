@@ -32,7 +32,9 @@ final class OperatorKernels {
           COALESCE,
           NULLIF,
           GREATEST,
-          LEAST, TRY, IMPLIED ->
+          LEAST,
+          TRY,
+          IMPLIED ->
           throw Errors.unexpected(call);
       case NOT -> Implementation.fast(VectorKernel.unary(ComparisonKernels::not));
       case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->

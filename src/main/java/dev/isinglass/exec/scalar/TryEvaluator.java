@@ -1,13 +1,13 @@
 package dev.isinglass.exec.scalar;
-import org.jspecify.annotations.Nullable;
-import dev.isinglass.error.IsinglassException;
-import dev.isinglass.column.Vector;
-import dev.isinglass.column.SlicedBatch;
-import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Exprs;
+
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Copy;
-
+import dev.isinglass.column.SlicedBatch;
+import dev.isinglass.column.Vector;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import org.jspecify.annotations.Nullable;
 
 /// `TRY`: evaluates stretches of rows, and halves one that fails until the failing row is alone.
 ///

@@ -18,12 +18,14 @@ import dev.isinglass.report.HookDecision;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.DataFile;
 import dev.isinglass.storage.prune.NothingPruned;
+import dev.isinglass.storage.prune.PageHooks;
 import dev.isinglass.storage.prune.Pruner;
 import dev.isinglass.storage.prune.Pruner.Survivor;
 import dev.isinglass.storage.prune.TopKOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,7 @@ record PrunedScan(
     List<Survivor> rowGroups,
     List<DataFile> damaged,
     List<Ranking> rankings,
+    PageHooks pageHooks,
     @Nullable String reason) {
   record Ranking(Cutoff cutoff, TopKOrder order) {}
 
@@ -58,6 +61,8 @@ record PrunedScan(
     Pruner pruner = new Pruner(scan.table(), scan.columns(), Exprs.and(limits));
     List<Expr> subjects =
         Stream.concat(limits.stream(), cutoffs.stream().map(DynamicFilter.Use::value)).toList();
+    Function<PluginBounds, List<HookDecision>> describe =
+        hooks -> hooks.decisions(function -> textOfUses(function, subjects, scan));
     Analysis analysis =
         PluginBounds.run(
             hooksOn,
@@ -68,10 +73,7 @@ record PrunedScan(
                   cutoffs.stream()
                       .map(use -> rank(use, pruner, survivors.rowGroups(), hooks, checkpoint))
                       .toList();
-              return new Analysis(
-                  survivors,
-                  rankings,
-                  hooks.decisions(function -> textOfUses(function, subjects, scan)));
+              return new Analysis(survivors, rankings, describe.apply(hooks));
             });
     analysis.hooks().forEach(decisions::addHook);
     Pruner.Survivors left = analysis.survivors();
@@ -79,8 +81,13 @@ record PrunedScan(
         left.anyPruned() || left.rowGroups().isEmpty()
             ? null
             : whyNothing(scan, pruner, left.rowGroups(), hooksOn);
+    boolean hooksWork =
+        hooksOn
+            && analysis.hooks().stream()
+                .noneMatch(hook -> hook.outcome() == HookDecision.Outcome.FAILED);
+    PageHooks pageHooks = new PageHooks(hooksWork, describe, decisions::addHook, checkpoint);
     return new PrunedScan(
-        scan, pruner, left.rowGroups(), left.damaged(), analysis.rankings(), reason);
+        scan, pruner, left.rowGroups(), left.damaged(), analysis.rankings(), pageHooks, reason);
   }
 
   /// Whether a top-k already has enough rows that beat all of this row group's.

@@ -67,7 +67,8 @@ final class ScanCursor implements Cursor {
   /// False if bloom filters and page indexes leave nothing of the split.
   private boolean open(Split current) {
     Pruner.Survivor survivor = pruned.rowGroups().get(current.rowGroup());
-    List<RowRange> ranges = current.within(pruned.pruner().rowsToRead(survivor));
+    List<RowRange> ranges =
+        current.within(pruned.pruner().rowsToRead(survivor, pruned.pageHooks()));
     if (!ranges.equals(List.of(current.rows()))) {
       progress.prunedLate();
     }

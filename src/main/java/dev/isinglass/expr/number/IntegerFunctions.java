@@ -11,15 +11,21 @@ import dev.isinglass.column.Kind;
 import dev.isinglass.expr.ArithmeticRules;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Cost;
+import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.TypeRule;
+import dev.isinglass.expr.Types;
 import dev.isinglass.expr.function.BuiltinFunction;
 import dev.isinglass.expr.function.Errors;
 import dev.isinglass.expr.function.Implementation;
 import dev.isinglass.expr.function.RowArguments;
+import dev.isinglass.expr.range.BoundsRule;
+import dev.isinglass.expr.range.NumberRanges;
+import dev.isinglass.sdk.Interval;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /// Whole quotients, divisors and bits.
 public final class IntegerFunctions {
@@ -42,10 +48,12 @@ public final class IntegerFunctions {
   /// Bits that leave the type are lost.
   public static final BuiltinFunction SHIFT_LEFT =
       function("shift_left(a, bits)", "a << bits.", SHIFT)
+          .boundsFor(call -> shifted(call, true))
           .runs(call -> shift(call.type(), (value, bits) -> value << bits));
 
   public static final BuiltinFunction SHIFT_RIGHT =
       function("shift_right(a, bits)", "a >> bits.", SHIFT)
+          .boundsFor(call -> shifted(call, false))
           .runs(call -> shift(call.type(), (value, bits) -> value >> bits));
 
   public static final List<BuiltinFunction> ALL =
@@ -63,6 +71,7 @@ public final class IntegerFunctions {
                   "The truncated quotient.",
                   INTEGERS.or(arity(2, ArithmeticRules::wholeQuotient)))
               .cost(Cost.MODERATE)
+              .boundsFor(NumberRanges::wholeQuotient)
               .runs(call -> quotient(call.type())),
           function("gcd(a, b)", "The greatest common divisor.", INTEGERS)
               .byRow(IntegerFunctions::gcd),
@@ -89,6 +98,29 @@ public final class IntegerFunctions {
           long shifted = operator.applyAsLong(args.integer(0), bits);
           return narrow ? (long) (int) shifted : shifted;
         });
+  }
+
+  /// A shift by a constant keeps the order, as long as no bit leaves on the left.
+  private static @Nullable BoundsRule shifted(Expr.Call call, boolean left) {
+    long largest = Types.largest(call.type());
+    if (!(call.args().get(1) instanceof Expr.Literal(Long bits, _))
+        || bits < 0
+        || bits > Long.bitCount(largest)) {
+      return null;
+    }
+    return args -> {
+      Interval x = args[0];
+      if (!x.hasValues()) {
+        return x;
+      }
+      if (!left) {
+        return Interval.of(x.lowLong() >> bits, x.highLong() >> bits, x.mayBeNull());
+      }
+      boolean fits = x.lowLong() >= ~largest >> bits && x.highLong() <= largest >> bits;
+      return fits
+          ? Interval.of(x.lowLong() << bits, x.highLong() << bits, x.mayBeNull())
+          : Interval.of(~largest, largest, x.mayBeNull());
+    };
   }
 
   private static BigDecimal lcm(RowArguments args) {

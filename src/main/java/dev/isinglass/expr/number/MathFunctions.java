@@ -19,10 +19,14 @@ import dev.isinglass.expr.function.BuiltinFunction;
 import dev.isinglass.expr.function.Errors;
 import dev.isinglass.expr.function.Implementation;
 import dev.isinglass.expr.function.VectorKernel;
+import dev.isinglass.expr.range.BoundsRule;
 import dev.isinglass.expr.range.MathRanges;
+import dev.isinglass.sdk.Interval;
+import dev.isinglass.sdk.SqlType;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /// Powers, logarithms and tests of DOUBLE values, by `java.lang.Math`. An argument outside the
 /// domain is an error; a NaN gives NaN, and an overflow an infinity.
@@ -99,7 +103,7 @@ public final class MathFunctions {
                   call ->
                       call.args().size() == 1
                           ? args -> MathRanges.logarithm(args[0], Math::log10)
-                          : null)
+                          : args -> MathRanges.logarithmTo(args[0], args[1]))
               .runs(
                   call ->
                       call.args().size() == 1
@@ -111,6 +115,7 @@ public final class MathFunctions {
                   "width_bucket(x, low, high, count)",
                   "The histogram bucket, from 1; 0 or count + 1 outside.",
                   fixed(BIGINT, DOUBLE, DOUBLE, DOUBLE, BIGINT))
+              .boundsFor(MathFunctions::buckets)
               .byRow(args -> bucket(args.real(0), args.real(1), args.real(2), args.integer(3))),
           function("random()", "A number from 0 up to 1.", fixed(DOUBLE))
               .neverFails()
@@ -155,8 +160,32 @@ public final class MathFunctions {
     return Math.pow(within(!undefined, base), exponent);
   }
 
+  private static boolean isHistogram(double low, double high, long count) {
+    return count > 0 && low != high && Double.isFinite(high - low);
+  }
+
+  /// The buckets of a constant histogram keep the order of their values, or else reverse it.
+  private static @Nullable BoundsRule buckets(Expr.Call call) {
+    if (!(call.args().get(1) instanceof Expr.Literal(Double low, _)
+        && call.args().get(2) instanceof Expr.Literal(Double high, _)
+        && call.args().get(3) instanceof Expr.Literal(Long count, _)
+        && isHistogram(low, high, count))) {
+      return null;
+    }
+    return args -> {
+      Interval x = args[0];
+      if (!x.hasValues()) {
+        return Interval.onlyNull(SqlType.BIGINT);
+      }
+      long first = bucket(x.lowDouble(), low, high, count);
+      long last = bucket(x.highDouble(), low, high, count);
+      return Interval.of(
+          Math.min(first, last), Math.max(first, last), x.mayBeNull() || x.mayBeNaN());
+    };
+  }
+
   private static long bucket(double value, double low, double high, long count) {
-    if (count <= 0 || low == high || Double.isNaN(value) || !Double.isFinite(high - low)) {
+    if (Double.isNaN(value) || !isHistogram(low, high, count)) {
       throw Errors.arithmetic(
           "width_bucket needs a number, two different finite bounds and a positive count");
     }

@@ -8,14 +8,13 @@ import java.util.function.DoubleUnaryOperator;
 ///
 /// An argument outside a function's domain is an error, which counts as NULL; see [Bounds].
 public final class MathRanges {
-  /// `Math` is within one ulp of the true value, both here and in the kernel, and the interpreter
-  /// and compiled code need not agree. Doubled, because an ulp doubles at a power of two.
-  private static final int ULPS = 4;
+  /// `Math` is within an ulp or two of the true value, both here and in the kernel, and the
+  /// interpreter and compiled code need not agree. A formula such as that of `asinh` adds a few
+  /// roundings.
+  private static final int ULPS = 32;
 
-  /// Beyond this, `x / 2π` is too coarse to tell where the peaks are.
-  private static final double LARGEST_ANGLE = 1e9;
-
-  private static final double TURN_SLACK = 1e-6;
+  /// A result among the smallest numbers keeps its error when it is then scaled, as into degrees.
+  private static final double LEAST_SLACK = 0x1p-1060;
   private static final Interval ANYTHING = Interval.all(SqlType.DOUBLE);
   private static final Interval NOT_NEGATIVE = Interval.of(0, Double.POSITIVE_INFINITY);
 
@@ -32,7 +31,7 @@ public final class MathRanges {
   }
 
   public static Interval squareRoot(Interval x) {
-    return Intervals.orNull(x.sqrt(), x.hasValues() && x.lowDouble() < 0);
+    return defined(x, 0, Double.POSITIVE_INFINITY).sqrt();
   }
 
   public static Interval exponential(Interval x) {
@@ -50,33 +49,44 @@ public final class MathRanges {
         x.mayBeNaN());
   }
 
-  public static Interval logarithm(Interval x, DoubleUnaryOperator function) {
-    Interval result = increasing(x, value -> function.applyAsDouble(Math.max(0, value)));
-    return Intervals.orNull(result, x.hasValues() && x.lowDouble() <= 0);
+  public static Interval decreasing(Interval x, DoubleUnaryOperator function) {
+    return increasing(negated(x), value -> function.applyAsDouble(-value));
   }
 
-  /// A sine or cosine, which is 1 at the fraction `peak` of each turn.
-  public static Interval wave(Interval x, DoubleUnaryOperator function, double peak) {
+  /// A function that is the same for `x` and `-x`, and increases from zero on.
+  public static Interval even(Interval x, DoubleUnaryOperator function) {
     if (!x.hasValues()) {
       return x;
     }
-    double low = x.lowDouble();
-    double high = x.highDouble();
-    if (Math.max(-low, high) > LARGEST_ANGLE) {
-      boolean infinite = Double.isInfinite(low) || Double.isInfinite(high);
-      return Interval.of(-1.0, 1.0, x.mayBeNull() || infinite, x.mayBeNaN() || infinite);
-    }
-    double first = function.applyAsDouble(low);
-    double last = function.applyAsDouble(high);
-    return Interval.of(
-        passes(low, high, peak + 0.5) ? -1 : Math.max(-1, down(Math.min(first, last))),
-        passes(low, high, peak) ? 1 : Math.min(1, up(Math.max(first, last))),
-        x.mayBeNull(),
-        x.mayBeNaN());
+    double least = Math.max(0, Math.max(x.lowDouble(), -x.highDouble()));
+    return increasing(
+        Interval.of(least, Math.max(-x.lowDouble(), x.highDouble()), x.mayBeNull(), x.mayBeNaN()),
+        function);
   }
 
-  private static boolean passes(double low, double high, double phase) {
-    return Math.ceil(low / Math.TAU - phase - TURN_SLACK) <= high / Math.TAU - phase + TURN_SLACK;
+  /// The part of `x` within a function's domain, and NULL for the error if there is more. A range
+  /// that rounding or a loose bound has carried outside thus still bounds the result.
+  public static Interval defined(Interval x, double least, double most) {
+    if (!x.hasValues() || (x.lowDouble() >= least && x.highDouble() <= most)) {
+      return x;
+    }
+    return Intervals.intersection(x, Interval.of(least, most)).withNull(true);
+  }
+
+  public static Interval logarithm(Interval x, DoubleUnaryOperator function) {
+    return increasing(defined(x, Double.MIN_VALUE, Double.POSITIVE_INFINITY), function);
+  }
+
+  /// `log(base, x)`, which fails for the base 1.
+  public static Interval logarithmTo(Interval base, Interval x) {
+    Interval quotient = logarithm(x, Math::log10).divide(logarithm(base, Math::log10));
+    return Intervals.orNull(increasing(quotient, value -> value), base.contains(1.0));
+  }
+
+  private static Interval negated(Interval x) {
+    return x.hasValues()
+        ? Interval.of(-x.highDouble(), -x.lowDouble(), x.mayBeNull(), x.mayBeNaN())
+        : x;
   }
 
   public static Interval power(Interval base, Interval exponent) {
@@ -124,12 +134,12 @@ public final class MathRanges {
         Math.max(0, down(Math.min(Math.min(a, b), Math.min(c, d)))), largest, false, false);
   }
 
-  private static double down(double value) {
+  static double down(double value) {
     double finite = Math.min(value, Double.MAX_VALUE);
-    return finite - ULPS * Math.ulp(finite);
+    return finite - ULPS * Math.ulp(finite) - LEAST_SLACK;
   }
 
-  private static double up(double value) {
+  static double up(double value) {
     return -down(-value);
   }
 }

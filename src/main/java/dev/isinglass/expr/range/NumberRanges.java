@@ -3,6 +3,7 @@ package dev.isinglass.expr.range;
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.sdk.SqlType;
 import java.math.BigDecimal;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /// Interval rules for arithmetic and rounding on integers, floats and decimals.
 public final class NumberRanges {
   private static final Interval ZERO = Interval.point(0L);
+  private static final Interval ONE = Interval.point(1L);
   private static final Interval SIGNS = Interval.of(-1L, 1L, false);
   private static final BigDecimal HALF = new BigDecimal("0.5");
   private static final int MOST_DIGITS = 38;
@@ -28,12 +30,38 @@ public final class NumberRanges {
         switch (operator) {
           case ADD -> args -> checked(args[0].add(args[1]));
           case SUBTRACT -> args -> checked(args[0].subtract(args[1]));
-          case MULTIPLY -> args -> checked(args[0].multiply(args[1]));
+          case MULTIPLY ->
+              isSquare(call)
+                  ? args -> withSignOf(ONE, checked(args[0].multiply(args[1])))
+                  : args -> checked(args[0].multiply(args[1]));
           case DIVIDE -> args -> quotient(args[0], args[1]);
           case MODULO -> args -> remainder(args[0], args[1]);
           case NEGATE -> args -> checked(args[0].negate());
           default -> throw new IllegalArgumentException(operator + " is no arithmetic operator");
         });
+  }
+
+  /// `div`
+  public static @Nullable BoundsRule wholeQuotient(Expr.Call call) {
+    return typed(
+        call, args -> whole(quotient(args[0], args[1]), RoundingMode.DOWN, RoundingMode.DOWN));
+  }
+
+  /// The part of `product` that has the sign of `factor`, for a product of that and a square.
+  public static Interval withSignOf(Interval factor, Interval product) {
+    if (!factor.hasValues() || !product.hasValues()) {
+      return product;
+    }
+    Interval signs =
+        Interval.of(
+            product.type(),
+            factor.lessThan(ZERO).mayBeTrue() ? null : 0L,
+            factor.greaterThan(ZERO).mayBeTrue() ? null : 0L);
+    return Intervals.withFlagsOf(Intervals.intersection(product, signs), product);
+  }
+
+  private static boolean isSquare(Expr.Call product) {
+    return product.args().get(0).equals(product.args().get(1)) && !Exprs.isVolatile(product);
   }
 
   public static @Nullable BoundsRule abs(Expr.Call call) {
@@ -98,13 +126,39 @@ public final class NumberRanges {
 
   /// A remainder has its dividend's sign, and is no larger than either operand.
   private static Interval remainder(Interval dividend, Interval divisor) {
-    if (dividend.type() == SqlType.DOUBLE || !dividend.hasValues() || !divisor.hasValues()) {
+    if (!dividend.hasValues() || !divisor.hasValues()) {
       return Interval.all(dividend.type());
     }
-    Interval values = dividend.values().hull(ZERO);
-    Interval limit = divisor.hull(divisor.negate());
-    return Intervals.intersection(values, limit)
-        .withNull(dividend.mayBeNull() || divisor.mayBeNull() || failsAsDivisor(divisor));
+    Interval values = withinOnePeriod(dividend, divisor);
+    if (values == null) {
+      values = Intervals.intersection(dividend.values().hull(ZERO), divisor.hull(divisor.negate()));
+    }
+    boolean mayBeNaN =
+        dividend.type() == SqlType.DOUBLE
+            && (dividend.mayBeNaN()
+                || divisor.mayBeNaN()
+                || MathRanges.isInfinite(dividend).mayBeTrue()
+                || divisor.contains(0.0));
+    return values
+        .withNull(dividend.mayBeNull() || divisor.mayBeNull() || failsAsDivisor(divisor))
+        .withNaN(mayBeNaN);
+  }
+
+  /// The remainders by a constant, if they rise all the way from the least dividend to the
+  // greatest.
+  private static @Nullable Interval withinOnePeriod(Interval dividend, Interval divisor) {
+    if (!divisor.isPoint()
+        || !(dividend.highDouble() - dividend.lowDouble() < divisor.abs().lowDouble())) {
+      return null;
+    }
+    if (dividend.type() == SqlType.BIGINT) {
+      long first = dividend.lowLong() % divisor.lowLong();
+      long last = dividend.highLong() % divisor.lowLong();
+      return first <= last ? Interval.of(first, last) : null;
+    }
+    double first = dividend.lowDouble() % divisor.lowDouble();
+    double last = dividend.highDouble() % divisor.lowDouble();
+    return dividend.type() == SqlType.DOUBLE && first <= last ? Interval.of(first, last) : null;
   }
 
   private static Interval signs(Interval x) {

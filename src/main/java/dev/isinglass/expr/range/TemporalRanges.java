@@ -7,7 +7,6 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.TimeZones;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.sdk.SqlType;
-import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -15,12 +14,7 @@ import java.time.LocalDateTime;
 import java.time.Period;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
-import java.time.temporal.IsoFields;
-import java.time.temporal.TemporalField;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -34,33 +28,6 @@ public final class TemporalRanges {
 
   /// Thirty million years from 1970, which no type reaches.
   private static final long ENDLESS_SECONDS = 1_000_000_000_000_000L;
-
-  /// A field that grows within one `period`, and starts again from `least` in the next.
-  private record Cycle(TemporalField field, String period, long least, long most) {}
-
-  private static final Map<String, Cycle> CYCLES =
-      Map.of(
-          "quarter", new Cycle(IsoFields.QUARTER_OF_YEAR, "year", 1, 4),
-          "month", new Cycle(ChronoField.MONTH_OF_YEAR, "year", 1, 12),
-          "doy", new Cycle(ChronoField.DAY_OF_YEAR, "year", 1, 366),
-          "day", new Cycle(ChronoField.DAY_OF_MONTH, "month", 1, 31),
-          "isodow", new Cycle(ChronoField.DAY_OF_WEEK, "week", 1, 7),
-          "week", new Cycle(IsoFields.WEEK_OF_WEEK_BASED_YEAR, "isoyear", 1, 53),
-          "hour", new Cycle(ChronoField.HOUR_OF_DAY, "day", 0, 23),
-          "minute", new Cycle(ChronoField.MINUTE_OF_HOUR, "hour", 0, 59));
-
-  private static final Map<String, UnaryOperator<LocalDateTime>> TRUNCATIONS =
-      Map.of(
-          "year", time -> midnight(time).withDayOfYear(1),
-          "quarter", time -> midnight(time).with(IsoFields.DAY_OF_QUARTER, 1),
-          "month", time -> midnight(time).withDayOfMonth(1),
-          "week", time -> midnight(time).with(DayOfWeek.MONDAY),
-          "day", TemporalRanges::midnight,
-          "hour", time -> time.truncatedTo(ChronoUnit.HOURS),
-          "minute", time -> time.truncatedTo(ChronoUnit.MINUTES),
-          "second", time -> time.truncatedTo(ChronoUnit.SECONDS),
-          "millisecond", time -> time.truncatedTo(ChronoUnit.MILLIS),
-          "microsecond", time -> time.truncatedTo(ChronoUnit.MICROS));
 
   private TemporalRanges() {}
 
@@ -145,14 +112,6 @@ public final class TemporalRanges {
     return map(x, time -> time.plus(length), time -> time.plus(length));
   }
 
-  public static @Nullable BoundsRule truncate(Expr.Call call) {
-    UnaryOperator<LocalDateTime> truncation = TRUNCATIONS.get(unitOf(call));
-    if (truncation == null || !isMoment(call.type())) {
-      return null;
-    }
-    return args -> result(map(args[1], truncation, truncation), call.type());
-  }
-
   /// A bin starts less than one stride before its values, wherever the origin is.
   public static @Nullable BoundsRule bin(Expr.Call call) {
     if (!(call.args().getFirst() instanceof Expr.Literal(Duration stride, _))
@@ -197,69 +156,7 @@ public final class TemporalRanges {
     return Intervals.result(days.values().withNull(later.mayBeNull() || earlier.mayBeNull()), type);
   }
 
-  public static @Nullable BoundsRule extract(Expr.Call call) {
-    String field = unitOf(call);
-    DataType type = call.type();
-    boolean known =
-        CYCLES.containsKey(field) || List.of("year", "epoch", "dow", "second").contains(field);
-    if (!known || !type.kind().isNumeric()) {
-      return null;
-    }
-    SqlType carrier = Intervals.open(type).type();
-    return args -> {
-      Interval x = args[1];
-      return x.hasValues()
-          ? Intervals.result(
-              field(field, local(x.low()), local(x.high()))
-                  .castTo(carrier)
-                  .values()
-                  .withNull(x.mayBeNull()),
-              type)
-          : Intervals.onlyNull(type);
-    };
-  }
-
-  private static Interval field(
-      String field, @Nullable LocalDateTime low, @Nullable LocalDateTime high) {
-    return switch (field) {
-      // There is no year 0, so the years before it count one further.
-      case "year" ->
-          Interval.of(
-              low == null ? Long.MIN_VALUE : low.getYear() - (low.getYear() > 0 ? 0 : 1),
-              high == null ? Long.MAX_VALUE : high.getYear());
-      case "epoch" ->
-          Interval.of(
-              low == null ? Long.MIN_VALUE : low.toEpochSecond(ZoneOffset.UTC) - 1,
-              high == null ? Long.MAX_VALUE : high.toEpochSecond(ZoneOffset.UTC) + 2);
-      case "second" -> Interval.of(0L, 60L);
-      case "dow" -> {
-        Interval days = field("isodow", low, high);
-        yield days.highLong() < 7 ? days : Interval.of(0L, days.isPoint() ? 0L : 6L);
-      }
-      default -> {
-        // Equal months at both ends prove nothing about the middle, unless the years are equal too.
-        Cycle cycle = Objects.requireNonNull(CYCLES.get(field));
-        UnaryOperator<LocalDateTime> period =
-            cycle.period().equals("isoyear")
-                ? time ->
-                    midnight(time).with(IsoFields.WEEK_OF_WEEK_BASED_YEAR, 1).with(DayOfWeek.MONDAY)
-                : Objects.requireNonNull(TRUNCATIONS.get(cycle.period()));
-        yield low != null && high != null && period.apply(low).equals(period.apply(high))
-            ? Interval.of(low.getLong(cycle.field()), high.getLong(cycle.field()))
-            : Interval.of(cycle.least(), cycle.most());
-      }
-    };
-  }
-
-  /// The unit or field of a call on a moment; empty for any other call.
-  private static String unitOf(Expr.Call call) {
-    return call.args().getFirst() instanceof Expr.Literal(String unit, _)
-            && isMoment(call.args().get(1).type())
-        ? unit
-        : "";
-  }
-
-  private static Interval map(
+  static Interval map(
       Interval x, UnaryOperator<LocalDateTime> lower, UnaryOperator<LocalDateTime> upper) {
     if (!x.hasValues()) {
       return x;
@@ -294,7 +191,7 @@ public final class TemporalRanges {
   }
 
   /// Null for an unbounded end, which a hook may also write as `Instant.MAX` or the like.
-  private static @Nullable LocalDateTime local(@Nullable Object moment) {
+  static @Nullable LocalDateTime local(@Nullable Object moment) {
     LocalDateTime time =
         switch (moment) {
           case LocalDate day -> day.atStartOfDay();
@@ -309,7 +206,7 @@ public final class TemporalRanges {
         : time;
   }
 
-  private static LocalDateTime midnight(LocalDateTime time) {
+  static LocalDateTime midnight(LocalDateTime time) {
     return time.truncatedTo(ChronoUnit.DAYS);
   }
 }

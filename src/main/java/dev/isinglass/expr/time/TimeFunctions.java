@@ -27,6 +27,7 @@ import dev.isinglass.expr.function.Implementation;
 import dev.isinglass.expr.function.LastValue;
 import dev.isinglass.expr.function.RowArguments;
 import dev.isinglass.expr.number.NumberFormat;
+import dev.isinglass.expr.range.CalendarRanges;
 import dev.isinglass.expr.range.TemporalRanges;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -51,7 +52,7 @@ public final class TimeFunctions {
           .propagatesNull()
           .cost(Cost.MODERATE)
           .bindsBy(TimeFunctions::withFieldName)
-          .boundsFor(TemporalRanges::extract)
+          .boundsFor(CalendarRanges::extract)
           .runs(call -> fast(TimeFields.extract(call)));
 
   public static final BuiltinFunction AT_TIME_ZONE =
@@ -70,7 +71,7 @@ public final class TimeFunctions {
           .propagatesNull()
           .cost(Cost.MODERATE)
           .bindsBy(TimeFunctions::truncation)
-          .boundsFor(TemporalRanges::truncate)
+          .boundsFor(CalendarRanges::truncate)
           .runs(call -> fast(TimeFields.truncate(call)));
 
   public static final BuiltinFunction DATE_BIN =
@@ -99,6 +100,8 @@ public final class TimeFunctions {
               "to_timestamp(seconds or text [, format])",
               "The instant of seconds since 1970, or of text in a format.",
               fixed(TIMESTAMP_TZ, DOUBLE).or(fixed(TIMESTAMP_TZ, VARCHAR, VARCHAR)))
+          .boundsFor(
+              call -> call.args().size() == 1 ? args -> CalendarRanges.sinceEpoch(args[0]) : null)
           .runs(
               call ->
                   call.args().size() == 1
@@ -117,16 +120,19 @@ public final class TimeFunctions {
           function("to_date(text, format)", "Reads a date.", fixed(DATE, VARCHAR, VARCHAR))
               .runs(_ -> reading(OffsetDateTime::toLocalDate)),
           function("make_date(year, month, day)", "A date.", fixed(DATE, BIGINT, BIGINT, BIGINT))
+              .boundsFor(CalendarRanges::fromFields)
               .byRow(TimeFunctions::date),
           function(
                   "make_time(hour, minute, second)",
                   "A time of day.",
                   fixed(TIME, BIGINT, BIGINT, DOUBLE))
+              .bounds(args -> CalendarRanges.fromClock(args[0], args[1]))
               .byRow(args -> time(args, 0)),
           function(
                   "make_timestamp(year, month, day, hour, minute, second)",
                   "A timestamp.",
                   fixed(TIMESTAMP, BIGINT, BIGINT, BIGINT, BIGINT, BIGINT, DOUBLE))
+              .boundsFor(CalendarRanges::fromFields)
               .byRow(args -> date(args).atTime(time(args, 3))));
 
   private TimeFunctions() {}

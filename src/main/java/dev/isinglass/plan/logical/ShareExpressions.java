@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptRuleCall;
 
 /// Computes once what a projection holds several times.

@@ -1,5 +1,4 @@
 package dev.isinglass.sql.function;
-import dev.isinglass.expr.Traits;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
@@ -9,6 +8,7 @@ import dev.isinglass.expr.Declaration;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Signature;
+import dev.isinglass.expr.Traits;
 import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.expr.aggregate.OrderedAggregates;
@@ -56,8 +56,13 @@ public final class AggregateUse {
     this.call = call;
     this.args = new ArrayList<>();
     List<Ordered> keys = call.order().stream().map(item -> Ordered.of(item, block::bind)).toList();
- this.filter = block.bindCondition(call.filter());
- this.order = keys.stream().map(key -> new Ordered(guardedIfFallible(key.value()), key.descending(), key.nullsFirst())).toList();
+    this.filter = block.bindCondition(call.filter());
+    this.order =
+        keys.stream()
+            .map(
+                key ->
+                    new Ordered(guardedIfFallible(key.value()), key.descending(), key.nullsFirst()))
+            .toList();
     this.function = writeOut();
     settleOrder();
   }
@@ -115,7 +120,8 @@ public final class AggregateUse {
     List<SqlNode> nodes = call.args();
     if (name.equals("count_if")) {
       requireArguments(1, "one condition");
-      Expr condition = guardedIfFallible(block.bindCondition(nodes.getFirst())); args.add(Calls.of(Builtin.NULLIF, condition, Expr.FALSE));
+      Expr condition = guardedIfFallible(block.bindCondition(nodes.getFirst()));
+      args.add(Calls.of(Builtin.NULLIF, condition, Expr.FALSE));
       return GeneralAggregates.COUNT;
     }
     if (name.equals("count")) {
@@ -130,8 +136,11 @@ public final class AggregateUse {
       }
     }
     // A percentile's fraction comes last, and stays a constant.
- boolean endsInFraction = FunctionCatalog.aggregate(name).filter(AggregateUse::isPercentile).isPresent();
- for (Expr arg : block.bindAll(nodes)) { args.add(endsInFraction && args.size() == nodes.size() - 1 ? arg : guardedIfFallible(arg)); }
+    boolean endsInFraction =
+        FunctionCatalog.aggregate(name).filter(AggregateUse::isPercentile).isPresent();
+    for (Expr arg : block.bindAll(nodes)) {
+      args.add(endsInFraction && args.size() == nodes.size() - 1 ? arg : guardedIfFallible(arg));
+    }
     return switch (name) {
       case "median" -> {
         requireArguments(order.isEmpty() ? 1 : 0, "one value, and no order");
@@ -204,16 +213,24 @@ public final class AggregateUse {
   }
 
   private Expr guardedIfFallible(Expr value) {
-   boolean fallible = Traits.canFail(value) || Exprs.contains(value, part -> block.slot(part) instanceof Slot.Subquery);
-   return fallible ? guarded(value) : value; }
+    boolean fallible =
+        Traits.canFail(value)
+            || Exprs.contains(value, part -> block.slot(part) instanceof Slot.Subquery);
+    return fallible ? guarded(value) : value;
+  }
 
- /// The value in the rows that FILTER keeps. The others do not evaluate it, so they raise no error.
- private Expr guarded(Expr value) {
-   if (filter.equals(Expr.TRUE)) { return value; }
-   filter = block.share(filter, 2);
-   return new Expr.Call(Builtin.CASE, List.of(filter, value, new Expr.Literal(null, value.type())), value.type()); }
+  /// The value in the rows that FILTER keeps. The others do not evaluate it, so they raise no
+  // error.
+  private Expr guarded(Expr value) {
+    if (filter.equals(Expr.TRUE)) {
+      return value;
+    }
+    filter = block.share(filter, 2);
+    return new Expr.Call(
+        Builtin.CASE, List.of(filter, value, new Expr.Literal(null, value.type())), value.type());
+  }
 
- private void skipNulls() {
+  private void skipNulls() {
     args.replaceAll(arg -> block.share(arg, 2));
     List<Expr> conditions = new ArrayList<>(List.of(filter));
     args.forEach(arg -> conditions.add(Calls.of(Builtin.IS_NOT_NULL, arg)));

@@ -109,8 +109,10 @@ public final class CallBinder {
     if (SPECIAL_NAMES.contains(name) || name.equals("grouping") || name.equals("unnest")) {
       return special(block, call);
     }
-    if (name.equals("try")) { return Calls.attempt(() -> arguments(block, call, 1)); }
-if (Clocks.NAMES.contains(name)) {
+    if (name.equals("try")) {
+      return Calls.attempt(() -> arguments(block, call, 1));
+    }
+    if (Clocks.NAMES.contains(name)) {
       arguments(block, call, 0);
       return Clocks.read(environment.analysis(), name);
     }

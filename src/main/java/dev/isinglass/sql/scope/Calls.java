@@ -1,5 +1,4 @@
 package dev.isinglass.sql.scope;
-import java.util.function.Supplier;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
@@ -18,17 +17,19 @@ import dev.isinglass.sql.parser.TypeName;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /// Builds typed calls and casts. Text that cannot be read as the type it meets fails here, with its
 /// position, whether or not a row would reach it.
 public final class Calls {
   private static final ScopedValue<Boolean> WITHIN_TRY = ScopedValue.newInstance();
 
- private Calls() {}
+  private Calls() {}
 
- /// `TRY`, within which unreadable text is left to fail for the rows that reach it.
- public static Expr attempt(Supplier<List<Expr>> bindArguments) {
-   return Builtin.TRY.call(ScopedValue.where(WITHIN_TRY, true).call(bindArguments::get)); }
+  /// `TRY`, within which unreadable text is left to fail for the rows that reach it.
+  public static Expr attempt(Supplier<List<Expr>> bindArguments) {
+    return Builtin.TRY.call(ScopedValue.where(WITHIN_TRY, true).call(bindArguments::get));
+  }
 
   public static Expr of(DeclaredCallee function, Expr... args) {
     return of(function, List.of(args));
@@ -115,7 +116,8 @@ public final class Calls {
   }
 
   private static Expr checkText(Expr expr) {
-    if (!WITHIN_TRY.isBound() && Exprs.isCall(expr, Builtin.CAST)
+    if (!WITHIN_TRY.isBound()
+        && Exprs.isCall(expr, Builtin.CAST)
         && expr.args().getFirst() instanceof Expr.Literal(String text, DataType from)) {
       return new Expr.Literal(Casts.convert(text, from, expr.type()), expr.type());
     }

@@ -6,6 +6,7 @@ import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.RowGroup;
 import dev.isinglass.storage.RowRange;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ final class PageSweep implements Bounds.Columns {
   /// The stretches that pass the test, with neighbours joined.
   List<RowRange> rowsWhere(Predicate<Bounds.Columns> mayMatch) {
     List<RowRange> ranges = new ArrayList<>();
+    Arrays.fill(currentPage, 0);
     for (row = 0; row < group.rows(); row = stretchEnd) {
       stretchEnd = group.rows();
       if (mayMatch.test(this)) {
@@ -42,6 +44,11 @@ final class PageSweep implements Bounds.Columns {
       }
     }
     return ranges;
+  }
+
+  /// Whether a column that was asked about has more than one page.
+  boolean metSeveralPages() {
+    return indexes.values().stream().anyMatch(pages -> pages.size() > 1);
   }
 
   @Override

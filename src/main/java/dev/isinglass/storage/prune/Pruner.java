@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /// A predicate over some columns of a table, compiled once to be checked against many statistics.
@@ -91,8 +92,8 @@ public final class Pruner {
   }
 
   /// The rows of a survivor that its bloom filters and page indexes leave, ascending and disjoint.
-  /// This may read the file, and calls no hook.
-  public List<RowRange> rowsToRead(Survivor survivor) {
+  /// This may read the file.
+  public List<RowRange> rowsToRead(Survivor survivor, PageHooks pageHooks) {
     RowGroup group = survivor.rowGroup();
     BitSet undecided = survivor.undecided();
     if (undecided.stream()
@@ -100,12 +101,19 @@ public final class Pruner {
       return List.of();
     }
     Bounds.Columns whole = statistics(group);
-    return new PageSweep(group, columns)
-        .rowsWhere(
-            pages -> {
-              Bounds.Columns values = column -> (members.has(column) ? whole : pages).get(column);
-              return undecided(values, undecided, PluginBounds.NONE) != null;
-            });
+    BiPredicate<Bounds.Columns, PluginBounds> mayMatch =
+        (pages, hooks) ->
+            undecided(column -> (members.has(column) ? whole : pages).get(column), undecided, hooks)
+                != null;
+    // The first sweep reads the indexes on this thread, and shows whether hooks could add anything.
+    PageSweep sweep = new PageSweep(group, columns);
+    List<RowRange> rows = sweep.rowsWhere(pages -> mayMatch.test(pages, PluginBounds.NONE));
+    if (rows.isEmpty() || !sweep.metSeveralPages()) {
+      return rows;
+    }
+    return pageHooks
+        .rowsWhere(sweep, undecided.stream().mapToObj(conjuncts::get).toList(), mayMatch)
+        .orElse(rows);
   }
 
   Members members() {

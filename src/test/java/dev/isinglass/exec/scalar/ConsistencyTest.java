@@ -99,7 +99,9 @@ class ConsistencyTest {
       case 9 -> Builtin.CASE.call(inner.get(), inner.get(), inner.get());
       default ->
           samples
-              .oneOf(List.of(Builtin.NOT, Builtin.IS_NULL, Builtin.IS_TRUE, Builtin.IS_FALSE, Builtin.TRY))
+              .oneOf(
+                  List.of(
+                      Builtin.NOT, Builtin.IS_NULL, Builtin.IS_TRUE, Builtin.IS_FALSE, Builtin.TRY))
               .call(inner.get());
     };
   }

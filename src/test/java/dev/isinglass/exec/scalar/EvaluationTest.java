@@ -201,14 +201,25 @@ class EvaluationTest {
   }
 
   @Test
- void tryLeavesTheFailureOfItsInputAlone() {
-   Batch unreadable = new Batch() {
-     @Override public int size() { return 2; }
-     @Override public Vector column(int index) { throw new IsinglassException(ErrorCode.ARITHMETIC, "planted"); } };
-   Expr attempt = Builtin.TRY.call(Builtin.DIVIDE.call(integer(1), NUMBER));
-   assertThat(Rig.outcome(() -> rig.evaluate(attempt, unreadable))).isEqualTo(ErrorCode.ARITHMETIC); }
+  void tryLeavesTheFailureOfItsInputAlone() {
+    Batch unreadable =
+        new Batch() {
+          @Override
+          public int size() {
+            return 2;
+          }
 
- private String folded(Expr expr) {
+          @Override
+          public Vector column(int index) {
+            throw new IsinglassException(ErrorCode.ARITHMETIC, "planted");
+          }
+        };
+    Expr attempt = Builtin.TRY.call(Builtin.DIVIDE.call(integer(1), NUMBER));
+    assertThat(Rig.outcome(() -> rig.evaluate(attempt, unreadable)))
+        .isEqualTo(ErrorCode.ARITHMETIC);
+  }
+
+  private String folded(Expr expr) {
     return SqlText.of(rig.fold(expr), List.of("x"));
   }
 

@@ -212,6 +212,29 @@ class ScanPruningTest {
   }
 
   @Test
+  void boundsHooksPrunePages() {
+    String sql = "SELECT name FROM paged WHERE example_hypot(x - 5.25, 0) < 0.1";
+    assertThat(scan(sql).rows().read()).isEqualTo(50);
+    assertThat(lab.withoutHooks(sql).scans().getFirst().rows().read()).isGreaterThan(500);
+  }
+
+  @Test
+  void formulasInSqlPrune() {
+    for (String condition :
+        List.of(
+            "12742 * asin(sqrt(sind((x - 5.5) / 2) ^ 2 + cosd(x) * cosd(5.5) * sind(x - 5.5) * sind(x - 5.5))) < 20",
+            "6371 * acos(least(1, sind(x) * sind(90) + cosd(x) * cosd(90))) > 9950",
+            "atan2(sqrt(x / 10), sqrt(1 - x / 10)) < 0.1",
+            "(x - 5.5) * (x - 5.5) + id * 0.0001 < 0.06",
+            "x % 360 BETWEEN 5.2 AND 5.4",
+            "abs(to_timestamp(id) - TIMESTAMPTZ '1970-01-01 00:09:10') < INTERVAL '10 seconds'")) {
+      assertThat(scan("SELECT name FROM line WHERE " + condition).rowGroups().read())
+          .as(condition)
+          .isEqualTo(1);
+    }
+  }
+
+  @Test
   void bloomFiltersPruneWhereRangesOverlap() {
     assertThat(scan("SELECT id FROM line WHERE mixed = 503").rowGroups().read()).isEqualTo(10);
     assertThat(scan("SELECT id FROM bloomed WHERE mixed = 503").rowGroups().read()).isEqualTo(1);
@@ -272,7 +295,7 @@ class ScanPruningTest {
         LongStream.range(0, size).mapToObj(id -> row(id, 0.0)).toList());
     try (Engine engine =
         Engine.builder(data, data.resolve(".state")).threads(4).devices(List.of()).build()) {
-      QueryResult result = engine.query("SELECT id FROM huge WHERE id % 50000 = 1");
+      QueryResult result = engine.query("SELECT id FROM huge WHERE bitor(id, 0) % 50000 = 1");
       assertThat(result.rows())
           .hasToString("[[1], [50001], [100001], [150001], [200001], [250001]]");
       ScanReport report = result.report().scans().getFirst();
