@@ -2,7 +2,7 @@ package dev.isinglass.offload;
 
 import dev.isinglass.offload.calibration.Calibration;
 import dev.isinglass.offload.calibration.Shape;
-import dev.isinglass.offload.operator.Verdict;
+import dev.isinglass.offload.operator.Judgement;
 import dev.isinglass.plan.physical.RowCount;
 import dev.isinglass.report.OffloadDecision;
 import java.util.List;
@@ -13,16 +13,16 @@ import org.jspecify.annotations.Nullable;
 /// be clearly faster; everything else only where the device was.
 record MeasuredPolicy(OffloadSettings settings, @Nullable Calibration table) implements Policy {
   @Override
-  public Verdict plan(Shape shape, List<RowCount> inputs, long mostRows) {
+  public Judgement plan(Shape shape, List<RowCount> inputs, long mostRows) {
     OffloadDecision.Operator operator = shape.operator();
     RowCount rows = inputs.getFirst();
     if (choice(operator) == OffloadSettings.Choice.ENGINE) {
-      return Verdict.leave("the settings keep this operator in the engine");
+      return Judgement.leave("the settings keep this operator in the engine");
     }
     if (operator == OffloadDecision.Operator.JOIN) {
       return inputs.stream().allMatch(RowCount::isExact)
           ? run(shape.withSize(rows.rows(), inputs.getLast().rows()))
-          : Verdict.leave(
+          : Judgement.leave(
               "a join needs the exact row counts of both inputs, and has "
                   + rows
                   + " and "
@@ -33,7 +33,7 @@ record MeasuredPolicy(OffloadSettings settings, @Nullable Calibration table) imp
     }
     boolean unknown = rows.certainty() == RowCount.Certainty.UNKNOWN;
     if (!rows.isExact() && !(unknown ? settings.unknownRows() : settings.estimatedRows())) {
-      return Verdict.leave(
+      return Judgement.leave(
           "the input has "
               + rows
               + ", and the settings accept no "
@@ -47,21 +47,21 @@ record MeasuredPolicy(OffloadSettings settings, @Nullable Calibration table) imp
       // The planner's guess tends to be an upper bound, and even a look at the rows has a cost.
       long most = shape.groups() > 0 ? shape.groups() : expected.rows();
       return table.winsForSomeGroups(expected.withSize(expected.rows(), most))
-          ? Verdict.take(rows + "; the number of groups decides at run time")
-          : Verdict.leave(
+          ? Judgement.take(rows + "; the number of groups decides at run time")
+          : Judgement.leave(
               rows + ", at which the device was not measured to win for up to " + most + " groups");
     }
     if (rows.isExact()) {
       return run(shape.withSize(rows.rows(), 1));
     }
-    Verdict likely = measured(expected);
+    Judgement likely = measured(expected);
     return operator == OffloadDecision.Operator.SORT || likely.take()
-        ? Verdict.take(rows + "; the real count decides at run time")
-        : Verdict.leave(rows + "; " + likely.reason());
+        ? Judgement.take(rows + "; the real count decides at run time")
+        : Judgement.leave(rows + "; " + likely.reason());
   }
 
   @Override
-  public Verdict run(Shape shape) {
+  public Judgement run(Shape shape) {
     long rows =
         shape.operator() == OffloadDecision.Operator.JOIN
             ? Math.max(shape.rows(), shape.groups())
@@ -69,29 +69,29 @@ record MeasuredPolicy(OffloadSettings settings, @Nullable Calibration table) imp
     if (rows < settings.minRows()) {
       return tooSmall(String.valueOf(rows));
     }
-    Verdict verdict = measured(shape);
-    return new Verdict(verdict.take(), rows + " rows; " + verdict.reason());
+    Judgement verdict = measured(shape);
+    return new Judgement(verdict.take(), rows + " rows; " + verdict.reason());
   }
 
-  private Verdict measured(Shape shape) {
+  private Judgement measured(Shape shape) {
     if (choice(shape.operator()) == OffloadSettings.Choice.DEVICE) {
-      return Verdict.take("the settings give this operator to the device");
+      return Judgement.take("the settings give this operator to the device");
     }
     boolean sort = shape.operator() == OffloadDecision.Operator.SORT;
     return Optional.ofNullable(table)
         .flatMap(measurements -> measurements.nearest(shape))
         .map(
             nearest ->
-                new Verdict(
+                new Judgement(
                     sort ? !nearest.engineWins() : nearest.deviceWins(), nearest.describe()))
         .orElse(
-            new Verdict(
+            new Judgement(
                 sort,
                 "nothing like it was measured, and unmeasured a device takes only full sorts"));
   }
 
-  private Verdict tooSmall(String rows) {
-    return Verdict.leave(rows + " rows, under min-rows " + settings.minRows());
+  private Judgement tooSmall(String rows) {
+    return Judgement.leave(rows + " rows, under min-rows " + settings.minRows());
   }
 
   private OffloadSettings.Choice choice(OffloadDecision.Operator operator) {

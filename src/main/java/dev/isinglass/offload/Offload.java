@@ -6,7 +6,7 @@ import dev.isinglass.offload.device.Device;
 import dev.isinglass.offload.operator.Assignment;
 import dev.isinglass.offload.operator.DeviceAlgorithm;
 import dev.isinglass.offload.operator.Placement;
-import dev.isinglass.offload.operator.Verdict;
+import dev.isinglass.offload.operator.Judgement;
 import dev.isinglass.plan.OffloadRule;
 import dev.isinglass.plan.physical.Aggregate;
 import dev.isinglass.plan.physical.Filter;
@@ -36,13 +36,13 @@ import org.apache.calcite.rel.RelNode;
 /// SELECT * FROM obs ORDER BY time  -- Sort by time [on metal]
 /// ```
 final class Offload extends PlannerRule {
-  private final Candidates candidates;
+  private final DeviceChoice candidates;
   private final Set<OffloadDecision.Operator> switchedOn;
 
   /// The lowest operator's first, which is the reverse of the order of matching.
   private final Deque<Supplier<OffloadDecision>> made = new ArrayDeque<>();
 
-  private Offload(Candidates candidates, Set<OffloadDecision.Operator> switchedOn) {
+  private Offload(DeviceChoice candidates, Set<OffloadDecision.Operator> switchedOn) {
     super(node(PhysicalRel.class));
     this.candidates = candidates;
     this.switchedOn = switchedOn;
@@ -50,7 +50,7 @@ final class Offload extends PlannerRule {
 
   /// The step of planning that fires this rule for one query.
   static OffloadRule step(
-      Candidates candidates, Set<OffloadDecision.Operator> switchedOn, Decisions decisions) {
+      DeviceChoice candidates, Set<OffloadDecision.Operator> switchedOn, Decisions decisions) {
     return plan -> {
       Offload rule = new Offload(candidates, switchedOn);
       RelNode placed =
@@ -72,9 +72,9 @@ final class Offload extends PlannerRule {
     Shape shape = algorithm.shape();
     Assignment assignment =
         candidates.choose(
-            likeliest(shape, node), policy -> verdict(policy, node, algorithm, demand.limited()));
+            () -> likeliest(shape, node), policy -> verdict(policy, node, algorithm, demand.limited()));
     Device device = assignment.device();
-    Verdict verdict = assignment.verdict();
+    Judgement verdict = assignment.verdict();
     if (device == null || !verdict.take()) {
       String name = device == null ? null : device.name();
       made.push(
@@ -89,13 +89,13 @@ final class Offload extends PlannerRule {
       return;
     }
     // The plan must hold no reference to this rule, and so none to Calcite.
-    Candidates atRunTime = candidates;
+    DeviceChoice atRunTime = candidates;
     Placement placement =
         new Placement(
             shape.operator(),
             device,
             verdict.reason(),
-            real -> atRunTime.choose(real, policy -> policy.run(real)),
+            real -> atRunTime.choose(() -> real, policy -> policy.run(real)),
             demand.feedsUnspillable());
     made.push(placement::decision);
     RelOptCluster cluster = matched.getCluster();
@@ -116,22 +116,22 @@ final class Offload extends PlannerRule {
     return shape.withSize(RowCount.of(node.inputs().getFirst()).rows(), groups);
   }
 
-  private Verdict verdict(
+  private Judgement verdict(
       Policy policy, PlanNode node, DeviceAlgorithm algorithm, boolean mayStopEarly) {
     if (policy instanceof Policy.Never(String reason)) {
-      return Verdict.leave(reason);
+      return Judgement.leave(reason);
     }
     if (!switchedOn.contains(algorithm.shape().operator())) {
-      return Verdict.leave("this operator is switched off in the settings");
+      return Judgement.leave("this operator is switched off in the settings");
     }
     if (mayStopEarly) {
       // Reading on could also meet an error that the query would never reach.
-      return Verdict.leave(
+      return Judgement.leave(
           "a LIMIT above may stop early, and the device would read all of the input");
     }
     return algorithm
         .obstacle()
-        .map(Verdict::leave)
+        .map(Judgement::leave)
         .orElseGet(
             () ->
                 policy.plan(

@@ -55,25 +55,25 @@ public final class Offloader {
         devices.stream()
             .filter(device -> deviceName == null || device.name().equals(deviceName))
             .toList();
-    List<Candidates.Candidate> usable =
+    List<DeviceChoice.Candidate> usable =
         wanted.stream()
             .filter(device -> device.status() instanceof DeviceStatus.Available)
             .map(device -> candidate(device, mode))
             .toList();
-    Candidates candidates =
+    DeviceChoice candidates =
         mode == OffloadMode.OFF || usable.isEmpty()
-            ? Candidates.none(mode == OffloadMode.OFF ? "offload is off" : unavailable(wanted))
-            : new Candidates(usable);
+            ? DeviceChoice.none(mode == OffloadMode.OFF ? "offload is off" : unavailable(wanted))
+            : new DeviceChoice(usable);
     return Offload.step(candidates, settings.operators(), decisions);
   }
 
-  private Candidates.Candidate candidate(Device device, OffloadMode mode) {
+  private DeviceChoice.Candidate candidate(Device device, OffloadMode mode) {
     Calibration table = Objects.requireNonNull(tables.get(device.name())).table();
     Policy policy =
         mode == OffloadMode.ALL || settings.all()
             ? new Policy.Always()
             : new MeasuredPolicy(settings, table);
-    return new Candidates.Candidate(device, policy, table);
+    return new DeviceChoice.Candidate(device, policy, table);
   }
 
   public List<DeviceReport> describe() {

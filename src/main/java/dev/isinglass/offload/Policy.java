@@ -1,7 +1,7 @@
 package dev.isinglass.offload;
 
 import dev.isinglass.offload.calibration.Shape;
-import dev.isinglass.offload.operator.Verdict;
+import dev.isinglass.offload.operator.Judgement;
 import dev.isinglass.plan.physical.RowCount;
 import java.util.List;
 
@@ -12,32 +12,32 @@ sealed interface Policy permits Policy.Never, Policy.Always, MeasuredPolicy {
   /// @param shape its groups are the planner's guess, or 0 if it has none
   /// @param inputs the row count of each input
   /// @param mostRows a bound on the first input's rows
-  Verdict plan(Shape shape, List<RowCount> inputs, long mostRows);
+  Judgement plan(Shape shape, List<RowCount> inputs, long mostRows);
 
   /// Whether a replaced node, whose size is now known, runs on the device.
-  Verdict run(Shape shape);
+  Judgement run(Shape shape);
 
   record Never(String reason) implements Policy {
     @Override
-    public Verdict plan(Shape shape, List<RowCount> inputs, long mostRows) {
+    public Judgement plan(Shape shape, List<RowCount> inputs, long mostRows) {
       return run(shape);
     }
 
     @Override
-    public Verdict run(Shape shape) {
-      return Verdict.leave(reason);
+    public Judgement run(Shape shape) {
+      return Judgement.leave(reason);
     }
   }
 
   record Always() implements Policy {
     @Override
-    public Verdict plan(Shape shape, List<RowCount> inputs, long mostRows) {
+    public Judgement plan(Shape shape, List<RowCount> inputs, long mostRows) {
       return run(shape);
     }
 
     @Override
-    public Verdict run(Shape shape) {
-      return Verdict.take("offload=all takes every shape that the device can run");
+    public Judgement run(Shape shape) {
+      return Judgement.take("offload=all takes every shape that the device can run");
     }
   }
 }

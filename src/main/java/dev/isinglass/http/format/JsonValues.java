@@ -27,7 +27,7 @@ final class JsonValues {
   /// A scalar's plain text, or a nested value's JSON.
   static String text(DataType type, Object value) throws IOException {
     if (!type.kind().isNested()) {
-      return ValueText.of(type, value);
+      return CellText.of(type, value);
     }
     StringWriter text = new StringWriter();
     try (JsonGenerator json = FACTORY.createGenerator(text)) {
@@ -47,7 +47,7 @@ final class JsonValues {
       case List<?> items when type.kind() == Kind.LIST -> writeList(json, type, items);
       case List<?> items when type.kind() == Kind.MAP -> writeMap(json, type, items);
       case List<?> items -> writeStruct(json, type, items);
-      default -> json.writeString(ValueText.of(type, value));
+      default -> json.writeString(CellText.of(type, value));
     }
   }
 

@@ -48,10 +48,10 @@ public class QueryRoutes {
   private final Settings settings;
   private final QueryThreads threads;
   private final QueryMetrics metrics;
-  private final Bodies bodies;
+  private final RequestBodies bodies;
 
   QueryRoutes(
-      Engine engine, Settings settings, QueryThreads threads, QueryMetrics metrics, Bodies bodies) {
+      Engine engine, Settings settings, QueryThreads threads, QueryMetrics metrics, RequestBodies bodies) {
     this.engine = engine;
     this.settings = settings;
     this.threads = threads;

@@ -75,7 +75,7 @@ public final class DeviceOperator implements Operator {
         return inEngine(OffloadDecision.Outcome.HANDBACK, refusal.get());
       }
     }
-    Verdict verdict =
+    Judgement verdict =
         judge(collected.getFirst(), collected.getFirst().size(), collected.getLast().size());
     if (!verdict.take()) {
       return inEngine(OffloadDecision.Outcome.HANDBACK, verdict.reason());
@@ -158,14 +158,14 @@ public final class DeviceOperator implements Operator {
         looked = true;
         long total =
             expectedRows >= 0 ? expectedRows : RowCount.of(node.inputs().getFirst()).rows();
-        Verdict verdict = total > 2L * rows.size() ? judge(rows, total, 1) : Verdict.take("");
+        Judgement verdict = total > 2L * rows.size() ? judge(rows, total, 1) : Judgement.take("");
         refusal = verdict.take() ? null : verdict.reason();
       }
       return refusal == null;
     }
   }
 
-  private Verdict judge(RowBuffer seen, long rows, long rightRows) {
+  private Judgement judge(RowBuffer seen, long rows, long rightRows) {
     if (!(node instanceof Aggregate aggregate)) {
       return placement.judge(
           algorithm.shape(seen).withSize(rows, node instanceof Join ? rightRows : 1));
@@ -174,11 +174,11 @@ public final class DeviceOperator implements Operator {
     try {
       groups = GroupProbe.estimate(seen, aggregate.keys(), rows, context.memory());
     } catch (IsinglassException failure) {
-      return Verdict.leave(limitOf(failure));
+      return Judgement.leave(limitOf(failure));
     }
     placement.record(groups);
-    Verdict verdict = placement.judge(algorithm.shape(seen).withSize(rows, groups.estimate()));
-    return new Verdict(
+    Judgement verdict = placement.judge(algorithm.shape(seen).withSize(rows, groups.estimate()));
+    return new Judgement(
         verdict.take(),
         (groups.low() == groups.high() ? "" : "about ")
             + groups.estimate()

@@ -70,7 +70,7 @@ public final class Placement {
   }
 
   /// Also moves the operator to the device that the verdict is about.
-  synchronized Verdict judge(Shape shape) {
+  synchronized Judgement judge(Shape shape) {
     Assignment assignment = judge.judge(shape);
     device = Objects.requireNonNull(assignment.device());
     return assignment.verdict();

@@ -11,8 +11,8 @@ import java.util.Base64;
 
 /// How a boxed scalar reads in the text formats: ISO 8601 for time, base64 for binary, and
 /// decimals without an exponent.
-final class ValueText {
-  private ValueText() {}
+final class CellText {
+  private CellText() {}
 
   static String of(DataType type, Object value) {
     return switch (value) {

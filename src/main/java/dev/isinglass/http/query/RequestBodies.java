@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 /// They lie on the Java heap from before admission until their answer ends, so besides the limit on
 /// each, the large ones share one. An ordinary query is never refused because of them.
 @Singleton
-class Bodies {
+class RequestBodies {
   private static final int ORDINARY_BYTES = 64 << 10;
   private static final int LARGEST_AT_ONCE = 4;
 
@@ -24,7 +24,7 @@ class Bodies {
   private final QueryMetrics metrics;
   private final AtomicLong heldByAll = new AtomicLong();
 
-  Bodies(Settings settings, QueryMetrics metrics) {
+  RequestBodies(Settings settings, QueryMetrics metrics) {
     this.limit = settings.limits().request().asLongValue();
     this.metrics = metrics;
   }
