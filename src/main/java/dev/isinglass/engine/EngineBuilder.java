@@ -12,6 +12,7 @@ import dev.isinglass.storage.catalog.CatalogSettings;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -104,7 +105,15 @@ public final class EngineBuilder {
     return this;
   }
 
-  public Engine build() {
+  /// Adds a phase, such as one of [Phase#rules], directly after the one of this name.
+public EngineBuilder addPhaseAfter(String name, Phase phase) {
+List<String> names = phases.stream().map(Phase::name).toList();
+if (!names.contains(name)) { throw new IllegalArgumentException("No phase is named '" + name + "'; there are " + names); }
+List<Phase> extended = new ArrayList<>(phases);
+extended.add(names.indexOf(name) + 1, phase);
+return phases(extended); }
+
+public Engine build() {
     return new Engine(this);
   }
 }

@@ -2,14 +2,16 @@ package dev.isinglass.report;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /// Collects the decisions of one query as it is planned and run. Safe to read while it runs.
 public final class Decisions {
-  private final List<HookDecision> hooks = new ArrayList<>();
+  private final Set<HookDecision> hooks = new LinkedHashSet<>();
   private final List<Supplier<ScanReport>> scans = new ArrayList<>();
   private final List<Supplier<OffloadDecision>> offload = new ArrayList<>();
   private final Warnings warnings = new Warnings();
@@ -30,9 +32,7 @@ public final class Decisions {
 
   /// Records a hook's outcome, unless the same is recorded already.
   public synchronized void addHook(HookDecision decision) {
-    if (!hooks.contains(decision)) {
-      hooks.add(decision);
-    }
+    hooks.add(decision);
   }
 
   /// Registers a scan's live counters.
