@@ -61,18 +61,50 @@ class ArchitectureTest {
         .check(MAIN);
   }
 
-  @Test void theLogicalPlanKnowsNothingOfThePhysical() {
-noClasses().that().resideInAnyPackage("dev.isinglass.sql..", "dev.isinglass.plan.logical..", "dev.isinglass.plan.rule..").should().dependOnClassesThat().resideInAnyPackage("dev.isinglass.plan.physical..", "dev.isinglass.plan.lower..").check(MAIN); }
+  @Test
+  void theLogicalPlanKnowsNothingOfThePhysical() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "dev.isinglass.sql..", "dev.isinglass.plan.logical..", "dev.isinglass.plan.rule..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("dev.isinglass.plan.physical..", "dev.isinglass.plan.lower..")
+        .check(MAIN);
+  }
 
-@Test void whatRunsKnowsNeitherCalciteNorTheLogicalPlan() {
-noClasses().that().resideInAnyPackage("dev.isinglass.plan.physical..", "dev.isinglass.exec..", "dev.isinglass.offload.operator..", "dev.isinglass.expr..", "dev.isinglass.storage..").should().dependOnClassesThat().resideInAnyPackage("org.apache.calcite..", "dev.isinglass.sql..", "dev.isinglass.plan.logical..").check(MAIN); }
+  @Test
+  void whatRunsKnowsNeitherCalciteNorTheLogicalPlan() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "dev.isinglass.plan.physical..",
+            "dev.isinglass.exec..",
+            "dev.isinglass.offload.operator..",
+            "dev.isinglass.expr..",
+            "dev.isinglass.storage..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "org.apache.calcite..", "dev.isinglass.sql..", "dev.isinglass.plan.logical..")
+        .check(MAIN);
+  }
 
-/// Both classes named `Expr` are public: one to plugins, and one to programs that embed the engine.
-@Test void noTwoClassesShareAName() {
-Map<String, Long> counts = MAIN.stream().filter(JavaClass::isTopLevelClass).collect(Collectors.groupingBy(JavaClass::getSimpleName, Collectors.counting()));
-assertThat(counts.keySet()).filteredOn(name -> counts.get(name) > 1).isSubsetOf("package-info", "Expr"); }
+  /// Both classes named `Expr` are public: one to plugins, and one to programs that embed the
+  /// engine.
+  @Test
+  void noTwoClassesShareAName() {
+    Map<String, Long> counts =
+        MAIN.stream()
+            .filter(JavaClass::isTopLevelClass)
+            .collect(Collectors.groupingBy(JavaClass::getSimpleName, Collectors.counting()));
+    assertThat(counts.keySet())
+        .filteredOn(name -> counts.get(name) > 1)
+        .isSubsetOf("package-info", "Expr");
+  }
 
-@Test void theSdkNeedsOnlyTheJdk() {
+  @Test
+  void theSdkNeedsOnlyTheJdk() {
     ArchRuleDefinition.classes()
         .that()
         .resideInAPackage("dev.isinglass.sdk..")

@@ -106,14 +106,17 @@ public final class EngineBuilder {
   }
 
   /// Adds a phase, such as one of [Phase#rules], directly after the one of this name.
-public EngineBuilder addPhaseAfter(String name, Phase phase) {
-List<String> names = phases.stream().map(Phase::name).toList();
-if (!names.contains(name)) { throw new IllegalArgumentException("No phase is named '" + name + "'; there are " + names); }
-List<Phase> extended = new ArrayList<>(phases);
-extended.add(names.indexOf(name) + 1, phase);
-return phases(extended); }
+  public EngineBuilder addPhaseAfter(String name, Phase phase) {
+    List<String> names = phases.stream().map(Phase::name).toList();
+    if (!names.contains(name)) {
+      throw new IllegalArgumentException("No phase is named '" + name + "'; there are " + names);
+    }
+    List<Phase> extended = new ArrayList<>(phases);
+    extended.add(names.indexOf(name) + 1, phase);
+    return phases(extended);
+  }
 
-public Engine build() {
+  public Engine build() {
     return new Engine(this);
   }
 }

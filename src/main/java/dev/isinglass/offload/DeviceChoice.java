@@ -38,7 +38,8 @@ record DeviceChoice(List<Candidate> all) {
 
   /// If no device takes the operator, the refusal is that of the one that came closest.
   ///
-  /// @param shape the operator at its likeliest size; costly, and needed only to compare two devices
+  /// @param shape the operator at its likeliest size; costly, and needed only to compare two
+  ///     devices
   /// @param judge asks one device's policy
   Assignment choose(Supplier<Shape> shape, Function<Policy, Judgement> judge) {
     Candidate best = all.getFirst();

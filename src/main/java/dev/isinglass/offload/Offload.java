@@ -5,8 +5,8 @@ import dev.isinglass.offload.calibration.Shape;
 import dev.isinglass.offload.device.Device;
 import dev.isinglass.offload.operator.Assignment;
 import dev.isinglass.offload.operator.DeviceAlgorithm;
-import dev.isinglass.offload.operator.Placement;
 import dev.isinglass.offload.operator.Judgement;
+import dev.isinglass.offload.operator.Placement;
 import dev.isinglass.plan.OffloadRule;
 import dev.isinglass.plan.physical.Aggregate;
 import dev.isinglass.plan.physical.Filter;
@@ -72,7 +72,8 @@ final class Offload extends PlannerRule {
     Shape shape = algorithm.shape();
     Assignment assignment =
         candidates.choose(
-            () -> likeliest(shape, node), policy -> verdict(policy, node, algorithm, demand.limited()));
+            () -> likeliest(shape, node),
+            policy -> verdict(policy, node, algorithm, demand.limited()));
     Device device = assignment.device();
     Judgement verdict = assignment.verdict();
     if (device == null || !verdict.take()) {

@@ -30,15 +30,26 @@ class RulesTest {
 
   @BeforeAll
   static void start() {
-    engine = new TestEngine(builder -> builder.addPhaseAfter("check the plan", new Phase("keep", draft -> lastPlan = draft.physical()))).withExamples();
-    engine.store("t", 4, "SELECT n AS k, n / 2e0 AS x, ARRAY[n] AS items FROM generate_series(1, 9) g(n)");
+    engine =
+        new TestEngine(
+                builder ->
+                    builder.addPhaseAfter(
+                        "check the plan", new Phase("keep", draft -> lastPlan = draft.physical())))
+            .withExamples();
+    engine.store(
+        "t", 4, "SELECT n AS k, n / 2e0 AS x, ARRAY[n] AS items FROM generate_series(1, 9) g(n)");
   }
 
   @AfterAll
-  static void close() { engine.close(); }
+  static void close() {
+    engine.close();
+  }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       FoldConstants | SELECT k FROM t WHERE k > 1 + 1
       SplitNullAwareIn | SELECT k IN (SELECT k FROM t) FROM t
       PushFilterThroughProject | SELECT * FROM (SELECT x * 2 AS y FROM t) WHERE y > 3
@@ -64,41 +75,78 @@ class RulesTest {
   @Test
   void aRuleThatChangesNothingIsNotListed() {
     assertThat(engine.query("SELECT k FROM t WHERE k > 1 ORDER BY x").report().rules()).isEmpty();
-    assertThat(engine.query("SELECT k FROM t WHERE geo_distance_km(x, x, 1, 1) < 100", QueryOptions.DEFAULT.withHooks(false)).report().rules())
-        .extracting(QueryReport.RuleUse::name).doesNotContain("ApplyHooks");
+    assertThat(
+            engine
+                .query(
+                    "SELECT k FROM t WHERE geo_distance_km(x, x, 1, 1) < 100",
+                    QueryOptions.DEFAULT.withHooks(false))
+                .report()
+                .rules())
+        .extracting(QueryReport.RuleUse::name)
+        .doesNotContain("ApplyHooks");
   }
 
   @Test
   void offloadFiresForEachOperatorThatItTakes() {
-    assertThat(engine.query("SELECT k FROM t WHERE k > 1 ORDER BY x", QueryOptions.DEFAULT.withOffload(OffloadMode.ALL)).report().rules()).containsExactly(new QueryReport.RuleUse("Offload", 2));
+    assertThat(
+            engine
+                .query(
+                    "SELECT k FROM t WHERE k > 1 ORDER BY x",
+                    QueryOptions.DEFAULT.withOffload(OffloadMode.ALL))
+                .report()
+                .rules())
+        .containsExactly(new QueryReport.RuleUse("Offload", 2));
   }
 
   @Test
   void nodesThatReadAlikeAreNotMerged() {
-    assertThat(engine.query("SELECT count(DISTINCT r) FROM (SELECT random() AS r UNION ALL SELECT random()) WHERE r < 2").rows()).containsExactly(List.of(2L));
+    assertThat(
+            engine
+                .query(
+                    "SELECT count(DISTINCT r) FROM (SELECT random() AS r UNION ALL SELECT random()) WHERE r < 2")
+                .rows())
+        .containsExactly(List.of(2L));
   }
 
   @Test
   void eachBranchOfAWideUnionIsRewrittenOnce() {
     String branch = "SELECT k + 1 AS j FROM t WHERE geo_distance_km(x, x, 1, 1) < 100";
-    String sql = "EXPLAIN SELECT * FROM (" + String.join(" UNION ALL ", Collections.nCopies(100, branch)) + ") WHERE j > 2";
-    assertThat(engine.query(sql).report().rules()).contains(new QueryReport.RuleUse("ApplyHooks", 100), new QueryReport.RuleUse("PushFilterThroughProject", 100));
+    String sql =
+        "EXPLAIN SELECT * FROM ("
+            + String.join(" UNION ALL ", Collections.nCopies(100, branch))
+            + ") WHERE j > 2";
+    assertThat(engine.query(sql).report().rules())
+        .contains(
+            new QueryReport.RuleUse("ApplyHooks", 100),
+            new QueryReport.RuleUse("PushFilterThroughProject", 100));
   }
 
   @Test
   void theExecutablePlanHoldsNothingOfCalcite() throws IllegalAccessException {
-    engine.query("WITH w AS (SELECT k, sum(x) AS s FROM t WHERE k > 1 GROUP BY k) SELECT rank() OVER (ORDER BY a.s) FROM w a JOIN w b USING (k)", QueryOptions.DEFAULT.withOffload(OffloadMode.ALL));
+    engine.query(
+        "WITH w AS (SELECT k, sum(x) AS s FROM t WHERE k > 1 GROUP BY k) SELECT rank() OVER (ORDER BY a.s) FROM w a JOIN w b USING (k)",
+        QueryOptions.DEFAULT.withOffload(OffloadMode.ALL));
     Set<Object> reached = Collections.newSetFromMap(new IdentityHashMap<>());
     reach(lastPlan, reached);
 
     assertThat(reached).hasAtLeastOneElementOfType(PlanNode.Extension.class);
-    assertThat(reached.stream().map(Object::getClass)).noneMatch(type -> type.getName().startsWith("org.apache.calcite") || RelNode.class.isAssignableFrom(type) || RelOptRule.class.isAssignableFrom(type) || type == Expr.Variable.class);
+    assertThat(reached.stream().map(Object::getClass))
+        .noneMatch(
+            type ->
+                type.getName().startsWith("org.apache.calcite")
+                    || RelNode.class.isAssignableFrom(type)
+                    || RelOptRule.class.isAssignableFrom(type)
+                    || type == Expr.Variable.class);
   }
 
   private static void reach(Object value, Set<Object> reached) throws IllegalAccessException {
-    if (value == null || !reached.add(value)) { return; }
+    if (value == null || !reached.add(value)) {
+      return;
+    }
     if (value instanceof Collection<?> items) {
-      for (Object item : items) { reach(item, reached); }
+      for (Object item : items) {
+        reach(item, reached);
+      }
     } else if (value.getClass().getName().startsWith("dev.isinglass")) {
       for (Field field : value.getClass().getDeclaredFields()) {
         if (!Modifier.isStatic(field.getModifiers())) {

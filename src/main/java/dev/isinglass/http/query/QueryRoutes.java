@@ -51,7 +51,11 @@ public class QueryRoutes {
   private final RequestBodies bodies;
 
   QueryRoutes(
-      Engine engine, Settings settings, QueryThreads threads, QueryMetrics metrics, RequestBodies bodies) {
+      Engine engine,
+      Settings settings,
+      QueryThreads threads,
+      QueryMetrics metrics,
+      RequestBodies bodies) {
     this.engine = engine;
     this.settings = settings;
     this.threads = threads;

@@ -30,7 +30,9 @@ import org.junit.jupiter.api.io.TempDir;
 class EmbeddingTest {
   /// The example of `docs/embedding.md`.
   static final class IdIsNeverNull extends PlannerRule {
-    IdIsNeverNull() { super(over(LogicalFilter.class, node(LogicalScan.class))); }
+    IdIsNeverNull() {
+      super(over(LogicalFilter.class, node(LogicalScan.class)));
+    }
 
     @Override
     public void onMatch(RelOptRuleCall call) {
@@ -49,7 +51,9 @@ class EmbeddingTest {
   }
 
   static final class NeverDone extends PlannerRule {
-    NeverDone() { super(node(LogicalTrim.class)); }
+    NeverDone() {
+      super(node(LogicalTrim.class));
+    }
 
     @Override
     public void onMatch(RelOptRuleCall call) {
@@ -59,35 +63,56 @@ class EmbeddingTest {
 
   @Test
   void aRuleOfOnesOwnFiresAndIsReported() {
-    try (TestEngine engine = new TestEngine(builder -> builder.addPhaseAfter("push down", Phase.rules("constraints", new IdIsNeverNull())))) {
+    try (TestEngine engine =
+        new TestEngine(
+            builder ->
+                builder.addPhaseAfter(
+                    "push down", Phase.rules("constraints", new IdIsNeverNull())))) {
       engine.store("t", 10, "VALUES (1), (2)");
       engine.store("u", 10, "SELECT column1 AS id FROM t");
       QueryResult result = engine.query("SELECT id FROM u WHERE id IS NOT NULL AND id > 1");
 
       assertThat(result.rows()).containsExactly(List.of(2L));
       assertThat(result.report().plan()).isEqualTo("Scan u (id) where id > 1");
-      assertThat(result.report().rules()).containsExactly(new QueryReport.RuleUse("IdIsNeverNull", 1));
+      assertThat(result.report().rules())
+          .containsExactly(new QueryReport.RuleUse("IdIsNeverNull", 1));
     }
   }
 
   @Test
   void aRuleThatNeverEndsIsStopped() {
-    try (TestEngine engine = new TestEngine(builder -> builder.addPhaseAfter("translate", Phase.rules("loop", new NeverDone())))) {
-      assertThatThrownBy(() -> engine.query("SELECT 1", QueryOptions.DEFAULT.withTimeout(Duration.ofMillis(300))))
-          .isInstanceOfSatisfying(IsinglassException.class, failure -> assertThat(failure.code()).isEqualTo(ErrorCode.TIMEOUT));
+    try (TestEngine engine =
+        new TestEngine(
+            builder -> builder.addPhaseAfter("translate", Phase.rules("loop", new NeverDone())))) {
+      assertThatThrownBy(
+              () ->
+                  engine.query(
+                      "SELECT 1", QueryOptions.DEFAULT.withTimeout(Duration.ofMillis(300))))
+          .isInstanceOfSatisfying(
+              IsinglassException.class,
+              failure -> assertThat(failure.code()).isEqualTo(ErrorCode.TIMEOUT));
     }
   }
 
   @Test
   void anUnknownPhaseIsRefused(@TempDir Path folder) {
-    assertThatThrownBy(() -> Engine.builder(folder, folder).addPhaseAfter("pushdown", Phase.rules("mine"))).hasMessageContaining("push down");
+    assertThatThrownBy(
+            () -> Engine.builder(folder, folder).addPhaseAfter("pushdown", Phase.rules("mine")))
+        .hasMessageContaining("push down");
   }
 
   /// The lines are those that the program prints when it runs on that version.
   @Test
   void aProgramWrittenForTheReleaseWorks(@TempDir Path folder) throws IOException {
-    assertThat(ReleasedProgram.run(folder)).containsExactly(
-        "[analyze, translate, fold constants, decorrelate sub-queries, split NULL-aware IN, inline filters, apply hooks, push down, reduce sub-queries to their extremes, order joins, split DISTINCT aggregates, prepare recursions, project after top-k, trim columns, share expressions, lower, offload, wire dynamic filters, check the plan]",
-        "names [k, n]", "aggregate, distinct [true]", "[[1, 1], [2, 2]] FINISHED", "names [x]", "start [x]", "batch of 4", "finish");
+    assertThat(ReleasedProgram.run(folder))
+        .containsExactly(
+            "[analyze, translate, fold constants, decorrelate sub-queries, split NULL-aware IN, inline filters, apply hooks, push down, reduce sub-queries to their extremes, order joins, split DISTINCT aggregates, prepare recursions, project after top-k, trim columns, share expressions, lower, offload, wire dynamic filters, check the plan]",
+            "names [k, n]",
+            "aggregate, distinct [true]",
+            "[[1, 1], [2, 2]] FINISHED",
+            "names [x]",
+            "start [x]",
+            "batch of 4",
+            "finish");
   }
 }

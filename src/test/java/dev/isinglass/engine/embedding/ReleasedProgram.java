@@ -26,7 +26,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/// A program that embeds version 0.1.0, and compiles against it. Never edit it to follow the engine.
+/// A program that embeds version 0.1.0, and compiles against it. Never edit it to follow the
+/// engine.
 public final class ReleasedProgram {
   private ReleasedProgram() {}
 
@@ -39,42 +40,76 @@ public final class ReleasedProgram {
     Path data = Files.createDirectories(folder.resolve("data"));
     Files.writeString(data.resolve("t.csv"), "k,x\n1,10\n2,20\n2,30\n3,40\n");
     List<String> seen = new ArrayList<>();
-    EngineBuilder builder = Engine.builder(data, folder.resolve("state")).threads(1).memoryLimit(1L << 28).limits(QueryLimits.DEFAULT).devices(List.of());
+    EngineBuilder builder =
+        Engine.builder(data, folder.resolve("state"))
+            .threads(1)
+            .memoryLimit(1L << 28)
+            .limits(QueryLimits.DEFAULT)
+            .devices(List.of());
     seen.add(builder.phases().stream().map(Phase::name).toList().toString());
     List<Phase> phases = new ArrayList<>();
     for (Phase phase : builder.phases()) {
-      if (!phase.name().equals("split DISTINCT aggregates")) { phases.add(phase); }
+      if (!phase.name().equals("split DISTINCT aggregates")) {
+        phases.add(phase);
+      }
       if (phase.name().equals("analyze")) {
         phases.add(new Phase("names", draft -> seen.add("names " + draft.query().columnNames())));
       } else if (phase.name().equals("offload")) {
-        phases.add(Phase.physical("cap", (plan, _) -> new Limit(plan, 0, 2)).onlyIf(PlanningContext::pruning));
+        phases.add(
+            Phase.physical("cap", (plan, _) -> new Limit(plan, 0, 2))
+                .onlyIf(PlanningContext::pruning));
       }
     }
     OffloadRule ascending = plan -> rebuild(plan, seen);
     try (Engine engine = builder.phases(phases).offloadRule((_, _) -> ascending).build()) {
-      QueryResult result = engine.query(QueryRequest.of("SELECT k, count(DISTINCT x) AS n FROM t WHERE x > ? GROUP BY k ORDER BY k DESC", QueryOptions.DEFAULT).withParams(List.of(5)));
+      QueryResult result =
+          engine.query(
+              QueryRequest.of(
+                      "SELECT k, count(DISTINCT x) AS n FROM t WHERE x > ? GROUP BY k ORDER BY k DESC",
+                      QueryOptions.DEFAULT)
+                  .withParams(List.of(5)));
       seen.add(result.rows() + " " + result.report().state());
-      engine.submit(QueryRequest.of("SELECT x FROM t", QueryOptions.PLAIN)).run(new ResultSink() {
-        @Override public void start(Schema schema) { seen.add("start " + schema.names()); }
+      engine
+          .submit(QueryRequest.of("SELECT x FROM t", QueryOptions.PLAIN))
+          .run(
+              new ResultSink() {
+                @Override
+                public void start(Schema schema) {
+                  seen.add("start " + schema.names());
+                }
 
-        @Override public void write(Batch batch) { seen.add("batch of " + batch.size()); }
+                @Override
+                public void write(Batch batch) {
+                  seen.add("batch of " + batch.size());
+                }
 
-        @Override public void finish() { seen.add("finish"); }
-      });
+                @Override
+                public void finish() {
+                  seen.add("finish");
+                }
+              });
     }
     return seen;
   }
 
   /// Turns every sort round, so that the result shows that the rule ran.
   private static PlanNode rebuild(PlanNode node, List<String> seen) {
-    return switch (node.withInputs(node.inputs().stream().map(input -> rebuild(input, seen)).toList())) {
-      case Sort(var input, var keys, long fetch, var cutoff) -> new Sort(input, keys.stream().map(key -> new SortKey(key.column(), false, false)).toList(), fetch, cutoff);
+    return switch (node.withInputs(
+        node.inputs().stream().map(input -> rebuild(input, seen)).toList())) {
+      case Sort(var input, var keys, long fetch, var cutoff) ->
+          new Sort(
+              input,
+              keys.stream().map(key -> new SortKey(key.column(), false, false)).toList(),
+              fetch,
+              cutoff);
       case Aggregate(var input, var keys, var calls) -> {
         seen.add("aggregate, distinct " + calls.stream().map(AggregateCall::distinct).toList());
         yield new Aggregate(input, keys, calls);
       }
       case Project(var input, var exprs, var names) -> new Project(input, exprs, names);
-      case Scan scan -> new Scan(scan.table(), scan.columns(), scan.pruneBy(), scan.filter(), scan.dynamicFilters());
+      case Scan scan ->
+          new Scan(
+              scan.table(), scan.columns(), scan.pruneBy(), scan.filter(), scan.dynamicFilters());
       case PlanNode other -> other;
     };
   }

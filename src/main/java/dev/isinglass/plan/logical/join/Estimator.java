@@ -77,7 +77,7 @@ public final class Estimator {
   }
 
   /// Learns what the node holds for [LogicalStoreScan] nodes below it, before [#rows] is asked
-  // about those.
+  /// about those.
   public void introduce(LogicalNode node) {
     if (node instanceof LogicalShare share) {
       storedRows.put(share.store(), rows(share.definition()));

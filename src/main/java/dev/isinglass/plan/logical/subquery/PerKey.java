@@ -22,7 +22,7 @@ final class PerKey {
   /// A grouping without keys of its own then gives no row for a key without rows.
   ///
   /// @param node a [LogicalAggregate], [LogicalSort] or [LogicalWindow], whose input `input`
-  // replaces
+  ///     replaces
   static LogicalNode apply(LogicalNode node, LogicalNode input, List<Variable> keys) {
     return switch (node) {
       case LogicalAggregate aggregate ->
