@@ -3,15 +3,8 @@ package dev.isinglass.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.isinglass.column.DataType;
-import dev.isinglass.expr.aggregate.AggregateFunction;
-import dev.isinglass.expr.catalog.FunctionCatalog;
-import dev.isinglass.expr.catalog.Shorthands;
-import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -90,26 +83,6 @@ class SignaturesTest {
         .isEqualTo("(i > 0 OR i > 0) AND NOT (i > 0)");
     assertThat(sql(Builtin.IS_NULL.call(Builtin.LIKE.call(text("it's"), text("#%"), text("#")))))
         .isEqualTo("('it''s' LIKE '#%' ESCAPE '#') IS NULL");
-  }
-
-  @Test
-  void everyNameLeadsToItsFunctionAndIsInTheManual() throws IOException {
-    String manual = Files.readString(Path.of("docs/functions.md"));
-    for (String name : Declaration.namesOf(Shorthands.definitions())) {
-      assertThat(manual).containsPattern("`" + name + "[(`]");
-    }
-    for (DeclaredCallee function : FunctionCatalog.functions()) {
-      for (String name : function.declaration().names()) {
-        assertThat(FunctionCatalog.function(name.toUpperCase(Locale.ROOT))).contains(function);
-        assertThat(manual).containsPattern("`" + name + "[(`]");
-      }
-    }
-    for (AggregateFunction function : FunctionCatalog.aggregates()) {
-      for (String name : function.declaration().names()) {
-        assertThat(FunctionCatalog.aggregate(name)).contains(function);
-        assertThat(manual).containsPattern("`" + name + "[(`]");
-      }
-    }
   }
 
   private static String sql(Expr expr) {

@@ -36,7 +36,7 @@ public class FunctionResource {
   @GET
   public List<Object> list() {
     return Stream.<Object>concat(
-            registry.functions().stream(), BuiltInFunctions.all().stream().map(BuiltInFunction::of))
+            registry.functions().stream(), BuiltInFunctions.all().stream().map(ListedFunction::of))
         .toList();
   }
 

@@ -7,7 +7,7 @@ import java.util.List;
 ///
 /// @param plugin always [#ORIGIN], since null stands for a SQL-bodied function
 /// @param hooks none: the planner knows these functions itself
-public record BuiltInFunction(
+public record ListedFunction(
     String name,
     List<String> aliases,
     String description,
@@ -18,9 +18,9 @@ public record BuiltInFunction(
   /// No plugin can have this name.
   private static final String ORIGIN = "(built in)";
 
-  static BuiltInFunction of(BuiltInFunctions.Entry entry) {
+  static ListedFunction of(BuiltInFunctions.Entry entry) {
     List<String> names = entry.definition().names();
-    return new BuiltInFunction(
+    return new ListedFunction(
         entry.name(),
         names.subList(1, names.size()),
         entry.definition().description(),
