@@ -397,7 +397,7 @@ components:
     Report:
       type: object
       additionalProperties: false
-      required: [id, state, sql, user, started, rows, error, plan, hooks, scans, offload, plugins, bytesRead, peakMemory, spilledBytes, millis, warnings, rules]
+      required: [id, state, sql, user, started, rows, error, plan, hooks, scans, offload, plugins, bytesRead, peakMemory, spilledBytes, millis, warnings, rules, joins]
       properties:
         id: {type: string}
         state: {enum: [PLANNED, QUEUED, RUNNING, FINISHED, FAILED, CANCELLED]}
@@ -426,6 +426,7 @@ components:
             properties:
               name: {type: string}
               fired: {type: integer, description: How often it changed the plan}
+        joins: {type: array, items: {$ref: "#/components/schemas/Join"}, description: "Each join before those above it"}
       examples:
         - id: box-1
           state: FINISHED
@@ -450,6 +451,17 @@ components:
           millis: {queue: 0.1, plan: 3.1, execute: 1.9}
           warnings: []
           rules: [{name: ApplyHooks, fired: 1}]
+          joins: []
+    Join:
+      type: object
+      additionalProperties: false
+      required: [type, method, condition, reason, pairsTested]
+      properties:
+        type: {enum: [inner, left, right, full, semi, anti, right_semi, right_anti, mark]}
+        method: {enum: [HASH, INDEX, NEAREST, CROSS]}
+        condition: {type: [string, "null"], description: What drove the index}
+        reason: {type: [string, "null"], description: "Why it was a cross product, or why bounds drove no index"}
+        pairsTested: {type: integer, description: The pairs that equal keys and the index left to be looked at}
     Warning:
       type: object
       description: Something that did not stop the query, but bears on its answer

@@ -1,6 +1,7 @@
 package dev.isinglass.engine;
 
 import dev.isinglass.report.HookDecision;
+import dev.isinglass.report.JoinReport;
 import dev.isinglass.report.OffloadDecision;
 import dev.isinglass.report.QueryReport;
 import dev.isinglass.report.ScanReport;
@@ -33,6 +34,16 @@ final class ExplainText {
                   share(scan.files()),
                   share(scan.rowGroups()),
                   scan.reason() == null ? "" : ", " + scan.reason()));
+    }
+    for (JoinReport join : report.joins()) {
+      lines.add(
+          "join %s: %s%s%s%s"
+              .formatted(
+                  join.type(),
+                  join.method(),
+                  join.condition() == null ? "" : ", " + join.condition(),
+                  join.reason() == null ? "" : ", " + join.reason(),
+                  ran ? "; tested " + join.pairsTested() + " pairs" : ""));
     }
     for (OffloadDecision decision : report.offload()) {
       lines.add(

@@ -135,7 +135,8 @@ final class QueryRun {
         decisions.spilledBytes(),
         clock.millis(),
         decisions.warnings(),
-        decisions.rules());
+        decisions.rules(),
+        decisions.joins());
   }
 
   /// SQL that is refused for its length would otherwise push other reports out of the history.

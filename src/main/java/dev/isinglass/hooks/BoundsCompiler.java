@@ -36,6 +36,7 @@ final class BoundsCompiler {
       case Expr.Literal literal -> constant(Intervals.point(literal));
       case Expr.Column column -> column(column, open);
       case Expr.Variable _ -> constant(open);
+      case Expr.Call(OwnBounds own, List<Expr> args, DataType _) -> over(args, open, own::bounds);
       case Expr.Call call ->
           PluginBounds.hasHook(call) ? pluginCall(call, open) : builtIn(call, open);
     };

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /// Backward interval analysis: what the columns must hold in a row for which some conditions are
@@ -28,9 +29,22 @@ public final class ColumnRanges implements Bounds.Columns {
   private final Map<Expr.Column, Interval> ranges;
   private final PluginBounds bounds;
   private final Inverter inverter;
+  private final Bounds.Columns start;
+  private final Function<Expr, Bounds> compiler;
   private boolean impossible;
 
   ColumnRanges(PluginBounds bounds, Inverter inverter) {
+    this(column -> Intervals.open(column.type()), Bounds::of, bounds, inverter);
+  }
+
+  /// @param start what is known of the columns to begin with
+  ColumnRanges(
+      Bounds.Columns start,
+      Function<Expr, Bounds> compiler,
+      PluginBounds bounds,
+      Inverter inverter) {
+    this.start = start;
+    this.compiler = compiler;
     this.ranges = new LinkedHashMap<>();
     this.bounds = bounds;
     this.inverter = inverter;
@@ -46,14 +60,19 @@ public final class ColumnRanges implements Bounds.Columns {
   @Override
   public Interval get(Expr.Column column) {
     Interval range = ranges.get(column);
-    return range == null ? Intervals.open(column.type()) : range;
+    return range == null ? start.get(column) : range;
   }
 
   ColumnRanges copy() {
-    ColumnRanges copy = new ColumnRanges(bounds, inverter);
+    ColumnRanges copy = new ColumnRanges(start, compiler, bounds, inverter);
     copy.ranges.putAll(ranges);
     copy.impossible = impossible;
     return copy;
+  }
+
+  /// The columns that have been narrowed.
+  Map<Expr.Column, Interval> narrowed() {
+    return ranges;
   }
 
   /// Whether no row can meet all that was assumed.
@@ -75,7 +94,7 @@ public final class ColumnRanges implements Bounds.Columns {
 
   /// What the expression can give in the rows that are left.
   Interval valuesOf(Expr expr) {
-    return Bounds.of(expr).over(this, bounds);
+    return compiler.apply(expr).over(this, bounds);
   }
 
   /// Leaves only the rows for which the condition is true.
@@ -119,8 +138,8 @@ public final class ColumnRanges implements Bounds.Columns {
         above.hasValues()
             ? Interval.of(above.type(), null, above.high()).values()
             : above.values());
-    Interval below = valuesOf(lesser);
     if (!(greater instanceof Expr.Literal)) {
+      Interval below = valuesOf(lesser);
       narrow(
           greater,
           below.hasValues()
@@ -145,7 +164,8 @@ public final class ColumnRanges implements Bounds.Columns {
     return a.type().kind() == b.type().kind() && Intervals.isOrdered(a.type());
   }
 
-  private void narrow(Expr expr, Interval wanted) {
+  /// Leaves only the rows in which the expression gives a wanted value.
+  void narrow(Expr expr, Interval wanted) {
     impossible |= wanted.isEmpty();
     if (impossible || !Intervals.isOrdered(expr.type())) {
       return;

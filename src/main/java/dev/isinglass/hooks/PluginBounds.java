@@ -34,8 +34,13 @@ public final class PluginBounds {
   /// started more than once, so it must return what it finds; see [HookGuard].
   public static <T> T run(
       boolean hooksOn, List<Expr> subjects, Function<PluginBounds, T> analysis) {
-    boolean asks =
-        hooksOn && subjects.stream().anyMatch(expr -> Exprs.contains(expr, PluginBounds::hasHook));
+    return run(
+        hooksOn && subjects.stream().anyMatch(expr -> Exprs.contains(expr, PluginBounds::asks)),
+        analysis);
+  }
+
+  /// The same, for a caller that knows whether the analysis may call a hook.
+  public static <T> T run(boolean asks, Function<PluginBounds, T> analysis) {
     return asks
         ? HookGuard.run(guard -> analysis.apply(new PluginBounds(guard)))
         : analysis.apply(NONE);
@@ -97,6 +102,19 @@ public final class PluginBounds {
       outcomes.put(function, answer);
     }
     return answer.toOptional();
+  }
+
+  Optional<List<Interval>> propagate(Expr.Call call, Interval output, List<Interval> arguments) {
+    return guard == null
+        ? Optional.empty()
+        : guard.propagate(PluginFunction.of(call), output, arguments).toOptional();
+  }
+
+  private static boolean asks(Expr expr) {
+    return hasHook(expr)
+        || (expr instanceof Expr.Call call
+            && call.function() instanceof OwnBounds own
+            && own.asksHooks());
   }
 
   private static int weight(HookAnswer<Interval> answer) {

@@ -5,6 +5,7 @@ import dev.isinglass.plan.logical.FoldConstants;
 import dev.isinglass.plan.logical.HookProgram;
 import dev.isinglass.plan.logical.ProjectAfterTopK;
 import dev.isinglass.plan.logical.Recursions;
+import dev.isinglass.plan.logical.SearchNearest;
 import dev.isinglass.plan.logical.ShareExpressions;
 import dev.isinglass.plan.logical.SplitDistinctAggregate;
 import dev.isinglass.plan.logical.filter.OuterJoins;
@@ -45,6 +46,7 @@ public record Planner(List<Phase> phases) {
               Phase.rules("project after top-k", new ProjectAfterTopK()),
               Phase.programs("trim columns", (LogicalProgram) Trimming::apply),
               Phase.rules("share expressions", new ShareExpressions()),
+              Phase.rules("search for nearest matches", new SearchNearest()),
               new Phase("lower", Planner::lower),
               Phase.physical("offload", (plan, context) -> context.offloadRule().apply(plan)),
               Phase.physical("wire dynamic filters", (plan, _) -> DynamicFilterWiring.wire(plan))
@@ -96,6 +98,7 @@ public record Planner(List<Phase> phases) {
             draft.logical(),
             draft.query().columnNames(),
             draft.estimator(),
-            draft.context().pruning()));
+            draft.context().pruning(),
+            draft.context().hooks()));
   }
 }

@@ -1,6 +1,7 @@
 package dev.isinglass.report;
 
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,6 +15,8 @@ public final class Decisions {
   private final Set<HookDecision> hooks = new LinkedHashSet<>();
   private final List<Supplier<ScanReport>> scans = new ArrayList<>();
   private final List<Supplier<OffloadDecision>> offload = new ArrayList<>();
+  private final IdentityHashMap<Object, Supplier<JoinReport>> joinsByNode = new IdentityHashMap<>();
+  private final List<Supplier<JoinReport>> joins = new ArrayList<>();
   private final Warnings warnings = new Warnings();
   private final Map<String, Integer> firings = new LinkedHashMap<>();
   private final AtomicLong spilledBytes = new AtomicLong();
@@ -40,6 +43,17 @@ public final class Decisions {
     scans.add(scan);
   }
 
+  /// The live counters of the join that this plan node stands for, registered if they are new.
+  public synchronized Supplier<JoinReport> addJoin(
+      Object node, Supplier<Supplier<JoinReport>> counters) {
+    return joinsByNode.computeIfAbsent(
+        node,
+        _ -> {
+          joins.add(counters.get());
+          return joins.getLast();
+        });
+  }
+
   /// Registers a decision that may change once the data is seen.
   public synchronized void addOffload(Supplier<OffloadDecision> decision) {
     offload.add(decision);
@@ -60,6 +74,10 @@ public final class Decisions {
 
   public synchronized List<ScanReport> scans() {
     return scans.stream().map(Supplier::get).toList();
+  }
+
+  public synchronized List<JoinReport> joins() {
+    return joins.stream().map(Supplier::get).toList();
   }
 
   public synchronized List<OffloadDecision> offload() {

@@ -30,8 +30,9 @@ public record QueryReport(
     long spilledBytes,
     Millis millis,
     List<Warning> warnings,
-    List<RuleUse> rules) {
-  /// A report without warnings or rules.
+    List<RuleUse> rules,
+    List<JoinReport> joins) {
+  /// A report without warnings, rules or joins.
   public QueryReport(
       String id,
       State state,
@@ -66,6 +67,7 @@ public record QueryReport(
         peakMemory,
         spilledBytes,
         millis,
+        List.of(),
         List.of(),
         List.of());
   }

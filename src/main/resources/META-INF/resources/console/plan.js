@@ -6,7 +6,7 @@ import { count } from './format.js';
 
 const OPERATORS = new Map([
   ['Sort', 'SORT'], ['TopK', 'TOP_K'], ['Aggregate', 'AGGREGATE'], ['Filter', 'FILTER'],
-  ['HashJoin', 'JOIN'], ['NestedLoopJoin', 'JOIN'],
+  ['HashJoin', 'JOIN'], ['IndexJoin', 'JOIN'], ['NestedLoopJoin', 'JOIN'],
 ]);
 
 const OUTCOMES = {

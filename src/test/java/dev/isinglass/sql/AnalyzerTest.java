@@ -63,7 +63,7 @@ class AnalyzerTest {
           SELECT 1 FROM obs WHERE »time > 'soon' | BAD_VALUE | 'soon'
           »INSERT INTO obs VALUES (1) | UNSUPPORTED | read-only
           SELECT * »INTO copy FROM obs | UNSUPPORTED | INTO
-          SELECT 1 FROM obs »ASOF JOIN ships ON true | UNSUPPORTED | ASOF
+          SELECT 1 FROM obs »ASOF FULL JOIN ships ON true | UNSUPPORTED | ASOF
           SELECT 1 FROM obs »RIGHT SEMI JOIN ships ON true | UNSUPPORTED | RIGHT SEMI
           SELECT java.lang.System.»exit(1) | VALIDATION | Unknown function
           SELECT »st_geomfromtext('POINT(0 0)') | VALIDATION | Unknown function

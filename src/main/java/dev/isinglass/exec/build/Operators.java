@@ -4,7 +4,9 @@ import dev.isinglass.exec.ConcatSource;
 import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.aggregate.AggregateOperator;
+import dev.isinglass.exec.index.BoundsIndexBuilder;
 import dev.isinglass.exec.join.JoinOperator;
+import dev.isinglass.exec.join.JoinProgress;
 import dev.isinglass.exec.scalar.ExpressionCompiler;
 import dev.isinglass.exec.scan.ScanOperator;
 import dev.isinglass.exec.share.RecurseOperator;
@@ -75,6 +77,9 @@ public final class Operators {
       ScanOperator.explain(scan, context.decisions(), hooks, context.cancellation()::check);
     }
     node.inputs().forEach(this::preview);
+    if (node instanceof Join join) {
+      var _ = JoinProgress.of(join, context.decisions());
+    }
   }
 
   /// None for a node that makes its inputs' operators itself.
@@ -114,7 +119,13 @@ public final class Operators {
       case Project project -> new ProjectOperator(inputs.getFirst(), project.exprs(), compiler);
       case Aggregate aggregate -> new AggregateOperator(inputs.getFirst(), aggregate, context);
       case Join join ->
-          new JoinOperator(inputs.getFirst(), inputs.getLast(), join, context, compiler);
+          new JoinOperator(
+              inputs.getFirst(),
+              inputs.getLast(),
+              join,
+              BoundsIndexBuilder.of(join, compiler, context),
+              context,
+              compiler);
       case Sort sort -> SortOperator.of(inputs.getFirst(), sort, context);
       case Limit limit -> new LimitOperator(inputs.getFirst(), limit, context);
       case Union _ -> () -> new ConcatSource(inputs.stream().map(Operator::open).toList());

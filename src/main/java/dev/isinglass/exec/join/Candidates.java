@@ -2,21 +2,19 @@ package dev.isinglass.exec.join;
 
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Memory;
+import dev.isinglass.exec.Cursor;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/// Lists, a batch at a time, the pairs of a left batch and a [JoinTable] whose keys are equal: by
-/// left row, then by right row. For one worker.
-final class Candidates {
+/// Lists all the pairs of a left batch and a [JoinTable] whose keys are equal.
+final class Candidates implements Pairs {
   private static final int[] EVERY_ROW = IntStream.range(0, Batch.CAPACITY).toArray();
 
-  final int[] leftRows = new int[Batch.CAPACITY];
-  final int[] rightRows = new int[Batch.CAPACITY];
-
   /// The id of each left row's key, or -1; setting it to -1 skips the rest of that row's pairs.
-  final int[] ids = new int[Batch.CAPACITY];
+  private final int[] ids = new int[Batch.CAPACITY];
 
   private final JoinTable plain;
   private final BiConsumer<Batch, int[]> prober;
@@ -38,7 +36,12 @@ final class Candidates {
     this.table = plain;
   }
 
-  void start(Batch left) {
+  @Override
+  public @Nullable Batch start(Cursor input) {
+    Batch left = input.next();
+    if (left == null || left.size() == 0) {
+      return left;
+    }
     if (finerProber.test(left, ids)) {
       table = finer;
     } else {
@@ -48,9 +51,20 @@ final class Candidates {
     size = left.size();
     row = 0;
     doneOfRow = 0;
+    return left;
   }
 
-  boolean isDone() {
+  boolean hasPartner(int row) {
+    return ids[row] >= 0;
+  }
+
+  @Override
+  public void settle(int settled) {
+    ids[settled] = -1;
+  }
+
+  @Override
+  public boolean isDone() {
     return row == size;
   }
 
@@ -58,18 +72,17 @@ final class Candidates {
     row = size;
   }
 
-  /// The number of leading left rows whose pairs have all been listed.
-  int rowsDone() {
+  @Override
+  public int rowsDone() {
     return row;
   }
 
-  /// Lists more pairs, and counts them. A left row without any still takes up a place, so that the
-  /// caller has room to pad it.
-  int next() {
-    return table.isUnique() ? listUnique() : listRepeated();
+  @Override
+  public int next(int[] leftRows, int[] rightRows) {
+    return table.isUnique() ? listUnique(leftRows, rightRows) : listRepeated(leftRows, rightRows);
   }
 
-  private int listUnique() {
+  private int listUnique(int[] leftRows, int[] rightRows) {
     int count = 0;
     if (allMatch()) {
       System.arraycopy(EVERY_ROW, 0, leftRows, 0, size);
@@ -96,7 +109,7 @@ final class Candidates {
     return signs >= 0;
   }
 
-  private int listRepeated() {
+  private int listRepeated(int[] leftRows, int[] rightRows) {
     int count = 0;
     for (int room = Batch.CAPACITY; room > 0 && row < size; ) {
       int id = ids[row];

@@ -22,21 +22,30 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Builds a table of the right input and streams the left one past it. If the right input does not
-/// fit in memory, both are partitioned by key and joined a partition at a time.
+/// fit in memory, both are partitioned by key and joined a partition at a time; without
+/// a key, it is taken a block at a time.
 public final class JoinOperator implements Operator {
   private final Operator left;
   private final Operator right;
   private final Join node;
   private final QueryContext context;
-  private final ExpressionCompiler compiler;
+  private final Matching.Maker maker;
 
+  /// @param indexes empty to test every pair whose keys are equal
   public JoinOperator(
-      Operator left, Operator right, Join node, QueryContext context, ExpressionCompiler compiler) {
+      Operator left,
+      Operator right,
+      Join node,
+      Optional<PairIndex.Builder> indexes,
+      QueryContext context,
+      ExpressionCompiler compiler) {
     this.left = left;
     this.right = right;
     this.node = node;
     this.context = context;
-    this.compiler = compiler;
+    this.maker =
+        new Matching.Maker(
+            node, indexes, JoinProgress.of(node, context.decisions()), compiler, context);
   }
 
   @Override
@@ -44,13 +53,12 @@ public final class JoinOperator implements Operator {
     List<DataType> types = node.right().schema().types();
     Source rightRows = right.open();
     Collected collected;
+    BlockJoin blocks = null;
     try (Exchange input = new Exchange(rightRows, types, Exchange.LARGE_CHUNKS, true, context)) {
-      collected = Collected.from(input, types, JoinTable.BYTES_PER_ROW, context);
+      collected = Collected.from(input, types, maker.bytesPerRow(), context);
       if (!collected.complete() && node.keys().isEmpty()) {
-        // Without a key there is nothing to partition by, so this join may use the whole budget.
-        for (Batch batch = input.next(); batch != null; batch = input.next()) {
-          collected.rows().append(batch);
-        }
+        blocks = new BlockJoin(maker);
+        blocks.storeRight(collected.rows(), input);
       } else if (!collected.complete()) {
         rightRows = PartitionedRows.resume(collected.rows(), input, types, context);
       }
@@ -59,9 +67,13 @@ public final class JoinOperator implements Operator {
       PartitionedRows rightParts = partition(rightRows, types, Join.Key::right);
       PartitionedRows leftParts =
           partition(left.open(), node.left().schema().types(), Join.Key::left);
-      return new PartitionedJoin(node, leftParts, rightParts, context, compiler);
+      return new PartitionedJoin(maker, leftParts, rightParts);
     }
     rightRows.close();
+    if (blocks != null) {
+      blocks.storeLeft(left.open());
+      return blocks;
+    }
     if (collected.rows().size() == 0 && JoinTypes.needsRight(node.type())) {
       return RowSource.of(collected.rows());
     }
@@ -69,7 +81,8 @@ public final class JoinOperator implements Operator {
         new JoinTable(node, collected.rows(), context.memory(), context.cancellation());
     table.publishFilters();
     table.arrangeFor(RowCount.of(node.left()).rows(), context);
-    return new Streaming(left.open(), table);
+    Matching matching = maker.ofWhole(table);
+    return new Streaming(matching.arrange(left.open()), matching);
   }
 
   private PartitionedRows partition(
@@ -109,12 +122,12 @@ public final class JoinOperator implements Operator {
   private final class Streaming implements Source {
     private final Source input;
     private final JoinTable table;
-    private final Optional<FinerIndex> finer;
+    private final Matching matching;
 
-    Streaming(Source input, JoinTable table) {
+    Streaming(Source input, Matching matching) {
       this.input = input;
-      this.table = table;
-      this.finer = FinerIndex.of(node, table, compiler, context.cancellation());
+      this.table = matching.table();
+      this.matching = matching;
     }
 
     @Override
@@ -135,7 +148,7 @@ public final class JoinOperator implements Operator {
     @Override
     public Cursor cursor(Memory memory) {
       Cursor leftRows = input.cursor(memory);
-      Probe probe = new Probe(node, table, finer, compiler, memory);
+      Probe probe = new Probe(matching, null, memory);
       return new Cursor() {
         private @Nullable RightRemainder remainder;
 

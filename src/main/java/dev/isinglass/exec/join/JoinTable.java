@@ -24,12 +24,13 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
+import java.util.function.ToIntFunction;
 
 /// The right rows of a join, indexed by key. Built by one thread, then probed by many.
 ///
 /// Each distinct key has an id. Unless the table is unique, its rows are those from [#first] of
 /// that id up to [#first] of the next, in their input order.
-final class JoinTable implements AutoCloseable {
+public final class JoinTable implements AutoCloseable {
   /// What the index may take for each row, at the worst point of growing.
   static final int BYTES_PER_ROW = 104;
 
@@ -92,17 +93,17 @@ final class JoinTable implements AutoCloseable {
     }
   }
 
-  Batch rows() {
+  public Batch rows() {
     return rows;
   }
 
   /// The number of distinct keys.
-  int keys() {
+  public int keys() {
     return distinct;
   }
 
   /// A scope that is closed with this table.
-  Memory memory() {
+  public Memory memory() {
     return memory;
   }
 
@@ -138,11 +139,20 @@ final class JoinTable implements AutoCloseable {
   }
 
   /// One worker's way from a left batch to the id of each row's key, or -1.
-  BiConsumer<Batch, int[]> prober(Memory scratch) {
+  public BiConsumer<Batch, int[]> prober(Memory scratch) {
+    return finder(Join.Key::left, scratch);
+  }
+
+  /// The same for a batch of right rows.
+  public BiConsumer<Batch, int[]> numberer(Memory scratch) {
+    return finder(Join.Key::right, scratch);
+  }
+
+  private BiConsumer<Batch, int[]> finder(ToIntFunction<Join.Key> side, Memory scratch) {
     KeyTable.Finder finder = finders.apply(scratch);
     Vector[] keys = new Vector[node.keys().size()];
     return (batch, ids) -> {
-      Arrays.setAll(keys, key -> batch.column(node.keys().get(key).left()));
+      Arrays.setAll(keys, key -> batch.column(side.applyAsInt(node.keys().get(key))));
       find(finder, keys, batch.size(), ids);
     };
   }

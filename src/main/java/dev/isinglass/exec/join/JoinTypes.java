@@ -11,6 +11,11 @@ final class JoinTypes {
     return type == Join.Type.LEFT || type == Join.Type.FULL;
   }
 
+  /// Whether what comes out for a left row depends on whether any right row matches it.
+  static boolean judgesLeft(Join.Type type) {
+    return !needsRight(type) || type == Join.Type.SEMI;
+  }
+
   /// Whether some right rows come out only after all left rows were seen.
   static boolean tracksRight(Join.Type type) {
     return switch (type) {

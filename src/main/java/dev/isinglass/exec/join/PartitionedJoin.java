@@ -6,7 +6,6 @@ import dev.isinglass.exec.Cursor;
 import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.RowBuffer;
 import dev.isinglass.exec.Source;
-import dev.isinglass.exec.scalar.ExpressionCompiler;
 import dev.isinglass.exec.spill.PartitionedRows;
 import dev.isinglass.plan.physical.Join;
 import java.util.function.Supplier;
@@ -18,20 +17,15 @@ final class PartitionedJoin implements Source {
   private final PartitionedRows left;
   private final PartitionedRows right;
   private final QueryContext context;
-  private final ExpressionCompiler compiler;
+  private final Matching.Maker maker;
 
   /// Takes both inputs over.
-  PartitionedJoin(
-      Join node,
-      PartitionedRows left,
-      PartitionedRows right,
-      QueryContext context,
-      ExpressionCompiler compiler) {
-    this.node = node;
+  PartitionedJoin(Matching.Maker maker, PartitionedRows left, PartitionedRows right) {
+    this.node = maker.node();
     this.left = left;
     this.right = right;
-    this.context = context;
-    this.compiler = compiler;
+    this.context = maker.context();
+    this.maker = maker;
   }
 
   @Override
@@ -70,8 +64,7 @@ final class PartitionedJoin implements Source {
           collected.append(piece);
         } else {
           JoinTable table = new JoinTable(node, collected, own, context.cancellation());
-          var finer = FinerIndex.of(node, table, compiler, context.cancellation());
-          Probe probe = new Probe(node, table, finer, compiler, own);
+          Probe probe = new Probe(maker.ofPart(table), null, own);
           stage = () -> probe(probe, table, own);
         }
         return Batch.of(0);

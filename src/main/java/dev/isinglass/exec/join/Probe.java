@@ -7,13 +7,11 @@ import dev.isinglass.column.SelectedBatch;
 import dev.isinglass.column.Vector;
 import dev.isinglass.exec.Cursor;
 import dev.isinglass.exec.scalar.Evaluator;
-import dev.isinglass.exec.scalar.ExpressionCompiler;
 import dev.isinglass.exec.scalar.RowFilter;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.plan.physical.Join;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Joins left batches, one after another, with a [JoinTable]. For one worker.
@@ -24,36 +22,39 @@ final class Probe {
 
   private final Join.Type type;
   private final JoinTable table;
-  private final Candidates candidates;
+  private final Candidates byKey;
+  private final Pairs candidates;
+  private final @Nullable Verdicts earlier;
+  private final JoinProgress progress;
   private final @Nullable RowFilter filter;
   private final @Nullable Evaluator mark;
   private final int leftWidth;
-  private final PairBatch tested;
+  private final PairTester tester;
   private final PairBatch output;
   private final SelectedBatch chosen;
   private final Vector marks;
   private final byte[] verdicts = new byte[Batch.CAPACITY];
+  private final int[] pairedLeft = new int[Batch.CAPACITY];
+  private final int[] pairedRight = new int[Batch.CAPACITY];
   private final int[] leftRows = new int[Batch.CAPACITY];
   private final int[] rightRows = new int[Batch.CAPACITY];
   private Batch left = Batch.of(0);
 
-  Probe(
-      Join node,
-      JoinTable table,
-      Optional<FinerIndex> finer,
-      ExpressionCompiler compiler,
-      Memory memory) {
+  /// @param earlier null unless the left rows pass by several tables, and their verdicts matter
+  Probe(Matching matching, @Nullable Verdicts earlier, Memory memory) {
+    Join node = matching.node();
     List<DataType> leftTypes = node.left().schema().types();
     boolean conditional = !node.condition().equals(Expr.TRUE);
     this.type = node.type();
-    this.table = table;
-    this.candidates = new Candidates(table, finer, memory);
-    this.filter =
-        conditional && type != Join.Type.MARK ? compiler.filter(node.condition(), memory) : null;
-    this.mark =
-        conditional && type == Join.Type.MARK ? compiler.compile(node.condition(), memory) : null;
+    this.table = matching.table();
+    this.earlier = earlier;
+    this.progress = matching.progress();
+    this.tester = matching.tester(memory);
+    this.byKey = new Candidates(table, matching.finer(), memory);
+    this.candidates = matching.index().map(index -> index.pairs(tester, memory)).orElse(byKey);
+    this.filter = conditional && type != Join.Type.MARK ? tester.filter(node.condition()) : null;
+    this.mark = conditional && type == Join.Type.MARK ? tester.value(node.condition()) : null;
     this.leftWidth = leftTypes.size();
-    this.tested = new PairBatch(leftTypes, memory);
     this.output = new PairBatch(leftTypes, memory);
     this.chosen = new SelectedBatch(memory);
     this.marks = new Vector(DataType.BOOLEAN, memory);
@@ -62,14 +63,45 @@ final class Probe {
   /// The next joined rows of the split that `input` is in, or null at its end.
   @Nullable Batch next(Cursor input) {
     if (candidates.isDone()) {
-      Batch batch = input.next();
+      Batch batch = candidates.start(input);
       if (batch == null || batch.size() == 0) {
         return batch;
       }
       left = batch;
-      candidates.start(left);
-      Arrays.fill(verdicts, 0, left.size(), NO);
+      recall();
     }
+    Batch joined = join();
+    if (earlier != null && candidates.isDone()) {
+      earlier.save(verdicts);
+    }
+    return joined;
+  }
+
+  private void recall() {
+    if (earlier == null) {
+      Arrays.fill(verdicts, 0, left.size(), NO);
+      return;
+    }
+    earlier.load(verdicts, left.size());
+    for (int row = 0; row < left.size() && !JoinTypes.padsLeft(type); row++) {
+      if (verdicts[row] == YES) {
+        candidates.settle(row);
+      }
+    }
+  }
+
+  /// Whether a left row that has no match by the end of this table has none at all.
+  private boolean isLastTable() {
+    return earlier == null || earlier.isLast();
+  }
+
+  private int list() {
+    int count = candidates.next(pairedLeft, pairedRight);
+    progress.tested(count);
+    return count;
+  }
+
+  private Batch join() {
     return switch (type) {
       case INNER, LEFT, RIGHT, FULL -> pairs();
       case SEMI, ANTI, MARK -> judgeLeft();
@@ -82,25 +114,25 @@ final class Probe {
 
   /// Lists more pairs, and keeps those that meet the condition.
   private int matches() {
-    int count = candidates.next();
+    int count = list();
     if (filter == null || count == 0) {
       return count;
     }
     int kept = filter.select(test(count), leftRows);
     for (int i = 0; i < kept; i++) {
-      candidates.leftRows[i] = candidates.leftRows[leftRows[i]];
-      candidates.rightRows[i] = candidates.rightRows[leftRows[i]];
+      pairedLeft[i] = pairedLeft[leftRows[i]];
+      pairedRight[i] = pairedRight[leftRows[i]];
     }
     return kept;
   }
 
   private Batch test(int count) {
-    return tested.pair(left, candidates.leftRows, table.rows(), candidates.rightRows, count, false);
+    return tester.pair(left, pairedLeft, pairedRight, count);
   }
 
   private void markRight(int count) {
     for (int i = 0; i < count; i++) {
-      table.markMatched(candidates.rightRows[i]);
+      table.markMatched(pairedRight[i]);
     }
   }
 
@@ -111,16 +143,16 @@ final class Probe {
       markRight(count);
     }
     if (!JoinTypes.padsLeft(type)) {
-      return emit(candidates.leftRows, candidates.rightRows, count, false);
+      return emit(pairedLeft, pairedRight, count, false);
     }
     int size = 0;
     for (int row = firstRow, pair = 0; row < candidates.rowsDone() || pair < count; row++) {
-      for (; pair < count && candidates.leftRows[pair] == row; pair++) {
+      for (; pair < count && pairedLeft[pair] == row; pair++) {
         verdicts[row] = YES;
         leftRows[size] = row;
-        rightRows[size++] = candidates.rightRows[pair];
+        rightRows[size++] = pairedRight[pair];
       }
-      if (verdicts[row] == NO) {
+      if (verdicts[row] == NO && isLastTable()) {
         leftRows[size] = row;
         rightRows[size++] = -1;
       }
@@ -137,17 +169,17 @@ final class Probe {
   private Batch judgeLeft() {
     if (filter == null && mark == null) {
       for (int row = 0; row < left.size(); row++) {
-        verdicts[row] = (byte) (~candidates.ids[row] >>> 31);
+        verdicts[row] |= byKey.hasPartner(row) ? YES : NO;
       }
-      candidates.skipAll();
+      byKey.skipAll();
     } else if (mark != null) {
-      weigh(mark, candidates.next());
+      weigh(mark, list());
     } else {
       for (int i = 0, count = matches(); i < count; i++) {
-        settle(candidates.leftRows[i]);
+        settle(pairedLeft[i]);
       }
     }
-    if (!candidates.isDone()) {
+    if (!candidates.isDone() || !isLastTable()) {
       return Batch.of(0);
     }
     return type == Join.Type.MARK ? marked() : keep(type == Join.Type.SEMI ? YES : NO);
@@ -159,7 +191,7 @@ final class Probe {
     }
     Vector results = condition.evaluate(test(count));
     for (int i = 0; i < count; i++) {
-      int row = candidates.leftRows[i];
+      int row = pairedLeft[i];
       if (results.isNull(i)) {
         verdicts[row] = verdicts[row] == YES ? YES : UNKNOWN;
       } else if (results.values().getByte(i) != 0) {
@@ -170,7 +202,7 @@ final class Probe {
 
   private void settle(int row) {
     verdicts[row] = YES;
-    candidates.ids[row] = -1;
+    candidates.settle(row);
   }
 
   private Batch keep(byte wanted) {

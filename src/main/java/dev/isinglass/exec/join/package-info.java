@@ -1,4 +1,4 @@
-/// Hash and nested-loop joins.
+/// Hash and nested-loop joins, in memory or in parts.
 @NullMarked
 package dev.isinglass.exec.join;
 

@@ -18,7 +18,8 @@ public final class ExpressionCompiler {
 
   private static final Expr.Literal VARIES = new Expr.Literal(null, DataType.NULL);
 
-  private final Map<Binding, BatchBody> bodies = new ConcurrentHashMap<>();
+  private final Map<Binding, BatchBody> bodies;
+  private final Map<Expr.Call, BatchBody> given;
   private final Runnable checkCancelled;
 
   /// For expressions that nobody cancels.
@@ -28,7 +29,14 @@ public final class ExpressionCompiler {
 
   /// Slow functions call `checkCancelled` between rows; it throws once the query is stopped.
   public ExpressionCompiler(Runnable checkCancelled) {
+    this(checkCancelled, new ConcurrentHashMap<>(), Map.of());
+  }
+
+  private ExpressionCompiler(
+      Runnable checkCancelled, Map<Binding, BatchBody> bodies, Map<Expr.Call, BatchBody> given) {
     this.checkCancelled = checkCancelled;
+    this.bodies = bodies;
+    this.given = given;
   }
 
   /// An evaluator for one worker, whose scope `memory` owns the buffers.
@@ -68,12 +76,21 @@ public final class ExpressionCompiler {
     };
   }
 
+  /// A compiler that runs the given bodies for these calls of plugins. The map may still grow.
+  public ExpressionCompiler withBodies(Map<Expr.Call, BatchBody> given) {
+    return new ExpressionCompiler(checkCancelled, bodies, given);
+  }
+
   Runnable cancellationCheck() {
     return checkCancelled;
   }
 
   /// One body for all calls of a function with the same constants, so they are prepared once.
   BatchBody bind(Expr.Call call) {
+    BatchBody body = given.get(call);
+    if (body != null) {
+      return body;
+    }
     List<Expr.Literal> constants =
         call.args().stream()
             .map(arg -> arg instanceof Expr.Literal literal ? literal : VARIES)

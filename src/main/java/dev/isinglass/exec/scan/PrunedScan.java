@@ -54,6 +54,10 @@ record PrunedScan(
     for (DynamicFilter.Use use : scan.dynamicFilters()) {
       if (use.filter() instanceof JoinKeys join) {
         join.summary().ifPresent(keys -> limits.addAll(keyRange(use.value(), keys)));
+      } else if (use.filter() instanceof DynamicFilter.JoinBounds join) {
+        if (join.isPublished()) {
+          limits.add(use.value());
+        }
       } else if (Intervals.isOrdered(use.value().type())) {
         cutoffs.add(use);
       }
@@ -146,8 +150,9 @@ record PrunedScan(
                     subject,
                     part ->
                         part instanceof Expr.Call call
-                            && Exprs.isPluginCall(call)
-                            && PluginFunction.of(call).equals(function)))
+                            && (Exprs.isPluginCall(call)
+                                ? PluginFunction.of(call).equals(function)
+                                : call.function() instanceof DynamicFilter.JoinBounds)))
         .map(subject -> SqlText.of(subject, names))
         .collect(Collectors.joining("; "));
   }

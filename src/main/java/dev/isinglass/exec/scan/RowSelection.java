@@ -111,6 +111,7 @@ final class RowSelection {
           use.value() instanceof Expr.Column(int index, DataType type) && CutoffSieve.handles(type)
               ? Optional.of(new CutoffSieve(cutoff, index))
               : Optional.empty();
+      case DynamicFilter.JoinBounds _ -> Optional.empty();
       // The key is computed for rows that the filter drops too, so it must be unable to fail.
       case DynamicFilter.JoinKeys join ->
           join.summary()

@@ -11,8 +11,10 @@ import dev.isinglass.plan.physical.Aggregate;
 import dev.isinglass.plan.physical.AggregateCall;
 import dev.isinglass.plan.physical.FallibleKey;
 import dev.isinglass.plan.physical.Filter;
+import dev.isinglass.plan.physical.Indexing;
 import dev.isinglass.plan.physical.Join;
 import dev.isinglass.plan.physical.Limit;
+import dev.isinglass.plan.physical.Nearest;
 import dev.isinglass.plan.physical.Ordering;
 import dev.isinglass.plan.physical.PlanNode;
 import dev.isinglass.plan.physical.Recurse;
@@ -60,12 +62,14 @@ import java.util.Objects;
 public final class Lowering {
   private final Workspace workspace;
   private final boolean pruning;
+  private final boolean indexes;
   private final Estimator estimator;
 
   /// For each store, the scan of all its columns.
   private final Map<LogicalStore, Lowered> stores = new HashMap<>();
 
-  private Lowering(Workspace workspace, Estimator estimator, boolean pruning) {
+  private Lowering(Workspace workspace, Estimator estimator, boolean pruning, boolean hooks) {
+    this.indexes = pruning && hooks;
     this.estimator = estimator;
     this.workspace = workspace;
     this.pruning = pruning;
@@ -75,9 +79,10 @@ public final class Lowering {
   ///
   /// @param names for the outputs of `plan`
   /// @param pruning whether scans may skip what their conditions rule out
+  /// @param hooks whether, with pruning, joins may skip such pairs too
   public static PlanNode apply(
-      LogicalNode plan, List<String> names, Estimator estimator, boolean pruning) {
-    return new Lowering(plan.workspace(), estimator, pruning)
+      LogicalNode plan, List<String> names, Estimator estimator, boolean pruning, boolean hooks) {
+    return new Lowering(plan.workspace(), estimator, pruning, hooks)
         .lower(plan)
         .project(plan.outputs(), names);
   }
@@ -158,7 +163,9 @@ public final class Lowering {
             split.keys().stream().map(Predicates.Equality::right).toList(),
             split.canFail());
     boolean mirrored =
-        join.kind() != JoinKind.MARK && estimator.rows(join.left()) < estimator.rows(partners);
+        join.kind() != JoinKind.MARK
+            && join.ranking() == null
+            && estimator.rows(join.left()) < estimator.rows(partners);
     Side streamed = mirrored ? right : left;
     Side stored = mirrored ? left : right;
     List<Join.Key> keys = new ArrayList<>();
@@ -177,16 +184,34 @@ public final class Lowering {
       condition = Exprs.and(List.of(partner, join.mark().test()));
       layout = Plans.concat(layout, List.of(join.mark().column()));
     }
-    Expr bound = new Positions(both).bind(condition);
+    Positions positions = new Positions(both);
     return new Lowered(
         new Join(
             type(join.kind(), mirrored),
             streamed.rows.node(),
             stored.rows.node(),
             keys,
-            bound,
-            List.of()),
+            positions.bind(condition),
+            List.of(),
+            indexes ? indexing(join, split.rest(), positions) : null),
         layout);
+  }
+
+  /// @param rest the conditions that are no keys, as they are evaluated
+  private static Indexing indexing(LogicalJoin join, List<Expr> rest, Positions positions) {
+    List<Expr> implied = join.conditions().stream().filter(Predicates::isImplied).toList();
+    LogicalJoin.Ranking ranking = join.ranking();
+    return new Indexing(
+        positions.bind(Filters.pruneBy(Plans.concat(implied, rest))),
+        ranking == null
+            ? null
+            : new Nearest(
+                positions.bind(ranking.distance()),
+                ranking.descending(),
+                ranking.nullsFirst(),
+                ranking.count(),
+                ranking.withTies()),
+        null);
   }
 
   /// An input of a join, and the positions of its keys.

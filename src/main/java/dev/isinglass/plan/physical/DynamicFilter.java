@@ -2,6 +2,11 @@ package dev.isinglass.plan.physical;
 
 import dev.isinglass.column.Vector;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Traits;
+import dev.isinglass.hooks.OwnBounds;
+import dev.isinglass.hooks.PluginBounds;
+import dev.isinglass.sdk.Interval;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +58,73 @@ public sealed interface DynamicFilter {
     /// Empty if the join had nothing useful to say.
     public Optional<Summary> summary() {
       return withdrawn ? Optional.empty() : Optional.ofNullable(summary);
+    }
+  }
+
+  /// What a join's right rows can match by the bounds of its condition. The join publishes that
+  /// after building and before it starts its left input.
+  ///
+  /// A use's value is a call of this on the join's left axes, which a scan adds to what it prunes
+  /// by. It is never evaluated for a row.
+  final class JoinBounds implements DynamicFilter, OwnBounds {
+    /// Safe for many threads.
+    public interface Test {
+      /// False only if no right row matches any left row with such values.
+      boolean mayMatch(Interval[] values, PluginBounds hooks);
+
+      boolean asksHooks();
+    }
+
+    private volatile @Nullable Test test;
+
+    public void publish(Test rightRows) {
+      test = rightRows;
+    }
+
+    public boolean isPublished() {
+      return test != null;
+    }
+
+    @Override
+    public Interval bounds(Interval[] arguments, PluginBounds hooks) {
+      Test known = test;
+      return Interval.ofBoolean(known == null || known.mayMatch(arguments, hooks), true, false);
+    }
+
+    @Override
+    public boolean asksHooks() {
+      Test known = test;
+      return known != null && known.asksHooks();
+    }
+
+    @Override
+    public String key() {
+      return sqlName();
+    }
+
+    @Override
+    public String sqlName() {
+      return "may_match";
+    }
+
+    @Override
+    public boolean isVolatile() {
+      return false;
+    }
+
+    @Override
+    public boolean canFail(Expr.Call call) {
+      return false;
+    }
+
+    @Override
+    public int cost(Expr.Call call) {
+      return Traits.COSTLY;
+    }
+
+    @Override
+    public List<Expr> strictArguments(Expr.Call call) {
+      return List.of();
     }
   }
 

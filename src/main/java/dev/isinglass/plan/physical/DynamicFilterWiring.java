@@ -7,6 +7,7 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Traits;
 import dev.isinglass.expr.aggregate.GeneralAggregates;
+import dev.isinglass.hooks.pair.PairCondition;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -55,7 +56,17 @@ public final class DynamicFilterWiring {
         }
       }
     }
-    return new Join(join.type(), left, join.right(), join.keys(), join.condition(), filters);
+    Indexing indexing = join.indexing();
+    PairCondition pairs = JoinMethod.bounds(join).orElse(null);
+    if (indexing != null && pairs != null && !pairs.sources().isEmpty()) {
+      DynamicFilter.JoinBounds filter = new DynamicFilter.JoinBounds();
+      DynamicFilterWiring wiring = new DynamicFilterWiring(filter);
+      left =
+          wiring.attach(left, new Expr.Call(filter, pairs.leftValues(), DataType.BOOLEAN), false);
+      indexing = new Indexing(indexing.by(), indexing.nearest(), wiring.used ? filter : null);
+    }
+    return new Join(
+        join.type(), left, join.right(), join.keys(), join.condition(), filters, indexing);
   }
 
   private static Sort wireTopK(Sort sort) {

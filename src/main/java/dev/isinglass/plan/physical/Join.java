@@ -5,19 +5,23 @@ import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
 import dev.isinglass.expr.Expr;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// A hash join that stores its right input and streams its left; without keys, a nested loop.
+/// An index over the bounds of its condition may spare it most pairs.
 ///
 /// Two rows match when all their keys are equal and `condition` is true.
 ///
 /// @param condition over the left columns followed by the right ones; TRUE for none
+/// @param indexing null to test every pair whose keys are equal
 public record Join(
     Type type,
     PlanNode left,
     PlanNode right,
     List<Key> keys,
     Expr condition,
-    List<DynamicFilter.JoinKeys> dynamicFilters)
+    List<DynamicFilter.JoinKeys> dynamicFilters,
+    @Nullable Indexing indexing)
     implements PlanNode {
   public enum Type {
     /// These four give the left columns, then the right ones.
@@ -48,6 +52,17 @@ public record Join(
     dynamicFilters = List.copyOf(dynamicFilters);
   }
 
+  /// A join without an index.
+  public Join(
+      Type type,
+      PlanNode left,
+      PlanNode right,
+      List<Key> keys,
+      Expr condition,
+      List<DynamicFilter.JoinKeys> dynamicFilters) {
+    this(type, left, right, keys, condition, dynamicFilters, null);
+  }
+
   @Override
   public Schema schema() {
     return switch (type) {
@@ -65,6 +80,6 @@ public record Join(
 
   @Override
   public PlanNode withInputs(List<PlanNode> inputs) {
-    return new Join(type, inputs.get(0), inputs.get(1), keys, condition, dynamicFilters);
+    return new Join(type, inputs.get(0), inputs.get(1), keys, condition, dynamicFilters, indexing);
   }
 }

@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /// Refuses a plan that breaks what the operators rely on, so that a faulty rule gives an error and
@@ -48,6 +49,7 @@ public final class PlanCheck {
     Set<DynamicFilter> all = new HashSet<>(updated);
     if (node instanceof Join join) {
       all.addAll(join.dynamicFilters());
+      Optional.ofNullable(join.indexing()).map(Indexing::filter).ifPresent(all::add);
     } else if (node instanceof Sort sort && sort.cutoff() != null) {
       all.add(sort.cutoff());
     }
@@ -123,7 +125,19 @@ public final class PlanCheck {
       checkColumns(List.of(key.right()), right);
       require(left.type(key.left()).equals(right.type(key.right())), "join keys differ in type");
     }
-    checkPredicate(join.condition(), left.concat(right.fields()));
+    Schema both = left.concat(right.fields());
+    checkPredicate(join.condition(), both);
+    Indexing indexing = join.indexing();
+    if (indexing != null) {
+      checkPredicate(indexing.by(), both);
+      Nearest nearest = indexing.nearest();
+      if (nearest != null) {
+        checkExpr(nearest.distance(), both);
+        require(
+            join.type() == Join.Type.INNER || join.type() == Join.Type.LEFT,
+            "a nearest search would change which right rows have a match");
+      }
+    }
   }
 
   private static void checkWindow(Window window) {

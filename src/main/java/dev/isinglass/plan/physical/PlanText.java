@@ -75,7 +75,7 @@ public final class PlanText {
   private static String use(DynamicFilter.Use use, Schema schema) {
     return sql(use.value(), schema)
         + switch (use.filter()) {
-          case DynamicFilter.JoinKeys _ -> " from join";
+          case DynamicFilter.JoinKeys _, DynamicFilter.JoinBounds _ -> " from join";
           case DynamicFilter.Cutoff _ -> " from top-k";
         };
   }
@@ -122,9 +122,14 @@ public final class PlanText {
     };
   }
 
+  /// The columns that a join's condition reads, each under a name of its own.
+  static Schema columnsOf(Join join) {
+    return distinct(join.left().schema().concat(join.right().schema().fields()));
+  }
+
   private static String join(Join join) {
     int width = join.left().schema().size();
-    Schema both = distinct(join.left().schema().concat(join.right().schema().fields()));
+    Schema both = columnsOf(join);
     String keys =
         list(
             join.keys(),
@@ -132,10 +137,13 @@ public final class PlanText {
                 both.name(key.left())
                     + (key.nullsEqual() ? " IS NOT DISTINCT FROM " : " = ")
                     + both.name(width + key.right()));
-    return (keys.isEmpty() ? "NestedLoopJoin " : "HashJoin ")
+    String withoutKeys = JoinMethod.bounds(join).isPresent() ? "IndexJoin " : "NestedLoopJoin ";
+    Nearest nearest = join.indexing() == null ? null : join.indexing().nearest();
+    return (keys.isEmpty() ? withoutKeys : "HashJoin ")
         + lower(join.type())
         + clause(" on ", keys)
-        + condition(" where ", join.condition(), both);
+        + condition(" where ", join.condition(), both)
+        + (nearest == null ? "" : "; " + JoinMethod.text(nearest, both));
   }
 
   private static String order(List<SortKey> keys, Schema input) {

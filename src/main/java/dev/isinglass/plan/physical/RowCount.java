@@ -103,8 +103,9 @@ public record RowCount(Certainty certainty, long rows) {
         if (left.equals(UNKNOWN) || right.equals(UNKNOWN)) {
           yield UNKNOWN;
         }
+        // A condition with bounds is taken to find a partner or so for each row, as a key does.
         yield estimated(
-            join.keys().isEmpty()
+            join.keys().isEmpty() && JoinMethod.bounds(join).isEmpty()
                 ? (double) left.rows * right.rows
                 : (double) Math.max(left.rows, right.rows));
       }

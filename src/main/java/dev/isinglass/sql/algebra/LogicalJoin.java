@@ -14,9 +14,15 @@ public final class LogicalJoin extends LogicalNode {
   /// a comparison makes it ANY.
   public record Marker(Variable column, Expr test) {}
 
+  /// Says that only each left row's first `count` matches by a distance are wanted above the join.
+  /// It is set when the plan is otherwise finished, since moving a filter past it would be wrong.
+  public record Ranking(
+      Expr distance, boolean descending, boolean nullsFirst, int count, boolean withTies) {}
+
   private final JoinKind kind;
   private final List<Expr> conditions;
   private final @Nullable Marker mark;
+  private final @Nullable Ranking ranking;
 
   public LogicalJoin(JoinKind kind, RelNode left, RelNode right, List<Expr> conditions) {
     this(kind, left, right, conditions, null);
@@ -28,7 +34,18 @@ public final class LogicalJoin extends LogicalNode {
   /// @param mark present for [JoinKind#MARK] alone
   public LogicalJoin(
       JoinKind kind, RelNode left, RelNode right, List<Expr> conditions, @Nullable Marker mark) {
+    this(kind, left, right, conditions, mark, null);
+  }
+
+  private LogicalJoin(
+      JoinKind kind,
+      RelNode left,
+      RelNode right,
+      List<Expr> conditions,
+      @Nullable Marker mark,
+      @Nullable Ranking ranking) {
     super(List.of(left, right));
+    this.ranking = ranking;
     this.kind = kind;
     this.conditions = conditions;
     this.mark = mark;
@@ -55,7 +72,15 @@ public final class LogicalJoin extends LogicalNode {
   }
 
   public LogicalJoin with(RelNode left, RelNode right, List<Expr> conditions) {
-    return new LogicalJoin(kind, left, right, conditions, mark);
+    return new LogicalJoin(kind, left, right, conditions, mark, ranking);
+  }
+
+  public @Nullable Ranking ranking() {
+    return ranking;
+  }
+
+  public LogicalJoin ranked(Ranking wanted) {
+    return new LogicalJoin(kind, left(), right(), conditions, mark, wanted);
   }
 
   /// Whether all that matters is if the right has a row. If it has none, the left must not be run.

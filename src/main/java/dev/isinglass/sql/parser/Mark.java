@@ -48,6 +48,8 @@ public sealed interface Mark {
     /// Parsed as LEFT JOIN, like the next.
     SEMI_JOIN,
     ANTI_JOIN,
+    /// Parsed as the inner or LEFT JOIN that it is otherwise.
+    ASOF_JOIN,
     /// Parsed as ROWS.
     GROUPS
   }

@@ -233,7 +233,11 @@ final class TokenRewriter {
       }
       case "ISNULL" -> out.add(word, "IS", "NULL");
       case "NOTNULL" -> out.add(word, "IS", "NOT", "NULL");
-      case "ASOF", "POSITIONAL" -> {
+      case "ASOF" -> {
+        return next.isAny("JOIN", "LEFT", "INNER", "RIGHT", "FULL", "CROSS", "SEMI", "ANTI")
+            && asOfJoin(word);
+      }
+      case "POSITIONAL" -> {
         // Left alone, the word would pass for an alias, and the join for an ordinary one.
         if (next.isAny("JOIN", "LEFT", "INNER")) {
           throw unsupported(word, word.key() + " JOIN");
@@ -255,6 +259,20 @@ final class TokenRewriter {
     nesting.open(in.peek(-1));
     bracket().suffix = new String[] {","};
     out.add(in.peek(-1), "(");
+    return true;
+  }
+
+  private boolean asOfJoin(Lexeme word) {
+    if (in.skip("LEFT", "OUTER") || in.skip("LEFT")) {
+      out.add(word, "LEFT");
+    } else {
+      in.skip("INNER");
+    }
+    if (!in.next().is("JOIN") || out.after("RIGHT", "FULL", "CROSS", "NATURAL")) {
+      throw unsupported(word, "An ASOF JOIN that is not inner or LEFT");
+    }
+    out.respelt(in.take(), Respelt.ASOF_JOIN, "JOIN");
+    bracket().clause = "FROM";
     return true;
   }
 

@@ -127,7 +127,7 @@ public final class Evaluation {
   }
 
   /// The expression over variables, in which only sub-queries are still columns of the block.
-  private Expr outline(Expr expr) {
+  public Expr outline(Expr expr) {
     if (expr instanceof Expr.Literal) {
       return expr;
     }

@@ -83,7 +83,7 @@ final class JoinBinder {
 
   private static JoinRelType type(Environment environment, SqlJoin join) {
     Mark.Respelt respelt = environment.sql().respelt(join.getJoinTypeNode());
-    if (respelt != null) {
+    if (respelt != null && respelt != Mark.Respelt.ASOF_JOIN) {
       return respelt == Mark.Respelt.SEMI_JOIN ? JoinRelType.SEMI : JoinRelType.ANTI;
     }
     return switch (join.getJoinType()) {
@@ -92,6 +92,10 @@ final class JoinBinder {
       case FULL -> JoinRelType.FULL;
       default -> JoinRelType.INNER;
     };
+  }
+
+  private boolean isAsOf() {
+    return environment.sql().respelt(join.getJoinTypeNode()) == Mark.Respelt.ASOF_JOIN;
   }
 
   private boolean isComma() {
@@ -123,6 +127,7 @@ final class JoinBinder {
   /// Whether UNNEST can extend the left rows itself, with no join.
   private boolean joinsEveryElement() {
     return !join.isNatural()
+        && !isAsOf()
         && join.getConditionType() != JoinConditionType.USING
         && (type == JoinRelType.INNER
             || (type == JoinRelType.LEFT
@@ -149,7 +154,9 @@ final class JoinBinder {
     if (join.isNatural() || join.getConditionType() == JoinConditionType.USING) {
       SharedColumns shared =
           new SharedColumns(environment, join, both, left.scope().entries().size());
-      condition = environment.at(join, shared::condition);
+      condition =
+          environment.at(
+              join, () -> isAsOf() ? AsOfBinder.using(shared.condition()) : shared.condition());
       scope = shared.merged(type);
     } else {
       condition = block.bindCondition(join.getCondition());
@@ -159,7 +166,7 @@ final class JoinBinder {
         environment.at(
             Objects.requireNonNullElse(join.getCondition(), join),
             () ->
-                lateral
+                lateral || isAsOf()
                     ? lateral(block, left.rows(), right.rows(), on)
                     : join(block, left.rows(), right.rows(), on));
     return type.projectsRight()
@@ -195,11 +202,17 @@ final class JoinBinder {
       throw environment.invalid(
           join.getRight(), "Only an inner or LEFT JOIN can read the rows to its left");
     }
-    return new LogicalJoin(
-        JoinKind.valueOf(type.name()),
-        left.node(),
-        filter(block, right.node(), right.columns(), condition),
-        List.of());
+    LogicalNode matches = filter(block, right.node(), right.columns(), condition);
+    if (isAsOf()) {
+      SqlNode place = Objects.requireNonNullElse(join.getCondition(), join);
+      Expr terms =
+          new Evaluation(block, block.row, block::input, _ -> new PlanBuilder(right.node()))
+              .outline(condition);
+      matches =
+          AsOfBinder.of(environment, place, terms, left.columns(), right.columns())
+              .nearestOf(matches);
+    }
+    return new LogicalJoin(JoinKind.valueOf(type.name()), left.node(), matches, List.of());
   }
 
   private static LogicalNode filter(

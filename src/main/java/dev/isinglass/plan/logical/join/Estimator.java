@@ -43,6 +43,10 @@ public final class Estimator {
   private static final double EQUALITY_SHARE = 0.1;
   private static final double BLIND_SHARE = 0.3;
   private static final double HAVING_SHARE = 0.1;
+
+  /// A distance or a window is taken to find this many partners for each row of the larger side.
+  private static final double BAND_PARTNERS = 2;
+
   private static final double LIST_LENGTH = 5;
   private static final double ROUNDS = 10;
   private static final double MOST_ROWS = 1e100;
@@ -87,7 +91,14 @@ public final class Estimator {
   }
 
   /// The rows of an inner join. [#rows] must have seen the relations whose columns it reads.
-  double joinRows(double left, double right, List<Predicates.Equality> keys, List<Expr> others) {
+  ///
+  /// @param banded whether the conditions [confine][Bands#confine] each row's partners
+  double joinRows(
+      double left,
+      double right,
+      List<Predicates.Equality> keys,
+      List<Expr> others,
+      boolean banded) {
     // The parts of a composite key are not independent: two tables share no more combinations than
     // the smaller has rows.
     Map<Set<LogicalNode>, Double> combinations = new HashMap<>();
@@ -102,7 +113,7 @@ public final class Estimator {
     for (double count : combinations.values()) {
       rows /= count;
     }
-    return bounded(rows);
+    return bounded(banded ? Math.min(rows, BAND_PARTNERS * Math.max(left, right)) : rows);
   }
 
   /// The share of its left rows that a SEMI or ANTI join keeps.
@@ -164,7 +175,8 @@ public final class Estimator {
         join.conditions().stream()
             .filter(term -> Predicates.equality(term, left, right).isEmpty())
             .toList();
-    return joinRows(rows(join.left()), rows(join.right()), keys(join), others);
+    return joinRows(
+        rows(join.left()), rows(join.right()), keys(join), others, Bands.confine(others, left));
   }
 
   private static List<Predicates.Equality> keys(LogicalJoin join) {

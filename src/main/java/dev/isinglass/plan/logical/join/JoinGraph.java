@@ -133,7 +133,8 @@ final class JoinGraph {
     }
     conditions.addAll(extra);
     residual.addAll(extra);
-    double rows = estimator.joinRows(first.rows, second.rows, keys, residual);
+    boolean banded = !residual.isEmpty() && Bands.confine(residual, Plans.gives(first.relation));
+    double rows = estimator.joinRows(first.rows, second.rows, keys, residual, banded);
     double work =
         STORE_COST * Math.min(first.rows, second.rows) + Math.max(first.rows, second.rows) + rows;
     LogicalNode relation =

@@ -16,6 +16,7 @@ import dev.isinglass.sql.algebra.tools.Predicates;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
@@ -23,7 +24,8 @@ import java.util.List;
 /// Orders each region of inner joins, and moves semi and anti joins to where they do most good.
 ///
 /// Conditions that can fail are applied last, in their own order, unless one of them is the only
-/// equality between two parts: that join needs it as its key.
+/// equality between two parts: that join needs it as its key. Likewise one that has bounds, as a
+/// plugin's distance does, goes to the join whose index it can drive.
 public final class JoinOrder implements LogicalProgram {
   /// A semi join that keeps less than this is worth applying before the inner joins.
   private static final double SELECTIVE_SHARE = 0.5;
@@ -147,21 +149,31 @@ public final class JoinOrder implements LogicalProgram {
         continue;
       }
       earlier.add(condition);
-      if (isKey(condition, graph, parts)) {
-        Part end = partsRead(condition, graph, parts).getLast();
+      List<Part> read = partsRead(condition, graph, parts);
+      if (read.size() == 1 && drivesTopJoin(condition, read.getFirst())) {
+        Part part = read.getFirst();
+        if (reach(condition, earlier, graph, parts).equals(part.leaves())) {
+          LogicalNode relation = filtered(part.relation(), takeDue(waiting, part.leaves(), graph));
+          parts.set(
+              parts.indexOf(part), new Part(part.leaves(), relation, part.rows(), part.cost()));
+        }
+      } else if (read.size() > 1) {
+        // The values of several scalar sub-queries meet each other first, and then the table.
+        Part end =
+            JoinGraph.isEquality(condition)
+                ? read.getLast()
+                : Collections.max(read.reversed(), Comparator.comparingDouble(Part::rows));
+        if (!JoinGraph.isEquality(condition)
+            && !Bands.hasBounds(condition, Plans.gives(end.relation()))) {
+          continue;
+        }
         BitSet joined = reach(condition, earlier, graph, parts);
         List<Part> others =
             parts.stream()
                 .filter(
                     part -> part.leaves().intersects(joined) && !part.leaves().equals(end.leaves()))
                 .toList();
-        List<Expr> due =
-            waiting.stream()
-                .filter(
-                    term ->
-                        !Exprs.isVolatile(term) && JoinGraph.covers(joined, graph.leavesOf(term)))
-                .toList();
-        waiting.removeAll(due);
+        List<Expr> due = takeDue(waiting, joined, graph);
         parts.removeIf(part -> part.leaves().intersects(joined));
         parts.add(inWrittenOrder(graph.join(search.product(others), end, due), conditions));
       }
@@ -193,8 +205,22 @@ public final class JoinOrder implements LogicalProgram {
         part.leaves(), join.with(join.left(), join.right(), conditions), part.rows(), part.cost());
   }
 
-  private static boolean isKey(Expr condition, JoinGraph graph, List<Part> parts) {
-    return JoinGraph.isEquality(condition) && partsRead(condition, graph, parts).size() > 1;
+  /// Removes and returns the waiting conditions that read no other leaves.
+  private static List<Expr> takeDue(List<Expr> waiting, BitSet leaves, JoinGraph graph) {
+    List<Expr> due =
+        waiting.stream()
+            .filter(
+                term -> !Exprs.isVolatile(term) && JoinGraph.covers(leaves, graph.leavesOf(term)))
+            .toList();
+    waiting.removeAll(due);
+    return due;
+  }
+
+  private static boolean drivesTopJoin(Expr condition, Part part) {
+    return part.leaves().cardinality() > 1
+        && !JoinGraph.isEquality(condition)
+        && part.relation() instanceof LogicalJoin join
+        && Bands.hasBounds(condition, Plans.gives(join.left()));
   }
 
   private static List<Part> partsRead(Expr condition, JoinGraph graph, List<Part> parts) {

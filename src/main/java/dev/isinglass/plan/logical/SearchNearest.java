@@ -1,0 +1,163 @@
+package dev.isinglass.plan.logical;
+
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.hooks.pair.Axis;
+import dev.isinglass.plan.physical.Nearest;
+import dev.isinglass.plan.rule.PlannerRule;
+import dev.isinglass.sql.algebra.Analytic;
+import dev.isinglass.sql.algebra.JoinKind;
+import dev.isinglass.sql.algebra.LogicalFilter;
+import dev.isinglass.sql.algebra.LogicalJoin;
+import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.LogicalProject;
+import dev.isinglass.sql.algebra.LogicalTrim;
+import dev.isinglass.sql.algebra.LogicalWindow;
+import dev.isinglass.sql.algebra.OrderKey;
+import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.tools.Predicates;
+import java.util.BitSet;
+import java.util.List;
+import org.apache.calcite.plan.RelOptRuleCall;
+
+/// Tells a join that only each row's first matches will be kept.
+///
+/// ```sql
+/// FROM a, b QUALIFY row_number() OVER (PARTITION BY a.id ORDER BY distance(a.x, b.x)) <= 3
+/// -- becomes
+/// FROM a, b /* for each row of a, the first 3 of b by distance(a.x, b.x) */
+/// QUALIFY row_number() OVER (PARTITION BY a.id ORDER BY distance(a.x, b.x)) <= 3
+/// ```
+///
+/// A `LATERAL` sub-query with a `LIMIT`, and an `ASOF JOIN`, have this form once decorrelated. The
+/// window stays: the first rows of a partition are among the first of each of its left rows, so the
+/// keys need not be unique, and the join may give more than it is asked for.
+public final class SearchNearest extends PlannerRule {
+  public SearchNearest() {
+    super(node(LogicalFilter.class));
+  }
+
+  @Override
+  public void onMatch(RelOptRuleCall call) {
+    LogicalFilter filter = call.rel(0);
+    if (!(below(filter) instanceof LogicalWindow window)
+        || !(below(window) instanceof LogicalJoin join)
+        || join.ranking() != null
+        || (join.kind() != JoinKind.INNER && join.kind() != JoinKind.LEFT)
+        || window.partition().isEmpty()
+        || window.order().isEmpty()
+        || !window.calls().stream().allMatch(each -> isRank(each) || isRowNumber(each))) {
+      return;
+    }
+    long count = Long.MAX_VALUE;
+    for (Expr condition : filter.conditions()) {
+      count = Math.min(count, lastKept(inline(condition, filter), window.defines()));
+    }
+    OrderKey first = window.order().getFirst();
+    Expr distance = inline(first.column(), window);
+    List<Expr> partition = window.partition().stream().map(key -> inline(key, window)).toList();
+    boolean swapped = join.kind() == JoinKind.INNER && !decides(join.left(), partition);
+    LogicalNode left = swapped ? join.right() : join.left();
+    LogicalNode right = swapped ? join.left() : join.right();
+    if (count < 1
+        || count > Nearest.LARGEST_COUNT
+        || !decides(left, partition)
+        || Exprs.isVolatile(distance)
+        || Exprs.isVolatile(Exprs.and(join.conditions()))
+        || !Axis.isNarrow(distance.type())
+        || !dependsOnPair(distance, join.conditions(), Plans.gives(left), Plans.gives(right))) {
+      return;
+    }
+    boolean withTies =
+        window.order().size() > 1 || window.calls().stream().anyMatch(SearchNearest::isRank);
+    LogicalJoin ranked =
+        join.with(left, right, join.conditions())
+            .ranked(
+                new LogicalJoin.Ranking(
+                    distance, first.descending(), first.nullsFirst(), (int) count, withTies));
+    call.transformTo(replaceJoin(filter, ranked));
+  }
+
+  /// A join by keys alone, ordered by one side alone, is left as it is: the side with the order
+  /// would have to be stored, however large, and could no longer be pruned by the other's keys.
+  private static boolean dependsOnPair(
+      Expr distance, List<Expr> conditions, BitSet left, BitSet right) {
+    return Plans.touches(distance, right)
+        && (Plans.touches(distance, left)
+            || conditions.stream()
+                .anyMatch(
+                    term ->
+                        Plans.touches(term, left)
+                            && Plans.touches(term, right)
+                            && Predicates.equality(term, left, right).isEmpty()));
+  }
+
+  private static boolean decides(LogicalNode side, List<Expr> partition) {
+    BitSet columns = Plans.gives(side);
+    return partition.stream().allMatch(key -> Plans.within(key, columns) && !Exprs.isVolatile(key));
+  }
+
+  /// The greatest number in one of the columns that the condition lets pass.
+  private static long lastKept(Expr condition, List<Variable> numbers) {
+    if (!(condition instanceof Expr.Call call) || call.args().size() < 2) {
+      return Long.MAX_VALUE;
+    }
+    boolean numberFirst = numbers.contains(call.args().getFirst());
+    List<Expr> args = numberFirst ? call.args() : call.args().reversed();
+    if (!numbers.contains(args.getFirst())
+        || (!numberFirst && args.size() > 2)
+        || !args.stream().skip(1).allMatch(arg -> arg instanceof Expr.Literal(Long _, _))) {
+      return Long.MAX_VALUE;
+    }
+    long greatest =
+        args.stream()
+            .skip(1)
+            .mapToLong(arg -> arg instanceof Expr.Literal(Long value, _) ? value : 0)
+            .max()
+            .orElseThrow();
+    return switch (call.function()) {
+      case Builtin.EQUAL, Builtin.IN, Builtin.BETWEEN -> greatest;
+      case Builtin.LESS_OR_EQUAL -> numberFirst ? greatest : Long.MAX_VALUE;
+      case Builtin.GREATER_OR_EQUAL -> numberFirst ? Long.MAX_VALUE : greatest;
+      case Builtin.LESS -> numberFirst ? Math.max(greatest, 1) - 1 : Long.MAX_VALUE;
+      case Builtin.GREATER -> numberFirst ? Long.MAX_VALUE : Math.max(greatest, 1) - 1;
+      default -> Long.MAX_VALUE;
+    };
+  }
+
+  private static boolean isRank(Analytic call) {
+    return call.function() instanceof Analytic.Positional(var function, _)
+        && function == Analytic.Position.RANK;
+  }
+
+  private static boolean isRowNumber(Analytic call) {
+    return call.function() instanceof Analytic.Positional(var function, _)
+        && function == Analytic.Position.ROW_NUMBER;
+  }
+
+  private static boolean keepsRows(LogicalNode node) {
+    return node instanceof LogicalProject || node instanceof LogicalTrim;
+  }
+
+  /// The first node under this one that does more than choose and compute columns.
+  private static LogicalNode below(LogicalNode node) {
+    return keepsRows(node.input()) ? below(node.input()) : node.input();
+  }
+
+  /// An expression over the node's input, written over the columns of [#below].
+  private static Expr inline(Expr expr, LogicalNode node) {
+    LogicalNode input = node.input();
+    if (!keepsRows(input)) {
+      return expr;
+    }
+    return inline(
+        input instanceof LogicalProject project ? Plans.substitute(expr, project.values()) : expr,
+        input);
+  }
+
+  private static LogicalNode replaceJoin(LogicalNode node, LogicalJoin join) {
+    return node instanceof LogicalJoin ? join : node.mapInputs(input -> replaceJoin(input, join));
+  }
+}
