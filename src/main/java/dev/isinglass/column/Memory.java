@@ -17,6 +17,7 @@ public final class Memory implements AutoCloseable {
   private final MemoryPool pool;
   private final @Nullable Memory parent;
   private final Memory root;
+  private final @Nullable BlockSource source;
   private final Set<Memory> children = new HashSet<>();
   private final List<Buffer> buffers = new ArrayList<>();
   private final List<Runnable> cleanups = new ArrayList<>();
@@ -32,18 +33,24 @@ public final class Memory implements AutoCloseable {
   private volatile boolean closed;
 
   Memory(MemoryPool pool) {
-    this(pool, null);
+    this(pool, null, null);
   }
 
-  private Memory(MemoryPool pool, @Nullable Memory parent) {
+  private Memory(MemoryPool pool, @Nullable Memory parent, @Nullable BlockSource source) {
     this.pool = pool;
     this.parent = parent;
+    this.source = source;
     this.root = parent == null ? this : parent.root;
   }
 
-  public synchronized Memory child() {
+  public Memory child() {
+    return child(source);
+  }
+
+  /// A child whose buffers, and those of its own children, come from `blocks` where that has any.
+  public synchronized Memory child(@Nullable BlockSource blocks) {
     checkOpen();
-    Memory child = new Memory(pool, this);
+    Memory child = new Memory(pool, this, blocks);
     children.add(child);
     return child;
   }
@@ -153,9 +160,27 @@ public final class Memory implements AutoCloseable {
 
   long takeBlock(long size) {
     checkOpen();
-    long address = pool.takeBlock(size);
+    long address = source == null ? pool.takeBlock(size) : takeFrom(source, size);
     count(size);
     return address;
+  }
+
+  private long takeFrom(BlockSource blocks, long size) {
+    pool.reserve(size);
+    long address = blocks.take(size);
+    if (address != 0) {
+      return address;
+    }
+    pool.release(size);
+    return pool.takeBlock(size);
+  }
+
+  private void free(long address, long size) {
+    if (source != null && source.giveBack(address)) {
+      pool.release(size);
+    } else {
+      pool.returnBlock(address, size);
+    }
   }
 
   /// Keeps every block that this query frees from now on out of other queries' hands until `safe`
@@ -166,9 +191,9 @@ public final class Memory implements AutoCloseable {
 
   void returnBlock(long address, long size) {
     if (root.reusable.isDone()) {
-      pool.returnBlock(address, size);
+      free(address, size);
     } else {
-      var _ = root.reusable.thenRun(() -> pool.returnBlock(address, size));
+      var _ = root.reusable.thenRun(() -> free(address, size));
     }
     count(-size);
   }

@@ -1,5 +1,6 @@
 package dev.isinglass.exec;
 
+import dev.isinglass.column.Memory;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import java.util.List;
@@ -22,17 +23,20 @@ public record Collected(RowBuffer rows, boolean complete) {
   /// @param extraPerRow the bytes for each row that the operator will need besides the rows
   public static Collected from(
       Exchange input, List<DataType> types, long extraPerRow, QueryContext context) {
-    return from(input, types, extraPerRow, _ -> true, context);
+    return from(input, types, extraPerRow, _ -> true, context.memory(), context);
   }
 
   /// Also stops when `goOn` refuses the rows so far.
+  ///
+  /// @param home the scope that is to hold the rows
   public static Collected from(
       Exchange input,
       List<DataType> types,
       long extraPerRow,
       Predicate<RowBuffer> goOn,
+      Memory home,
       QueryContext context) {
-    RowBuffer rows = new RowBuffer(types, true, context.memory());
+    RowBuffer rows = new RowBuffer(types, true, home);
     long expected = input.expectedRows();
     if (expected > 0
         && expected <= MOST_ROWS

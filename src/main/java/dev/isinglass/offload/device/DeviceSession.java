@@ -71,7 +71,7 @@ public interface DeviceSession extends AutoCloseable {
   /// outside `source`, gives zero bytes. Pass a slice of a permutation to gather a range of it.
   ///
   /// On `cpu`, a batch runs on the calling thread and allocates nothing. On `metal` every call is a
-  /// round trip to the GPU, so gather a whole column at once.
+  /// round trip to the GPU, so gather many batches at once.
   ///
   /// @param width the bytes of one value: 1, 2, 4, 8 or 16
   void gather(int width, MemorySegment source, MemorySegment rows, int count, MemorySegment target)

@@ -134,12 +134,14 @@ final class NativeSession implements DeviceSession {
     }
     int probeRows = probe.keys().rows();
     int buildRows = build.keys().rows();
+    MemorySegment state = allocate(Bridge.matchStateBytes(probeRows, buildRows));
     try (var _ = enter(Math.max(probeRows, buildRows))) {
-      long[] probeSide = describe(probe);
-      long[] buildSide = describe(build);
-      MemorySegment state = allocate(Bridge.matchStateBytes(probeRows, buildRows));
-      long count = Bridge.match(session, checkpoint, probeSide, buildSide, state.address());
+      long count =
+          Bridge.match(session, checkpoint, describe(probe), describe(build), state.address());
       return new CountedMatches(state, probeRows, buildRows, count);
+    } catch (DeviceException | RuntimeException failure) {
+      release(state);
+      throw failure;
     }
   }
 

@@ -98,11 +98,17 @@ final class DeviceJoin extends DeviceAlgorithm {
             MemorySegment leftRows = work.output(4 * matches.count());
             MemorySegment rightRows = work.output(4 * matches.count());
             matches.write(leftRows, rightRows);
+            int count = (int) matches.count();
+            Picks lefts = new Picks(leftRows, count, build.keepUnmatched());
+            Picks rights = new Picks(rightRows, count, probe.keepUnmatched());
             return new DeviceResult(
-                (int) matches.count(),
+                count,
                 node.schema().size(),
                 work,
-                memory -> pairs(left, leftRows, right, rightRows, memory));
+                memory ->
+                    pairs(
+                        new GatheredBatch(left, lefts, work, memory),
+                        new GatheredBatch(right, rights, work, memory)));
           }
         });
   }
@@ -120,15 +126,16 @@ final class DeviceJoin extends DeviceAlgorithm {
     return new MatchSide(own, work.validity(present), keepUnmatched);
   }
 
-  private DeviceResult.Exporter pairs(
-      Batch left, MemorySegment leftRows, Batch right, MemorySegment rightRows, Memory memory) {
-    PairBatch batch = new PairBatch(node.left().schema().types(), memory);
-    int[] lefts = new int[Batch.CAPACITY];
-    int[] rights = new int[Batch.CAPACITY];
+  private DeviceResult.Exporter pairs(GatheredBatch left, GatheredBatch right) {
+    int leftWidth = node.left().schema().size();
+    Vector[] columns = new Vector[node.schema().size()];
     return (from, count) -> {
-      MemorySegment.copy(leftRows, ValueLayout.JAVA_INT, 4L * from, lefts, 0, count);
-      MemorySegment.copy(rightRows, ValueLayout.JAVA_INT, 4L * from, rights, 0, count);
-      return batch.pair(left, lefts, right, rights, count, node.type() != Join.Type.INNER);
+      Batch lefts = left.of(from, count);
+      Batch rights = right.of(from, count);
+      Arrays.setAll(
+          columns,
+          index -> index < leftWidth ? lefts.column(index) : rights.column(index - leftWidth));
+      return Batch.of(count, columns);
     };
   }
 }

@@ -1,5 +1,6 @@
 package dev.isinglass.offload.operator;
 
+import dev.isinglass.column.Memory;
 import dev.isinglass.column.DataType;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
@@ -66,10 +67,25 @@ public final class DeviceOperator implements Operator {
 
   @Override
   public Source open() {
+    try (SharedBuffers planned = openDevice()) {
+      return open(planned);
+    } catch (DeviceException failure) {
+      return inEngine(
+          OffloadDecision.Outcome.FALLBACK, "the device failed: " + failure.getMessage());
+    }
+  }
+
+  private SharedBuffers openDevice() throws DeviceException {
+    return new SharedBuffers(placement.device(), context.cancellation()::check);
+  }
+
+  private Source open(SharedBuffers planned) throws DeviceException {
+    Memory home =
+        planned.limits().readsEngineMemory() ? context.memory() : context.memory().child(planned);
     // The last input first, as the engine's join reads them.
     for (int index = inputs.size() - 1; index >= 0; index--) {
       long start = System.nanoTime();
-      Optional<String> refusal = collect(index);
+      Optional<String> refusal = collect(index, home);
       placement.charge(Placement.Stage.INPUT, start);
       if (refusal.isPresent()) {
         return inEngine(OffloadDecision.Outcome.HANDBACK, refusal.get());
@@ -80,13 +96,11 @@ public final class DeviceOperator implements Operator {
     if (!verdict.take()) {
       return inEngine(OffloadDecision.Outcome.HANDBACK, verdict.reason());
     }
-    try {
-      Source result = onDevice();
+    boolean moved = !placement.device().equals(planned.device());
+    try (SharedBuffers buffers = moved ? openDevice() : planned.retain()) {
+      Source result = onDevice(buffers);
       placement.record(OffloadDecision.Outcome.TAKEN, verdict.reason());
       return result;
-    } catch (DeviceException failure) {
-      return inEngine(
-          OffloadDecision.Outcome.FALLBACK, "the device failed: " + failure.getMessage());
     } catch (IsinglassException failure) {
       return inEngine(OffloadDecision.Outcome.HANDBACK, limitOf(failure));
     }
@@ -102,7 +116,7 @@ public final class DeviceOperator implements Operator {
   }
 
   /// Puts an input's rows at the front of `collected`, or says why the engine should take over.
-  private Optional<String> collect(int index) {
+  private Optional<String> collect(int index, Memory home) {
     List<DataType> types = node.inputs().get(index).schema().types();
     Source source = inputs.get(index).open();
     long expected = source.rows();
@@ -115,7 +129,7 @@ public final class DeviceOperator implements Operator {
     RowBuffer rows;
     try (Exchange input = new Exchange(source, types, Exchange.LARGE_CHUNKS, true, context)) {
       EarlyLook look = new EarlyLook(expected);
-      Collected result = Collected.from(input, types, algorithm.bytesPerRow(), look, context);
+      Collected result = Collected.from(input, types, algorithm.bytesPerRow(), look, home, context);
       rows = result.rows();
       if (!result.complete()) {
         shortOfMemory |= look.refusal == null;
@@ -186,10 +200,9 @@ public final class DeviceOperator implements Operator {
             + verdict.reason());
   }
 
-  private Source onDevice() throws DeviceException {
+  private Source onDevice(SharedBuffers buffers) throws DeviceException {
     checkRoomAbove();
-    DeviceWork work =
-        new DeviceWork(placement, (DeviceStatus.Available) placement.device().status(), context);
+    DeviceWork work = new DeviceWork(placement, buffers, context);
     try {
       work.checkRows(collected.stream().mapToLong(RowBuffer::size).sum());
       Source result = algorithm.run(collected, work);

@@ -11,7 +11,7 @@ import java.util.function.Function;
 
 /// The rows that a device operator delivers, made a batch at a time from what its kernels wrote.
 final class DeviceResult implements Source {
-  private static final int SPLIT_ROWS = 16 * Batch.CAPACITY;
+  static final int SPLIT_ROWS = 16 * Batch.CAPACITY;
 
   /// One worker's way to make the batch of `count` rows that starts at `from`.
   @FunctionalInterface
@@ -35,7 +35,7 @@ final class DeviceResult implements Source {
   /// The rows of `input` that `order` names, 32 bits each.
   static DeviceResult picking(RowBuffer input, MemorySegment order, int count, DeviceWork work) {
     return new DeviceResult(
-        count, input.width(), work, memory -> new GatheredBatch(input, order, work, memory)::of);
+        count, input.width(), work, memory -> new GatheredBatch(input, new Picks(order, count, false), work, memory)::of);
   }
 
   @Override

@@ -42,20 +42,19 @@ final class DeviceWork implements AutoCloseable {
   private final QueryContext context;
   private final Memory results;
   private final Memory inputs;
-  private final List<MemorySegment> inputBuffers = new ArrayList<>();
+  private final SharedBuffers buffers;
   private final DeviceSession session;
-  private long allocated;
   private long since = System.nanoTime();
 
-  DeviceWork(Placement placement, DeviceStatus.Available limits, QueryContext context)
-      throws DeviceException {
+  DeviceWork(Placement placement, SharedBuffers buffers, QueryContext context) {
     this.placement = placement;
-    this.limits = limits;
+    this.limits = buffers.limits();
     this.context = context;
-    this.session = placement.device().open(context.cancellation()::check);
+    this.session = buffers.session();
     this.results = context.memory().child();
     this.inputs = results.child();
-    results.onClose(session::close);
+    this.buffers = buffers.retain();
+    results.onClose(buffers::close);
   }
 
   /// The scope that lasts until the result is closed.
@@ -88,14 +87,12 @@ final class DeviceWork implements AutoCloseable {
 
   /// A buffer that only kernels need.
   MemorySegment input(long bytes) throws DeviceException {
-    MemorySegment buffer = allocate(bytes, inputs);
-    inputBuffers.add(buffer);
-    return buffer;
+    return allocate(bytes, inputs);
   }
 
   /// The first `bytes` of an engine buffer, where the device can read them.
   MemorySegment share(Buffer buffer, long bytes) throws DeviceException {
-    return limits.readsEngineMemory()
+    return buffers.reaches(buffer)
         ? buffer.segment()
         : input(bytes).copyFrom(buffer.segment().asSlice(0, bytes));
   }
@@ -178,16 +175,12 @@ final class DeviceWork implements AutoCloseable {
         });
   }
 
-  /// The session, if it can gather straight from the engine's vectors.
-  Optional<DeviceSession> gatherer() {
-    return limits.readsEngineMemory() ? Optional.of(session) : Optional.empty();
+  SharedBuffers buffers() {
+    return buffers;
   }
 
   /// Frees what only the kernels needed.
   void dropInputs() {
-    if (!limits.readsEngineMemory()) {
-      inputBuffers.forEach(session::release);
-    }
     inputs.close();
   }
 
@@ -204,24 +197,26 @@ final class DeviceWork implements AutoCloseable {
     results.close();
   }
 
-  private MemorySegment allocate(long bytes, Memory scope) throws DeviceException {
+  /// A buffer that kernels can use, until `scope` closes.
+  MemorySegment allocate(long bytes, Memory scope) throws DeviceException {
     checkFits(bytes);
     if (bytes > limits.maxBufferBytes()) {
       throw new IsinglassException(
           ErrorCode.LIMIT, "a buffer of " + bytes + " bytes is larger than the device's limit");
     }
-    allocated += bytes;
     if (limits.readsEngineMemory()) {
       return scope
           .buffer(bytes)
           .segment(); // The pool's blocks are reused, so they cost no page faults.
     }
     scope.reserve(bytes);
-    return session.allocate(bytes);
+    MemorySegment buffer = buffers.allocate(bytes);
+    scope.onClose(() -> buffers.giveBack(buffer.address()));
+    return buffer;
   }
 
   private void checkFits(long bytes) {
-    if (bytes > limits.maxTotalBytes() - allocated) {
+    if (bytes > limits.maxTotalBytes() - buffers.heldBytes()) {
       throw new IsinglassException(ErrorCode.LIMIT, "the work would exceed the device's memory");
     }
     // Some of the budget stays free, or this operator could make other queries fail.

@@ -5,33 +5,34 @@ import dev.isinglass.column.Copy;
 import dev.isinglass.column.LazyBatch;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
+import dev.isinglass.exec.RowBuffer;
 import dev.isinglass.offload.device.DeviceException;
-import dev.isinglass.offload.device.DeviceSession;
 import dev.isinglass.report.OffloadDecision;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import org.jspecify.annotations.Nullable;
 
 /// Some rows of an operator's input, as a range of a kernel's row numbers names them. The device
-/// gathers values and dictionary codes if it can read them where they are; the host does the rest.
+/// gathers the columns that it can, and the host the rest.
 final class GatheredBatch extends LazyBatch {
-  private final Batch input;
-  private final MemorySegment order;
+  private final RowBuffer input;
+  private final Picks picks;
   private final Placement placement;
+  private final DeviceGather device;
   private final int[] rows = new int[Batch.CAPACITY];
-  private @Nullable DeviceSession device;
-  private MemorySegment range = MemorySegment.NULL;
+  private final int[] presentRows = new int[Batch.CAPACITY];
+  private boolean failed;
+  private int from;
 
-  GatheredBatch(Batch input, MemorySegment order, DeviceWork work, Memory memory) {
+  GatheredBatch(RowBuffer input, Picks picks, DeviceWork work, Memory memory) {
     super(memory);
     this.input = input;
-    this.order = order;
+    this.picks = picks;
     this.placement = work.placement();
-    this.device = work.gatherer().orElse(null);
+    this.device = new DeviceGather(input, picks, work, memory);
   }
 
-  Batch of(int from, int count) {
-    range = order.asSlice(4L * from, 4L * count);
+  Batch of(int first, int count) {
+    from = first;
     restart(count);
     return this;
   }
@@ -40,42 +41,22 @@ final class GatheredBatch extends LazyBatch {
   protected Vector compute(int index) {
     Vector source = input.column(index);
     Vector target = scratch(index, source.type());
-    if (device != null && (source.layout().isFixed() || source.dictionary() != null)) {
-      try {
-        gather(device, source, target);
+    try {
+      if (!failed && device.gather(index, from, size(), target)) {
         return target;
-      } catch (DeviceException failure) {
-        device = null;
-        placement.record(
-            OffloadDecision.Outcome.FALLBACK,
-            "the device failed while gathering: " + failure.getMessage());
       }
+    } catch (DeviceException failure) {
+      failed = true;
+      placement.record(
+          OffloadDecision.Outcome.FALLBACK,
+          "the device failed while gathering: " + failure.getMessage());
     }
-    MemorySegment.copy(range, ValueLayout.JAVA_INT, 0, rows, 0, size());
-    Copy.gather(source, rows, size(), target);
-    return target;
-  }
-
-  private void gather(DeviceSession session, Vector source, Vector target) throws DeviceException {
-    Vector dictionary = source.dictionary();
-    if (dictionary == null) {
-      target.reset(size());
+    MemorySegment.copy(picks.range(from, size()), ValueLayout.JAVA_INT, 0, rows, 0, size());
+    if (picks.padded()) {
+      Copy.gatherOrNull(source, rows, size(), target, presentRows);
     } else {
-      target.resetCodes(size(), dictionary);
+      Copy.gather(source, rows, size(), target);
     }
-    int width = source.layout().width();
-    session.gather(
-        width,
-        source.values().segment().asSlice(0, (long) width * source.size()),
-        range,
-        size(),
-        target.values().segment());
-    if (source.mayHaveNulls()) {
-      session.gatherBits(
-          source.validity().segment().asSlice(0, 8L * Vector.words(source.size())),
-          range,
-          size(),
-          target.trackNulls().segment());
-    }
+    return target;
   }
 }
