@@ -168,8 +168,8 @@ int main(int count, char** arguments) {
     const std::string library = count > 1 ? arguments[1] : "";
     auto metal = openMetal(library, std::chrono::seconds(10));
     auto cpu = openCpu(std::max(1u, std::thread::hardware_concurrency()));
-    // Part of a SIMD-group, a row past a tile, and enough tiles to need a second level of scan.
-    std::vector<Row> sizes{5, 2049, 20011};
+    // Part of a SIMD-group, a row past a tile, and several tiles.
+    std::vector<Row> sizes{5, 4097, 20011};
     // Races between threadgroups show only on a real GPU, and only when all its cores are busy.
     if (library.empty()) sizes.push_back(300007);
     if (count > 2) sizes.clear();

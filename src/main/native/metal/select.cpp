@@ -23,8 +23,8 @@ uint32_t orderingsOf(Comparison comparison) {
   return kGreater | kEqual;
 }
 
-void pushComparison(Stream& stream, const Instruction& step, Row rows, Row* stacks) {
-  uint32_t flags = flagIf(step.leftValidity) | flagIf(step.rightValidity, kHasRightValidity);
+void pushComparison(Stream& stream, const Instruction& step, Row rows, Row* stacks, uint32_t flags) {
+  flags |= flagIf(step.leftValidity) | flagIf(step.rightValidity, kHasRightValidity);
   if (step.right != nullptr) flags |= kHasRightColumn;
   if (step.operation == Operation::CompareDoubles) flags |= kDoubles;
   stream.forItems("pushComparison", rows,
@@ -40,14 +40,15 @@ Row MetalDevice::select(const Call& call, const Program& program, Row rows, Row*
   Scratch<Row> stacks(call.memory, rows + 1);
   auto apply = [&](uint32_t logic) { stream.forItems("applyLogic", rows, {stacks.get(), logic}); };
   for (const Instruction& step : program) {
+    const uint32_t flags = &step == program.data() ? uint32_t{kStartsStack} : 0;
     switch (step.operation) {
       case Operation::CompareLongs:
       case Operation::CompareDoubles:
-        pushComparison(stream, step, rows, stacks.get());
+        pushComparison(stream, step, rows, stacks.get(), flags);
         break;
       case Operation::IsNull:
         stream.forItems("pushIsNull", rows,
-                        {stacks.get(), step.leftValidity, flagIf(step.leftValidity)});
+                        {stacks.get(), step.leftValidity, flags | flagIf(step.leftValidity)});
         break;
       case Operation::Not:
         apply(kNot);

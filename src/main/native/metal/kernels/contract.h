@@ -35,6 +35,7 @@ enum : unsigned int {
   kHasRightColumn = 4,
   kDoubles = 8,
   kKeepUnmatched = 16,
+  kStartsStack = 32,
 };
 
 }  // namespace contract

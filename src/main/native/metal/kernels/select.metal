@@ -17,6 +17,10 @@ inline uint orderOfDoubles(ulong left, ulong right) {
                  (right >> 63) != 0 ? -rightSize : rightSize);
 }
 
+inline void push(device uint* stack, uint flags, uint truth) {
+  stack[0] = (flags & kStartsStack) != 0 ? truth : (stack[0] << 2) | truth;
+}
+
 kernel void pushComparison(constant Launch& launch [[buffer(0)]],
                            device uint* stacks [[buffer(1)]],
                            device const ulong* left [[buffer(2)]],
@@ -38,7 +42,7 @@ kernel void pushComparison(constant Launch& launch [[buffer(0)]],
                                          : orderOf(long(left[row]), long(other));
     truth = (order & orderings) != 0 ? kTrue : kFalse;
   }
-  stacks[row] = (stacks[row] << 2) | truth;
+  push(stacks + row, flags, truth);
 }
 
 kernel void pushIsNull(constant Launch& launch [[buffer(0)]],
@@ -49,7 +53,7 @@ kernel void pushIsNull(constant Launch& launch [[buffer(0)]],
   uint row = launch.first + place;
   if (row >= launch.count) return;
   uint truth = isPresent(validity, flags & kHasValidity, row) ? kFalse : kTrue;
-  stacks[row] = (stacks[row] << 2) | truth;
+  push(stacks + row, flags, truth);
 }
 
 /// kNot, kAnd or kOr on the top of the stack; kIsTrue replaces the stack by a mark of 0 or 1.

@@ -16,16 +16,15 @@ class MetalKernelsTest extends KernelContract {
 
   @Override
   int[] edgeSizes() {
-    return new int[] {0, 1, 2, 31, 32, 33, 255, 256, 257, 2047, 2048, 2049, 4096, 4097};
+    return new int[] {0, 1, 2, 31, 32, 33, 255, 256, 257, 513, 4095, 4096, 4097, 8193};
   }
 
-  /// Past eight tiles, the digit counts themselves take more than a tile to scan.
   @Override
   int largeSize() {
     return 18_500;
   }
 
-  /// Past 2^22 items a dispatch is split, and a scan has three levels.
+  /// Past 2^22 items a dispatch is split, and a sort's digit counts take many tiles to scan.
   @Test
   void sortsAndSelectsAcrossSplitDispatches() throws DeviceException {
     int rows = (1 << 22) + 2049;
