@@ -1,8 +1,8 @@
 package dev.isinglass.exec;
 
-import dev.isinglass.column.Memory;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Memory;
 import java.util.List;
 import java.util.function.Predicate;
 

@@ -107,7 +107,11 @@ final class DeviceAggregate extends DeviceAlgorithm {
         groups.count(),
         node.schema().size(),
         work,
-        memory -> exporter(new GatheredBatch(rows, new Picks(firstRows, groups.count(), false), work, memory), finishers, memory));
+        memory ->
+            exporter(
+                new GatheredBatch(rows, new Picks(firstRows, groups.count(), false), work, memory),
+                finishers,
+                memory));
   }
 
   private DeviceResult.Exporter exporter(

@@ -11,10 +11,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/// One worker's gathering on a device: of fixed-width values and dictionary codes, with their NULLs.
+/// One worker's gathering on a device: of fixed-width values, dictionary codes and their NULLs.
 ///
-/// The `cpu` device writes straight into a batch. A GPU cannot, and each call is a round trip, so it
-/// gathers the rest of the split into a shared buffer, from which the batches are copied.
+/// The `cpu` device writes straight into a batch. A GPU cannot, and each call is a round trip, so
+/// it gathers the rest of the split into a shared buffer, from which the batches are copied.
 final class DeviceGather {
   /// All workers' staged rows of one input take at most one part in this many of the budget.
   private static final int BUDGET_PARTS = 16;
@@ -66,7 +66,8 @@ final class DeviceGather {
     }
     if (work.buffers().limits().readsEngineMemory()) {
       prepare(target, source, count);
-      MemorySegment validity = hasNulls(source) ? target.trackNulls().segment() : MemorySegment.NULL;
+      MemorySegment validity =
+          hasNulls(source) ? target.trackNulls().segment() : MemorySegment.NULL;
       run(source, from, count, target.values().segment(), validity);
       return true;
     }
@@ -82,7 +83,7 @@ final class DeviceGather {
     }
     prepare(target, source, count);
     long width = source.layout().width();
-    long skipped = from - rows.from;
+    int skipped = from - rows.from;
     MemorySegment.copy(rows.values, width * skipped, target.values().segment(), 0, width * count);
     if (hasNulls(source)) {
       MemorySegment.copy(

@@ -1,7 +1,7 @@
 package dev.isinglass.offload.operator;
 
-import dev.isinglass.column.Memory;
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Memory;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.exec.Collected;
@@ -13,7 +13,6 @@ import dev.isinglass.exec.RowSource;
 import dev.isinglass.exec.Source;
 import dev.isinglass.exec.spill.PartitionedRows;
 import dev.isinglass.offload.device.DeviceException;
-import dev.isinglass.offload.device.DeviceStatus;
 import dev.isinglass.plan.physical.Aggregate;
 import dev.isinglass.plan.physical.Join;
 import dev.isinglass.plan.physical.PlanNode;

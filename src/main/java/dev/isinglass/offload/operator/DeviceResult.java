@@ -35,7 +35,10 @@ final class DeviceResult implements Source {
   /// The rows of `input` that `order` names, 32 bits each.
   static DeviceResult picking(RowBuffer input, MemorySegment order, int count, DeviceWork work) {
     return new DeviceResult(
-        count, input.width(), work, memory -> new GatheredBatch(input, new Picks(order, count, false), work, memory)::of);
+        count,
+        input.width(),
+        work,
+        memory -> new GatheredBatch(input, new Picks(order, count, false), work, memory)::of);
   }
 
   @Override
