@@ -8,4 +8,9 @@ public interface BlockSource {
 
   /// Frees a block, or returns false if it came from the pool.
   boolean giveBack(long address);
+
+  /// A source whose blocks are not memory, and so count against no budget.
+  interface Unbudgeted extends BlockSource {
+    boolean owns(long address);
+  }
 }

@@ -160,7 +160,14 @@ public final class Memory implements AutoCloseable {
 
   long takeBlock(long size) {
     checkOpen();
-    long address = source == null ? pool.takeBlock(size) : takeFrom(source, size);
+    long address = source instanceof BlockSource.Unbudgeted disk ? disk.take(size) : 0;
+    if (address != 0) {
+      return address;
+    }
+    address =
+        source == null || source instanceof BlockSource.Unbudgeted
+            ? pool.takeBlock(size)
+            : takeFrom(source, size);
     count(size);
     return address;
   }
@@ -190,6 +197,10 @@ public final class Memory implements AutoCloseable {
   }
 
   void returnBlock(long address, long size) {
+    if (source instanceof BlockSource.Unbudgeted disk && disk.owns(address)) {
+      var _ = root.reusable.thenRun(() -> disk.giveBack(address));
+      return;
+    }
     if (root.reusable.isDone()) {
       free(address, size);
     } else {

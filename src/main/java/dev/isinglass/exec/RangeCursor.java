@@ -30,6 +30,12 @@ public abstract class RangeCursor implements Cursor {
     end = next + Math.min(splitRows, rows - next);
   }
 
+  /// Moves to the rows from `from` to before `to`, in place of a split.
+  public final void seek(int from, int to) {
+    next = from;
+    end = to;
+  }
+
   @Override
   public final @Nullable Batch next() {
     if (next == end) {

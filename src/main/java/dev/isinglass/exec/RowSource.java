@@ -9,7 +9,7 @@ import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /// Rows in memory as a source: all of a batch in order, or those that a list of row numbers names.
-public final class RowSource implements Source {
+public final class RowSource implements SeekableSource {
   private static final int SPLIT_ROWS = 16 * Batch.CAPACITY;
 
   private final Batch rows;
@@ -41,7 +41,7 @@ public final class RowSource implements Source {
   }
 
   @Override
-  public Cursor cursor(Memory memory) {
+  public RangeCursor cursor(Memory memory) {
     SlicedBatch slice = new SlicedBatch(memory);
     SelectedBatch selection = new SelectedBatch(memory);
     int[] picked = new int[order == null ? 0 : Math.min(count, Batch.CAPACITY)];

@@ -21,6 +21,11 @@ public interface Source extends AutoCloseable {
     return false;
   }
 
+  /// For sorted rows: those that agree in this many of the leading keys lie in one split.
+  default int keysKeptTogether() {
+    return Integer.MAX_VALUE;
+  }
+
   /// The exact number of rows in a split, or -1 if it is not known beforehand.
   default long rows(int split) {
     return -1;

@@ -75,7 +75,7 @@ public final class Sorting {
 
   /// Writes a signed summary of each row's key: a row with a smaller one comes first, and rows with
   /// the same one must be compared in full.
-  static void prefixes(Batch batch, SortKey key, int from, int count, long[] prefixes) {
+  public static void prefixes(Batch batch, SortKey key, int from, int count, long[] prefixes) {
     Vector column = batch.column(key.column());
     if (column.layout() == Layout.INT128) {
       saturatedWords(column.values(), from, count, prefixes);

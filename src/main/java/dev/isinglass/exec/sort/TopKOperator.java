@@ -1,6 +1,7 @@
 package dev.isinglass.exec.sort;
 
 import dev.isinglass.column.Batch;
+import dev.isinglass.column.Buffer;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Values;
@@ -8,9 +9,12 @@ import dev.isinglass.column.Vector;
 import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.RowBuffer;
+import dev.isinglass.exec.RowSource;
 import dev.isinglass.exec.Sink;
 import dev.isinglass.exec.Source;
 import dev.isinglass.exec.Workers;
+import dev.isinglass.exec.spill.MappedBlocks;
+import dev.isinglass.exec.stream.Places;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.plan.physical.DynamicFilter;
 import dev.isinglass.plan.physical.Sort;
@@ -26,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 /// Each row carries its place in the input as a last key, so the answer does not depend on which
 /// worker saw which split, nor on the order in which a pruning scan offers them.
 final class TopKOperator implements Operator {
-  private static final int ROW_BITS = 38;
-
   private final Operator input;
   private final QueryContext context;
   private final DynamicFilter.@Nullable Cutoff cutoff;
@@ -53,15 +55,19 @@ final class TopKOperator implements Operator {
 
   @Override
   public Source open() {
-    RowBuffer finalists = new RowBuffer(types, false, context.memory());
-    try (Source source = input.open();
-        Memory memory = context.memory().child()) {
+    Memory owner = MappedBlocks.scope(context.memory(), context);
+    RowBuffer finalists = new RowBuffer(types, false, owner);
+    try (Source source = Places.after(placeColumn, input.open());
+        Memory memory = owner.child()) {
       for (Contest contest :
           Sink.drain(source, context, context.workers(), () -> new Contest(memory))) {
         finalists.append(contest.kept);
+        contest.kept.close();
       }
     }
-    return Sorting.sorted(finalists, keys, fetch, context);
+    Buffer order = Sorting.permutation(finalists, keys, context, owner);
+    return new RowSource(
+        finalists, order.segment(), Math.min(fetch, finalists.size()), owner::close);
   }
 
   private synchronized void raiseBar(long prefix, Vector firstKey, int row) {
@@ -76,27 +82,22 @@ final class TopKOperator implements Operator {
   /// One worker's best rows. After a cut, row `fetch - 1` is the one to beat.
   private final class Contest implements Sink {
     private final Memory memory;
-    private final Vector places;
     private final long[] prefixes = new long[Batch.CAPACITY];
     private final int[] rows = new int[Math.max(fetch, Batch.CAPACITY)];
     private RowBuffer kept;
     private int sizeAtCut;
     private long ownBar;
-    private long rowsOfSplit;
 
     Contest(Memory memory) {
       this.memory = memory;
-      this.places = new Vector(DataType.BIGINT, memory);
       this.kept = new RowBuffer(types, false, memory);
     }
 
     @Override
     public void accept(int split, Batch batch) {
-      Batch placed = withPlaces(batch, ((long) split << ROW_BITS) + rowsOfSplit);
-      rowsOfSplit += batch.size();
-      int count = contenders(placed);
+      int count = contenders(batch);
       if (count > 0) {
-        kept.append(placed, rows, 0, count);
+        kept.append(batch, rows, 0, count);
         if (kept.size() >= 2 * fetch + 256) {
           cut();
         }
@@ -105,7 +106,6 @@ final class TopKOperator implements Operator {
 
     @Override
     public void endSplit() {
-      rowsOfSplit = 0;
       // A fresh bar lets the scan skip splits, but a large buffer is not sorted for a few rows.
       if (kept.size() >= fetch && kept.size() - sizeAtCut > fetch / 4) {
         cut();
@@ -142,22 +142,6 @@ final class TopKOperator implements Operator {
       Sorting.prefixes(kept, keys.getFirst(), fetch - 1, 1, prefixes);
       ownBar = prefixes[0];
       raiseBar(ownBar, kept.column(keys.getFirst().column()), fetch - 1);
-    }
-
-    private Batch withPlaces(Batch batch, long first) {
-      places.clear();
-      return Batch.appending(
-          batch,
-          placeColumn,
-          () -> {
-            if (places.size() == 0) {
-              places.reset(batch.size());
-              for (int row = 0; row < batch.size(); row++) {
-                places.values().setLong(row, first + row);
-              }
-            }
-            return places;
-          });
     }
   }
 }

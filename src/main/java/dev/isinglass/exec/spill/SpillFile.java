@@ -53,10 +53,7 @@ public final class SpillFile {
         channel().write(rest, position + rest.position());
       }
     } catch (IOException failure) {
-      throw new IsinglassException(
-          ErrorCode.LIMIT,
-          "The query exceeds its memory and cannot spill to disk: " + StateFailures.reason(failure),
-          failure);
+      throw cannotSpill(failure);
     }
     context.decisions().addSpilledBytes(length);
     return position;
@@ -78,16 +75,26 @@ public final class SpillFile {
 
   private synchronized FileChannel channel() throws IOException {
     if (channel == null) {
-      Files.createDirectories(context.spillFolder());
-      Path path = Files.createTempFile(context.spillFolder(), "rows", SUFFIX);
-      channel =
-          FileChannel.open(
-              path,
-              StandardOpenOption.READ,
-              StandardOpenOption.WRITE,
-              StandardOpenOption.DELETE_ON_CLOSE);
+      channel = create(context);
     }
     return channel;
+  }
+
+  /// A new file that has no name.
+  static FileChannel create(QueryContext context) throws IOException {
+    Files.createDirectories(context.spillFolder());
+    return FileChannel.open(
+        Files.createTempFile(context.spillFolder(), "rows", SUFFIX),
+        StandardOpenOption.READ,
+        StandardOpenOption.WRITE,
+        StandardOpenOption.DELETE_ON_CLOSE);
+  }
+
+  static IsinglassException cannotSpill(IOException failure) {
+    return new IsinglassException(
+        ErrorCode.LIMIT,
+        "The query exceeds its memory and cannot spill to disk: " + StateFailures.reason(failure),
+        failure);
   }
 
   private synchronized void close() {

@@ -51,6 +51,11 @@ public final class MappedSource implements Source {
   }
 
   @Override
+  public int keysKeptTogether() {
+    return input.keysKeptTogether();
+  }
+
+  @Override
   public long rows(int split) {
     return keepsRows ? input.rows(split) : -1;
   }

@@ -16,6 +16,16 @@ final class FrameRows {
   private final int[] edges = new int[6];
   private int ranges;
 
+  /// The groups that the last searches for a start and for an end found.
+  private final int[] found = new int[2];
+
+  /// The rows and the groups of the last row's partition.
+  private int startRow;
+
+  private int endRow;
+  private int firstGroup;
+  private int endGroup;
+
   FrameRows(Frame frame, Partitions held) {
     this.frame = frame;
     this.held = held;
@@ -28,14 +38,17 @@ final class FrameRows {
 
   /// Whether every frame is its whole partition.
   boolean isPartition() {
-    boolean allArePeers = held.order().isEmpty() && frame.unit() != Unit.ROWS;
-    return isPrefix()
-        && (frame.end() instanceof Bound.Unbounded
-            || (allArePeers && frame.end().equals(new Bound.Offset(0))));
+    return frame.isPartition(!held.order().isEmpty());
   }
 
   /// Moves to a row's frame, and says whether it differs from the one before.
   boolean moveTo(int row) {
+    if (row < startRow || row >= endRow) {
+      firstGroup = held.firstGroup(held.partition(row));
+      endGroup = held.firstGroup(held.partition(row) + 1);
+      startRow = held.firstRow(firstGroup);
+      endRow = held.firstRow(endGroup);
+    }
     int start = edge(frame.start(), row, 0);
     int end = edge(frame.end(), row, 1);
     boolean same =
@@ -55,6 +68,15 @@ final class FrameRows {
     }
     add(Math.max(start, peers ? held.firstRow(held.group(row) + 1) : row + 1), end);
     return true;
+  }
+
+  /// The first row of the partition that the frame is in.
+  int partitionStart() {
+    return startRow;
+  }
+
+  int partitionSize() {
+    return endRow - startRow;
   }
 
   int ranges() {
@@ -87,31 +109,30 @@ final class FrameRows {
 
   /// @param past 0 for the first row that a bound names, 1 for the row after the last
   private int edge(Bound bound, int row, int past) {
-    int partition = held.partition(row);
-    int first = held.firstGroup(partition);
-    int last = held.firstGroup(partition + 1);
     if (bound instanceof Bound.Offset(long distance)) {
       long steps = (long) Math.clamp(distance, Integer.MIN_VALUE, Integer.MAX_VALUE) + past;
       return frame.unit() == Unit.ROWS
-          ? Math.clamp(row + steps, held.firstRow(first), held.firstRow(last))
-          : held.firstRow(Math.clamp(held.group(row) + steps, first, last));
+          ? Math.clamp(row + steps, startRow, endRow)
+          : held.firstRow(Math.clamp(held.group(row) + steps, firstGroup, endGroup));
     }
     if (bound instanceof Bound.Reaching(int column)) {
       Vector reached = held.rows().column(column);
       return held.firstRow(
-          reached.isNull(row) ? held.group(row) + past : search(reached, row, past, first, last));
+          reached.isNull(row) ? held.group(row) + past : search(reached, row, past));
     }
-    return held.firstRow(past == 0 ? first : last);
+    return past == 0 ? startRow : endRow;
   }
 
   /// The first group whose key is at the row's bound or beyond it; with `past`, beyond it.
-  private int search(Vector bounds, int row, int past, int first, int last) {
+  private int search(Vector bounds, int row, int past) {
     SortKey order = held.order().getFirst();
     Vector keys = held.rows().column(order.column());
-    int low = first;
-    int high = last;
-    while (low < high) {
-      int middle = (low + high) >>> 1;
+    int low = firstGroup;
+    int high = endGroup;
+    for (int probe = 0; low < high; probe++) {
+      // Frames move slowly, so the first probes are around the last answer.
+      int middle =
+          probe < 4 ? Math.clamp(found[past] - 1L + probe, low, high - 1) : (low + high) >>> 1;
       int other = held.firstRow(middle);
       int side =
           keys.isNull(other)
@@ -124,6 +145,7 @@ final class FrameRows {
         high = middle;
       }
     }
+    found[past] = low;
     return low;
   }
 }

@@ -1,6 +1,7 @@
 package dev.isinglass.exec.window;
 
 import dev.isinglass.column.Batch;
+import dev.isinglass.column.Copy;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.SlicedBatch;
@@ -17,7 +18,8 @@ import java.util.stream.Stream;
 /// An aggregate over moving frames, by merging states. Each row has a state. For frames that start
 /// with their partition these become running totals; for all others they are the leaves of a tree,
 /// from which a frame takes O(log n) nodes. Nothing is ever subtracted, so one infinity or one huge
-/// value cannot spoil the frames that follow it.
+/// value cannot spoil the frames that follow it. Each partition has a tree of its own, so that the
+/// rounding of floats does not depend on which partitions are held together.
 final class MergedAggregate implements WindowFunction {
   private static final int FAN_OUT = 4;
 
@@ -25,15 +27,18 @@ final class MergedAggregate implements WindowFunction {
   private final Accumulator.Mergeable states;
   private final int leaves;
 
-  /// The states are the leaves, each further level of the tree, and from here on one batch's
+  /// The states are the leaves, the further levels of each tree, and from here on one batch's
   /// results.
   private final int firstResult;
+  private final Vector ofFrames;
   private final Vector out;
+  private final int[] frameOfRow = new int[Batch.CAPACITY];
 
   MergedAggregate(AggregateCall call, FrameRows frame, Partitions held, Cancellation cancellation) {
     this.frame = frame;
     this.leaves = held.completeRows();
     this.firstResult = Math.addExact(leaves, frame.isPrefix() ? 0 : leaves / (FAN_OUT - 1));
+    this.ofFrames = new Vector(call.result().type(), held.memory());
     this.out = new Vector(call.result().type(), held.memory());
     int count = Math.addExact(firstResult, Math.min(leaves, Batch.CAPACITY));
     Feed feed =
@@ -50,10 +55,13 @@ final class MergedAggregate implements WindowFunction {
       feed.add(row, row);
     }
     this.states = (Accumulator.Mergeable) feed.seal();
-    if (frame.isPrefix()) {
-      accumulate(held);
-    } else {
-      buildTree();
+    for (int start = 0; start < leaves; start = held.end(start)) {
+      cancellation.check();
+      if (frame.isPrefix()) {
+        accumulate(start, held.end(start));
+      } else {
+        buildTree(start, held.end(start) - start);
+      }
     }
   }
 
@@ -65,48 +73,62 @@ final class MergedAggregate implements WindowFunction {
   @Override
   public Vector compute(int from, int count) {
     states.clear(firstResult, count);
+    int frames = 0;
     for (int i = 0; i < count; i++) {
-      int result = firstResult + i;
-      if (!frame.moveTo(from + i) && i > 0) {
-        states.combine(result - 1, result);
-        continue;
+      if (frame.moveTo(from + i) || i == 0) {
+        combineFrame(firstResult + frames++);
       }
-      for (int range = 0; range < frame.ranges(); range++) {
-        if (frame.isPrefix()) {
-          states.combine(frame.end(range) - 1, result);
-        } else {
-          combineRange(frame.start(range), frame.end(range), result);
-        }
-      }
+      frameOfRow[i] = frames - 1;
     }
-    states.finish(firstResult, count, out);
+    states.finish(firstResult, frames, ofFrames);
+    if (frames == count) {
+      return ofFrames;
+    }
+    Copy.gather(ofFrames, frameOfRow, count, out);
     return out;
   }
 
-  private void accumulate(Partitions held) {
-    for (int row = 1; row < leaves; row++) {
-      if (held.partition(row) == held.partition(row - 1)) {
-        states.combine(row - 1, row);
+  private void combineFrame(int result) {
+    for (int range = 0; range < frame.ranges(); range++) {
+      if (frame.isPrefix()) {
+        states.combine(frame.end(range) - 1, result);
+      } else {
+        combineRange(frame.start(range), frame.end(range), result);
       }
     }
   }
 
+  private void accumulate(int start, int end) {
+    for (int row = start + 1; row < end; row++) {
+      states.combine(row - 1, row);
+    }
+  }
+
+  /// Where the second level of a partition's tree begins. The levels above the leaves have at most
+  /// a third as many nodes.
+  private int firstBranch(int partitionStart) {
+    return leaves + partitionStart / (FAN_OUT - 1);
+  }
+
   /// Only nodes with all their children exist.
-  private void buildTree() {
-    int level = 0;
-    for (int size = leaves; size >= FAN_OUT; size /= FAN_OUT) {
+  private void buildTree(int start, int rows) {
+    int level = start;
+    int above = firstBranch(start);
+    for (int size = rows; size >= FAN_OUT; size /= FAN_OUT) {
       for (int node = 0; node < size / FAN_OUT * FAN_OUT; node++) {
-        states.combine(level + node, level + size + node / FAN_OUT);
+        states.combine(level + node, above + node / FAN_OUT);
       }
-      level += size;
+      level = above;
+      above += size / FAN_OUT;
     }
   }
 
   private void combineRange(int start, int end, int result) {
-    int low = start;
-    int high = end;
-    int level = 0;
-    for (int size = leaves; low < high; size /= FAN_OUT) {
+    int level = frame.partitionStart();
+    int above = firstBranch(level);
+    int low = start - level;
+    int high = end - level;
+    for (int size = frame.partitionSize(); low < high; size /= FAN_OUT) {
       while (low < high && low % FAN_OUT != 0) {
         states.combine(level + low++, result);
       }
@@ -115,7 +137,8 @@ final class MergedAggregate implements WindowFunction {
       }
       low /= FAN_OUT;
       high /= FAN_OUT;
-      level += size;
+      level = above;
+      above += size / FAN_OUT;
     }
   }
 

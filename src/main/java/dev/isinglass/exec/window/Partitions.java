@@ -3,17 +3,19 @@ package dev.isinglass.exec.window;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
 import dev.isinglass.exec.RowBuffer;
 import dev.isinglass.expr.function.RowOrder;
 import dev.isinglass.plan.physical.SortKey;
 import dev.isinglass.plan.physical.Window;
+import dev.isinglass.plan.physical.WindowCall;
 import java.util.List;
 
 /// Sorted rows, with the places where partitions and groups of peers begin. Rows, groups and
 /// partitions are numbered from 0 across all that is held. Only complete partitions may be asked
-/// about.
+/// about. If no call looks at peers, each partition is one group.
 final class Partitions {
   private static final byte PEER = 0;
   private static final byte NEW_GROUP = 1;
@@ -27,12 +29,15 @@ final class Partitions {
   private final Buffer firstRowOfGroup;
   private final Buffer partitionOfGroup;
   private final Buffer firstGroupOfPartition;
+  private final List<SortKey> peerKeys;
   private int groups;
   private int partitions;
   private int completeRows;
 
   Partitions(Window node, Memory parent) {
     this.node = node;
+    this.peerKeys =
+        node.calls().stream().anyMatch(Partitions::needsPeers) ? node.order() : List.of();
     this.parent = parent;
     this.memory = parent.child();
     this.rows = new RowBuffer(types(), true, memory);
@@ -115,7 +120,7 @@ final class Partitions {
     int first = rows.size();
     rows.append(batch, from, count);
     byte[] changes = new byte[count];
-    for (SortKey key : node.order()) {
+    for (SortKey key : peerKeys) {
       mark(rows.column(key.column()), first, NEW_GROUP, changes);
     }
     for (int column : node.partition()) {
@@ -139,9 +144,36 @@ final class Partitions {
     }
   }
 
+  private static boolean needsPeers(WindowCall call) {
+    return switch (call) {
+      case WindowCall.Aggregated aggregated -> needsPeers(aggregated.frame());
+      case WindowCall.Positional positional ->
+          switch (positional.function()) {
+            case ROW_NUMBER, NTILE, LAG, LEAD -> false;
+            case RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST -> true;
+            case FIRST_VALUE, LAST_VALUE, NTH_VALUE -> needsPeers(positional.frame());
+          };
+    };
+  }
+
+  private static boolean needsPeers(WindowCall.Frame frame) {
+    return frame.unit() != WindowCall.Unit.ROWS
+        || frame.exclusion() != WindowCall.Exclusion.NO_OTHERS;
+  }
+
+  /// Notes `change` for each row from `first` on whose key differs from that of the row before.
   private static void mark(Vector key, int first, byte change, byte[] changes) {
+    Buffer values = key.values();
+    // Equal bits are equal values, and save the comparison; only strings without codes have none.
+    int width = key.layout().isFixed() || key.dictionary() != null ? key.layout().width() : 0;
+    boolean plain = !key.mayHaveNulls();
+    boolean integers = plain && (key.layout() == Layout.INT32 || key.layout() == Layout.INT64);
     for (int row = Math.max(first, 1); row < key.size(); row++) {
-      if (!RowOrder.same(key, row - 1, key, row)) {
+      boolean sameBits =
+          width == 8
+              ? values.getLong(row) == values.getLong(row - 1)
+              : width == 4 && values.getInt(row) == values.getInt(row - 1);
+      if (!(plain && sameBits) && (integers || !RowOrder.same(key, row - 1, key, row))) {
         changes[row - first] = change;
       }
     }

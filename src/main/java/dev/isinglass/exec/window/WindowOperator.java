@@ -9,34 +9,61 @@ import dev.isinglass.exec.Cursor;
 import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.Source;
+import dev.isinglass.exec.spill.MappedBlocks;
 import dev.isinglass.plan.physical.Window;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Appends window functions to sorted rows. It holds whole partitions: one large one at a time, or
-/// enough small ones to fill a few batches. A partition must fit in memory.
-public record WindowOperator(Operator input, Window node, QueryContext context)
-    implements Operator {
+/// Appends window functions to sorted rows, on as many workers as there are splits of whole
+/// partitions. Each holds one large partition at a time, on disk if it must, or enough small ones
+/// to fill a few batches.
+public final class WindowOperator implements Operator {
   private static final int ENOUGH_ROWS = 4 * Batch.CAPACITY;
   private static final long ENOUGH_BYTES = 1 << 20;
 
+  private final Operator input;
+  private final Window node;
+  private final QueryContext context;
+
+  private WindowOperator(Operator input, Window node, QueryContext context) {
+    this.input = input;
+    this.node = node;
+    this.context = context;
+  }
+
+  public static Operator of(Operator input, Window node, QueryContext context) {
+    return node.isHashed()
+        ? new TotalsOperator(input, node, context)
+        : new WindowOperator(input, node, context);
+  }
+
   @Override
   public Source open() {
-    Source source = input.open();
+    Source source = WholePartitions.of(input.open(), node);
     return new Source() {
       @Override
       public int splits() {
-        return Math.min(1, source.splits());
+        return source.splits();
+      }
+
+      @Override
+      public int keysKeptTogether() {
+        return source.keysKeptTogether();
       }
 
       @Override
       public long rows(int split) {
+        return source.rows(split);
+      }
+
+      @Override
+      public long rows() {
         return source.rows();
       }
 
       @Override
       public Cursor cursor(Memory memory) {
-        return new Windowing(source, memory);
+        return new Windowing(source.cursor(memory), MappedBlocks.scope(memory, context));
       }
 
       @Override
@@ -46,32 +73,29 @@ public record WindowOperator(Operator input, Window node, QueryContext context)
     };
   }
 
-  /// Walks through all splits of the input, by turns collecting partitions and giving them out.
+  /// Walks through a split, by turns collecting partitions and giving them out.
   private final class Windowing extends LazyBatch implements Cursor {
-    private final Source source;
     private final Cursor cursor;
-
     private final SlicedBatch slice;
     private final int width = node.input().schema().size();
     private final Vector[] results = new Vector[node.calls().size()];
     private Partitions held;
     private List<WindowFunction> functions = List.of();
-    private int split;
+    private boolean splitEnded;
     private int given;
     private boolean giving;
 
-    Windowing(Source source, Memory memory) {
+    Windowing(Cursor cursor, Memory memory) {
       super(memory);
-      this.source = source;
-      this.cursor = source.cursor(memory);
-
+      this.cursor = cursor;
       this.slice = new SlicedBatch(memory);
       this.held = new Partitions(node, memory);
     }
 
     @Override
-    public void start(int only) {
-      cursor.start(0);
+    public void start(int split) {
+      cursor.start(split);
+      splitEnded = false;
     }
 
     @Override
@@ -79,12 +103,12 @@ public record WindowOperator(Operator input, Window node, QueryContext context)
       if (giving && given < held.completeRows()) {
         return give();
       }
-      if (split == source.splits()) {
-        return null;
-      }
       if (giving) {
         held = held.handOverIncomplete();
         giving = false;
+      }
+      if (splitEnded) {
+        return null;
       }
       collect();
       return Batch.of(0);
@@ -102,17 +126,14 @@ public record WindowOperator(Operator input, Window node, QueryContext context)
 
     private void collect() {
       Batch batch = cursor.next();
-      if (batch == null && ++split < source.splits()) {
-        cursor.start(split);
-      } else if (batch == null) {
+      splitEnded = batch == null;
+      if (batch == null) {
         held.endInput();
       } else if (batch.size() > 0) {
         held.append(batch);
       }
       boolean enough =
-          split == source.splits()
-              || held.rows().size() >= ENOUGH_ROWS
-              || held.rows().byteSize() >= ENOUGH_BYTES;
+          splitEnded || held.rows().size() >= ENOUGH_ROWS || held.rows().byteSize() >= ENOUGH_BYTES;
       if (enough && held.completeRows() > 0) {
         functions =
             node.calls().stream()

@@ -1,4 +1,4 @@
-/// Window functions over sorted rows, and UNNEST.
+/// Window functions, and UNNEST.
 @NullMarked
 package dev.isinglass.exec.window;
 

@@ -2,15 +2,14 @@ package dev.isinglass.offload.operator;
 
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Memory;
-import dev.isinglass.exec.Cursor;
 import dev.isinglass.exec.RangeCursor;
 import dev.isinglass.exec.RowBuffer;
-import dev.isinglass.exec.Source;
+import dev.isinglass.exec.SeekableSource;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
 
 /// The rows that a device operator delivers, made a batch at a time from what its kernels wrote.
-final class DeviceResult implements Source {
+final class DeviceResult implements SeekableSource {
   static final int SPLIT_ROWS = 16 * Batch.CAPACITY;
 
   /// One worker's way to make the batch of `count` rows that starts at `from`.
@@ -52,7 +51,7 @@ final class DeviceResult implements Source {
   }
 
   @Override
-  public Cursor cursor(Memory memory) {
+  public RangeCursor cursor(Memory memory) {
     Exporter exporter = exporters.apply(memory);
     return new RangeCursor(SPLIT_ROWS, rows) {
       @Override

@@ -125,10 +125,10 @@ public final class Lowering {
   }
 
   private static Lowered filter(Lowered input, List<Expr> conditions) {
-    Expr predicate = Exprs.and(Filters.perRow(conditions));
+    Expr predicate = input.positions().bind(Exprs.and(Filters.perRow(conditions)));
     return predicate.equals(Expr.TRUE)
         ? input
-        : input.with(new Filter(input.node(), input.positions().bind(predicate)));
+        : input.with(new Filter(Shortlisting.below(predicate, input.node()), predicate));
   }
 
   private Lowered project(Lowered input, List<Assignment> assignments) {
@@ -278,16 +278,16 @@ public final class Lowering {
     Positions positions = input.positions();
     List<Integer> partition = positions.of(window.partition());
     List<SortKey> order = positions.keys(window.order());
-    PlanNode sorted =
-        Ordering.suits(Ordering.of(input.node()), partition, order)
-            ? input.node()
-            : new Sort(input.node(), Ordering.forWindow(partition, order), Sort.ALL);
     List<WindowCall> calls =
         window.calls().stream()
             .map(analytic -> positions.call(analytic, workspace.field(analytic.column())))
             .toList();
+    Window unsorted = new Window(input.node(), partition, order, calls);
     return new Lowered(
-        new Window(sorted, partition, order, calls),
+        unsorted.isHashed() || Ordering.suits(Ordering.of(input.node()), partition, order)
+            ? unsorted
+            : unsorted.withInput(
+                new Sort(input.node(), Ordering.forWindow(partition, order), Sort.ALL)),
         Plans.concat(input.layout(), window.defines()));
   }
 

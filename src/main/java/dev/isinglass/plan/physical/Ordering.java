@@ -17,6 +17,7 @@ public final class Ordering {
     return switch (node) {
       case Sort sort -> sort.keys();
       case Filter filter -> of(filter.input());
+      case Shortlist shortlist -> of(shortlist.input());
       case Limit limit -> of(limit.input());
       case Window window -> of(window.input());
       case Project project -> throughProject(project);

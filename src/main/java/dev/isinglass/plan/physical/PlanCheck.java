@@ -79,6 +79,7 @@ public final class PlanCheck {
       case Limit(var _, long offset, long fetch) ->
           require(offset >= 0 && fetch >= 0, "a limit is negative");
       case Window window -> checkWindow(window);
+      case Shortlist shortlist -> checkColumns(shortlist.partition(), shortlist.schema());
       case Unnest unnest -> checkColumns(unnest.columns(), unnest.input().schema());
       case Join join -> checkJoin(join);
       case FallibleKey(var input, var value) -> checkExpr(value, input.schema());
@@ -149,7 +150,8 @@ public final class PlanCheck {
       }
     }
     require(
-        Ordering.suits(Ordering.of(window.input()), window.partition(), window.order()),
+        window.isHashed()
+            || Ordering.suits(Ordering.of(window.input()), window.partition(), window.order()),
         "a window's input is not sorted");
   }
 

@@ -43,6 +43,10 @@ public final class PlanText {
       case Limit(var _, long offset, long fetch) ->
           "Limit " + (fetch == Sort.ALL ? "all" : fetch) + (offset == 0 ? "" : " offset " + offset);
       case Window window -> window(window);
+      case Shortlist shortlist ->
+          "Shortlist "
+              + shortlist.count()
+              + clause(" of each ", names(shortlist.partition(), input(shortlist)));
       case Unnest unnest ->
           (unnest.outer() ? "Unnest outer " : "Unnest ") + names(unnest.columns(), input(unnest));
       case Join join -> join(join);
@@ -108,7 +112,7 @@ public final class PlanText {
 
   private static String window(Window window) {
     Schema input = input(window);
-    return "Window "
+    return (window.isHashed() ? "Window by hash " : "Window ")
         + list(window.calls(), call -> named(windowCall(call, input), call.result()))
         + clause(" partition by ", names(window.partition(), input))
         + clause(" order by ", order(window.order(), input));

@@ -32,6 +32,7 @@ public record RowCount(Certainty certainty, long rows) {
       case Scan scan -> ofScan(scan);
       case ValuesNode values -> exact(values.rows().size());
       case Filter filter -> of(filter.input()).scaled(BLIND_SELECTIVITY);
+      case Shortlist shortlist -> of(shortlist.input()).scaled(BLIND_SELECTIVITY);
       case Project project -> of(project.input());
       case Window window -> of(window.input());
       case Sort sort -> of(sort.input()).limited(0, sort.fetch());

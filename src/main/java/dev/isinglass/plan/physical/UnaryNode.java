@@ -5,7 +5,7 @@ import java.util.List;
 
 /// A node with one input, whose columns it keeps unless it says otherwise.
 public sealed interface UnaryNode extends PlanNode
-    permits Filter, Project, Aggregate, Sort, Limit, Window, Unnest, FallibleKey {
+    permits Filter, Project, Aggregate, Sort, Limit, Window, Shortlist, Unnest, FallibleKey {
   PlanNode input();
 
   PlanNode withInput(PlanNode input);

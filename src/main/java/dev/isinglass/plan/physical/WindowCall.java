@@ -35,7 +35,17 @@ public sealed interface WindowCall {
     NTH_VALUE
   }
 
-  record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {}
+  record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
+    /// Whether every row's frame is its whole partition.
+    ///
+    /// @param ordered whether the window has an order; without one, all rows are peers
+    public boolean isPartition(boolean ordered) {
+      return exclusion == Exclusion.NO_OTHERS
+          && start instanceof Bound.Unbounded
+          && (end instanceof Bound.Unbounded
+              || (!ordered && unit != Unit.ROWS && end.equals(new Bound.Offset(0))));
+    }
+  }
 
   enum Unit {
     ROWS,
