@@ -441,7 +441,8 @@ components:
               predicate: lon >= 2 AND lon <= 8 AND lat >= 50 AND lat <= 56}
           scans:
             - {table: obs, predicate: …, files: {total: 16, read: 2}, rowGroups: {total: 80, read: 6},
-              rows: {total: 3200, read: 240}, bytesTotal: 180224, bytesRead: 6144, reason: null, skippedFiles: []}
+              rows: {total: 3200, read: 240}, bytesTotal: 180224, bytesRead: 6144, reason: null, skippedFiles: [],
+              listed: "2026-01-05T09:30:00.120Z"}
           offload:
             - {operator: SORT, outcome: LEFT, device: cpu, reason: "140 rows, under min-rows 250000", groups: null, millis: null}
           plugins: [{name: example, version: "1.0", hash: …}]
@@ -468,7 +469,7 @@ components:
       additionalProperties: false
       required: [code, detail]
       properties:
-        code: {enum: [LINES_LEFT_OUT, ENCODING_GUESSED, HEADER_GUESSED, UNITS_DIFFER, GRIDS_DIFFER, STALE_VIEW]}
+        code: {enum: [LINES_LEFT_OUT, ENCODING_GUESSED, HEADER_GUESSED, UNITS_DIFFER, GRIDS_DIFFER, STALE_VIEW, SLOW_LISTING]}
         detail: {type: string}
     Millis:
       type: object
@@ -500,7 +501,7 @@ components:
     Scan:
       type: object
       additionalProperties: false
-      required: [table, predicate, files, rowGroups, rows, bytesTotal, bytesRead, reason, skippedFiles]
+      required: [table, predicate, files, rowGroups, rows, bytesTotal, bytesRead, reason, skippedFiles, listed]
       properties:
         table: {type: string}
         predicate: {type: [string, "null"]}
@@ -511,6 +512,7 @@ components:
         bytesRead: {type: integer}
         reason: {type: [string, "null"], description: "Why the filter pruned nothing"}
         skippedFiles: {type: array, items: {$ref: "#/components/schemas/SkippedFile"}}
+        listed: {type: string, format: date-time, description: When the table's listing was taken.}
     Count:
       type: object
       additionalProperties: false

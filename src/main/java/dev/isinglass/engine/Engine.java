@@ -15,6 +15,7 @@ import dev.isinglass.report.Decisions;
 import dev.isinglass.report.QueryReport;
 import dev.isinglass.sql.query.Analyzer;
 import dev.isinglass.storage.catalog.TableCatalog;
+import dev.isinglass.storage.file.LocalStore;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -61,7 +62,9 @@ public final class Engine implements AutoCloseable {
     SpillFile.removeLeftovers(spillFolder);
     catalog =
         new TableCatalog(
-            settings.dataFolder, settings.catalog.withStateFolder(settings.stateFolder));
+            Objects.requireNonNullElse(
+                settings.store, new LocalStore(settings.dataFolder, settings.stateFolder)),
+            settings.catalog.withStateFolder(settings.stateFolder));
     offloader =
         new Offloader(
             settings.devices == null ? Devices.discover() : settings.devices,
@@ -191,6 +194,7 @@ public final class Engine implements AutoCloseable {
     drain(Duration.ZERO);
     timers.shutdownNow();
     scheduler.close();
+    catalog.close();
     plugins.close();
     memory.close();
   }

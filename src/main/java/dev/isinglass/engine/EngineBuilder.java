@@ -9,6 +9,7 @@ import dev.isinglass.plan.Planner;
 import dev.isinglass.plugin.PluginOptions;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.storage.catalog.CatalogSettings;
+import dev.isinglass.storage.file.FileStore;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,6 +30,7 @@ public final class EngineBuilder {
   PluginOptions plugins = PluginOptions.DEFAULTS;
   OffloadSettings offload = OffloadSettings.DEFAULT;
   List<Phase> phases = Planner.STANDARD.phases();
+  @Nullable FileStore store;
   @Nullable List<Device> devices;
   @Nullable BiFunction<QueryOptions, Decisions, OffloadRule> offloadRules;
 
@@ -70,6 +72,13 @@ public final class EngineBuilder {
 
   public EngineBuilder catalog(CatalogSettings settings) {
     catalog = settings;
+    return this;
+  }
+
+  /// Reads the data from a store, such as a bucket, instead of the data folder. The engine closes
+  /// it.
+  public EngineBuilder store(FileStore files) {
+    store = files;
     return this;
   }
 

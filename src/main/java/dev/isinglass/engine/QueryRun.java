@@ -17,19 +17,25 @@ import dev.isinglass.exec.stream.ValuesOperator;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.plan.Plan;
 import dev.isinglass.plan.PlanningContext;
+import dev.isinglass.plan.physical.PlanNode;
 import dev.isinglass.plan.physical.ResultMetadata;
+import dev.isinglass.plan.physical.Scan;
 import dev.isinglass.plan.physical.ValuesNode;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.report.QueryReport;
 import dev.isinglass.report.ScanReport;
-import dev.isinglass.storage.catalog.Waiting;
+import dev.isinglass.storage.Waiting;
+import dev.isinglass.storage.catalog.CatalogSnapshot;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Takes one query through planning and execution, and keeps what its report needs.
@@ -49,6 +55,7 @@ final class QueryRun {
   private volatile QueryReport.State state = QueryReport.State.QUEUED;
   private volatile QueryReport.@Nullable Failure failure;
   private volatile @Nullable Plan plan;
+  private volatile @Nullable CatalogSnapshot tables;
   private volatile List<QueryReport.PluginUse> plugins = List.of();
 
   QueryRun(String id, QueryRequest request, Engine engine, Cancellation cancellation) {
@@ -148,6 +155,9 @@ final class QueryRun {
   }
 
   private void end(QueryReport.State last) {
+    Optional.ofNullable(tables)
+        .flatMap(CatalogSnapshot::slowListing)
+        .ifPresent(context.decisions()::warn);
     clock.stop();
     state = last;
   }
@@ -175,22 +185,25 @@ final class QueryRun {
           }
         };
     Folding folding = new Folding(context);
-    Plan planned =
-        engine
-            .planner()
-            .plan(
-                request.sql(),
-                request.params(),
-                new PlanningContext(
-                    engine.catalog().snapshot(options.skipDamagedFiles(), forFiles),
-                    functions,
-                    folding,
-                    engine.limits().sql(),
-                    options.hooks(),
-                    options.pruning(),
-                    engine.offloadRule(options, context.decisions()),
-                    context.decisions(),
-                    checkpoint));
+    CatalogSnapshot snapshot = engine.catalog().snapshot(options.skipDamagedFiles(), forFiles);
+    tables = snapshot;
+    Supplier<Plan> planner =
+        () -> {
+          context.decisions().clear();
+          PlanningContext planning =
+              new PlanningContext(
+                  snapshot,
+                  functions,
+                  folding,
+                  engine.limits().sql(),
+                  options.hooks(),
+                  options.pruning(),
+                  engine.offloadRule(options, context.decisions()),
+                  context.decisions(),
+                  checkpoint);
+          return engine.planner().plan(request.sql(), request.params(), planning);
+        };
+    Plan planned = snapshot.plan(planner, draft -> uses(draft.root()).toList());
     plan = planned;
     plugins =
         functions.used().stream()
@@ -200,6 +213,12 @@ final class QueryRun {
             .toList();
     clock.nextPhase();
     return planned;
+  }
+
+  private static Stream<CatalogSnapshot.Use> uses(PlanNode node) {
+    return node instanceof Scan scan
+        ? Stream.of(new CatalogSnapshot.Use(scan.table(), scan.columns(), scan.pruneBy()))
+        : node.inputs().stream().flatMap(QueryRun::uses);
   }
 
   private void checkNesting(@Nullable Object parameter, int depth) {

@@ -64,6 +64,15 @@ public final class Decisions {
     warnings.add(warning);
   }
 
+  /// Forgets what was decided for a plan that will not be run.
+  public synchronized void clear() {
+    hooks.clear();
+    scans.clear();
+    offload.clear();
+    warnings.clear();
+    firings.clear();
+  }
+
   public void addSpilledBytes(long bytes) {
     spilledBytes.addAndGet(bytes);
   }

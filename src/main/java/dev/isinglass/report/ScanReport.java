@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param bytesTotal the size of the table's files, all columns included
 /// @param reason why the filter pruned nothing
+/// @param listed when the table's listing was taken
 public record ScanReport(
     String table,
     @Nullable String predicate,
@@ -16,6 +17,7 @@ public record ScanReport(
     long bytesTotal,
     long bytesRead,
     @Nullable String reason,
-    List<SkippedFile> skippedFiles) {
+    List<SkippedFile> skippedFiles,
+    String listed) {
   public record Count(long total, long read) {}
 }

@@ -18,7 +18,9 @@ public record Warning(Code code, String detail) {
     /// The files of one table have different grids.
     GRIDS_DIFFER,
     /// A materialized view is older than what it was made from.
-    STALE_VIEW
+    STALE_VIEW,
+    /// Listing a table's files took most of the query's time.
+    SLOW_LISTING
   }
 
   /// Cuts a long detail short, since it may quote a file.

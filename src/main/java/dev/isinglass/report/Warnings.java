@@ -22,6 +22,10 @@ public final class Warnings {
     }
   }
 
+  synchronized void clear() {
+    byCode.clear();
+  }
+
   /// By code, and then in the order of their coming.
   public synchronized List<Warning> list() {
     return byCode.values().stream().flatMap(Set::stream).toList();

@@ -4,6 +4,7 @@ import dev.isinglass.column.Memory;
 import dev.isinglass.column.Schema;
 import dev.isinglass.report.SkippedFile;
 import dev.isinglass.report.Warning;
+import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
@@ -12,6 +13,11 @@ import java.util.stream.IntStream;
 public interface Table {
   /// The name of the hidden column that holds a row's path within the data folder.
   String FILE_COLUMN = "_file";
+
+  /// What there is to read.
+  ///
+  /// @param rows in the files whose metadata could be read
+  record Size(long files, long rowGroups, long rows, long bytes) {}
 
   /// The table's name, or the `read_parquet(…)` call that made it.
   String name();
@@ -28,8 +34,19 @@ public interface Table {
     return IntStream.range(0, schema().size()).filter(i -> !notes(i).hidden()).boxed().toList();
   }
 
-  /// In a stable order: by path.
-  List<DataFile> files();
+  Size size();
+
+  /// When the listing of its files was taken.
+  Instant listed();
+
+  /// Prunes runs of files, then files, then the row groups of those that are left. It reads no
+  /// file, unless one that is left has more row groups than the index holds.
+  ///
+  /// @param columns those of [#schema] that the tasks deliver
+  ScanPlan plan(List<Integer> columns, ScanFilter predicate);
+
+  /// The statistics of at most so many runs of rows, spread evenly over the table.
+  List<Statistics> sample(int most);
 
   /// The files left out: damaged ones, where the query allows it, and those of no known format.
   /// Then the lines of CSV files that are not data, each with a path such as `ships.csv:2`.
@@ -43,14 +60,14 @@ public interface Table {
   /// A guess at the number of distinct values, for join ordering.
   OptionalLong distinctValues(int column);
 
-  /// A reader of the given columns of [#schema], for one thread.
+  /// A reader of the tasks that were planned for these columns, for one thread.
   ///
   /// @throws dev.isinglass.error.IsinglassException `BAD_FILE`, if no type holds a column in all
-  // the files
+  ///     the files
   TableReader reader(List<Integer> columns, Memory memory);
 
   /// Rows in all the files whose metadata could be read.
   default long rows() {
-    return files().stream().mapToLong(DataFile::rows).sum();
+    return size().rows();
   }
 }

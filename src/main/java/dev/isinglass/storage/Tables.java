@@ -15,9 +15,10 @@ public interface Tables {
   ///     `VALIDATION`, if the name is that of a file of no known format
   Optional<Table> find(String name);
 
-  /// The table behind `read_parquet`, `read_csv` or `read_arrow`.
+  /// The table behind `read_parquet` or one of its kin.
   ///
+  /// @param format the name of a registered format
   /// @param options named arguments, with lower-case names and the values as text
   /// @throws IsinglassException `FORBIDDEN_PATH`, `BAD_FILE`, or `VALIDATION` if nothing matches
-  Table read(FileFormat format, List<String> globs, Map<String, String> options);
+  Table read(String format, List<String> globs, Map<String, String> options);
 }

@@ -5,11 +5,13 @@ import dev.isinglass.column.Field;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Schema;
 import dev.isinglass.report.SkippedFile;
-import dev.isinglass.storage.DataFile;
-import dev.isinglass.storage.FileFormat;
+import dev.isinglass.storage.ScanFilter;
+import dev.isinglass.storage.ScanPlan;
+import dev.isinglass.storage.Statistics;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.TableReader;
 import dev.isinglass.storage.Tables;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -55,7 +57,7 @@ final class FakeTables implements Tables {
   }
 
   @Override
-  public Table read(FileFormat format, List<String> globs, Map<String, String> options) {
+  public Table read(String format, List<String> globs, Map<String, String> options) {
     reads.add(format + " " + globs + " " + options);
     return find("obs").orElseThrow();
   }
@@ -67,7 +69,22 @@ final class FakeTables implements Tables {
 
   private record Empty(String name, Schema schema) implements Table {
     @Override
-    public List<DataFile> files() {
+    public Size size() {
+      return new Size(0, 0, 0, 0);
+    }
+
+    @Override
+    public Instant listed() {
+      return Instant.EPOCH;
+    }
+
+    @Override
+    public ScanPlan plan(List<Integer> columns, ScanFilter predicate) {
+      throw new UnsupportedOperationException("There are no files to read");
+    }
+
+    @Override
+    public List<Statistics> sample(int most) {
       return List.of();
     }
 

@@ -6,25 +6,19 @@ import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.expr.SqlText;
 import dev.isinglass.expr.range.Intervals;
-import dev.isinglass.hooks.Bounds;
 import dev.isinglass.hooks.PluginBounds;
 import dev.isinglass.plan.physical.DynamicFilter;
-import dev.isinglass.plan.physical.DynamicFilter.Cutoff;
 import dev.isinglass.plan.physical.DynamicFilter.JoinKeys;
 import dev.isinglass.plan.physical.Scan;
 import dev.isinglass.plugin.InstalledFunction;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.report.HookDecision;
-import dev.isinglass.sdk.Interval;
-import dev.isinglass.storage.DataFile;
+import dev.isinglass.storage.ScanPlan;
 import dev.isinglass.storage.prune.NothingPruned;
 import dev.isinglass.storage.prune.PageHooks;
 import dev.isinglass.storage.prune.Pruner;
-import dev.isinglass.storage.prune.Pruner.Survivor;
-import dev.isinglass.storage.prune.TopKOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,20 +26,16 @@ import org.jspecify.annotations.Nullable;
 
 /// A scan after its predicate and its joins' key ranges have met the statistics.
 ///
-/// @param rankings one for each top-k above the scan, over the positions in `rowGroups`
+/// @param rankings one for each top-k above the scan
 /// @param reason why nothing was pruned; null if something was, or if nothing asked for it
 record PrunedScan(
     Scan scan,
     Pruner pruner,
-    List<Survivor> rowGroups,
-    List<DataFile> damaged,
-    List<Ranking> rankings,
+    ScanPlan plan,
+    List<TopKRanking> rankings,
     PageHooks pageHooks,
     @Nullable String reason) {
-  record Ranking(Cutoff cutoff, TopKOrder order) {}
-
-  private record Analysis(
-      Pruner.Survivors survivors, List<Ranking> rankings, List<HookDecision> hooks) {}
+  private record Analysis(ScanPlan plan, List<TopKRanking> rankings, List<HookDecision> hooks) {}
 
   /// Calls all bounds hooks under one watchdog, and records how they fared.
   static PrunedScan of(Scan scan, boolean hooksOn, Decisions decisions, Runnable checkpoint) {
@@ -62,7 +52,7 @@ record PrunedScan(
         cutoffs.add(use);
       }
     }
-    Pruner pruner = new Pruner(scan.table(), scan.columns(), Exprs.and(limits));
+    Pruner pruner = new Pruner(scan.columns(), Exprs.and(limits));
     List<Expr> subjects =
         Stream.concat(limits.stream(), cutoffs.stream().map(DynamicFilter.Use::value)).toList();
     Function<PluginBounds, List<HookDecision>> describe =
@@ -72,33 +62,29 @@ record PrunedScan(
             hooksOn,
             subjects,
             hooks -> {
-              Pruner.Survivors survivors = pruner.prune(hooks, checkpoint);
-              List<Ranking> rankings =
+              ScanPlan plan = scan.table().plan(scan.columns(), pruner.filter(hooks, checkpoint));
+              List<TopKRanking> rankings =
                   cutoffs.stream()
-                      .map(use -> rank(use, pruner, survivors.rowGroups(), hooks, checkpoint))
+                      .map(use -> new TopKRanking(use, pruner, plan, hooks, checkpoint))
                       .toList();
-              return new Analysis(survivors, rankings, describe.apply(hooks));
+              return new Analysis(plan, rankings, describe.apply(hooks));
             });
     analysis.hooks().forEach(decisions::addHook);
-    Pruner.Survivors left = analysis.survivors();
+    ScanPlan left = analysis.plan();
     String reason =
-        left.anyPruned() || left.rowGroups().isEmpty()
-            ? null
-            : whyNothing(scan, pruner, left.rowGroups(), hooksOn);
+        left.anyPruned() || left.size() == 0 ? null : whyNothing(scan, pruner, left, hooksOn);
     boolean hooksWork =
         hooksOn
             && analysis.hooks().stream()
                 .noneMatch(hook -> hook.outcome() == HookDecision.Outcome.FAILED);
     PageHooks pageHooks = new PageHooks(hooksWork, describe, decisions::addHook, checkpoint);
-    return new PrunedScan(
-        scan, pruner, left.rowGroups(), left.damaged(), analysis.rankings(), pageHooks, reason);
+    return new PrunedScan(scan, pruner, left, analysis.rankings(), pageHooks, reason);
   }
 
   /// Whether a top-k already has enough rows that beat all of this row group's.
-  boolean cannotWin(int rowGroup) {
-    for (Ranking ranking : rankings) {
-      Optional<Expr.Literal> cutoff = ranking.cutoff().value();
-      if (cutoff.isPresent() && ranking.order().cannotWin(rowGroup, cutoff.get())) {
+  boolean cannotWin(Split split) {
+    for (TopKRanking ranking : rankings) {
+      if (ranking.cannotWin(split)) {
         return true;
       }
     }
@@ -124,23 +110,6 @@ record PrunedScan(
         .toList();
   }
 
-  private static Ranking rank(
-      DynamicFilter.Use use,
-      Pruner pruner,
-      List<Survivor> rowGroups,
-      PluginBounds hooks,
-      Runnable checkpoint) {
-    Bounds key = Bounds.of(use.value());
-    List<Interval> keys = new ArrayList<>(rowGroups.size());
-    for (Survivor survivor : rowGroups) {
-      checkpoint.run();
-      keys.add(key.over(pruner.statistics(survivor.rowGroup()), hooks));
-    }
-    Cutoff cutoff = (Cutoff) use.filter();
-    return new Ranking(
-        cutoff, new TopKOrder(use.value().type(), cutoff.descending(), cutoff.nullsFirst(), keys));
-  }
-
   private static String textOfUses(InstalledFunction function, List<Expr> subjects, Scan scan) {
     List<String> names = scan.schema().names();
     return subjects.stream()
@@ -158,12 +127,12 @@ record PrunedScan(
   }
 
   private static @Nullable String whyNothing(
-      Scan scan, Pruner pruner, List<Survivor> rowGroups, boolean hooksOn) {
+      Scan scan, Pruner pruner, ScanPlan plan, boolean hooksOn) {
     if (Exprs.isVolatile(scan.filter())) {
       return "the filter is volatile";
     }
     if (!scan.pruneBy().equals(Expr.TRUE)) {
-      return NothingPruned.because(pruner, scan.schema(), rowGroups, hooksOn);
+      return NothingPruned.because(pruner, scan.schema(), plan, hooksOn);
     }
     return scan.filter().equals(Expr.TRUE) ? null : "pruning is off";
   }

@@ -3,15 +3,15 @@ package dev.isinglass.exec.scan;
 import dev.isinglass.column.Batch;
 import dev.isinglass.exec.Cursor;
 import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.ScanPlan;
 import dev.isinglass.storage.TableReader;
-import dev.isinglass.storage.prune.Pruner;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// One worker's reader of a scan's splits.
 final class ScanCursor implements Cursor {
   private final PrunedScan pruned;
-  private final List<Split> splits;
+  private final Splits splits;
   private final TableReader reader;
   private final RowSelection selection;
   private final ScanProgress progress;
@@ -21,7 +21,7 @@ final class ScanCursor implements Cursor {
 
   ScanCursor(
       PrunedScan pruned,
-      List<Split> splits,
+      Splits splits,
       TableReader reader,
       RowSelection selection,
       ScanProgress progress) {
@@ -57,7 +57,10 @@ final class ScanCursor implements Cursor {
   }
 
   private @Nullable Batch read(Split current) {
-    if (pruned.cannotWin(current.rowGroup())) {
+    if (current.rows().size() == 0) {
+      return null;
+    }
+    if (pruned.cannotWin(current)) {
       progress.prunedLate();
       return null;
     }
@@ -66,7 +69,7 @@ final class ScanCursor implements Cursor {
 
   /// False if bloom filters and page indexes leave nothing of the split.
   private boolean open(Split current) {
-    Pruner.Survivor survivor = pruned.rowGroups().get(current.rowGroup());
+    ScanPlan.Survivor survivor = current.survivor();
     List<RowRange> ranges =
         current.within(pruned.pruner().rowsToRead(survivor, pruned.pageHooks()));
     if (!ranges.equals(List.of(current.rows()))) {
@@ -75,9 +78,9 @@ final class ScanCursor implements Cursor {
     if (ranges.isEmpty()) {
       return false;
     }
-    progress.opened(survivor);
+    progress.opened(current.rowGroup(), survivor);
     selection.startRowGroup(survivor.undecided());
-    reader.open(survivor.rowGroup(), ranges);
+    reader.open(pruned.plan().task(current.rowGroup()), ranges);
     opened = true;
     return true;
   }

@@ -1,5 +1,6 @@
 package dev.isinglass.exec.scan;
 
+import dev.isinglass.error.IsinglassException;
 import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.Source;
@@ -7,7 +8,8 @@ import dev.isinglass.exec.scalar.ExpressionCompiler;
 import dev.isinglass.plan.physical.Scan;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.report.ScanReport;
-import dev.isinglass.storage.prune.Pruner;
+import dev.isinglass.storage.ScanPlan;
+import java.util.Optional;
 
 /// Reads what pruning leaves of a table: one split for each row group, in file order.
 public final class ScanOperator implements Operator {
@@ -39,9 +41,13 @@ public final class ScanOperator implements Operator {
     PrunedScan pruned = PrunedScan.of(scan, hooksOn, decisions, checkpoint);
     ScanProgress progress = new ScanProgress(scan);
     progress.planned(pruned);
-    for (Pruner.Survivor survivor : pruned.rowGroups()) {
-      progress.opened(survivor);
-      progress.read(survivor.rowGroup().rows(), 0);
+    for (int number = 0; number < pruned.plan().size(); number++) {
+      checkpoint.run();
+      ScanPlan.Survivor survivor = pruned.plan().survivor(number);
+      if (survivor.rowGroup().rows() > 0) {
+        progress.opened(number, survivor);
+        progress.read(survivor.rowGroup().rows(), 0);
+      }
     }
     ScanReport report = progress.report();
     decisions.addScan(() -> report);
@@ -53,8 +59,9 @@ public final class ScanOperator implements Operator {
     PrunedScan pruned =
         PrunedScan.of(scan, hooksOn, context.decisions(), context.cancellation()::check);
     progress.planned(pruned);
-    if (!pruned.damaged().isEmpty()) {
-      throw pruned.damaged().getFirst().damage().orElseThrow();
+    Optional<IsinglassException> damage = pruned.plan().damage();
+    if (damage.isPresent()) {
+      throw damage.get();
     }
     return new ScanSource(pruned, progress, compiler, context.workers());
   }

@@ -5,13 +5,10 @@ import dev.isinglass.expr.SqlText;
 import dev.isinglass.plan.physical.Scan;
 import dev.isinglass.report.ScanReport;
 import dev.isinglass.report.ScanReport.Count;
-import dev.isinglass.storage.DataFile;
+import dev.isinglass.storage.ScanPlan;
 import dev.isinglass.storage.Table;
-import dev.isinglass.storage.prune.Pruner;
+import java.time.temporal.ChronoUnit;
 import java.util.BitSet;
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class ScanProgress {
   private final Table table;
   private final @Nullable String predicate;
-  private final long totalRowGroups;
-  private final long totalRows;
-  private final long totalBytes;
   private final BitSet filesRead = new BitSet();
-  private final Set<Pruner.Survivor> rowGroupsRead =
-      Collections.newSetFromMap(new IdentityHashMap<>());
+  private final BitSet rowGroupsRead = new BitSet();
   private final LongAdder rowsRead = new LongAdder();
   private final LongAdder bytesRead = new LongAdder();
   private volatile @Nullable String reason;
@@ -33,9 +26,6 @@ final class ScanProgress {
     this.table = scan.table();
     Expr shown = scan.pruneBy().equals(Expr.TRUE) ? scan.filter() : scan.pruneBy();
     this.predicate = shown.equals(Expr.TRUE) ? null : SqlText.of(shown, scan.schema().names());
-    this.totalRowGroups = table.files().stream().mapToLong(file -> file.rowGroups().size()).sum();
-    this.totalRows = table.rows();
-    this.totalBytes = table.files().stream().mapToLong(DataFile::bytes).sum();
   }
 
   void planned(PrunedScan pruned) {
@@ -48,9 +38,9 @@ final class ScanProgress {
   }
 
   /// May be called for several parts of one row group.
-  synchronized void opened(Pruner.Survivor rowGroup) {
+  synchronized void opened(int number, ScanPlan.Survivor rowGroup) {
     filesRead.set(rowGroup.file());
-    rowGroupsRead.add(rowGroup);
+    rowGroupsRead.set(number);
   }
 
   void read(long rows, long bytes) {
@@ -59,15 +49,17 @@ final class ScanProgress {
   }
 
   synchronized ScanReport report() {
+    Table.Size size = table.size();
     return new ScanReport(
         table.name(),
         predicate,
-        new Count(table.files().size(), filesRead.cardinality()),
-        new Count(totalRowGroups, rowGroupsRead.size()),
-        new Count(totalRows, rowsRead.sum()),
-        totalBytes,
+        new Count(size.files(), filesRead.cardinality()),
+        new Count(size.rowGroups(), rowGroupsRead.cardinality()),
+        new Count(size.rows(), rowsRead.sum()),
+        size.bytes(),
         bytesRead.sum(),
         reason,
-        table.skipped());
+        table.skipped(),
+        table.listed().truncatedTo(ChronoUnit.MILLIS).toString());
   }
 }

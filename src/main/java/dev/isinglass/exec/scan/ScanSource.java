@@ -5,10 +5,8 @@ import dev.isinglass.exec.Cursor;
 import dev.isinglass.exec.Source;
 import dev.isinglass.exec.scalar.ExpressionCompiler;
 import dev.isinglass.plan.physical.Scan;
-import dev.isinglass.storage.prune.TopKOrder;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /// The splits of a scan.
 final class ScanSource implements Source {
@@ -20,25 +18,18 @@ final class ScanSource implements Source {
   private final ScanProgress progress;
   private final ExpressionCompiler compiler;
   private final ResidualFilter residual;
-  private final List<Split> splits;
-  private final int[] visitingOrder;
+  private final Splits splits;
 
   ScanSource(PrunedScan pruned, ScanProgress progress, ExpressionCompiler compiler, int workers) {
     this.pruned = pruned;
     this.progress = progress;
     this.compiler = compiler;
     this.residual = new ResidualFilter(pruned.scan().filter(), pruned.pruner().conjuncts());
-    this.splits = Split.of(pruned.rowGroups(), workers);
-    IntStream numbers = IntStream.range(0, splits.size());
-    if (!pruned.rankings().isEmpty()) {
-      TopKOrder order = pruned.rankings().getFirst().order();
-      numbers =
-          numbers
-              .boxed()
-              .sorted((a, b) -> order.compare(splits.get(a).rowGroup(), splits.get(b).rowGroup()))
-              .mapToInt(Integer::intValue);
-    }
-    this.visitingOrder = numbers.toArray();
+    this.splits =
+        new Splits(
+            pruned.plan(),
+            workers,
+            pruned.rankings().isEmpty() ? List.of() : pruned.rankings().getFirst().leaders());
   }
 
   @Override
@@ -48,7 +39,7 @@ final class ScanSource implements Source {
 
   @Override
   public int splitToVisit(int turn) {
-    return visitingOrder[turn];
+    return splits.toVisit(turn);
   }
 
   /// Under a top-k, the most promising split is read alone. Otherwise every worker would start on a
@@ -57,17 +48,18 @@ final class ScanSource implements Source {
   public boolean followsEarlierSplits(int split) {
     return !pruned.rankings().isEmpty()
         && splits.size() >= FEWEST_FOR_HEAD_START
-        && split == visitingOrder[1];
+        && split == splits.toVisit(1);
   }
 
   @Override
-  public long rows(int split) {
-    BitSet undecided = pruned.rowGroups().get(splits.get(split).rowGroup()).undecided();
+  public long rows(int number) {
+    Split split = splits.get(number);
+    BitSet undecided = split.survivor().undecided();
     boolean whole =
         undecided.isEmpty()
             && pruned.scan().dynamicFilters().isEmpty()
             && residual.remaining(undecided).isEmpty();
-    return whole ? splits.get(split).rows().size() : -1;
+    return whole ? split.rows().size() : -1;
   }
 
   @Override

@@ -49,7 +49,8 @@ final class EngineSettings {
     return new CatalogSettings(
         settings.ignoredNames().orElse(usual.ignoredNames()),
         settings.metadataCache().map(MemorySize::asLongValue).orElse(affordable),
-        settings.state());
+        settings.state(),
+        settings.freshness().orElse(null));
   }
 
   private static PluginOptions plugins(Settings settings) {

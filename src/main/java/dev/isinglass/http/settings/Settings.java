@@ -48,6 +48,8 @@ public interface Settings {
 
   Optional<MemorySize> metadataCache();
 
+  Optional<Duration> freshness();
+
   /// By plugin, then by key.
   Map<String, Map<String, String>> plugins();
 

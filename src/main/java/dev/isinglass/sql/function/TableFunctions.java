@@ -10,15 +10,13 @@ import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.Table;
+import dev.isinglass.storage.catalog.Formats;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -27,15 +25,13 @@ import org.apache.calcite.sql.SqlNode;
 /// Reads the arguments of `read_parquet` and its kin. [Tables] keeps the paths
 /// inside the data folder.
 public final class TableFunctions {
-  static final Map<String, FileFormat> FORMATS =
-      Stream.of(FileFormat.values())
-          .collect(Collectors.toUnmodifiableMap(FileFormat::function, format -> format));
+  static final Map<String, String> FORMATS = Formats.byFunction();
 
   private TableFunctions() {}
 
   public static Table read(Environment environment, SqlCall call) {
     String name = call.getOperator().getName();
-    FileFormat format = FORMATS.get(name.toLowerCase(Locale.ROOT));
+    String format = FORMATS.get(name.toLowerCase(Locale.ROOT));
     if (format == null) {
       throw environment.invalid(
           call, "Unknown table function " + name + Suggestions.didYouMean(name, FORMATS.keySet()));

@@ -2,8 +2,7 @@ package dev.isinglass.sql.parser;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.sql.parser.Mark.Placeholder;
-import dev.isinglass.storage.FileFormat;
-import dev.isinglass.storage.catalog.TableCatalog;
+import dev.isinglass.storage.catalog.Formats;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -100,9 +99,9 @@ final class ShortForms {
   /// `FROM 'obs/*.parquet'`
   private boolean file(Lexeme path) {
     String name = path.text().toLowerCase(Locale.ROOT);
-    FileFormat format =
-        TableCatalog.formatOf(name)
-            .or(() -> Optional.of(FileFormat.CSV).filter(_ -> name.endsWith(".gz")))
+    String reader =
+        Formats.functionFor(name)
+            .or(() -> Optional.of("read_csv").filter(_ -> name.endsWith(".gz")))
             .orElseThrow(
                 () ->
                     in.error(
@@ -110,7 +109,6 @@ final class ShortForms {
                         path,
                         "A path in FROM ends in .parquet, .csv, .arrow, .nc or .zarr; a table's name takes double"
                             + " quotes"));
-    String reader = format.function();
     out.name(path, reader);
     out.add(path, "(");
     out.string(path, path.text());

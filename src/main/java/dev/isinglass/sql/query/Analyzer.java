@@ -18,7 +18,6 @@ import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.Literals;
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.Tables;
 import java.util.ArrayList;
@@ -129,7 +128,7 @@ public final class Analyzer {
     }
 
     @Override
-    public Table read(FileFormat format, List<String> globs, Map<String, String> options) {
+    public Table read(String format, List<String> globs, Map<String, String> options) {
       throw new IsinglassException(ErrorCode.VALIDATION, "A function's body cannot read files");
     }
   }

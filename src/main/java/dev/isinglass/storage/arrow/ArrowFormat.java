@@ -3,7 +3,6 @@ package dev.isinglass.storage.arrow;
 import dev.isinglass.column.Memory;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.file.OpenFile;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.BlockReader;
@@ -15,8 +14,8 @@ import java.util.Map;
 /// Arrow IPC files and streams, as a format of tables.
 public final class ArrowFormat implements StorageFormat {
   @Override
-  public FileFormat kind() {
-    return FileFormat.ARROW;
+  public String name() {
+    return "arrow";
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /// Decides which names in different files, or in different structs, stand for one column.
 ///
@@ -17,10 +18,23 @@ final class ColumnNames {
 
   /// @param nameLists the names of each file, none with an exact repeat
   ColumnNames(Collection<List<String>> nameLists) {
-    for (List<String> names : nameLists) {
-      Set<String> seen = new HashSet<>();
-      names.stream().map(ColumnNames::fold).filter(n -> !seen.add(n)).forEach(caseSensitive::add);
-    }
+    nameLists.forEach(names -> caseSensitive.addAll(twins(names)));
+  }
+
+  /// For files whose [#twins] are known.
+  static ColumnNames ofTwins(Set<String> twins) {
+    ColumnNames names = new ColumnNames(List.of());
+    names.caseSensitive.addAll(twins);
+    return names;
+  }
+
+  /// The names, [folded][#fold], of which one file has several spellings.
+  static Set<String> twins(Collection<String> names) {
+    Set<String> seen = new HashSet<>();
+    return names.stream()
+        .map(ColumnNames::fold)
+        .filter(n -> !seen.add(n))
+        .collect(Collectors.toSet());
   }
 
   /// Equal for the names of one column.

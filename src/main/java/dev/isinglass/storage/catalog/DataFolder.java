@@ -1,47 +1,42 @@
 package dev.isinglass.storage.catalog;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.storage.FileFormat;
-import dev.isinglass.storage.catalog.TableCache.Loaded;
-import dev.isinglass.storage.catalog.TableCache.Source;
 import dev.isinglass.storage.file.Entry;
+import dev.isinglass.storage.file.FileStore;
 import dev.isinglass.storage.file.Folder;
-import dev.isinglass.storage.file.LocalFolder;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.file.UnreachableFile;
 import dev.isinglass.storage.format.StorageFormat;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
-/// Finds the files that a table's name or some globs stand for, and loads them through the cache.
+/// Finds the file or folder that a table's name stands for.
 final class DataFolder {
-  private final Path dataFolder;
-  private final @Nullable Path stateFolder;
+  private static final int MOST_NAMES = 4096;
+
+  private final FileStore store;
   private final Formats formats;
   private final FileFinder finder;
-  private final TableCache cache;
 
-  DataFolder(Path dataFolder, CatalogSettings settings) {
-    this.dataFolder = dataFolder;
-    this.stateFolder = settings.stateFolder();
-    this.formats = new Formats(settings);
-    this.finder =
-        new FileFinder(
-            dataFolder,
-            settings.ignoredNames(),
-            name -> !formats.stem(name).equals(name),
-            formats.folderDocuments());
-    this.cache = new TableCache(formats, settings.metadataCacheBytes());
+  /// Only names that were found, so that a new table counts at once.
+  private final Cache<String, TableSource> found;
+
+  DataFolder(FileStore store, Formats formats, FileFinder finder, Duration freshness) {
+    this.store = store;
+    this.formats = formats;
+    this.finder = finder;
+    this.found =
+        Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumSize(MOST_NAMES)
+            .expireAfterWrite(freshness)
+            .build();
   }
 
   /// Sorted.
@@ -49,41 +44,40 @@ final class DataFolder {
     return tableEntries(_ -> true).stream().map(this::tableName).distinct().sorted().toList();
   }
 
-  private Folder root() {
-    return LocalFolder.root(dataFolder, stateFolder);
+  /// Matches without regard to case, an exact match first.
+  ///
+  /// @throws IsinglassException `VALIDATION`, if the name is ambiguous
+  Optional<TableSource> table(String name) {
+    TableSource known = found.getIfPresent(name);
+    if (known != null) {
+      return Optional.of(known);
+    }
+    List<Entry> entries = entriesNamed(name);
+    if (entries.size() > 1) {
+      throw new IsinglassException(
+          ErrorCode.VALIDATION,
+          "The table name %s stands for both %s and %s; rename one, or give its path to read_parquet, read_csv or read_arrow"
+              .formatted(name, entries.get(0).path(), entries.get(1).path()));
+    }
+    Optional<TableSource> source =
+        entries.stream()
+            .map(entry -> TableSource.ofTable(tableName(entry), entry.path()))
+            .findAny();
+    source.ifPresent(table -> found.put(name, table));
+    return source;
   }
 
-  String tableName(Entry entry) {
-    return formats.stem(entry.name());
-  }
-
-  private List<Entry> tableEntries(Predicate<String> tableNames) {
-    return root()
-        .list(name -> tableNames.test(formats.stem(name)) && finder.isVisible(name))
-        .stream()
-        .filter(
-            entry ->
-                entry instanceof Folder
-                    || entry instanceof UnreachableFile
-                    || !tableName(entry).equals(entry.name()))
-        .sorted(Comparator.comparing(Entry::path))
-        .toList();
-  }
-
-  /// More than one if the name is ambiguous.
-  List<Entry> entriesNamed(String name) {
-    List<Entry> similar = tableEntries(name::equalsIgnoreCase);
-    List<Entry> exact = similar.stream().filter(entry -> tableName(entry).equals(name)).toList();
-    List<Entry> named = exact.isEmpty() ? similar : exact;
-    List<Entry> ofRows = named.stream().filter(entry -> !formats.holdsArrays(entry)).toList();
-    return ofRows.isEmpty() ? named : ofRows;
+  /// Makes every name be looked up again.
+  void forgetNames() {
+    found.invalidateAll();
   }
 
   /// Someone who sees `notes.txt` in the folder and asks for `notes` needs more than "unknown".
   void refuseOtherFile(String table) {
     String prefix = table + ".";
     Optional<String> other =
-        root()
+        store
+            .root()
             .list(
                 name ->
                     finder.isVisible(name)
@@ -99,60 +93,33 @@ final class DataFolder {
     }
   }
 
-  /// @param entries what [#entriesNamed] found
-  Loaded load(String name, List<Entry> entries, Waiting waiting) {
-    if (entries.size() > 1) {
-      throw new IsinglassException(
-          ErrorCode.VALIDATION,
-          "The table name %s stands for both %s and %s; rename one, or give its path to read_parquet, read_csv or read_arrow"
-              .formatted(name, entries.get(0).path(), entries.get(1).path()));
-    }
-    Entry entry = entries.getFirst();
-    if (entry instanceof Folder) {
-      LakeFormat.refuse(root(), entry.path());
-    }
-    List<StoredFile> listing =
-        finder.filesOf(entry, folder -> LakeFormat.refuse(folder, entry.path()));
-    return cache.load(new Source(tableName(entry), null, Map.of()), listing, List.of(), waiting);
+  private String tableName(Entry entry) {
+    return formats.stem(entry.name());
   }
 
-  /// The files of a `read_…` call.
-  Loaded read(FileFormat kind, List<String> globs, Map<String, String> options, Waiting waiting) {
-    StorageFormat format = formats.of(kind);
-    format.checkOptions(options);
-    Folder root = root();
-    List<StoredFile> listing = new ArrayList<>();
-    List<String> passedOver = new ArrayList<>();
-    for (String glob : globs) {
-      listing.addAll(
-          finder.glob(root, glob, file -> isOf(format, file, passedOver), passedOver::add));
-    }
-    // On a volume that ignores case, two globs may spell one file in two ways.
-    Set<List<String>> seen = new HashSet<>();
-    if (globs.size() > 1) {
-      listing.removeIf(file -> !seen.add(List.of(ColumnNames.fold(file.path()), file.version())));
-    }
-    return cache.load(
-        new Source(callText(kind, globs), kind, Map.copyOf(options)), listing, passedOver, waiting);
+  private List<Entry> tableEntries(Predicate<String> tableNames) {
+    return store
+        .root()
+        .list(name -> tableNames.test(formats.stem(name)) && finder.isVisible(name))
+        .stream()
+        .filter(
+            entry ->
+                entry instanceof Folder
+                    || entry instanceof UnreachableFile
+                    || !tableName(entry).equals(entry.name()))
+        .sorted(Comparator.comparing(Entry::path))
+        .toList();
   }
 
-  /// @param unknown receives the path of a file that is of no format at all
-  private boolean isOf(StorageFormat format, StoredFile file, List<String> unknown) {
-    Optional<StorageFormat> found = formats.of(file);
-    if (found.isEmpty()) {
-      unknown.add(file.path());
-    }
-    return file instanceof UnreachableFile
-        || found
-            .filter(other -> other.equals(format) || format.alsoReads(other.kind()))
-            .isPresent();
-  }
-
-  private static String callText(FileFormat kind, List<String> globs) {
-    String quoted =
-        globs.stream()
-            .map(glob -> "'" + glob.replace("'", "''") + "'")
-            .collect(Collectors.joining(", "));
-    return "%s(%s)".formatted(kind.function(), globs.size() == 1 ? quoted : "[" + quoted + "]");
+  private List<Entry> entriesNamed(String name) {
+    List<Entry> similar = tableEntries(name::equalsIgnoreCase);
+    List<Entry> exact = similar.stream().filter(entry -> tableName(entry).equals(name)).toList();
+    List<Entry> named = exact.isEmpty() ? similar : exact;
+    List<Entry> ofRows =
+        named.stream()
+            .filter(
+                it -> formats.byExtension(it.name()).filter(StorageFormat::holdsArrays).isEmpty())
+            .toList();
+    return ofRows.isEmpty() ? named : ofRows;
   }
 }

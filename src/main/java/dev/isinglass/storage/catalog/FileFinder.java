@@ -4,38 +4,33 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.storage.file.ClaimedFolder;
 import dev.isinglass.storage.file.Entry;
+import dev.isinglass.storage.file.FileStore;
 import dev.isinglass.storage.file.Folder;
+import dev.isinglass.storage.file.LocalStore;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.file.UnreachableFile;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import dev.isinglass.storage.format.StorageFormat;
+import dev.isinglass.storage.index.FolderFilter.Need;
+import dev.isinglass.storage.index.ListedFile;
+import dev.isinglass.storage.index.ListedFile.Kind;
+import dev.isinglass.storage.index.Listing;
+import dev.isinglass.storage.index.OffHeapSorter;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/// Lists the files under a folder, or those that a glob names.
+/// Lists the files of a table's folder, or those that some globs name.
 final class FileFinder {
-  private static final String ANY_FOLDERS = "**";
-
+  private final FileStore store;
+  private final Formats formats;
   private final List<NamePattern> ignored;
-  private final String dataFolder;
-  private final Predicate<String> isFileName;
-  private final Set<String> claims;
 
-  FileFinder(
-      Path dataFolder,
-      List<String> ignoredNames,
-      Predicate<String> isFileName,
-      Set<String> claims) {
-    this.claims = claims;
-    this.isFileName = isFileName;
-    this.dataFolder = dataFolder.toAbsolutePath().normalize() + "/";
+  FileFinder(FileStore store, Formats formats, List<String> ignoredNames) {
+    this.store = store;
+    this.formats = formats;
     this.ignored =
         ignoredNames.stream().map(name -> new NamePattern(name.toLowerCase(Locale.ROOT))).toList();
   }
@@ -51,136 +46,201 @@ final class FileFinder {
     return true;
   }
 
-  /// The entry itself if it is a file, and else every visible file below it.
+  boolean isFileName(String name) {
+    return formats.byExtension(name).isPresent();
+  }
+
+  /// Adds a source's files to a listing.
   ///
-  /// @param logged hears of each folder that may have the log of a [LakeFormat]
-  List<StoredFile> filesOf(Entry entry, Consumer<Folder> logged) {
-    List<StoredFile> files = new ArrayList<>();
-    collect(entry, logged, files);
-    return files;
+  /// @throws IsinglassException `UNSUPPORTED` for a [LakeFormat]; for a glob, `FORBIDDEN_PATH`, or
+  ///     `VALIDATION` if it matches nothing
+  void list(TableSource source, Listing listing) {
+    Folder root = store.root();
+    if (source.format() == null) {
+      Search search = new Search(source, listing, listing::add, true);
+      switch (root.child(source.paths().getFirst()).orElse(null)) {
+        case null -> {}
+        case StoredFile file -> search.found(file);
+        case Folder folder -> {
+          LakeFormat.refuse(root, folder.path());
+          search.collect(folder);
+        }
+      }
+    } else if (source.paths().size() > 1 && store instanceof LocalStore) {
+      listOnce(root, source, listing);
+    } else {
+      listGlobs(root, source, listing, listing::add);
+    }
+    listing.resolveClaims(
+        line ->
+            store.find(line.path()).orElse(null) instanceof Folder folder
+                ? lineOfClaim(formats.claim(folder))
+                : line);
   }
 
-  private void collect(Entry entry, Consumer<Folder> logged, List<StoredFile> files) {
-    switch (entry) {
-      case StoredFile file -> files.add(file);
-      case Folder folder -> {
-        Set<String> documents = new HashSet<>();
-        Predicate<String> wanted =
-            name -> {
-              if (claims.contains(name)) {
-                documents.add(name);
-              }
-              if (LakeFormat.mayBeLog(name)) {
-                logged.accept(folder);
-              }
-              return isVisible(name);
-            };
-        List<Entry> children = folder.list(wanted);
-        if (documents.isEmpty()) {
-          children.forEach(child -> collect(child, logged, files));
-        } else {
-          files.add(ClaimedFolder.of(folder, claims));
+  private static ListedFile lineOfClaim(StoredFile claimed) {
+    return ListedFile.of(claimed, claimed instanceof ClaimedFolder ? Kind.CLAIMED : Kind.FOUND);
+  }
+
+  /// On a volume that ignores case, two globs may spell one file in two ways.
+  private void listOnce(Folder root, TableSource source, Listing listing) {
+    Comparator<ListedFile> sameFile =
+        Comparator.comparing(ListedFile::version)
+            .thenComparing(ListedFile::path, String.CASE_INSENSITIVE_ORDER);
+    try (OffHeapSorter<ListedFile> lines =
+        new OffHeapSorter<>(
+            sameFile.thenComparing(ListedFile::kind), ListedFile::write, ListedFile::read)) {
+      listGlobs(root, source, listing, lines::add);
+      ListedFile last = null;
+      for (ListedFile line : lines) {
+        if (last == null || line.version().isEmpty() || sameFile.compare(last, line) != 0) {
+          listing.add(line);
         }
+        last = line;
       }
     }
   }
 
-  /// The files that match. Wildcards never match an ignored name.
-  ///
-  /// @param inFolders which files count when the glob names a whole folder
-  /// @param passedOver hears the path of each folder that matches but is not read
-  /// @throws IsinglassException `FORBIDDEN_PATH`, or `VALIDATION` if there is none
-  List<StoredFile> glob(
-      Folder root, String glob, Predicate<StoredFile> inFolders, Consumer<String> passedOver) {
-    List<String> parts = split(glob);
-    List<Entry> reached = List.of(root);
-    for (int part = 0; part < parts.size(); part++) {
-      Map<String, Entry> next = new HashMap<>();
-      for (Entry entry : reached) {
-        // It may stand for a folder of data, unless its name is that of a file.
-        if (entry instanceof UnreachableFile unreachable
-            && (!isFileName.test(entry.name())
-                || new NamePattern(parts.get(part - 1)).isLiteral())) {
-          throw unreachable.failure();
+  private void listGlobs(
+      Folder root, TableSource source, Listing listing, Consumer<ListedFile> lines) {
+    for (String text : source.paths()) {
+      Glob glob = new Glob(text, store.location(), this);
+      Search search = new Search(source, listing, lines, false);
+      glob.match(root, search::needs, entry -> search.matched(entry, false));
+      if (search.sawPlainFolder) {
+        // Beside files, `obs/*` means those files. If some were skipped, they may be there too.
+        if (!search.sawFile && search.skipped) {
+          glob.match(root, _ -> Need.ALL, entry -> search.sawFile |= entry instanceof StoredFile);
         }
-        if (entry instanceof Folder folder) {
-          step(folder, parts.get(part), part == parts.size() - 1, next);
-        }
+        glob.match(root, search::needs, entry -> search.matched(entry, true));
       }
-      reached = List.copyOf(next.values());
-    }
-    // Beside files, `obs/*` means those files; but Spark names its folders as if they were files.
-    boolean onlyFolders = reached.stream().allMatch(Folder.class::isInstance);
-    List<StoredFile> files = new ArrayList<>();
-    for (Entry entry : reached) {
-      if (entry instanceof StoredFile file) {
-        files.add(file);
-      } else if (onlyFolders || isFileName.test(entry.name())) {
-        filesOf(entry, _ -> {}).stream().filter(inFolders).forEach(files::add);
-      } else {
-        passedOver.accept(entry.path() + "/");
+      if (!search.any && !search.skipped) {
+        throw new IsinglassException(
+            ErrorCode.VALIDATION, "No file in the data folder matches '" + text + "'");
       }
     }
-    if (files.isEmpty()) {
-      throw new IsinglassException(
-          ErrorCode.VALIDATION, "No file in the data folder matches '" + glob + "'");
-    }
-    return files;
   }
 
-  private void step(Folder folder, String part, boolean last, Map<String, Entry> reached) {
-    if (part.equals(ANY_FOLDERS)) {
-      if (reached.put(folder.path(), folder) == null && !last) {
-        for (Entry child : folder.list(this::isVisible)) {
-          if (child instanceof Folder subfolder) {
-            step(subfolder, part, false, reached);
-          } else if (child instanceof UnreachableFile) {
-            reached.put(child.path(), child);
-          }
-        }
+  /// The listing of one table or glob.
+  private final class Search {
+    private final TableSource source;
+    private final Listing listing;
+    private final Consumer<ListedFile> lines;
+    private final boolean refusesLakes;
+    private @Nullable String claimed;
+    boolean any;
+    boolean skipped;
+    boolean sawFile;
+    boolean sawPlainFolder;
+
+    Search(TableSource source, Listing listing, Consumer<ListedFile> lines, boolean refusesLakes) {
+      this.source = source;
+      this.listing = listing;
+      this.lines = lines;
+      this.refusesLakes = refusesLakes;
+    }
+
+    /// What a folder without a file's name stands for depends on whether any file matches, so those
+    /// have a pass of their own. Spark names its folders as if they were files.
+    void matched(Entry entry, boolean plainFolders) {
+      boolean plain = entry instanceof Folder && !isFileName(entry.name());
+      sawPlainFolder |= plain;
+      if (plain != plainFolders) {
+        return;
       }
-      return;
-    }
-    NamePattern pattern = new NamePattern(part);
-    Optional<Entry> exact = folder.child(part).filter(e -> pattern.isLiteral() || exists(e));
-    List<Entry> matches =
-        exact.isPresent() || pattern.isLiteral()
-            ? exact.stream().toList()
-            : folder.list(name -> pattern.matches(name) && isVisible(name));
-    matches.forEach(entry -> reached.put(entry.path(), entry));
-  }
-
-  /// Looking a pattern up as a name can fail for its own sake: it may be too long for one.
-  private static boolean exists(Entry entry) {
-    return !(entry instanceof UnreachableFile);
-  }
-
-  private List<String> split(String glob) {
-    String relative = glob.startsWith(dataFolder) ? glob.substring(dataFolder.length()) : glob;
-    if (relative.startsWith("/") || relative.contains("://")) {
-      throw outside(glob);
-    }
-    List<String> parts = new ArrayList<>();
-    for (String part : relative.split("/", -1)) {
-      if (part.equals("..")) {
-        if (parts.isEmpty()) {
-          throw outside(glob);
+      switch (entry) {
+        case StoredFile file -> {
+          sawFile = true;
+          any = true;
+          lines.accept(ListedFile.of(file, Kind.NAMED));
         }
-        parts.removeLast();
-      } else if (!part.isEmpty() && !part.equals(".")) {
-        boolean repeated =
-            part.equals(ANY_FOLDERS) && !parts.isEmpty() && parts.getLast().equals(part);
-        if (!repeated) {
-          parts.add(part);
-        }
+        case Folder folder when plain && sawFile ->
+            lines.accept(ListedFile.below(folder.path(), Kind.PASSED_OVER));
+        case Folder folder -> collect(folder);
       }
     }
-    return parts;
-  }
 
-  private static IsinglassException outside(String glob) {
-    return new IsinglassException(
-        ErrorCode.FORBIDDEN_PATH,
-        "The path '" + glob + "' is outside the data folder; give a path relative to it");
+    Need needs(Folder folder) {
+      Need need = listing.need(folder.path());
+      skipped |= need == Need.NONE;
+      return need;
+    }
+
+    /// Every visible file below a folder.
+    void collect(Folder folder) {
+      Need need = needs(folder);
+      if (need == Need.NONE || isClaimedByName(folder)) {
+        return;
+      }
+      if (need == Need.ALL) {
+        folder.walk(this::isWanted, this::found);
+        return;
+      }
+      folder.list(
+          name -> isWanted(folder, name),
+          entry -> {
+            switch (entry) {
+              case Folder inner -> collect(inner);
+              case StoredFile file -> found(file);
+            }
+          });
+    }
+
+    void found(StoredFile file) {
+      Optional<StorageFormat> format = formats.byExtension(file.path());
+      boolean reachable = !(file instanceof UnreachableFile);
+      if (reachable && format.filter(known -> !source.takes(known)).isPresent()) {
+        return;
+      }
+      if (reachable && format.filter(known -> !known.holdsArrays()).isPresent()) {
+        listing.sawRows();
+      }
+      any |= !reachable || format.isPresent() || !file.name().contains(".");
+      lines.accept(ListedFile.of(file, Kind.FOUND));
+    }
+
+    private boolean isWanted(Folder folder, String name) {
+      if (isInClaim(folder)) {
+        return false;
+      }
+      StorageFormat claimant = formats.byDocument(name).orElse(null);
+      if (claimant != null) {
+        claim(folder, claimant);
+        return false;
+      }
+      if (refusesLakes && LakeFormat.mayBeLog(name)) {
+        LakeFormat.refuse(folder, source.paths().getFirst());
+      }
+      return isVisible(name)
+          && !(formats.mayClaim(name)
+              && folder.child(name).orElse(null) instanceof Folder inner
+              && isClaimedByName(inner));
+    }
+
+    /// Spares listing a folder twice whose name gives it away, wherever its documents come.
+    private boolean isClaimedByName(Folder folder) {
+      StorageFormat format = formats.byExtension(folder.name()).orElse(null);
+      boolean found =
+          format != null
+              && format.folderDocuments().stream().anyMatch(name -> folder.child(name).isPresent());
+      if (format != null && found) {
+        claim(folder, format);
+      }
+      return found;
+    }
+
+    private boolean isInClaim(Folder folder) {
+      return claimed != null && (folder.path() + "/").startsWith(claimed);
+    }
+
+    private void claim(Folder folder, StorageFormat format) {
+      ListedFile covered = ListedFile.below(folder.path(), Kind.COVERED);
+      claimed = covered.path();
+      lines.accept(covered);
+      if (source.takes(format)) {
+        any = true;
+        lines.accept(new ListedFile(folder.path(), Kind.CLAIMED, 0, ""));
+      }
+    }
   }
 }

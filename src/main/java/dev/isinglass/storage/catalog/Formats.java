@@ -2,91 +2,66 @@ package dev.isinglass.storage.catalog;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.array.table.ArrayFormat;
 import dev.isinglass.storage.array.table.DatasetListing;
 import dev.isinglass.storage.array.table.DatasetOpener;
 import dev.isinglass.storage.arrow.ArrowFormat;
 import dev.isinglass.storage.csv.CsvFormat;
 import dev.isinglass.storage.file.ClaimedFolder;
-import dev.isinglass.storage.file.Entry;
+import dev.isinglass.storage.file.Folder;
 import dev.isinglass.storage.file.StoredFile;
-import dev.isinglass.storage.file.UnreachableFile;
 import dev.isinglass.storage.format.StorageFormat;
 import dev.isinglass.storage.learned.LearnedStore;
 import dev.isinglass.storage.learned.LearningFormat;
 import dev.isinglass.storage.netcdf.NetCdfFormat;
 import dev.isinglass.storage.parquet.ParquetFormat;
 import dev.isinglass.storage.zarr.ZarrFormat;
-import java.util.List;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/// The formats that the catalog reads, and which of them a file is in.
-final class Formats {
-  private final List<StorageFormat> formats;
+/// The formats by name. This is the only list of them, of their extensions and of their functions.
+public final class Formats {
+  /// For questions about names, which read no file.
+  private static final Formats NAMES = new Formats(new LearnedStore(null));
 
-  Formats(CatalogSettings settings) {
-    LearnedStore store = new LearnedStore(settings.stateFolder());
+  private final Map<String, StorageFormat> formats = new LinkedHashMap<>();
+  private final Map<String, StorageFormat> byDocument = new HashMap<>();
+  private final Set<StorageFormat> claimants = new HashSet<>();
+
+  Formats(LearnedStore store) {
     ArrayFormat netCdf = new NetCdfFormat();
     ArrayFormat zarr = new ZarrFormat();
     DatasetOpener either =
         (file, io) -> (file instanceof ClaimedFolder ? zarr : netCdf).open(file, io);
-    this.formats =
-        List.of(
-            new LearningFormat(new ParquetFormat(), store),
-            new CsvFormat(store),
-            new LearningFormat(new ArrowFormat(), store),
-            new LearningFormat(netCdf, store),
-            new LearningFormat(zarr, store),
-            new DatasetListing(FileFormat.NETCDF_VARIABLES, either),
-            new DatasetListing(FileFormat.NETCDF_ATTRIBUTES, either));
+    register(new LearningFormat(new ParquetFormat(), store));
+    register(new CsvFormat(store));
+    register(new LearningFormat(new ArrowFormat(), store));
+    register(new LearningFormat(netCdf, store));
+    register(new LearningFormat(zarr, store));
+    register(DatasetListing.ofVariables(either));
+    register(DatasetListing.ofAttributes(either));
   }
 
-  StorageFormat of(FileFormat kind) {
-    return formats.stream()
-        .filter(format -> format.kind() == kind)
-        .findFirst()
-        .orElseThrow(
-            () -> new IsinglassException(ErrorCode.UNSUPPORTED, kind + " files cannot be read"));
+  private void register(StorageFormat format) {
+    formats.put(format.name(), format);
+    format.folderDocuments().forEach(document -> byDocument.put(document, format));
+    claimants.addAll(byDocument.values());
   }
 
-  /// By the file's extension or, if it has none, by its first bytes.
-  Optional<StorageFormat> of(StoredFile file) {
-    String name = file.name();
-    if (file instanceof UnreachableFile) {
-      return Optional.of(formats.getFirst()); // It may be data, so it must fail, not vanish.
-    }
-    if (file instanceof ClaimedFolder) {
-      return formats.stream().filter(format -> !format.folderDocuments().isEmpty()).findFirst();
-    }
-    return formats.stream()
-        .filter(
-            format ->
-                name.contains(".") ? extensionLength(format, name) > 0 : format.recognises(file))
-        .findFirst();
+  /// The name of the format that each table function reads.
+  public static Map<String, String> byFunction() {
+    return NAMES.formats.values().stream()
+        .collect(Collectors.toUnmodifiableMap(StorageFormat::function, StorageFormat::name));
   }
 
-  /// The names of the files by which a format claims a folder.
-  Set<String> folderDocuments() {
-    return formats.stream()
-        .flatMap(format -> format.folderDocuments().stream())
-        .collect(Collectors.toUnmodifiableSet());
-  }
-
-  /// Whether a file's name, or a folder's claim, says that it holds arrays.
-  boolean holdsArrays(Entry entry) {
-    return entry instanceof ClaimedFolder
-        || byExtension(entry.name()).filter(FileFormat::holdsArrays).isPresent();
-  }
-
-  /// The format that a name's extension stands for.
-  Optional<FileFormat> byExtension(String name) {
-    return formats.stream()
-        .filter(format -> extensionLength(format, name) > 0)
-        .map(StorageFormat::kind)
-        .findFirst();
+  /// The table function that the extension of a path or glob stands for.
+  public static Optional<String> functionFor(String path) {
+    return NAMES.byExtension(path).map(StorageFormat::function);
   }
 
   /// Tells a user why a file was passed over, and how to read it all the same.
@@ -94,7 +69,7 @@ final class Formats {
     if (path.endsWith("/")) {
       return path + " is a folder beside the files that the glob matches; ** reaches into folders";
     }
-    if (TableCatalog.formatOf(path).filter(FileFormat::holdsArrays).isPresent()) {
+    if (NAMES.byExtension(path).filter(StorageFormat::holdsArrays).isPresent()) {
       return path + " lies beside files of rows; give its path to read_netcdf or read_zarr";
     }
     return path
@@ -102,10 +77,56 @@ final class Formats {
         + " read_arrow or read_netcdf";
   }
 
+  StorageFormat named(String name) {
+    StorageFormat format = formats.get(name);
+    if (format == null) {
+      throw new IsinglassException(ErrorCode.UNSUPPORTED, "There is no format named " + name);
+    }
+    return format;
+  }
+
+  Optional<StorageFormat> byExtension(String name) {
+    for (StorageFormat format : formats.values()) {
+      if (extensionLength(format, name) > 0) {
+        return Optional.of(format);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /// The format of a claimed folder, or of a file whose name has no extension.
+  Optional<StorageFormat> byContents(StoredFile file) {
+    return file instanceof ClaimedFolder folder
+        ? folder.documents().stream()
+            .flatMap(path -> byDocument(path.substring(path.lastIndexOf('/') + 1)).stream())
+            .findFirst()
+        : formats.values().stream().filter(format -> format.recognises(file)).findFirst();
+  }
+
+  /// The format that claims a folder with a file of this name in it.
+  Optional<StorageFormat> byDocument(String name) {
+    return Optional.ofNullable(byDocument.get(name));
+  }
+
+  /// Whether a name has the extension of a format that claims folders.
+  boolean mayClaim(String name) {
+    for (StorageFormat format : claimants) {
+      if (extensionLength(format, name) > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Lists a folder that a format claims.
+  StoredFile claim(Folder folder) {
+    return ClaimedFolder.of(folder, byDocument.keySet());
+  }
+
   /// The name without the extension of a known format.
   String stem(String name) {
     int length = 0;
-    for (StorageFormat format : formats) {
+    for (StorageFormat format : formats.values()) {
       length = Math.max(length, extensionLength(format, name));
     }
     return name.substring(0, name.length() - length);

@@ -1,8 +1,9 @@
 package dev.isinglass.storage.catalog;
 
 import dev.isinglass.column.DataType;
-import dev.isinglass.column.Order;
 import dev.isinglass.column.Values;
+import dev.isinglass.storage.ScanTask;
+import dev.isinglass.storage.index.OffHeapSorter;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
@@ -10,15 +11,17 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.util.Collection;
+import java.util.Comparator;
 import java.util.HexFormat;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Hive partition folders: `day=06/site=a%3Ab/part.parquet`.
@@ -59,11 +62,13 @@ final class HivePartitions {
           DataType.TIMESTAMP_TZ,
           DataType.BOOLEAN);
 
+  private record Spelled(String value, String text) {}
+
   private HivePartitions() {}
 
   /// The keys and values in a file's folder names, outermost first. If a key repeats, the innermost
   /// value counts.
-  static Map<String, @Nullable String> of(String path) {
+  private static Map<String, @Nullable String> of(String path) {
     Map<String, @Nullable String> values = new LinkedHashMap<>();
     String[] names = path.split("/", -1);
     for (int i = 0; i < names.length - 1; i++) {
@@ -78,21 +83,54 @@ final class HivePartitions {
     return values;
   }
 
+  /// As [#of], with the keys as [distinct][ColumnNames#distinct] names of columns.
+  static Map<String, @Nullable String> byColumn(String path) {
+    Map<String, @Nullable String> values = new LinkedHashMap<>();
+    if (path.indexOf('=') > 0) {
+      Map<String, @Nullable String> byKey = of(path);
+      Iterator<String> names = ColumnNames.distinct(List.copyOf(byKey.keySet())).iterator();
+      byKey.values().forEach(value -> values.put(names.next(), value));
+    }
+    return values;
+  }
+
+  /// The number of partition folders in a file's path, repeated keys included.
+  static long count(String path) {
+    String folders = path.substring(0, path.lastIndexOf('/') + 1);
+    return Stream.of(folders.split("/", -1)).filter(name -> name.indexOf('=') > 0).count();
+  }
+
   /// The first type that all the values are spelled in, and that keeps them apart.
-  static DataType typeOf(Collection<String> values) {
-    List<String> spelled =
-        values.stream().filter(value -> !BLANKS.contains(value)).distinct().toList();
-    if (spelled.stream().anyMatch(CODE.asMatchPredicate())) {
+  ///
+  /// @param values there may be one for each file, so they are never all on the heap
+  static DataType typeOf(Supplier<Stream<String>> values) {
+    Supplier<Stream<String>> spelled = () -> values.get().filter(value -> !BLANKS.contains(value));
+    if (spelled.get().anyMatch(CODE.asMatchPredicate())
+        || spelled.get().allMatch(NOT_FINITE::containsKey)) {
       return DataType.VARCHAR;
     }
     return CANDIDATES.stream()
-        .filter(type -> !NOT_FINITE.keySet().containsAll(spelled) && fits(spelled, type))
+        .filter(type -> spelled.get().allMatch(value -> parse(value, type).isPresent()))
+        .filter(type -> keepsApart(spelled.get(), type))
         .findFirst()
         .orElse(DataType.VARCHAR);
   }
 
+  /// What a path gives a column, boxed in the column's type; null for NULL.
+  static @Nullable Object value(ScanTask.Origin origin, DataType type) {
+    DataType spelling =
+        CANDIDATES.stream()
+            .filter(candidate -> candidate.kind() == origin.spelling())
+            .findFirst()
+            .orElse(DataType.VARCHAR);
+    return Optional.ofNullable(origin.text())
+        .flatMap(text -> parse(text, spelling))
+        .map(value -> Widening.value(value, spelling, type))
+        .orElse(null);
+  }
+
   /// The boxed value; empty if the text is not of the type, which after [#typeOf] means NULL.
-  static Optional<Object> parse(String text, DataType type) {
+  private static Optional<Object> parse(String text, DataType type) {
     try {
       return Optional.ofNullable(
           switch (type.kind()) {
@@ -122,9 +160,29 @@ final class HivePartitions {
     return time;
   }
 
-  private static boolean fits(Collection<String> values, DataType type) {
-    Set<Object> seen = new TreeSet<>(Order::compareBoxed);
-    return values.stream().allMatch(value -> parse(value, type).filter(seen::add).isPresent());
+  /// Whether no two spellings are of one value.
+  private static boolean keepsApart(Stream<String> values, DataType type) {
+    try (OffHeapSorter<Spelled> sorted =
+        new OffHeapSorter<>(
+            Comparator.comparing(Spelled::value),
+            (spelled, out) -> out.text(spelled.value()).text(spelled.text()),
+            in -> new Spelled(in.text(), in.text()))) {
+      values.forEach(
+          text -> {
+            Object value = parse(text, type).orElseThrow();
+            // The two zeros are one value.
+            String printed = value instanceof Double real ? "" + (real + 0.0) : value.toString();
+            sorted.add(new Spelled(printed, text));
+          });
+      Spelled last = null;
+      for (Spelled next : sorted) {
+        if (last != null && last.value().equals(next.value()) && !last.equals(next)) {
+          return false;
+        }
+        last = next;
+      }
+      return true;
+    }
   }
 
   /// Undoes `%XX` once. A `+` is no space here, and a `%` without two digits stands for itself.

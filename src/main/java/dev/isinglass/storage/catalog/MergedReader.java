@@ -9,12 +9,14 @@ import dev.isinglass.column.Schema;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.storage.RowGroup;
 import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.ScanTask;
 import dev.isinglass.storage.TableReader;
+import dev.isinglass.storage.catalog.FileDescriptions.Description;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.BlockReader.Request;
+import dev.isinglass.storage.format.FileContents;
 import dev.isinglass.storage.format.StorageFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,16 +31,29 @@ final class MergedReader implements TableReader, Batch {
   private static final int[] FIRST_ROW = new int[Batch.CAPACITY];
 
   private final Memory memory;
+  private final FileDescriptions files;
+  private final Listener listener;
   private final Slot[] slots;
   private final Map<StorageFormat, BlockReader> readers = new HashMap<>();
-  private TableFile.@Nullable Block block;
+  private @Nullable ScanTask task;
+  private @Nullable Description file;
   private @Nullable BlockReader reader;
   private Batch stored = Batch.of(0);
 
+  /// Hears what reading shows of files.
+  interface Listener {
+    Listener NONE = new Listener() {};
+
+    /// The reader is done with a file, for now.
+    default void left(String path, FileContents contents) {}
+
+    default void failed(String path, IsinglassException failure) {}
+  }
+
   /// One column of the batches.
   private final class Slot {
-    final int column;
     final Field field;
+    ScanTask.Origin origin = ScanTask.Origin.NULL;
     // Its place in the format's batches, or -1.
     int position;
     @Nullable Vector current;
@@ -48,8 +63,7 @@ final class MergedReader implements TableReader, Batch {
     // Set if the column holds maps.
     final @Nullable Vector distinctKeys;
 
-    Slot(int column, Field field) {
-      this.column = column;
+    Slot(Field field) {
       this.field = field;
       this.distinctKeys = MapKeys.occurIn(field.type()) ? new Vector(field.type(), memory) : null;
     }
@@ -62,35 +76,58 @@ final class MergedReader implements TableReader, Batch {
     }
   }
 
-  MergedReader(Schema schema, List<Integer> columns, Memory memory) {
+  MergedReader(Schema columns, FileDescriptions files, Listener listener, Memory memory) {
     this.memory = memory.child();
-    this.slots =
-        columns.stream().map(c -> new Slot(c, schema.fields().get(c))).toArray(Slot[]::new);
+    this.files = files;
+    this.listener = listener;
+    this.slots = columns.fields().stream().map(Slot::new).toArray(Slot[]::new);
   }
 
   @Override
-  public void open(RowGroup rowGroup, List<RowRange> ranges) {
-    TableFile.Block next = (TableFile.Block) rowGroup;
+  public void open(ScanTask next, List<RowRange> ranges) {
     if (!ranges.isEmpty() && ranges.getLast().to() > next.rows()) {
       throw new IllegalArgumentException(ranges.getLast() + " of " + next.rows() + " rows");
     }
-    block = next;
-    List<Request> requests = new ArrayList<>(slots.length);
-    for (Slot slot : slots) {
-      int column = next.file().fileColumn(slot.column);
-      boolean read = column >= 0 && next.contents().unreadable(column).isEmpty();
-      slot.position = read ? requests.size() : -1;
-      slot.constantReady = false;
-      if (read) {
-        requests.add(new Request(column, slot.field.type()));
-      }
+    if (next.columns().size() != slots.length) {
+      throw new IllegalArgumentException("The task has other columns than its reader");
     }
+    if (task != null && !task.file().equals(next.file())) {
+      leaveFile();
+    }
+    task = next;
+    reader = null;
     try {
-      reader = readers.computeIfAbsent(next.file().format(), format -> format.reader(memory));
-      reader.open(next.contents(), next.index(), requests, ranges);
+      if (file == null) {
+        file = files.of(next.file(), next.fingerprint());
+      }
+      FileContents contents = file.contents();
+      if (contents.rows(next.block()) != next.rows()) {
+        throw FileDescriptions.changed(next.file().path());
+      }
+      List<Request> requests = new ArrayList<>(slots.length);
+      for (int index = 0; index < slots.length; index++) {
+        Slot slot = slots[index];
+        slot.origin = next.columns().get(index);
+        int column = slot.origin.column();
+        boolean read = column >= 0 && contents.unreadable(column).isEmpty();
+        slot.position = read ? requests.size() : -1;
+        slot.constantReady = false;
+        if (read) {
+          requests.add(new Request(column, slot.field.type()));
+        }
+      }
+      reader = readers.computeIfAbsent(file.format(), format -> format.reader(memory));
+      reader.open(contents, next.block(), requests, ranges);
     } catch (RuntimeException failure) {
       throw named(failure);
     }
+  }
+
+  private void leaveFile() {
+    if (task != null && file != null) {
+      listener.left(task.file().path(), file.contents());
+    }
+    file = null;
   }
 
   @Override
@@ -154,19 +191,20 @@ final class MergedReader implements TableReader, Batch {
   }
 
   private Vector repeat(Slot slot) {
-    TableFile.Block open = Objects.requireNonNull(block);
-    int fileColumn = open.file().fileColumn(slot.column);
+    int fileColumn = slot.origin.column();
     if (fileColumn >= 0) {
       throw new MalformedFileException(
           "column %s %s"
-              .formatted(slot.field.name(), open.contents().unreadable(fileColumn).orElseThrow()));
+              .formatted(
+                  slot.field.name(),
+                  Objects.requireNonNull(file).contents().unreadable(fileColumn).orElseThrow()));
     }
     Vector rows = slot.converted();
     if (slot.constantReady && rows.size() == size()) {
       return rows;
     }
     slot.constantReady = true;
-    Object value = open.file().constant(slot.column);
+    Object value = HivePartitions.value(slot.origin, slot.field.type());
     if (value == null) {
       rows.resetToNulls(size());
       return rows;
@@ -186,7 +224,10 @@ final class MergedReader implements TableReader, Batch {
   }
 
   private IsinglassException named(RuntimeException failure) {
-    return MalformedFileException.naming(Objects.requireNonNull(block).file().path(), failure);
+    String path = Objects.requireNonNull(task).file().path();
+    IsinglassException named = MalformedFileException.naming(path, failure);
+    listener.failed(path, named);
+    return named;
   }
 
   @Override
@@ -202,6 +243,7 @@ final class MergedReader implements TableReader, Batch {
   public void close() {
     try (memory) {
       readers.values().forEach(BlockReader::close);
+      leaveFile();
     }
   }
 }

@@ -7,171 +7,148 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.report.SkippedFile;
 import dev.isinglass.report.Warning;
 import dev.isinglass.storage.ColumnNotes;
-import dev.isinglass.storage.DataFile;
+import dev.isinglass.storage.ScanFilter;
+import dev.isinglass.storage.ScanPlan;
+import dev.isinglass.storage.Statistics;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.TableReader;
-import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.FileWarnings;
-import java.util.ArrayList;
+import dev.isinglass.storage.index.IndexSnapshot;
+import dev.isinglass.storage.index.Segment;
+import dev.isinglass.storage.index.Total;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/// Files under one schema. Immutable, and shared by the queries that see the same files.
+/// A table as one query sees it.
 final class MergedTable implements Table {
-  /// A folder may hold a picture for every row, and each report would carry all their names.
-  private static final int LISTED = 20;
+  /// Past this, sampled row groups would each need another segment decoded.
+  private static final int MOST_SEGMENTS_SAMPLED_BY_BLOCK = 8;
 
-  private final String name;
-  private final Schema schema;
-  private final List<ColumnNotes> notes;
-  private final List<DataFile> files;
-  private final List<SkippedFile> skipped;
-  private final FileWarnings warnings = new FileWarnings();
-  private final Map<Integer, String> clashes;
-  private final long rows;
-  private final Map<Integer, OptionalLong> distinctValues = new ConcurrentHashMap<>();
+  private final TableVersion version;
+  private final IndexSnapshot files;
+  private volatile Instant listed;
 
-  /// @param sources by path
-  /// @param otherFiles the paths of the files beside them that are of no known format
-  MergedTable(String name, List<SourceFile> sources, List<String> otherFiles, boolean skipDamaged) {
-    if (sources.isEmpty()) {
-      throw new IsinglassException(
-          ErrorCode.BAD_FILE,
-          "The table "
-              + name
-              + " has no Parquet, CSV, Arrow, NetCDF or Zarr files"
-              + (otherFiles.isEmpty() ? "" : ". " + Formats.notRead(otherFiles.getFirst())));
-    }
-    List<SourceFile> kept = new ArrayList<>();
-    List<SkippedFile> left = new ArrayList<>();
-    for (SourceFile source : sources) {
-      if (source.damage() != null && skipDamaged) {
-        left.add(new SkippedFile(source.path(), source.damage().detail()));
-      } else {
-        kept.add(source);
-      }
-    }
-    if (kept.stream().allMatch(source -> source.damage() != null)) {
-      throw Objects.requireNonNull(sources.getFirst().damage());
-    }
-    left.addAll(
-        abridged(
-            otherFiles.stream().map(path -> new SkippedFile(path, Formats.notRead(path))).toList(),
-            "files of no known format"));
-    left.addAll(
-        abridged(
-            kept.stream().flatMap(MergedTable::skippedLines).toList(),
-            "places with titles, units or a header again"));
-    for (SourceFile file : kept) {
-      FileContents contents = file.contents();
-      if (contents != null) {
-        warnings.add(file.path(), contents);
-      }
-    }
-    SchemaMerge merge = new SchemaMerge(kept);
-    this.name = name;
-    this.schema = merge.schema();
-    this.notes = merge.notes();
-    this.clashes = merge.clashes();
-    this.files = kept.stream().<DataFile>map(merge::bind).toList();
-    this.skipped = List.copyOf(left);
-    this.rows = files.stream().mapToLong(DataFile::rows).sum();
+  MergedTable(TableVersion version, Instant listed) {
+    this.version = version;
+    this.files = version.files();
+    this.listed = listed;
   }
 
-  private static Stream<SkippedFile> skippedLines(SourceFile file) {
-    FileContents contents = file.contents();
-    return contents == null
-        ? Stream.empty()
-        : contents.skippedLines().stream()
-            .map(lines -> new SkippedFile(lines.in(file.path()), lines.reason()));
+  TableVersion version() {
+    return version;
   }
 
-  private static List<SkippedFile> abridged(List<SkippedFile> all, String kind) {
-    if (all.size() <= LISTED) {
-      return all;
-    }
-    List<SkippedFile> listed = new ArrayList<>(all.subList(0, LISTED));
-    listed.add(
-        new SkippedFile(
-            all.get(LISTED).path(),
-            "It is the first of " + (all.size() - LISTED) + " more " + kind));
-    return listed;
+  /// Notes that a later listing found the same files.
+  void confirm(Instant later) {
+    listed = later;
   }
 
   /// Why a query of every row and column would fail, as far as the metadata shows.
   Optional<IsinglassException> problem() {
-    return files.stream()
-        .flatMap(file -> file.damage().stream())
-        .findFirst()
-        .or(
-            () ->
-                clashes.entrySet().stream()
-                    .filter(it -> !notes(it.getKey()).hidden())
-                    .findFirst()
-                    .map(it -> clash(it.getValue())));
+    return version
+        .firstDamage()
+        .or(() -> visibleColumns().stream().flatMap(column -> clash(column).stream()).findFirst());
   }
 
-  private static IsinglassException clash(String reason) {
-    return new IsinglassException(ErrorCode.BAD_FILE, reason);
+  private Optional<IsinglassException> clash(int column) {
+    return Optional.ofNullable(version.merge().clashes().get(column))
+        .map(reason -> new IsinglassException(ErrorCode.BAD_FILE, reason));
   }
 
   @Override
   public String name() {
-    return name;
+    return version.origin().indexer().name();
   }
 
   @Override
   public Schema schema() {
-    return schema;
+    return version.merge().schema();
   }
 
   @Override
   public ColumnNotes notes(int column) {
-    return notes.get(column);
+    return version.notes().get(column);
   }
 
   @Override
-  public List<DataFile> files() {
-    return files;
+  public Size size() {
+    int damaged = version.skipsDamaged() ? 0 : 1;
+    return new Size(
+        files.total(Total.SOUND_FILES) + damaged * files.total(Total.DAMAGED_FILES),
+        files.total(Total.BLOCKS),
+        files.total(Total.ROWS),
+        files.total(Total.SOUND_BYTES) + damaged * files.total(Total.DAMAGED_BYTES));
+  }
+
+  @Override
+  public Instant listed() {
+    return listed;
+  }
+
+  @Override
+  public ScanPlan plan(List<Integer> columns, ScanFilter predicate) {
+    ScanPlan plan = new IndexedScan(version, columns, predicate);
+    if (plan.damage().isPresent()) {
+      version.origin().index().expire();
+    }
+    return plan;
+  }
+
+  @Override
+  public List<Statistics> sample(int most) {
+    List<Segment> segments = files.segments();
+    Stream<Statistics> sample =
+        segments.size() > MOST_SEGMENTS_SAMPLED_BY_BLOCK
+            ? spread(segments.size(), most)
+                .mapToInt(Math::toIntExact)
+                .mapToObj(at -> version.statistics(0, at, segments.subList(at, at + 1)))
+            : spread(files.total(Total.BLOCKS), most).mapToObj(this::block);
+    return sample.filter(statistics -> statistics.rows() > 0).toList();
+  }
+
+  private Statistics block(long block) {
+    TableFile file = version.fileOf(block);
+    return file.sampleOf((int) (block - file.firstBlock()), files.total(Total.SOUND_FILES) == 1);
+  }
+
+  /// At most so many positions, evenly spaced.
+  static LongStream spread(long count, int most) {
+    long taken = Math.min(count, most);
+    return LongStream.range(0, taken).map(index -> (2 * index + 1) * count / (2 * taken));
   }
 
   @Override
   public List<SkippedFile> skipped() {
-    return skipped;
+    return version.skipped();
   }
 
   @Override
   public List<Warning> warnings() {
-    return warnings.list();
-  }
-
-  @Override
-  public long rows() {
-    return rows;
+    return version.warnings();
   }
 
   @Override
   public OptionalLong distinctValues(int column) {
-    return distinctValues.computeIfAbsent(column, _ -> DistinctValues.estimate(this, column));
+    return version.distinctValues(column);
   }
 
   @Override
   public TableReader reader(List<Integer> columns, Memory memory) {
     for (int column : columns) {
-      if (clashes.containsKey(column)) {
-        throw clash(clashes.get(column));
+      Optional<IsinglassException> clash = clash(column);
+      if (clash.isPresent()) {
+        throw clash.get();
       }
     }
-    return new MergedReader(schema, columns, memory);
+    return new MergedReader(
+        schema().select(columns), version.origin().indexer().descriptions(), version, memory);
   }
 
   @Override
   public String toString() {
-    return name;
+    return name();
   }
 }

@@ -1,42 +1,53 @@
 package dev.isinglass.storage.catalog;
 
+import dev.isinglass.column.Memory;
 import dev.isinglass.column.Schema;
+import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.storage.FileFormat;
-import dev.isinglass.storage.Tables;
-import dev.isinglass.storage.catalog.TableCache.Loaded;
-import dev.isinglass.storage.catalog.TableInfo.FileInfo;
-import dev.isinglass.storage.file.Entry;
-import dev.isinglass.storage.format.FileContents;
+import dev.isinglass.storage.TableReader;
+import dev.isinglass.storage.Waiting;
+import dev.isinglass.storage.file.FileStore;
+import dev.isinglass.storage.file.LocalStore;
+import dev.isinglass.storage.index.FolderFilter;
+import dev.isinglass.storage.index.IndexProgress;
+import dev.isinglass.storage.index.IndexState;
+import dev.isinglass.storage.index.TableIndex;
+import dev.isinglass.storage.learned.LearnedStore;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
-/// The tables of one data folder, for all queries and threads.
-public final class TableCatalog {
+/// The tables of one data folder or bucket, for all queries and threads.
+public final class TableCatalog implements AutoCloseable {
+  private final FileStore store;
+  private final Formats formats;
+  private final OpenTables tables;
   private final DataFolder folder;
 
   public TableCatalog(Path dataFolder, CatalogSettings settings) {
-    this.folder = new DataFolder(dataFolder, settings);
+    this(new LocalStore(dataFolder, settings.stateFolder()), settings);
   }
 
-  /// The format that the extension of a path or glob stands for.
-  public static Optional<FileFormat> formatOf(String path) {
-    return new Formats(CatalogSettings.DEFAULT).byExtension(path);
+  /// A catalog that closes the store when it is closed.
+  public TableCatalog(FileStore store, CatalogSettings settings) {
+    this.store = store;
+    this.formats = new Formats(new LearnedStore(settings.stateFolder()));
+    FileFinder finder = new FileFinder(store, formats, settings.ignoredNames());
+    this.tables = new OpenTables(store, settings, formats, finder);
+    this.folder = new DataFolder(store, formats, finder, tables.freshness());
   }
 
   /// The tables for one query.
   ///
   /// @param skipDamaged leaves out the files whose metadata cannot be read, and lists them in
   ///     [dev.isinglass.storage.Table#skipped]
-  public Tables snapshot(boolean skipDamaged) {
+  public CatalogSnapshot snapshot(boolean skipDamaged) {
     return snapshot(skipDamaged, _ -> {});
   }
 
-  /// As [#snapshot(boolean)], for a query that may be stopped while files are first read.
-  public Tables snapshot(boolean skipDamaged, Waiting waiting) {
-    return new CatalogSnapshot(folder, skipDamaged, waiting);
+  /// As [#snapshot(boolean)], for a query that may be stopped while files are listed or first read.
+  public CatalogSnapshot snapshot(boolean skipDamaged, Waiting waiting) {
+    return new CatalogSnapshot(this, skipDamaged, waiting);
   }
 
   /// The names of the tables, sorted, without opening any.
@@ -45,39 +56,75 @@ public final class TableCatalog {
   }
 
   /// Empty if there is no such table. A table that cannot be read is described with its error.
+  ///
+  /// It waits for the files to be indexed, unless someone else has already begun on many of them.
   public Optional<TableInfo> describe(String name) {
-    List<Entry> entries = folder.entriesNamed(name);
-    if (entries.isEmpty()) {
-      return Optional.empty();
-    }
-    Schema schema = Schema.of();
-    List<FileInfo> files = List.of();
-    List<String> others = List.of();
-    IsinglassException error;
     try {
-      Loaded loaded = folder.load(name, entries, _ -> {});
-      files = loaded.files().stream().map(TableCatalog::describe).toList();
-      others = loaded.otherFiles();
-      MergedTable table = loaded.table(false);
-      schema = table.schema().select(table.visibleColumns());
-      error = table.problem().orElse(null);
+      return folder.table(name).map(this::describe);
     } catch (IsinglassException failure) {
-      error = failure;
+      if (failure.code() != ErrorCode.VALIDATION) {
+        throw failure;
+      }
+      return Optional.of(TableInfo.failed(name, failure, null));
     }
-    long rows = files.stream().mapToLong(FileInfo::rows).sum();
-    return Optional.of(
-        new TableInfo(folder.tableName(entries.getFirst()), schema, files, rows, error, others));
   }
 
-  private static FileInfo describe(SourceFile file) {
-    FileContents contents = file.contents();
-    return new FileInfo(
-        file.path(),
-        file.stored().size(),
-        contents == null
-            ? 0
-            : IntStream.range(0, contents.blocks()).mapToLong(contents::rows).sum(),
-        contents == null ? 0 : contents.blocks(),
-        file.damage() == null ? null : file.damage().detail());
+  private TableInfo describe(TableSource source) {
+    OpenTable open = tables.of(source);
+    IndexProgress progress = open.index().progress().orElse(null);
+    try {
+      IndexState state =
+          progress == null
+              ? open.index().fresh(System.nanoTime(), FolderFilter.ALL, _ -> {})
+              : open.index().known();
+      if (state.listed() == null) {
+        throw new IsinglassException(
+            ErrorCode.UNAVAILABLE, "The table " + source.name() + " is still being indexed");
+      }
+      return TableInfo.of(open, state, progress);
+    } catch (IsinglassException failure) {
+      return TableInfo.failed(source.name(), failure, progress);
+    }
+  }
+
+  /// Lists a table's files now, whatever the freshness, and reads those that have changed. Calls of
+  /// `read_…` list theirs when they are next made.
+  ///
+  /// @return false if there is no such table
+  public boolean refresh(String name, Waiting waiting) {
+    folder.forgetNames();
+    Optional<TableIndex> index = folder.table(name).map(source -> tables.of(source).index());
+    if (index.isPresent()) {
+      tables.expireCalls();
+      index.get().expire();
+      var _ = index.get().fresh(System.nanoTime(), FolderFilter.ALL, waiting);
+    }
+    return index.isPresent();
+  }
+
+  /// A reader of tasks that any engine over the same data has planned, for one thread.
+  ///
+  /// @param columns those of the scan, in the table's types
+  public TableReader reader(Schema columns, Memory memory) {
+    return new MergedReader(columns, tables.descriptions(), MergedReader.Listener.NONE, memory);
+  }
+
+  @Override
+  public void close() {
+    try (store) {
+      tables.close();
+    }
+  }
+
+  Formats formats() {
+    return formats;
+  }
+
+  OpenTables tables() {
+    return tables;
+  }
+
+  DataFolder folder() {
+    return folder;
   }
 }

@@ -1,255 +1,201 @@
 package dev.isinglass.storage.catalog;
 
-import dev.isinglass.column.DataType;
-import dev.isinglass.column.Kind;
-import dev.isinglass.column.Schema;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.sdk.Interval;
-import dev.isinglass.storage.DataFile;
+import dev.isinglass.storage.FileReference;
 import dev.isinglass.storage.RowGroup;
+import dev.isinglass.storage.ScanTask;
+import dev.isinglass.storage.ScanTask.Origin;
+import dev.isinglass.storage.Statistics;
+import dev.isinglass.storage.catalog.TableBounds.Subject;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.format.FileContents;
-import dev.isinglass.storage.format.StorageFormat;
-import dev.isinglass.storage.format.StoredIntervals;
+import dev.isinglass.storage.index.FileBounds;
+import dev.isinglass.storage.index.FileEntry;
+import dev.isinglass.storage.index.SegmentFiles;
+import dev.isinglass.storage.index.StoredColumn;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/// A file seen through its table's schema.
-final class TableFile implements DataFile {
-  /// In place of a file's column: the file lacks it.
-  static final int MISSING = -1;
+/// One indexed file, seen through its table's schema. It is made when needed, for one thread.
+final class TableFile {
+  private final TableVersion table;
+  private final int segment;
+  private final int position;
+  private final SegmentFiles neighbours;
+  private final FileEntry entry;
+  private int @Nullable [] fileColumns;
+  private FileDescriptions.@Nullable Description description;
+  private final Map<Subject, IntFunction<Interval>> unindexed = new HashMap<>();
 
-  /// In place of a file's column: the value comes from the file's path.
-  static final int FROM_PATH = -2;
-
-  /// In place of a file's column: the table's files disagree on its type.
-  static final int CLASHING = -3;
-
-  private static final int REMEMBERED = 8;
-
-  private final SourceFile source;
-  private final Schema schema;
-  private final int[] fileColumns;
-  private final Map<Integer, Object> constants;
-  private final List<RowGroup> rowGroups;
-  private final long rows;
-  // Every query asks every file about the same few columns. Threads race harmlessly for the slots.
-  private final @Nullable Remembered[] remembered = new Remembered[REMEMBERED];
-
-  private record Remembered(int column, int revision, Interval interval) {}
-
-  /// @param fileColumns for each column of the table
-  /// @param constants the values, other than NULL, that come from the path, by column
-  TableFile(SourceFile source, Schema schema, int[] fileColumns, Map<Integer, Object> constants) {
-    this.source = source;
-    this.schema = schema;
-    this.fileColumns = fileColumns;
-    this.constants = constants;
-    FileContents contents = source.contents();
-    this.rowGroups =
-        contents == null
-            ? List.of()
-            : IntStream.range(0, contents.blocks())
-                .<RowGroup>mapToObj(block -> new Block(contents, block))
-                .toList();
-    this.rows = rowGroups.stream().mapToLong(RowGroup::rows).sum();
+  TableFile(TableVersion table, int segment, SegmentFiles neighbours, int position) {
+    this.table = table;
+    this.segment = segment;
+    this.position = position;
+    this.neighbours = neighbours;
+    this.entry = neighbours.entries().get(position);
   }
 
-  @Override
-  public long bytes() {
-    return source.stored().size();
+  /// As [ScanPlan.Survivor#file].
+  int number() {
+    return table.files().firstEntry(segment) + position;
   }
 
-  @Override
-  public String path() {
-    return source.path();
+  /// The number of its first block among all the table's.
+  long firstBlock() {
+    return table.files().firstBlock(segment) + neighbours.firstBlock(position);
   }
 
-  @Override
-  public Optional<IsinglassException> damage() {
-    return Optional.ofNullable(source.damage());
+  Statistics statistics() {
+    return TableBounds.statistics(
+        entry.contents()::rows, subject -> bounds(subject).whole().values());
   }
 
-  @Override
-  public List<RowGroup> rowGroups() {
-    return rowGroups;
+  RowGroup block(int block) {
+    return new Block(block);
   }
 
-  @Override
-  public long rows() {
-    return rows;
+  /// The statistics of a block, or of the whole file if those of the block are not in the index.
+  ///
+  /// @param mayRead whether it is worth reading the file's metadata for the block's
+  Statistics sampleOf(int block, boolean mayRead) {
+    return mayRead || entry.contents().hasIndexedBlocks() ? block(block) : statistics();
   }
 
-  @Override
-  public Interval interval(int column) {
-    DataType type = schema.type(column);
-    if (source.damage() != null && fileColumns[column] != FROM_PATH) {
-      return StoredIntervals.unknown(type);
+  ScanTask task(int block, List<Integer> columns) {
+    Map<Integer, Origin> inPath = table.merge().valuesIn(entry.path());
+    List<Origin> origins = new ArrayList<>(columns.size());
+    for (int column : columns) {
+      int stored = fileColumn(column);
+      origins.add(
+          stored >= 0 ? new Origin(stored, null, null) : inPath.getOrDefault(column, Origin.NULL));
     }
-    if (fileColumns[column] < 0) {
-      return unstored(column);
+    return new ScanTask(reference(), entry.contents().fingerprint(), block, rows(block), origins);
+  }
+
+  private FileReference reference() {
+    return table.origin().indexer().reference(entry.file(), entry.format());
+  }
+
+  private FileBounds bounds(Subject subject) {
+    return table.bounds().ofSegment(segment, subject).byFile().get(position);
+  }
+
+  private long rows(int block) {
+    return entry.contents().hasIndexedBlocks()
+        ? entry.contents().blockRows().get(block)
+        : contents().rows(block);
+  }
+
+  /// This may read the file.
+  private FileContents contents() {
+    if (description == null) {
+      FileDescriptions files = table.origin().indexer().descriptions();
+      description = naming(() -> files.of(reference(), entry.contents().fingerprint()));
     }
-    FileContents contents = source.contents();
-    if (contents == null || rowGroups.isEmpty()) {
-      return StoredIntervals.empty(type);
+    return description.contents();
+  }
+
+  /// The file's own column for one of the table's; negative if it is not read from the file.
+  private int fileColumn(int column) {
+    if (fileColumns == null) {
+      int[] columns = table.bounds().columnsOfSlots(segment);
+      int[] slots = neighbours.slots(position);
+      fileColumns = new int[table.merge().schema().size()];
+      Arrays.fill(fileColumns, -1);
+      for (int stored = 0; stored < slots.length; stored++) {
+        if (columns[slots[stored]] >= 0) {
+          fileColumns[columns[slots[stored]]] = stored;
+        }
+      }
     }
-    int revision = contents.revision();
-    Remembered known = remembered[column % REMEMBERED];
-    if (known == null || known.column() != column || known.revision() != revision || revision < 0) {
-      known = new Remembered(column, revision, hull(column));
-      remembered[column % REMEMBERED] = known;
+    return table.merge().clashes().containsKey(column) ? -1 : fileColumns[column];
+  }
+
+  private StoredColumn storedColumn(int fileColumn) {
+    int slot = neighbours.slots(position)[fileColumn];
+    return table.files().segments().get(segment).summary().slots().get(slot).column();
+  }
+
+  private Interval interval(int block, Subject subject) {
+    return entry.contents().hasIndexedBlocks() || fileColumn(subject.column()) < 0
+        ? bounds(subject).block(block).values()
+        : unindexed.computeIfAbsent(subject, this::fromContents).apply(block);
+  }
+
+  private IntFunction<Interval> fromContents(Subject subject) {
+    int fileColumn = fileColumn(subject.column());
+    StoredColumn stored = storedColumn(fileColumn);
+    BoundsReading reading = table.bounds().reading(stored, subject);
+    return block ->
+        reading.widen().apply(stored.measure(reading.measure(), contents(), block, fileColumn));
+  }
+
+  private <T> T naming(Supplier<T> read) {
+    try {
+      return read.get();
+    } catch (RuntimeException failure) {
+      IsinglassException named = MalformedFileException.naming(entry.path(), failure);
+      table.failed(entry.path(), named);
+      throw named;
     }
-    return known.interval();
   }
 
-  private Interval unstored(int column) {
-    return fileColumns[column] == CLASHING
-        ? StoredIntervals.unknown(schema.type(column))
-        : StoredIntervals.point(schema.type(column), constant(column));
-  }
-
-  private Interval hull(int column) {
-    Interval hull = rowGroups.getFirst().interval(column);
-    for (int block = 1; block < rowGroups.size(); block++) {
-      hull = hull.hull(rowGroups.get(block).interval(column));
-    }
-    return hull;
-  }
-
-  StorageFormat format() {
-    return source.format();
-  }
-
-  /// The file's own column for one of the table's; negative if the value is a [#constant].
-  int fileColumn(int column) {
-    return fileColumns[column];
-  }
-
-  @Nullable Object constant(int column) {
-    return constants.get(column);
-  }
-
-  private static DataType memberType(DataType struct, List<Integer> path) {
-    return path.isEmpty()
-        ? struct
-        : memberType(struct.child(path.getFirst()), path.subList(1, path.size()));
-  }
-
-  /// A row group of this file.
-  final class Block implements RowGroup {
-    private final FileContents contents;
+  private final class Block implements RowGroup {
     private final int index;
 
-    private Block(FileContents contents, int index) {
-      this.contents = contents;
+    Block(int index) {
       this.index = index;
-    }
-
-    TableFile file() {
-      return TableFile.this;
-    }
-
-    FileContents contents() {
-      return contents;
-    }
-
-    int index() {
-      return index;
     }
 
     @Override
     public long rows() {
-      return contents.rows(index);
+      return TableFile.this.rows(index);
     }
 
     @Override
     public Interval interval(int column) {
-      if (fileColumns[column] < 0) {
-        return unstored(column);
-      }
-      if (isStored(column) && schema.type(column).kind() == Kind.VARCHAR) {
-        return contents.textInterval(index, fileColumns[column]);
-      }
-      return isStored(column)
-          ? widen(contents.interval(index, fileColumns[column]), column)
-          : StoredIntervals.unknown(schema.type(column));
+      return TableFile.this.interval(index, new Subject(column, List.of()));
     }
 
     @Override
     public Optional<Interval> memberInterval(int column, List<Integer> path) {
-      if (!isStored(column)) {
-        return fileColumns[column] == MISSING
-            ? Optional.of(StoredIntervals.onlyNull(memberType(schema.type(column), path)))
-            : Optional.empty();
-      }
-      DataType wanted = schema.type(column);
-      DataType stored = storedType(column);
-      DataType result = memberType(wanted, path);
-      List<Integer> storedPath = new ArrayList<>();
-      for (int position : path) {
-        int found = stored.equals(wanted) ? position : Widening.member(stored, wanted, position);
-        if (found < 0 || stored.child(found).kind() == Kind.NULL) {
-          return Optional.of(StoredIntervals.onlyNull(result));
-        }
-        storedPath.add(found);
-        stored = stored.child(found);
-        wanted = wanted.child(position);
-      }
-      DataType from = stored;
-      return contents
-          .memberInterval(index, fileColumns[column], storedPath)
-          .map(values -> Widening.interval(values, from, result));
+      return Optional.of(TableFile.this.interval(index, new Subject(column, path)));
     }
 
     @Override
     public List<Page> pages(int column) {
-      if (!isStored(column)) {
+      int stored = fileColumn(column);
+      if (stored < 0 || storedColumn(stored).unreadable()) {
         return List.of();
       }
-      return naming(() -> contents.pages(index, fileColumns[column])).stream()
-          .map(page -> new Page(page.firstRow(), widen(page.values(), column)))
+      FileContents contents = contents();
+      List<Page> pages = naming(() -> contents.pages(index, stored));
+      UnaryOperator<Interval> widen =
+          table.bounds().reading(storedColumn(stored), new Subject(column, List.of())).widen();
+      return pages.stream()
+          .map(page -> new Page(page.firstRow(), widen.apply(page.values())))
           .toList();
     }
 
     @Override
     public boolean mightContain(int column, Object value) {
-      return !isStored(column)
-          || !Widening.keepsBox(storedType(column), schema.type(column))
-          || naming(() -> contents.mightContain(index, fileColumns[column], value));
-    }
-
-    OptionalLong distinctValues(int column) {
-      return isStored(column)
-          ? contents.distinctValues(index, fileColumns[column])
-          : OptionalLong.of(1);
-    }
-
-    private boolean isStored(int column) {
-      return fileColumns[column] >= 0 && contents.unreadable(fileColumns[column]).isEmpty();
-    }
-
-    private DataType storedType(int column) {
-      return contents.schema().type(fileColumns[column]);
-    }
-
-    private Interval widen(Interval stored, int column) {
-      return storedType(column).kind() == Kind.NULL
-          ? StoredIntervals.onlyNull(schema.type(column))
-          : Widening.interval(stored, storedType(column), schema.type(column));
-    }
-
-    private <T> T naming(Supplier<T> read) {
-      try {
-        return read.get();
-      } catch (RuntimeException failure) {
-        throw MalformedFileException.naming(path(), failure);
+      int stored = fileColumn(column);
+      if (stored < 0
+          || storedColumn(stored).unreadable()
+          || !Widening.keepsBox(storedColumn(stored).type(), table.merge().schema().type(column))) {
+        return true;
       }
+      FileContents contents = contents();
+      return naming(() -> contents.mightContain(index, stored, value));
     }
   }
 }

@@ -1,7 +1,6 @@
 package dev.isinglass.storage.csv;
 
 import dev.isinglass.column.Memory;
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.FileContents;
@@ -31,8 +30,8 @@ public final class CsvFormat implements StorageFormat {
   }
 
   @Override
-  public FileFormat kind() {
-    return FileFormat.CSV;
+  public String name() {
+    return "csv";
   }
 
   @Override
@@ -51,7 +50,7 @@ public final class CsvFormat implements StorageFormat {
     if (!file.isSettled()) {
       return FirstPass.describe(file, options);
     }
-    LearnedStore.Key key = new LearnedStore.Key(file, kind(), written);
+    LearnedStore.Key key = new LearnedStore.Key(file, name(), written);
     return store
         .load(key, in -> CsvFile.read(in, file, options))
         .orElseGet(

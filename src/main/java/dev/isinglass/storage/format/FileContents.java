@@ -23,7 +23,7 @@ public interface FileContents {
 
   long rows(int block);
 
-  /// As [Statistics#interval]. It is asked afresh by each query, so it may narrow as scans learn.
+  /// As [Statistics#interval]. It may narrow as scans learn: see [#revision].
   Interval interval(int block, int column);
 
   /// As [Statistics#memberInterval].
@@ -31,10 +31,20 @@ public interface FileContents {
     return Optional.empty();
   }
 
-  /// A number that changes whenever an [#interval] does, so that the catalog can keep the file's
-  /// intervals in between. Negative if no count is kept.
+  /// Whether a column's [#interval] is sure to be the same in every block.
+  default boolean isUniform(int column) {
+    return false;
+  }
+
+  /// A number that changes whenever an [#interval] does, so that the index can follow. It is 0
+  /// until a scan has learned something.
   default int revision() {
-    return -1;
+    return 0;
+  }
+
+  /// A digest of the columns and blocks, equal in any process that reads the file in the same way.
+  default int fingerprint() {
+    return 31 * schema().toString().hashCode() + blocks();
   }
 
   /// As [#interval], for a column that is delivered as VARCHAR whatever its type: see

@@ -1,7 +1,6 @@
 package dev.isinglass.storage.format;
 
 import dev.isinglass.column.Memory;
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.file.StoredFile;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +12,19 @@ import java.util.Set;
 /// Any `RuntimeException` from a format reaches the user as `BAD_FILE` with the file's path, unless
 /// it is an [IsinglassException]. Throw [MalformedFileException] to word the reason.
 public interface StorageFormat {
-  FileFormat kind();
+  /// What scan tasks and indexes call it, in lower case. It never changes.
+  String name();
+
+  /// The table function that reads it.
+  default String function() {
+    return "read_" + name();
+  }
+
+  /// Such files give way to the others under one table's name, since a folder that holds both
+  /// usually holds originals and their conversions.
+  default boolean holdsArrays() {
+    return false;
+  }
 
   /// The endings of this format's file names, in lower case and with the dot.
   List<String> extensions();
@@ -30,7 +41,7 @@ public interface StorageFormat {
   }
 
   /// Whether it takes another format's files too, when it is given a folder.
-  default boolean alsoReads(FileFormat other) {
+  default boolean alsoReads(StorageFormat other) {
     return false;
   }
 

@@ -31,6 +31,7 @@ final class LearnedContents implements FileContents {
   private volatile @Nullable Map<Place, Summary> summaries;
   private final Map<Place, Map<RowRange, Summary>> parts = new HashMap<>();
   private boolean unsaved;
+  private volatile int learnedPlaces;
 
   private record Place(int block, int column) {}
 
@@ -63,8 +64,10 @@ final class LearnedContents implements FileContents {
     seen.put(rows, summary);
     if (seen.keySet().stream().mapToLong(RowRange::size).sum() == rows(block)) {
       DataType type = schema().type(column);
-      summaries()
-          .put(place, seen.values().stream().reduce((a, b) -> a.plus(b, type)).orElseThrow());
+      Summary whole = seen.values().stream().reduce((a, b) -> a.plus(b, type)).orElseThrow();
+      if (summaries().put(place, whole) == null) {
+        learnedPlaces += digest(place);
+      }
       parts.remove(place);
       unsaved = true;
     }
@@ -90,6 +93,21 @@ final class LearnedContents implements FileContents {
   }
 
   @Override
+  public boolean isUniform(int column) {
+    return stated.isUniform(column) && !isVague(stated.interval(0, column), schema().type(column));
+  }
+
+  /// Made of what was learned, and not of when, so that it is the same after a restart.
+  @Override
+  public int revision() {
+    return stated.revision() + learnedPlaces;
+  }
+
+  private static int digest(Place place) {
+    return Integer.rotateLeft((place.block() + 1) * 0x9E3779B9, 13) * (2 * place.column() + 1);
+  }
+
+  @Override
   public Optional<Interval> memberInterval(int block, int column, List<Integer> path) {
     return stated.memberInterval(block, column, path);
   }
@@ -111,6 +129,7 @@ final class LearnedContents implements FileContents {
   private synchronized Map<Place, Summary> load() {
     if (summaries == null) {
       summaries = store.load(key, this::read).orElseGet(ConcurrentHashMap::new);
+      learnedPlaces = summaries.keySet().stream().mapToInt(LearnedContents::digest).sum();
     }
     return summaries;
   }

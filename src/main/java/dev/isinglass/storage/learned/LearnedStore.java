@@ -1,7 +1,6 @@
 package dev.isinglass.storage.learned;
 
 import dev.isinglass.state.AtomicFiles;
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.file.StoredFile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -18,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -32,8 +32,9 @@ import org.jspecify.annotations.Nullable;
 /// An entry is a CRC-32C, then [#VERSION], the data file's version, and the contents. One that
 /// fails any of the three is deleted. Nothing here can fail a query: it can only be slower.
 public final class LearnedStore {
-  /// Raise this when the layout of an entry changes, or the way that a file is read.
-  private static final int VERSION = 3;
+  /// Raise this when the layout of an entry changes, or the way that a file is read. The indexes of
+  /// tables are then made again too.
+  public static final int VERSION = 3;
 
   private static final long DEFAULT_LIMIT = 256L << 20;
   private static final int DISK_BLOCK = 4096;
@@ -46,7 +47,7 @@ public final class LearnedStore {
   private long used = -1;
 
   /// One way of reading one version of a file.
-  public record Key(StoredFile file, FileFormat format, Map<String, String> options) {}
+  public record Key(StoredFile file, String format, Map<String, String> options) {}
 
   /// Writes an entry's contents.
   public interface Encoder {
@@ -162,7 +163,8 @@ public final class LearnedStore {
   }
 
   private static String name(Key key) {
-    List<String> parts = new ArrayList<>(List.of(key.file().path(), key.format().name()));
+    List<String> parts =
+        new ArrayList<>(List.of(key.file().path(), key.format().toUpperCase(Locale.ROOT)));
     new TreeMap<>(key.options()).forEach((name, value) -> parts.addAll(List.of(name, value)));
     return DigestUtils.sha256Hex(
         parts.stream().map(part -> part.length() + ":" + part).collect(Collectors.joining()));

@@ -1,7 +1,6 @@
 package dev.isinglass.storage.learned;
 
 import dev.isinglass.column.Memory;
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.FileContents;
@@ -21,8 +20,13 @@ public final class LearningFormat implements StorageFormat {
   }
 
   @Override
-  public FileFormat kind() {
-    return format.kind();
+  public String name() {
+    return format.name();
+  }
+
+  @Override
+  public boolean holdsArrays() {
+    return format.holdsArrays();
   }
 
   @Override
@@ -50,7 +54,7 @@ public final class LearningFormat implements StorageFormat {
     boolean settled = file.isSettled();
     return new LearnedContents(
         format.describe(file, options),
-        new LearnedStore.Key(file, kind(), options),
+        new LearnedStore.Key(file, name(), options),
         store,
         settled);
   }

@@ -1,6 +1,5 @@
 package dev.isinglass.storage.netcdf;
 
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.array.model.ArrayIo;
 import dev.isinglass.storage.array.model.Dataset;
 import dev.isinglass.storage.array.model.UnsupportedFeature;
@@ -21,8 +20,8 @@ public final class NetCdfFormat extends ArrayFormat {
   private static final int NASA_CDF = 0xCDF;
 
   @Override
-  public FileFormat kind() {
-    return FileFormat.NETCDF;
+  public String name() {
+    return "netcdf";
   }
 
   @Override

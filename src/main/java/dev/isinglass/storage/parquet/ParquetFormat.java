@@ -3,7 +3,6 @@ package dev.isinglass.storage.parquet;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.isinglass.column.Memory;
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.OpenFile;
 import dev.isinglass.storage.file.StoredFile;
@@ -32,8 +31,8 @@ public final class ParquetFormat implements StorageFormat {
   private final Indexes indexes = new Indexes();
 
   @Override
-  public FileFormat kind() {
-    return FileFormat.PARQUET;
+  public String name() {
+    return "parquet";
   }
 
   @Override

@@ -10,11 +10,13 @@ import dev.isinglass.expr.range.Intervals;
 import dev.isinglass.hooks.Bounds;
 import dev.isinglass.hooks.HookObstacles;
 import dev.isinglass.sdk.Interval;
+import dev.isinglass.storage.ScanPlan;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /// Explains why a filter ruled out no row group.
 public final class NothingPruned {
@@ -23,12 +25,12 @@ public final class NothingPruned {
 
   private final Pruner pruner;
   private final Schema schema;
-  private final List<Pruner.Survivor> sample;
+  private final List<ScanPlan.Survivor> sample;
   private final boolean hooksOn;
   private final Set<String> reasons = new LinkedHashSet<>();
 
   private NothingPruned(
-      Pruner pruner, Schema schema, List<Pruner.Survivor> sample, boolean hooksOn) {
+      Pruner pruner, Schema schema, List<ScanPlan.Survivor> sample, boolean hooksOn) {
     this.pruner = pruner;
     this.schema = schema;
     this.sample = sample;
@@ -38,17 +40,15 @@ public final class NothingPruned {
   /// The reason, for the report.
   ///
   /// @param schema the predicate's columns
-  /// @param survivors all row groups of the table
-  public static String because(
-      Pruner pruner, Schema schema, List<Pruner.Survivor> survivors, boolean hooksOn) {
-    BitSet undecided = new BitSet();
-    survivors.forEach(survivor -> undecided.or(survivor.undecided()));
+  /// @param plan has all row groups of the table
+  public static String because(Pruner pruner, Schema schema, ScanPlan plan, boolean hooksOn) {
+    BitSet undecided = plan.undecided();
     if (undecided.isEmpty()) {
       return "the statistics show that every row matches";
     }
-    NothingPruned search =
-        new NothingPruned(
-            pruner, schema, survivors.subList(0, Math.min(SAMPLE, survivors.size())), hooksOn);
+    List<ScanPlan.Survivor> sample =
+        IntStream.range(0, Math.min(SAMPLE, plan.size())).mapToObj(plan::survivor).toList();
+    NothingPruned search = new NothingPruned(pruner, schema, sample, hooksOn);
     undecided.stream().forEach(index -> search.explain(pruner.conjuncts().get(index)));
     return String.join("; ", search.reasons);
   }

@@ -6,12 +6,12 @@ import dev.isinglass.hooks.Bounds;
 import dev.isinglass.hooks.PluginBounds;
 import dev.isinglass.hooks.Verdict;
 import dev.isinglass.sdk.Interval;
-import dev.isinglass.storage.DataFile;
 import dev.isinglass.storage.RowGroup;
 import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.ScanFilter;
+import dev.isinglass.storage.ScanPlan.Survivor;
 import dev.isinglass.storage.Statistics;
 import dev.isinglass.storage.Table;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -23,27 +23,13 @@ import org.jspecify.annotations.Nullable;
 /// It is checked conjunct by conjunct, so that what holds for a whole file is not asked again of
 /// its row groups, nor of their rows. Immutable, and safe for many threads.
 public final class Pruner {
-  /// A row group that may hold matching rows.
-  ///
-  /// @param file the position of its file in the table
-  /// @param undecided the [#conjuncts] that may be false for some of its rows; do not change it
-  public record Survivor(int file, RowGroup rowGroup, BitSet undecided) {}
-
-  /// What is left of a table.
-  ///
-  /// @param rowGroups in file order
-  /// @param damaged the files without readable metadata that the predicate does not rule out
-  public record Survivors(List<Survivor> rowGroups, List<DataFile> damaged, boolean anyPruned) {}
-
-  private final Table table;
   private final int[] columns;
   private final List<Expr> conjuncts;
   private final Members members;
   private final Bounds[] bounds;
 
   /// @param columns where in the table's schema each of the predicate's columns is
-  public Pruner(Table table, List<Integer> columns, Expr predicate) {
-    this.table = table;
+  public Pruner(List<Integer> columns, Expr predicate) {
     this.columns = columns.stream().mapToInt(Integer::intValue).toArray();
     // Hooks come last, to be asked only about what plain comparisons leave.
     this.conjuncts =
@@ -59,36 +45,24 @@ public final class Pruner {
     return conjuncts;
   }
 
-  /// Prunes files, then the row groups of those that are left. Reads no file.
+  /// The predicate for [Table#plan]. Its conditions are the [#conjuncts].
   ///
-  /// @param checkpoint called before each file; it throws to stop
-  public Survivors prune(PluginBounds hooks, Runnable checkpoint) {
-    List<Survivor> rowGroups = new ArrayList<>();
-    List<DataFile> damaged = new ArrayList<>();
-    BitSet all = new BitSet();
-    all.set(0, bounds.length);
-    boolean anyPruned = false;
-    List<DataFile> files = table.files();
-    for (int index = 0; index < files.size(); index++) {
-      checkpoint.run();
-      DataFile file = files.get(index);
-      BitSet inFile = undecided(statistics(file), all, hooks);
-      if (inFile == null) {
-        anyPruned = true;
-        continue;
+  /// @param checkpoint called before each check; it throws to stop
+  public ScanFilter filter(PluginBounds hooks, Runnable checkpoint) {
+    return new ScanFilter() {
+      @Override
+      public BitSet conditions() {
+        BitSet all = new BitSet();
+        all.set(0, bounds.length);
+        return all;
       }
-      if (file.damage().isPresent()) {
-        damaged.add(file);
+
+      @Override
+      public @Nullable BitSet undecided(Statistics statistics, BitSet open) {
+        checkpoint.run();
+        return Pruner.this.undecided(statistics(statistics), open, hooks);
       }
-      for (RowGroup group : file.rowGroups()) {
-        BitSet inGroup = group.rows() == 0 ? null : undecided(statistics(group), inFile, hooks);
-        anyPruned |= inGroup == null && group.rows() > 0;
-        if (inGroup != null) {
-          rowGroups.add(new Survivor(index, group, inGroup));
-        }
-      }
-    }
-    return new Survivors(rowGroups, damaged, anyPruned);
+    };
   }
 
   /// The rows of a survivor that its bloom filters and page indexes leave, ascending and disjoint.

@@ -9,7 +9,7 @@ import dev.isinglass.hooks.PluginBounds;
 import dev.isinglass.hooks.Verdict;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.sdk.SqlType;
-import dev.isinglass.storage.RowGroup;
+import dev.isinglass.storage.Statistics;
 import dev.isinglass.storage.Table;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -23,14 +23,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Guesses which share of a table's rows a predicate keeps, from a sample of its row groups.
 ///
 /// Values are taken to be spread evenly within a row group, and columns to be independent.
 public final class Selectivity {
-  private static final int SAMPLED_FILES = 64;
   private static final int SAMPLED_ROW_GROUPS = 128;
 
   private static final double EQUALITY = 0.05;
@@ -44,11 +42,11 @@ public final class Selectivity {
 
   private final Table table;
   private final List<Integer> columns;
-  private final List<RowGroup> sample;
+  private final List<Statistics> sample;
   private final PluginBounds hooks;
 
   private Selectivity(
-      Table table, List<Integer> columns, List<RowGroup> sample, PluginBounds hooks) {
+      Table table, List<Integer> columns, List<Statistics> sample, PluginBounds hooks) {
     this.table = table;
     this.columns = columns;
     this.sample = sample;
@@ -63,32 +61,18 @@ public final class Selectivity {
     if (predicate.equals(Expr.TRUE)) {
       return 1;
     }
-    List<RowGroup> groups =
-        spread(table.files(), SAMPLED_FILES).stream()
-            .flatMap(file -> file.rowGroups().stream())
-            .filter(group -> group.rows() > 0)
-            .toList();
-    if (groups.isEmpty()) {
+    List<Statistics> sample = table.sample(SAMPLED_ROW_GROUPS);
+    if (sample.isEmpty()) {
       return 1;
     }
-    List<RowGroup> sample = spread(groups, SAMPLED_ROW_GROUPS);
     double share =
         PluginBounds.run(
             hooksOn,
             List.of(predicate),
             hooks -> new Selectivity(table, columns, sample, hooks).ofAll(predicate));
-    boolean partial = sample.size() < groups.size() || table.files().size() > SAMPLED_FILES;
+    boolean partial = sample.stream().mapToLong(Statistics::rows).sum() < table.rows();
     // What a sample misses altogether is small, but not nothing.
     return share == 0 && partial ? 0.1 / sample.size() : Math.clamp(share, 0, 1);
-  }
-
-  private static <T> List<T> spread(List<T> items, int most) {
-    if (items.size() <= most) {
-      return items;
-    }
-    return IntStream.range(0, most)
-        .mapToObj(index -> items.get((int) ((2L * index + 1) * items.size() / (2L * most))))
-        .toList();
   }
 
   private double ofAll(Expr conjunction) {
@@ -169,7 +153,7 @@ public final class Selectivity {
             });
   }
 
-  private double overlap(RowGroup group, Map<Expr.Column, Interval> ranges) {
+  private double overlap(Statistics group, Map<Expr.Column, Interval> ranges) {
     double share = 1;
     for (Map.Entry<Expr.Column, Interval> range : ranges.entrySet()) {
       Interval held = interval(group, range.getKey()).values();
@@ -204,14 +188,14 @@ public final class Selectivity {
     };
   }
 
-  private Interval interval(RowGroup group, Expr.Column column) {
+  private Interval interval(Statistics group, Expr.Column column) {
     return group.interval(columns.get(column.index()));
   }
 
-  private double average(ToDoubleFunction<RowGroup> share) {
+  private double average(ToDoubleFunction<Statistics> share) {
     double kept = 0;
     double all = 0;
-    for (RowGroup group : sample) {
+    for (Statistics group : sample) {
       kept += share.applyAsDouble(group) * (double) group.rows();
       all += (double) group.rows();
     }

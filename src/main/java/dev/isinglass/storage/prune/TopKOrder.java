@@ -5,7 +5,6 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.range.Intervals;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.sdk.SqlType;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Ranks row groups by the best first key that each could offer to an `ORDER BY … LIMIT`.
@@ -25,30 +24,25 @@ public final class TopKOrder {
   private final SqlType order;
   private final boolean descending;
   private final boolean nullsFirst;
-  private final Rank[] best;
-  private final Rank[] bestValue;
 
-  /// @param type an [ordered][Intervals#isOrdered] type
-  /// @param keys what the key can be in each row group
-  public TopKOrder(DataType type, boolean descending, boolean nullsFirst, List<Interval> keys) {
+  /// An order of keys of an [ordered][Intervals#isOrdered] type.
+  public TopKOrder(DataType type, boolean descending, boolean nullsFirst) {
     this.order = Intervals.sqlType(type).orElseThrow();
     this.descending = descending;
     this.nullsFirst = nullsFirst;
-    this.best = keys.stream().map(this::bestOf).toArray(Rank[]::new);
-    this.bestValue = keys.stream().map(key -> bestOf(key.values())).toArray(Rank[]::new);
   }
 
-  /// Puts the more promising of two row groups first.
+  /// Puts the more promising of two row groups first, given what the key can be in each.
   ///
   /// It goes by ordinary values. A group that may hold a leading NULL or NaN is read in any case,
   /// and seldom has one, so it is the values that tighten the cut-off.
-  public int compare(int group, int other) {
-    return compare(bestValue[group], bestValue[other]);
+  public int compare(Interval keys, Interval other) {
+    return compare(bestOf(keys.values()), bestOf(other.values()));
   }
 
-  /// Whether every row of the group sorts strictly after the cut-off. A tie can still win.
-  public boolean cannotWin(int group, Expr.Literal cutoff) {
-    return compare(best[group], bestOf(Intervals.point(cutoff))) > 0;
+  /// Whether every row with such keys sorts strictly after the cut-off. A tie can still win.
+  public boolean cannotWin(Interval keys, Expr.Literal cutoff) {
+    return compare(bestOf(keys), bestOf(Intervals.point(cutoff))) > 0;
   }
 
   private Rank bestOf(Interval key) {

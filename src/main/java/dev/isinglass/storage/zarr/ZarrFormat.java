@@ -1,6 +1,5 @@
 package dev.isinglass.storage.zarr;
 
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.array.model.ArrayIo;
 import dev.isinglass.storage.array.model.Dataset;
 import dev.isinglass.storage.array.table.ArrayFormat;
@@ -15,8 +14,8 @@ public final class ZarrFormat extends ArrayFormat {
   private static final String EXTENSION = ".zarr";
 
   @Override
-  public FileFormat kind() {
-    return FileFormat.ZARR;
+  public String name() {
+    return "zarr";
   }
 
   @Override

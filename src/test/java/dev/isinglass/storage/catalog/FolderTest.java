@@ -11,8 +11,9 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.report.SkippedFile;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.sdk.SqlType;
-import dev.isinglass.storage.DataFile;
-import dev.isinglass.storage.FileFormat;
+import dev.isinglass.storage.ScanFilter;
+import dev.isinglass.storage.ScanTask;
+import dev.isinglass.storage.Statistics;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.Tables;
 import dev.isinglass.storage.parquet.write.ParquetFixtures;
@@ -56,7 +57,7 @@ class FolderTest {
     assertThat(table.schema().names()).containsExactly("id", "Temp", "extra", "_file");
     assertThat(Folders.rows(table, List.of(0, 1, 2, 3)))
         .containsExactly(row(1L, 1.5, null, "t/a.parquet"), row(2L, 2.5, "x", "t/deep/b.parquet"));
-    assertThat(table.files().getFirst().interval(2)).isEqualTo(Interval.onlyNull(SqlType.VARCHAR));
+    assertThat(Folders.file(table, 0).interval(2)).isEqualTo(Interval.onlyNull(SqlType.VARCHAR));
   }
 
   @Test
@@ -176,7 +177,7 @@ class FolderTest {
             row(1L, 6L, "a:b/c+d%25", LocalDate.of(2024, 1, 31), null),
             row(2L, 10L, null, null, 0.5),
             row(3L, null, null, null, null));
-    assertThat(table.files().getFirst().interval(1)).isEqualTo(Interval.point(6L));
+    assertThat(Folders.file(table, 0).interval(1)).isEqualTo(Interval.point(6L));
   }
 
   @Test
@@ -220,7 +221,7 @@ class FolderTest {
     assertThat(table().skipped())
         .extracting(SkippedFile::path)
         .containsExactly("t/LICENSE", "t/plot.png");
-    assertThat(catalog.snapshot(false).read(FileFormat.PARQUET, List.of("t"), Map.of()).skipped())
+    assertThat(catalog.snapshot(false).read("parquet", List.of("t"), Map.of()).skipped())
         .isEqualTo(table().skipped());
     assertThatThrownBy(() -> catalog.snapshot(false).find("Notes"))
         .hasMessageContaining("notes.docx has no known extension");
@@ -240,8 +241,10 @@ class FolderTest {
     junk("broken.parquet");
     TableCatalog catalog = catalog();
 
-    DataFile damaged = catalog.snapshot(false).find("t").orElseThrow().files().getLast();
-    assertThat(damaged.damage().orElseThrow()).hasMessageContaining("t/day=2/cut.parquet");
+    Table strict = catalog.snapshot(false).find("t").orElseThrow();
+    assertThat(strict.plan(List.of(), ScanFilter.ALL).damage().orElseThrow())
+        .hasMessageContaining("t/day=2/cut.parquet");
+    Statistics damaged = Folders.file(strict, 1);
     assertThat(damaged.interval(0)).isEqualTo(Interval.all(SqlType.BIGINT));
     assertThat(damaged.interval(1)).isEqualTo(Interval.point(2L));
 
@@ -275,17 +278,17 @@ class FolderTest {
     Supplier<Table> now = () -> catalog.snapshot(false).find("t").orElseThrow();
     Tables before = catalog.snapshot(false);
     Table first = before.find("t").orElseThrow();
-    assertThat(now.get()).isSameAs(first);
+    assertThat(((MergedTable) now.get()).version()).isSameAs(((MergedTable) first).version());
 
     // Another file of the same size and time.
     Files.move(
         Files.setLastModifiedTime(id("new", 2), LONG_AGO), file, StandardCopyOption.ATOMIC_MOVE);
-    assertThat(now.get().files().getFirst().interval(0)).isEqualTo(Interval.point(2L));
+    assertThat(Folders.file(now.get(), 0).interval(0)).isEqualTo(Interval.point(2L));
     assertThat(before.find("T")).containsSame(first);
 
     for (long id = 3; id < 30; id++) {
       id("t/a.parquet", id);
-      assertThat(now.get().files().getFirst().interval(0)).isEqualTo(Interval.point(id));
+      assertThat(Folders.file(now.get(), 0).interval(0)).isEqualTo(Interval.point(id));
     }
     id("t/b.parquet", 0);
     Files.delete(file);
@@ -301,14 +304,19 @@ class FolderTest {
     Path file =
         write("t/a.parquet", fields, IntStream.range(0, 400).mapToObj(i -> (double) i).toArray());
     Files.setLastModifiedTime(file, LONG_AGO);
-    for (long budget : new long[] {20 << 10, 4 << 10}) {
-      TableCatalog catalog = new TableCatalog(folder, new CatalogSettings(List.of(), budget, null));
-      Table table = catalog.snapshot(false).find("t").orElseThrow();
+    TableCatalog catalog = catalog();
+    Table table = catalog.snapshot(false).find("t").orElseThrow();
+    ScanTask task = Folders.tasks(table, List.of()).getFirst();
 
-      assertThat(Folders.rows(table, List.of(399))).containsExactly(row(399.0));
-      assertThat(catalog.snapshot(false).find("t").orElseThrow().equals(table))
-          .isEqualTo(budget > 4 << 10);
-    }
+    assertThat(Folders.rows(table, List.of(399))).containsExactly(row(399.0));
+    assertThat(
+            catalog
+                .tables()
+                .descriptions()
+                .of(task.file(), task.fingerprint())
+                .contents()
+                .heapBytes())
+        .isBetween(4L << 10, 20L << 10);
   }
 
   private TableCatalog catalog() {

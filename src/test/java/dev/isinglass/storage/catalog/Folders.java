@@ -6,13 +6,16 @@ import dev.isinglass.column.Batch;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.MemoryPool;
 import dev.isinglass.column.Values;
-import dev.isinglass.storage.DataFile;
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.RowGroup;
 import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.ScanFilter;
+import dev.isinglass.storage.ScanPlan;
+import dev.isinglass.storage.ScanTask;
+import dev.isinglass.storage.Statistics;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.TableReader;
 import dev.isinglass.storage.Tables;
+import dev.isinglass.storage.index.FolderFilter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -39,7 +42,36 @@ public final class Folders {
 
   public static Table parquet(Path file, Map<String, String> options) {
     return tables(file.getParent())
-        .read(FileFormat.PARQUET, List.of(file.getFileName().toString()), options);
+        .read("parquet", List.of(file.getFileName().toString()), options);
+  }
+
+  public static List<RowGroup> rowGroups(Table table) {
+    ScanPlan plan = table.plan(List.of(), ScanFilter.ALL);
+    return IntStream.range(0, plan.size()).mapToObj(at -> plan.survivor(at).rowGroup()).toList();
+  }
+
+  public static List<ScanTask> tasks(Table table, List<Integer> columns) {
+    return table.plan(columns, ScanFilter.ALL).tasks().toList();
+  }
+
+  /// Of the files that have rows.
+  public static List<String> paths(Table table) {
+    return tasks(table, List.of()).stream().map(task -> task.file().path()).distinct().toList();
+  }
+
+  /// What the index has of a file as a whole.
+  public static Statistics file(Table table, int position) {
+    TableVersion version = ((MergedTable) table).version();
+    return new TableFile(version, 0, version.files().segments().getFirst().files(), position)
+        .statistics();
+  }
+
+  /// The table as the next query would see it, with what scans have learned.
+  public static Table again(Table table) {
+    TableVersion version = ((MergedTable) table).version();
+    OpenTable open = version.origin();
+    return open.table(
+        open.index().fresh(System.nanoTime(), FolderFilter.ALL, _ -> {}), version.skipsDamaged());
   }
 
   /// Every column but the hidden one.
@@ -62,15 +94,14 @@ public final class Folders {
     try (MemoryPool pool = new MemoryPool(256 << 20);
         Memory memory = pool.open()) {
       try (TableReader reader = table.reader(columns, memory)) {
-        for (DataFile file : table.files()) {
-          if (file.damage().isPresent()) {
-            throw file.damage().get();
-          }
-          for (RowGroup group : file.rowGroups()) {
-            reader.open(group, ranges.apply(group));
-            for (Batch batch; (batch = reader.next()) != null; ) {
-              rows.addAll(box(batch, columns.size()));
-            }
+        ScanPlan plan = table.plan(columns, ScanFilter.ALL);
+        if (plan.damage().isPresent()) {
+          throw plan.damage().get();
+        }
+        for (int number = 0; number < plan.size(); number++) {
+          reader.open(plan.task(number), ranges.apply(plan.survivor(number).rowGroup()));
+          for (Batch batch; (batch = reader.next()) != null; ) {
+            rows.addAll(box(batch, columns.size()));
           }
         }
       }

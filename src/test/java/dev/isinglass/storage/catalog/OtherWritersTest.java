@@ -7,7 +7,6 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
 import dev.isinglass.report.SkippedFile;
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.parquet.write.ParquetFixtures;
 import java.io.IOException;
@@ -113,7 +112,7 @@ class OtherWritersTest {
     write("201601.parquet/part-0.parquet", DataType.BIGINT, 1L);
     write("201602.parquet", DataType.BIGINT, 2L);
     write("extra/a.parquet", DataType.BIGINT, 3L);
-    Table table = Folders.tables(folder).read(FileFormat.PARQUET, List.of(glob), Map.of());
+    Table table = Folders.tables(folder).read("parquet", List.of(glob), Map.of());
 
     assertThat(Folders.rows(table)).hasToString(rows);
     assertThat(table.skipped().stream().map(SkippedFile::path).toList()).hasToString(skipped);
@@ -127,8 +126,7 @@ class OtherWritersTest {
     }
 
     assertThat(
-            Folders.rows(
-                Folders.tables(folder).read(FileFormat.PARQUET, List.of("t/*", "T/*"), Map.of())))
+            Folders.rows(Folders.tables(folder).read("parquet", List.of("t/*", "T/*"), Map.of())))
         .hasToString("[[1]]");
   }
 

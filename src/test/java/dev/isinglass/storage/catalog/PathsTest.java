@@ -8,8 +8,6 @@ import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.storage.DataFile;
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.Tables;
 import dev.isinglass.storage.parquet.write.ParquetFixtures;
@@ -70,8 +68,8 @@ class PathsTest {
           """)
   void globsNameFilesInPathOrder(String globs, String expected) {
     assertThat(
-            read(globs.split(" ", -1)).files().stream()
-                .map(file -> file.path().replace(".parquet", "")))
+            Folders.paths(read(globs.split(" ", -1))).stream()
+                .map(path -> path.replace(".parquet", "")))
         .containsExactly(expected.split(" ", -1));
   }
 
@@ -134,15 +132,14 @@ class PathsTest {
     Files.createSymbolicLink(data.resolve("t/x/y/back"), data.resolve("t/x"));
     Path alias = Files.createSymbolicLink(temporary.resolve("alias"), data);
 
-    assertThat(Folders.table(alias, "latest").files())
-        .extracting(DataFile::path)
+    assertThat(Folders.paths(Folders.table(alias, "latest")))
         .containsExactly("latest/y/c3.parquet");
   }
 
   @Test
   void anUnknownOptionIsRefused() {
     assertFails(
-        () -> tables().read(FileFormat.PARQUET, List.of("t"), Map.of("header", "true")),
+        () -> tables().read("parquet", List.of("t"), Map.of("header", "true")),
         ErrorCode.VALIDATION);
   }
 
@@ -152,7 +149,7 @@ class PathsTest {
   }
 
   private Table read(String... globs) {
-    return tables().read(FileFormat.PARQUET, List.of(globs), Map.of());
+    return tables().read("parquet", List.of(globs), Map.of());
   }
 
   private static void assertFails(Runnable action, ErrorCode code) {

@@ -6,9 +6,11 @@ import dev.isinglass.column.Memory;
 import dev.isinglass.column.MemoryPool;
 import dev.isinglass.column.Values;
 import dev.isinglass.sdk.Interval;
-import dev.isinglass.storage.DataFile;
 import dev.isinglass.storage.RowGroup;
 import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.ScanFilter;
+import dev.isinglass.storage.ScanPlan;
+import dev.isinglass.storage.ScanTask;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.TableReader;
 import java.time.Duration;
@@ -22,15 +24,20 @@ public final class StatisticsCheck {
 
   /// Checks files, row groups, pages and bloom filters, and returns the number of pages.
   public static int pagesChecked(Table table) {
+    check(table);
+    // Again, so that what the first scan learned is checked too.
+    return check(Folders.again(table));
+  }
+
+  private static int check(Table table) {
     int pages = 0;
     try (MemoryPool pool = new MemoryPool(256 << 20);
         Memory memory = pool.open()) {
       for (int column = 0; column < table.schema().size(); column++) {
         try (TableReader reader = table.reader(List.of(column), memory)) {
-          for (DataFile file : table.files()) {
-            for (RowGroup group : file.rowGroups()) {
-              pages += check(table.schema().fields().get(column), column, file, group, reader);
-            }
+          ScanPlan plan = table.plan(List.of(column), ScanFilter.ALL);
+          for (int number = 0; number < plan.size(); number++) {
+            pages += check(table, column, plan.survivor(number), plan.task(number), reader);
           }
         }
       }
@@ -39,17 +46,18 @@ public final class StatisticsCheck {
   }
 
   private static int check(
-      Field field, int column, DataFile file, RowGroup group, TableReader reader) {
+      Table table, int column, ScanPlan.Survivor survivor, ScanTask task, TableReader reader) {
+    Field field = table.schema().fields().get(column);
+    RowGroup group = survivor.rowGroup();
     List<Object> values = new ArrayList<>();
-    reader.open(group, List.of(new RowRange(0, group.rows())));
+    reader.open(task, List.of(new RowRange(0, group.rows())));
     for (Batch batch; (batch = reader.next()) != null; ) {
       for (int row = 0; row < batch.size(); row++) {
         values.add(Values.get(batch.column(0), row));
       }
     }
-    // Asked after the scan, so that what it learned is checked too.
     List<RowGroup.Page> pages = group.pages(column);
-    Interval ofFile = file.interval(column);
+    Interval ofFile = Folders.file(table, survivor.file()).interval(column);
     Interval ofGroup = group.interval(column);
     int page = -1;
     for (int row = 0; row < values.size(); row++) {
@@ -63,7 +71,7 @@ public final class StatisticsCheck {
       if (!holds) {
         throw new AssertionError(
             "%s, %s, row %d: %s is outside %s, its page or its bloom filter"
-                .formatted(file.path(), field, row, Folders.comparable(value), ofGroup));
+                .formatted(task.file().path(), field, row, Folders.comparable(value), ofGroup));
       }
     }
     return pages.size();

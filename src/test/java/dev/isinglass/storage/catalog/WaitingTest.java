@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.storage.Tables;
+import dev.isinglass.storage.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -34,7 +34,7 @@ class CsvBlocksTest {
     byte[] bytes = text.toString().getBytes(Charset.forName(form.equals("gzip") ? "UTF-8" : form));
     Table table = CsvFiles.read(folder, form.equals("gzip") ? CsvFiles.gzip(bytes) : bytes);
 
-    List<RowGroup> blocks = table.files().getFirst().rowGroups();
+    List<RowGroup> blocks = Folders.rowGroups(table);
     assertThat(blocks).hasSize(3);
     assertThat(table.rows()).isEqualTo(ROWS + 1);
     try (MemoryPool pool = new MemoryPool(16 << 20);
@@ -45,7 +45,8 @@ class CsvBlocksTest {
         long first = block.interval(0).lowLong();
         long last = block.interval(0).highLong();
         reader.open(
-            block, List.of(new RowRange(0, 1), new RowRange(block.rows() - 1, block.rows())));
+            Folders.tasks(table, List.of(0, 1, 2)).get(index),
+            List.of(new RowRange(0, 1), new RowRange(block.rows() - 1, block.rows())));
         assertThat(Folders.box(reader.next(), 3)).containsExactly(row(first));
         if (index > 0) {
           assertThat(Folders.box(reader.next(), 3)).containsExactly(row(last));

@@ -1,6 +1,5 @@
 package dev.isinglass.storage.csv;
 
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.catalog.Folders;
 import dev.isinglass.storage.catalog.StatisticsCheck;
@@ -26,7 +25,7 @@ final class CsvFiles {
     for (int index = 0; index < options.length; index += 2) {
       named.put(options[index], options[index + 1]);
     }
-    return Folders.tables(folder).read(FileFormat.CSV, List.of("t.csv"), named);
+    return Folders.tables(folder).read("csv", List.of("t.csv"), named);
   }
 
   static Table read(Path folder, String text, String... options) throws IOException {

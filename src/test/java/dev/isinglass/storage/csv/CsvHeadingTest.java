@@ -109,7 +109,7 @@ class CsvHeadingTest {
           new TableCatalog(folder, CatalogSettings.DEFAULT.withStateFolder(state));
       Table table = catalog.snapshot(false).find("t").orElseThrow();
 
-      assertThat(table.files().getFirst().rowGroups()).hasSize(2);
+      assertThat(Folders.rowGroups(table)).hasSize(2);
       assertThat(Folders.rows(table)).hasSize(40_000).containsOnly(List.of(1L, 2L));
       assertThat(table.skipped().getLast().reason()).endsWith(": 79998");
     }

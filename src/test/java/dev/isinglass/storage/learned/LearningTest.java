@@ -9,7 +9,6 @@ import dev.isinglass.column.Memory;
 import dev.isinglass.column.MemoryPool;
 import dev.isinglass.column.Schema;
 import dev.isinglass.sdk.Interval;
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.RowGroup;
 import dev.isinglass.storage.RowRange;
 import dev.isinglass.storage.Table;
@@ -82,11 +81,12 @@ class LearningTest {
             .mapToObj(row -> (double) row)
             .toArray(Double[]::new));
     Table table = open();
-    RowGroup block = table.files().getFirst().rowGroups().getFirst();
+    RowGroup block = Folders.rowGroups(table).getFirst();
     try (MemoryPool pool = new MemoryPool(16 << 20);
         Memory memory = pool.open();
         TableReader reader = table.reader(List.of(0), memory)) {
-      reader.open(block, List.of(new RowRange(0, block.rows())));
+      reader.open(
+          Folders.tasks(table, List.of(0)).getFirst(), List.of(new RowRange(0, block.rows())));
       reader.next();
       for (Batch batch; (batch = reader.next()) != null; ) {
         batch.column(0);
@@ -139,7 +139,7 @@ class LearningTest {
     StoredFile file = (StoredFile) LocalFolder.root(data, null).list(_ -> true).getFirst();
     LearnedStore store = new LearnedStore(state, 8 * 4096);
     IntFunction<LearnedStore.Key> key =
-        skip -> new LearnedStore.Key(file, FileFormat.CSV, Map.of("skip", String.valueOf(skip)));
+        skip -> new LearnedStore.Key(file, "csv", Map.of("skip", String.valueOf(skip)));
     for (int skip = 0; skip < 30; skip++) {
       int value = skip;
       store.save(key.apply(skip), out -> out.writeInt(value));
@@ -183,7 +183,7 @@ class LearningTest {
   }
 
   private static Interval interval(Table table, int column) {
-    return table.files().getFirst().interval(column);
+    return Folders.file(Folders.again(table), 0).interval(column);
   }
 
   private List<Path> entries() throws IOException {

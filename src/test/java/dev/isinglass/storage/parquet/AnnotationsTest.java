@@ -42,7 +42,7 @@ class AnnotationsTest {
     for (BigDecimal beyond : List.of(limit, limit.negate())) {
       Table table = decimals(stored, stated, BigDecimal.ONE, beyond);
       assertThatThrownBy(() -> Folders.rows(table)).hasMessageContaining("beyond the range");
-      assertThat(table.files().getFirst().interval(0).high()).isNull();
+      assertThat(Folders.file(table, 0).interval(0).high()).isNull();
     }
   }
 
@@ -51,12 +51,11 @@ class AnnotationsTest {
     for (LogicalType annotation :
         List.of(LogicalType.GEOMETRY(new GeometryType()), LogicalType.UUID(new UUIDType()))) {
       Path file = write(DataType.VARBINARY, new byte[] {1}, new byte[] {2});
-      assertThat(Folders.parquet(file).files().getFirst().interval(0).high()).isNotNull();
+      assertThat(Folders.file(Folders.parquet(file), 0).interval(0).high()).isNotNull();
       Footers.edit(file, footer -> footer.schema.get(1).setLogicalType(annotation));
 
-      assertThat(Folders.parquet(file).files().getFirst().interval(0).high()).isNull();
-      assertThat(Folders.parquet(file).files().getFirst().rowGroups().getFirst().pages(0))
-          .isEmpty();
+      assertThat(Folders.file(Folders.parquet(file), 0).interval(0).high()).isNull();
+      assertThat(Folders.rowGroups(Folders.parquet(file)).getFirst().pages(0)).isEmpty();
     }
   }
 
@@ -91,7 +90,7 @@ class AnnotationsTest {
     Table table = Folders.parquet(file);
     Object value = date ? LocalDate.parse(meant) : Instant.parse(meant);
 
-    assertThat(table.files().getFirst().interval(0).contains(value)).isTrue();
+    assertThat(Folders.file(table, 0).interval(0).contains(value)).isTrue();
     assertThat(Folders.rows(table)).containsExactly(List.of(value));
   }
 

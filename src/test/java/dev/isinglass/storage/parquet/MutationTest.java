@@ -105,7 +105,7 @@ class MutationTest {
         group -> List.of(new RowRange(group.rows() / 2, group.rows())));
     for (int column : Folders.visibleColumns(table)) {
       table.distinctValues(column);
-      for (RowGroup group : table.files().getFirst().rowGroups()) {
+      for (RowGroup group : Folders.rowGroups(table)) {
         group.pages(column);
         Interval values = group.interval(column);
         if (values.hasValues() && values.low() != null) {

@@ -86,13 +86,13 @@ class PublicFilesTest {
 
   @Test
   void nanCountsOfOtherWritersAreUsed() {
-    assertThat(table("floating_orders_nan_count").files().getFirst().rowGroups())
+    assertThat(Folders.rowGroups(table("floating_orders_nan_count")))
         .extracting(group -> group.interval(0))
         .anyMatch(values -> !values.mayBeNaN())
         .anyMatch(values -> values.mayBeNaN() && !values.hasValues());
   }
 
   private static RowGroup firstGroup(String name) {
-    return table(name).files().getFirst().rowGroups().getFirst();
+    return Folders.rowGroups(table(name)).getFirst();
   }
 }

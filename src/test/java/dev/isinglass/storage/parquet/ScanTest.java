@@ -169,7 +169,7 @@ class ScanTest {
     Table table = Folders.parquet(file);
 
     assertThat(Folders.rows(table, List.of(0))).hasSize(10);
-    assertThat(table.files().getFirst().interval(1).hasValues()).isTrue();
+    assertThat(Folders.file(table, 0).interval(1).hasValues()).isTrue();
     assertThatThrownBy(() -> Folders.rows(table))
         .hasMessageContainingAll("t.parquet", "column b", "50");
   }
@@ -251,7 +251,7 @@ class ScanTest {
 
   private TableReader open(Table table, RowRange range) {
     TableReader reader = table.reader(Folders.visibleColumns(table), memory);
-    reader.open(table.files().getFirst().rowGroups().getFirst(), List.of(range));
+    reader.open(Folders.tasks(table, Folders.visibleColumns(table)).getFirst(), List.of(range));
     return reader;
   }
 

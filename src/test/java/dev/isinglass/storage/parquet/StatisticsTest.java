@@ -20,7 +20,9 @@ import dev.isinglass.storage.parquet.write.WriterOptions;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -98,12 +100,14 @@ class StatisticsTest {
     for (DataType type : List.of(DataType.REAL, DataType.DOUBLE)) {
       for (double last : new double[] {Double.POSITIVE_INFINITY, NaN}) {
         Path file = write(type, 1.0, null, Double.NEGATIVE_INFINITY, last);
-        Table table = Folders.parquet(editStatistics(file, Statistics::unsetNan_count));
+        Path edited = editStatistics(file, Statistics::unsetNan_count);
+        Table table = Folders.parquet(Files.setLastModifiedTime(edited, FileTime.fromMillis(0)));
 
         Folders.rows(table, List.of(0), _ -> List.of(new RowRange(0, 3)));
-        assertThat(table.files().getFirst().interval(0).mayBeNaN()).isTrue();
+        assertThat(Folders.file(Folders.again(table), 0).interval(0).mayBeNaN()).isTrue();
         Folders.rows(table);
-        assertThat(table.files().getFirst().interval(0).mayBeNaN()).isEqualTo(Double.isNaN(last));
+        assertThat(Folders.file(Folders.again(table), 0).interval(0).mayBeNaN())
+            .isEqualTo(Double.isNaN(last));
       }
     }
   }
@@ -126,7 +130,7 @@ class StatisticsTest {
     WriterOptions bloom = WriterOptions.DEFAULT.withBloomColumns("x");
     write(bloom, DataType.INTEGER, 1L, 9L);
     write(bloom, DataType.BIGINT, (1L << 53) + 1);
-    RowGroup narrow = wholeFolder().files().getFirst().rowGroups().getFirst();
+    RowGroup narrow = Folders.rowGroups(wholeFolder()).getFirst();
     assertThat(narrow.mightContain(0, 9L)).isTrue();
     assertThat(narrow.mightContain(0, 5L)).isFalse();
 
@@ -295,6 +299,6 @@ class StatisticsTest {
   }
 
   private static RowGroup group(Path file) {
-    return Folders.parquet(file).files().getFirst().rowGroups().getFirst();
+    return Folders.rowGroups(Folders.parquet(file)).getFirst();
   }
 }

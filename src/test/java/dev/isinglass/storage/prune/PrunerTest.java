@@ -24,7 +24,6 @@ import dev.isinglass.storage.catalog.TableCatalog;
 import dev.isinglass.storage.parquet.write.ParquetFixtures;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -107,9 +106,9 @@ class PrunerTest {
             Interval.of(1.0, 2.0, false, true),
             Interval.of(1.0, 2.0, false, false),
             Interval.of(1.0, 5.0, false, false));
-    TopKOrder order = new TopKOrder(DataType.DOUBLE, true, false, keys);
+    TopKOrder order = new TopKOrder(DataType.DOUBLE, true, false);
     Expr.Literal cutoff = new Expr.Literal(5.0, DataType.DOUBLE);
-    assertThat(IntStream.range(0, 3).mapToObj(group -> order.cannotWin(group, cutoff)))
+    assertThat(keys.stream().map(group -> order.cannotWin(group, cutoff)))
         .containsExactly(false, true, false);
   }
 

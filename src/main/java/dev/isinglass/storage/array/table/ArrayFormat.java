@@ -11,6 +11,11 @@ import java.util.Map;
 /// A format whose files are datasets of arrays.
 public abstract class ArrayFormat implements StorageFormat, DatasetOpener {
   @Override
+  public final boolean holdsArrays() {
+    return true;
+  }
+
+  @Override
   public final void checkOptions(Map<String, String> options) {
     var _ = ArrayOptions.of(options);
   }

@@ -113,6 +113,11 @@ final class ArrayTable implements FileContents {
   }
 
   @Override
+  public boolean isUniform(int column) {
+    return !(content(column) instanceof ArrayColumn.Decoded);
+  }
+
+  @Override
   public Optional<String> unreadable(int column) {
     return content(column) instanceof ArrayColumn.Refused(String reason)
         ? Optional.of(reason)

@@ -12,7 +12,6 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.ColumnNotes;
-import dev.isinglass.storage.FileFormat;
 import dev.isinglass.storage.RowRange;
 import dev.isinglass.storage.array.model.ArrayStorage;
 import dev.isinglass.storage.array.model.Attribute;
@@ -45,13 +44,22 @@ public final class DatasetListing implements StorageFormat {
           .concat(text("units", "long_name", "standard_name", "problem").fields());
   private static final Schema ATTRIBUTES = text("group", "variable", "name", "value");
 
-  private final FileFormat kind;
+  private final boolean variables;
   private final DatasetOpener opener;
 
-  /// @param kind `NETCDF_VARIABLES` or `NETCDF_ATTRIBUTES`
-  public DatasetListing(FileFormat kind, DatasetOpener opener) {
-    this.kind = kind;
+  private DatasetListing(boolean variables, DatasetOpener opener) {
+    this.variables = variables;
     this.opener = opener;
+  }
+
+  /// A row for each variable of a NetCDF file or a Zarr store.
+  public static DatasetListing ofVariables(DatasetOpener opener) {
+    return new DatasetListing(true, opener);
+  }
+
+  /// A row for each of their attributes.
+  public static DatasetListing ofAttributes(DatasetOpener opener) {
+    return new DatasetListing(false, opener);
   }
 
   private static Schema text(String... names) {
@@ -59,8 +67,13 @@ public final class DatasetListing implements StorageFormat {
   }
 
   @Override
-  public FileFormat kind() {
-    return kind;
+  public String name() {
+    return variables ? "netcdf_variables" : "netcdf_attributes";
+  }
+
+  @Override
+  public String function() {
+    return name();
   }
 
   @Override
@@ -69,20 +82,19 @@ public final class DatasetListing implements StorageFormat {
   }
 
   @Override
-  public boolean alsoReads(FileFormat other) {
+  public boolean alsoReads(StorageFormat other) {
     return other.holdsArrays();
   }
 
   @Override
   public void checkOptions(Map<String, String> options) {
     if (!options.isEmpty()) {
-      throw new IsinglassException(ErrorCode.VALIDATION, kind.function() + " has no options");
+      throw new IsinglassException(ErrorCode.VALIDATION, function() + " has no options");
     }
   }
 
   @Override
   public FileContents describe(StoredFile file, Map<String, String> options) {
-    boolean variables = kind == FileFormat.NETCDF_VARIABLES;
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Dataset.Group group : opener.describe(file, (dataset, _) -> dataset.groups())) {
       if (variables) {

@@ -11,8 +11,8 @@ import dev.isinglass.column.MemoryPool;
 import dev.isinglass.column.Schema;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
-import dev.isinglass.storage.RowGroup;
 import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.ScanTask;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.TableReader;
 import dev.isinglass.storage.catalog.Folders;
@@ -71,7 +71,7 @@ class RoundTripTest {
         Memory memory = pool.open();
         TableReader reader = table.reader(Folders.visibleColumns(table), memory)) {
       int base = 0;
-      for (RowGroup group : table.files().getFirst().rowGroups()) {
+      for (ScanTask group : Folders.tasks(table, Folders.visibleColumns(table))) {
         List<RowRange> ranges = new ArrayList<>();
         for (long from = random.nextInt(50); from < group.rows(); ) {
           ranges.add(new RowRange(from, Math.min(group.rows(), from + random.nextInt(300))));

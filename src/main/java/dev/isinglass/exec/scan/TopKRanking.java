@@ -1,0 +1,86 @@
+package dev.isinglass.exec.scan;
+
+import dev.isinglass.expr.Expr;
+import dev.isinglass.hooks.Bounds;
+import dev.isinglass.hooks.PluginBounds;
+import dev.isinglass.plan.physical.DynamicFilter;
+import dev.isinglass.sdk.Interval;
+import dev.isinglass.storage.ScanPlan;
+import dev.isinglass.storage.prune.Pruner;
+import dev.isinglass.storage.prune.TopKOrder;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/// What a scan's row groups could offer to a top-k above it. Only the most promising are ranked one
+/// by one, since there may be millions.
+final class TopKRanking {
+  private static final int MOST_LEADERS = 8192;
+
+  private final DynamicFilter.Cutoff cutoff;
+  private final Pruner pruner;
+  private final Bounds key;
+  private final TopKOrder order;
+
+  /// What the key can be in each, the best first.
+  private final Map<Integer, Interval> leaders = new LinkedHashMap<>();
+
+  /// What the key can be in all the others.
+  private @Nullable Interval rest;
+
+  private record Ranked(int rowGroup, Interval keys) {}
+
+  /// Ranks all of a plan.
+  ///
+  /// @param use of a cut-off, with a value of an ordered type
+  TopKRanking(
+      DynamicFilter.Use use,
+      Pruner pruner,
+      ScanPlan plan,
+      PluginBounds hooks,
+      Runnable checkpoint) {
+    this.cutoff = (DynamicFilter.Cutoff) use.filter();
+    this.pruner = pruner;
+    this.key = Bounds.of(use.value());
+    this.order = new TopKOrder(use.value().type(), cutoff.descending(), cutoff.nullsFirst());
+    Comparator<Ranked> bestFirst =
+        Comparator.comparing(Ranked::keys, order::compare).thenComparingInt(Ranked::rowGroup);
+    PriorityQueue<Ranked> best = new PriorityQueue<>(bestFirst.reversed());
+    for (int rowGroup = 0; rowGroup < plan.size(); rowGroup++) {
+      checkpoint.run();
+      best.add(new Ranked(rowGroup, keysOf(plan.survivor(rowGroup), hooks)));
+      if (best.size() > MOST_LEADERS) {
+        Interval worst = best.remove().keys();
+        rest = rest == null ? worst : rest.hull(worst);
+      }
+    }
+    best.stream().sorted(bestFirst).forEachOrdered(it -> leaders.put(it.rowGroup(), it.keys()));
+  }
+
+  /// The most promising row groups, the best first.
+  List<Integer> leaders() {
+    return List.copyOf(leaders.keySet());
+  }
+
+  /// Whether the top-k already has enough rows that beat all of the split's.
+  boolean cannotWin(Split split) {
+    Expr.Literal bar = cutoff.value().orElse(null);
+    if (bar == null) {
+      return false;
+    }
+    Interval keys = leaders.get(split.rowGroup());
+    if (keys != null) {
+      return order.cannotWin(keys, bar);
+    }
+    return order.cannotWin(Objects.requireNonNull(rest), bar)
+        || order.cannotWin(keysOf(split.survivor(), PluginBounds.NONE), bar);
+  }
+
+  private Interval keysOf(ScanPlan.Survivor survivor, PluginBounds hooks) {
+    return key.over(pruner.statistics(survivor.rowGroup()), hooks);
+  }
+}
