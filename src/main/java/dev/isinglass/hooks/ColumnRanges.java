@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /// Backward interval analysis: what the columns must hold in a row for which some conditions are
 /// true. It goes from a comparison down through casts, negation, arithmetic with a constant and the
@@ -198,16 +197,16 @@ public final class ColumnRanges implements Bounds.Columns {
         type.kind().isTimestamp()
             ? TemporalRanges.convert(TemporalRanges.beforeRounding(wanted, type), type)
             : wanted;
-    List<Interval> narrowed =
-        inverter
-            .propagate(call, output, args.stream().map(this::valuesOf).toList())
-            .orElse(List.of());
-    return IntStream.range(0, narrowed.size())
-        .mapToObj(
-            index ->
-                new Inverses.Inverse(
-                    args.get(index),
-                    Intervals.roundOutward(narrowed.get(index), args.get(index).type())))
-        .toList();
+    // A join asks this for every few rows, so it does without streams.
+    List<Interval> known = new ArrayList<>(args.size());
+    for (Expr arg : args) {
+      known.add(valuesOf(arg));
+    }
+    List<Inverses.Inverse> inverses = new ArrayList<>(args.size());
+    for (Interval values : inverter.propagate(call, output, known).orElse(List.of())) {
+      Expr arg = args.get(inverses.size());
+      inverses.add(new Inverses.Inverse(arg, Intervals.roundOutward(values, arg.type())));
+    }
+    return inverses;
   }
 }

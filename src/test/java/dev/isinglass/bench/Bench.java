@@ -16,7 +16,16 @@ import org.apache.arrow.memory.RootAllocator;
 /// `./isinglass bench`: the packaged service over HTTP, beside DuckDB on the same files.
 public final class Bench {
   private static final List<String> SUITES =
-      List.of("hooks", "sort", "operators", "everyday", "clickbench", "tpch", "tpch10", "scale");
+      List.of(
+          "hooks",
+          "sort",
+          "operators",
+          "joins",
+          "everyday",
+          "clickbench",
+          "tpch",
+          "tpch10",
+          "scale");
 
   /// Each becomes the system property `bench.NAME`.
   private static final String OPTIONS =
@@ -29,7 +38,7 @@ public final class Bench {
         --variants=N           Sets of literals, from 1 to 3. Default 3.
         --offload-modes=false  Leave out offload=off and offload=all.
         --data=DIR             Where generated data is kept. Default target/bench.
-        --python=COMMAND       A Python with pyarrow. Default python3.
+        --python=COMMAND       A Python with pyarrow, and for joins SciPy. Default python3.
         --in-process           For tuning, on Linux: no server, and processor time.
         --publish              Write the figures to docs/ and the README.
       """;
@@ -126,6 +135,7 @@ public final class Bench {
       case "hooks" -> hooks();
       case "sort" -> sort();
       case "operators" -> operators();
+      case "joins" -> new JoinsSuite(data, duck, allocator).run();
       case "everyday" ->
           script(
               suite,

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -62,6 +63,28 @@ record Datasets(Duck duck) {
               folder.resolve("dim.parquet"),
               "SELECT i AS id, (hash(i, 8) % 1000)::INTEGER AS weight FROM range(1000000) t(i)"
                   + " ORDER BY hash(i)");
+        });
+  }
+
+  /// `points_N`: so many points at full size, spread evenly over the globe and over a year.
+  Path globe() throws Exception {
+    return made(
+        sized("globe"),
+        folder -> {
+          for (long count : List.of(10_000L, 50_000L, 100_000L, 1_000_000L, 10_000_000L)) {
+            // Hashes of one number under several seeds are related, and would put points on curves.
+            IntFunction<String> draw =
+                n ->
+                    "((hash(4 * (i + %d) + %d) >> 11)::DOUBLE / 9007199254740992)"
+                        .formatted(100 * count, n);
+            duck.write(
+                folder.resolve("points_" + count + ".parquet"),
+                """
+                SELECT i AS id, 360 * %s - 180 AS lon, degrees(asin(2 * %s - 1)) AS lat,
+                  TIMESTAMP '2025-01-01' + to_seconds((31536000 * %s)::BIGINT) AS t FROM range(%d) r(i)\
+                """
+                    .formatted(draw.apply(0), draw.apply(1), draw.apply(2), rows(count)));
+          }
         });
   }
 

@@ -66,6 +66,7 @@ class RulesTest {
       ReduceToExtremes | SELECT k FROM t WHERE x > ANY (SELECT x FROM t)
       SplitDistinctAggregate | SELECT count(DISTINCT x) FROM t
       ProjectAfterTopK | SELECT exp(x) FROM t ORDER BY k LIMIT 2
+      SearchNearest | SELECT 1 FROM t a, t b QUALIFY row_number() OVER (PARTITION BY a.x ORDER BY abs(a.x - b.x)) = 1
       ShareExpressions | SELECT exp(x) + 1, exp(x) * 2 FROM t
       """)
   void aRuleThatChangesThePlanIsListedOnce(String rule, String sql) {

@@ -18,10 +18,13 @@ final class RangeSearch implements Task {
   private static final int STEP_ROWS = 1 << 11;
 
   /// A group with fewer pairs than this has them tested: halving it would cost more than it saves.
-  private static final int FEW_PAIRS = 128;
+  private static final int FEW_PAIRS = 112;
 
   /// The same for each row of a leaf, which can only fall apart into single rows.
   private static final int FEW_PAIRS_PER_ROW = 32;
+
+  /// What a pair costs that a comparison of keys rules out, where testing one costs 1.
+  private static final double COST_OF_COMPARING = 1.0 / 16;
 
   /// The bounds are asked about an entry that stands for this many pairs.
   private static final int PAIRS_PER_QUESTION = 32;
@@ -65,6 +68,9 @@ final class RangeSearch implements Task {
 
   /// The fewest points of an entry that the bounds are asked about, for the left entry at hand.
   private int worthAsking;
+
+  /// Of late, what a listed pair has cost on average.
+  private double pairCost = 1;
 
   RangeSearch(IndexedCondition condition, BoxTree left, BoxTree right, Shortlists shortlists) {
     this.condition = condition;
@@ -115,10 +121,11 @@ final class RangeSearch implements Task {
       return;
     }
     int rows = left.size(entry);
-    if (left.isBranch(entry) && rows * list.points > FEW_PAIRS) {
+    double costPerRow = pairCost * (double) list.points;
+    if (left.isBranch(entry) && rows * costPerRow > FEW_PAIRS) {
       search(BoxTree.lesser(entry), list, level + 1, inquiry);
       search(BoxTree.greater(entry), list, level + 1, inquiry);
-    } else if (rows > 1 && !left.isBranch(entry) && list.points > FEW_PAIRS_PER_ROW) {
+    } else if (rows > 1 && !left.isBranch(entry) && costPerRow > FEW_PAIRS_PER_ROW) {
       for (int point = left.from(entry); point < left.to(entry); point++) {
         search(point, list, level + 1, inquiry);
       }
@@ -128,7 +135,21 @@ final class RangeSearch implements Task {
       for (int point = left.from(entry), to = left.to(entry); point < to; point++) {
         shortlists.assign(left.points().row(point), point, start);
       }
+      if (!condition.pairs().comparisons().isEmpty() && list.points > 0) {
+        sampleCost(left.from(entry), list);
+      }
     }
+  }
+
+  /// Sees how many of one row's candidates the comparisons leave to be tested.
+  private void sampleCost(int point, Remaining list) {
+    group.set(left.points(), point);
+    Inquiry.compare(condition.pairs(), group, reach);
+    long kept = 0;
+    for (int index = 0; index < list.count; index++) {
+      kept += reach.meets(right, list.entries[index]) ? right.size(list.entries[index]) : 0;
+    }
+    pairCost += (Math.min(1, COST_OF_COMPARING + (double) kept / list.points) - pairCost) / 16;
   }
 
   /// Makes `kept` hold all of the inherited candidates that a left entry may match.
@@ -150,7 +171,7 @@ final class RangeSearch implements Task {
     if (kept.stalls >= MOST_STALLS && inquiry.hasTerms()) {
       long before = kept.points;
       int pairs = inherited.doubtful ? PAIRS_PER_DOUBTFUL_QUESTION : PAIRS_PER_QUESTION;
-      worthAsking = Math.ceilDiv(pairs, left.size(entry));
+      worthAsking = (int) Math.ceil(pairs / pairCost / left.size(entry));
       filter(kept, kept, inquiry);
       kept.doubtful =
           isHardlyLess(kept.points, before) && kept.points >= (long) COARSE * worthAsking;

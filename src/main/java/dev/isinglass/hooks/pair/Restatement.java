@@ -3,6 +3,7 @@ package dev.isinglass.hooks.pair;
 import static dev.isinglass.hooks.pair.PairCondition.MOST_AXES;
 import static dev.isinglass.hooks.pair.PairCondition.UNKNOWN;
 
+import dev.isinglass.column.Kind;
 import dev.isinglass.column.Layout;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
@@ -212,7 +213,8 @@ final class Restatement {
       return unknown(expr, "values of type " + expr.type() + " have no bounds");
     }
     if (!Exprs.isPluginCall(call)) {
-      return Bounds.understands(call)
+      // A difference of times has no bounds of its own, but what compares it has.
+      return Bounds.understands(call) || call.type().kind() == Kind.INTERVAL
           ? restateArguments(call)
           : unknown(call, call.function().sqlName() + " has no bounds for such arguments");
     }

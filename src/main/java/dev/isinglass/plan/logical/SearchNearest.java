@@ -1,9 +1,12 @@
 package dev.isinglass.plan.logical;
 
+import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.TimeField;
+import dev.isinglass.expr.time.TimeFunctions;
 import dev.isinglass.hooks.pair.Axis;
 import dev.isinglass.plan.physical.Nearest;
 import dev.isinglass.plan.rule.PlannerRule;
@@ -56,8 +59,13 @@ public final class SearchNearest extends PlannerRule {
       count = Math.min(count, lastKept(inline(condition, filter), window.defines()));
     }
     OrderKey first = window.order().getFirst();
-    Expr distance = inline(first.column(), window);
-    List<Expr> partition = window.partition().stream().map(key -> inline(key, window)).toList();
+    Expr key = inline(first.column(), window);
+    // A length of time has bounds only in seconds, which may tie where it does not.
+    boolean length = key.type().kind() == Kind.INTERVAL;
+    Expr distance =
+        length ? TimeFunctions.EXTRACT.call(Exprs.text(TimeField.EPOCH.sqlName()), key) : key;
+    List<Expr> partition =
+        window.partition().stream().map(column -> inline(column, window)).toList();
     boolean swapped = join.kind() == JoinKind.INNER && !decides(join.left(), partition);
     LogicalNode left = swapped ? join.right() : join.left();
     LogicalNode right = swapped ? join.left() : join.right();
@@ -71,7 +79,9 @@ public final class SearchNearest extends PlannerRule {
       return;
     }
     boolean withTies =
-        window.order().size() > 1 || window.calls().stream().anyMatch(SearchNearest::isRank);
+        length
+            || window.order().size() > 1
+            || window.calls().stream().anyMatch(SearchNearest::isRank);
     LogicalJoin ranked =
         join.with(left, right, join.conditions())
             .ranked(

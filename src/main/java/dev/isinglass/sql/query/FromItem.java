@@ -4,8 +4,10 @@ import dev.isinglass.sql.function.RowFunctions;
 import dev.isinglass.sql.scope.Names;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
 /// An item of FROM, without the LATERAL and the aliases around it.
@@ -29,6 +31,19 @@ record FromItem(
 
   boolean isUnnest() {
     return node.getKind() == SqlKind.UNNEST || RowFunctions.inFrom(node) != null;
+  }
+
+  /// Whether it is a function such as `generate_series(1, 9)`, whose rows are the same for every
+  /// row to its left.
+  boolean isConstantFunction() {
+    SqlCall call = RowFunctions.inFrom(node);
+    return call != null && isConstant(call);
+  }
+
+  private static boolean isConstant(@Nullable SqlNode part) {
+    return part instanceof SqlCall call
+        ? call.operandCount() > 0 && call.getOperandList().stream().allMatch(FromItem::isConstant)
+        : !(part instanceof SqlIdentifier || part instanceof SqlNodeList);
   }
 
   /// Whether it may read the items to its left.

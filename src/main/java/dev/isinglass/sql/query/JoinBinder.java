@@ -115,7 +115,10 @@ final class JoinBinder {
               "A join takes exactly one of ON, USING, NATURAL and CROSS");
     }
     FromItem item = FromItem.of(join.getRight());
-    if (item.isUnnest() && joinsEveryElement()) {
+    // As a join's input, a series can be indexed by the condition.
+    boolean joined =
+        conditioned && !(join.getCondition() instanceof SqlLiteral) && item.isConstantFunction();
+    if (item.isUnnest() && !joined && joinsEveryElement()) {
       return environment.at(item.node(), () -> unnest(left, item));
     }
     OuterRow row = item.seesLeft() ? new OuterRow(new Block(environment, left, Clause.FROM)) : null;

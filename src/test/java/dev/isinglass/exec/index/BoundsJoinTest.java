@@ -79,6 +79,7 @@ class BoundsJoinTest {
         "abs(a.id - b.id) <= 2",
         "abs(a.id::int - b.id::int) <= 2",
         "gap(a.lon, b.lon) < 0.01",
+        "abs(a.t - b.t) < INTERVAL '1' HOUR",
         "example_hypot(a.lon - b.lon, a.lat - b.lat) < 1",
         "opaque(a.lon, 1) * 999 + a.id BETWEEN b.id - 1 AND b.id",
         "geo_in_box(a.lon, a.lat, b.lon, b.lat, b.lon + 1, b.lat + 0.1)",
@@ -130,6 +131,16 @@ class BoundsJoinTest {
                 .formatted(KM));
 
     assertThat(result.report().joins()).extracting(JoinReport::method).containsOnly(Method.INDEX);
+  }
+
+  @Test
+  void indexesASeries() {
+    QueryResult result =
+        engine.query(
+            "SELECT count(*) FROM generate_series(1, 3000) a JOIN generate_series(1, 3000) b ON abs(a - b) <= 2");
+
+    assertThat(result.rows()).containsExactly(List.of(5 * 3000L - 6));
+    assertThat(result.report().joins().getFirst().pairsTested()).isLessThan(3000 * 50);
   }
 
   @Test

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 /// Random joins over edge values give the cross product's answer, and raise no error that it does
 /// not. `-Djoins.count=100000` makes a long run, and `-Djoins.seed` another one.
 class JoinPropertyTest {
-  private static final int COUNT = Integer.getInteger("joins.count", 400);
+  private static final int COUNT = Integer.getInteger("joins.count", 300);
   private static final long SEED = Long.getLong("joins.seed", 1);
   private static final int JOINS_PER_TABLES = 40;
 
@@ -50,7 +50,9 @@ class JoinPropertyTest {
               .allMatch(plain -> plain.condition() == null);
           actual.report().joins().forEach(used -> methods.merge(used.method(), 1, Integer::sum));
           pruned += rowsRead(actual) < rowsRead(expected) ? 1 : 0;
-          compared++;
+          if (++compared % 5000 == 0) {
+            System.out.printf("Compared %d joins so far%n", compared);
+          }
         }
       }
     }

@@ -75,6 +75,7 @@ final class RandomJoins {
           "(#.x - @.x) {IS NULL|<> (#.x - @.x)}",
           "#.k {=|IS NOT DISTINCT FROM|<>} @.k",
           "#.id {<|<>} @.id",
+          "TRY(12 / (#.n - @.n)) {> 5|IS NULL}",
           "#.{x|k|n} {> 0|IS NULL|IS NOT NULL}");
 
   private static final List<String> DISTANCES =
@@ -86,6 +87,7 @@ final class RandomJoins {
           "abs(#.{x|r|m} - @.{x|r|m})",
           "abs(#.k - @.k)",
           "#.d - @.d",
+          "abs(#.t - @.t)",
           "#.x * @.x",
           "length(#.s || @.s)",
           "@.{x|n|t|m}");

@@ -4,6 +4,7 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.nested.NestedFunctions;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalFilter;
@@ -145,7 +146,7 @@ public final class Estimator {
               };
       case LogicalProject _, LogicalTrim _, LogicalWindow _ -> rows(relation.input());
       case LogicalSort sort -> Math.min(rows(sort.input()) - sort.offset(), (double) sort.fetch());
-      case LogicalUnnest unnest -> rows(unnest.input()) * LIST_LENGTH;
+      case LogicalUnnest unnest -> rows(unnest.input()) * listLength(unnest);
       case LogicalUnion union -> union.inputs().stream().mapToDouble(this::rows).sum();
       case LogicalAggregate aggregate ->
           Math.min(rows(aggregate.input()), combinations(aggregate.keys()));
@@ -154,6 +155,23 @@ public final class Estimator {
       case LogicalStoreScan stored -> Objects.requireNonNull(storedRows.get(stored.store()));
       case LogicalRecurse recurse -> rows(recurse.seed()) + ROUNDS * rows(recurse.step());
     };
+  }
+
+  private static double listLength(LogicalUnnest unnest) {
+    if (unnest.input() instanceof LogicalProject project
+        && project.values().get(unnest.columns().getFirst()) instanceof Expr.Call series
+        && Exprs.isCall(series, NestedFunctions.GENERATE_SERIES)
+        && series.args().get(0) instanceof Expr.Literal(Long first, _)
+        && series.args().get(1) instanceof Expr.Literal(Long last, _)) {
+      double step =
+          series.args().size() > 2
+                  && series.args().get(2) instanceof Expr.Literal(Long given, _)
+                  && given != 0
+              ? (double) given
+              : 1;
+      return ((double) last - (double) first) / step + 1;
+    }
+    return LIST_LENGTH;
   }
 
   private double estimateJoin(LogicalJoin join) {

@@ -1,0 +1,57 @@
+package dev.isinglass.bench;
+
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/// SciPy's k-d tree in a Python process, which takes the requests of `kd_tree.py` in place of SQL.
+/// Starting Python and importing its modules are not timed.
+final class KdTree implements Contender, AutoCloseable {
+  private final Duck duck;
+  private final Process python;
+  private final BufferedWriter requests;
+  private final BufferedReader answers;
+
+  /// @param duck turns a number into Arrow
+  KdTree(Path data, Duck duck) throws IOException {
+    this.duck = duck;
+    this.python =
+        new ProcessBuilder(
+                System.getProperty("bench.python", "python3"),
+                "-c",
+                Script.text("kd_tree.py"),
+                data.toString())
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    this.requests = python.outputWriter(StandardCharsets.UTF_8);
+    this.answers = python.inputReader(StandardCharsets.UTF_8);
+  }
+
+  @Override
+  public ArrowReader query(String request) throws Exception {
+    return duck.query("SELECT " + Long.parseLong(ask(request)[0]) + "::BIGINT");
+  }
+
+  @Override
+  public double time(String request) throws IOException {
+    return Double.parseDouble(ask(request)[Race.IN_PROCESS ? 2 : 1]);
+  }
+
+  private String[] ask(String request) throws IOException {
+    requests.write(request + "\n");
+    requests.flush();
+    String answer = answers.readLine();
+    if (answer == null) {
+      throw new IOException("The k-d tree needs --python to have NumPy, SciPy and pyarrow");
+    }
+    return answer.split(" ", -1);
+  }
+
+  @Override
+  public void close() {
+    python.destroy();
+  }
+}
