@@ -181,6 +181,7 @@ paths:
       summary: The names of the tables
       parameters:
         - {name: details, in: query, description: Describe each table instead, schema: {type: boolean}}
+        - {name: files, in: query, description: The most files to list for a table; all by default, schema: {type: integer, minimum: 0}}
       responses:
         "200":
           description: Names, or with `details` tables
@@ -197,6 +198,8 @@ paths:
     get:
       operationId: showTable
       summary: A table's columns, files and rows, or why it cannot be read
+      parameters:
+        - {name: files, in: query, description: The most files to list for a table; all by default, schema: {type: integer, minimum: 0}}
       responses:
         "200":
           description: The table
@@ -642,7 +645,7 @@ components:
     Table:
       type: object
       additionalProperties: false
-      required: [name, columns, rows, files, otherFiles, error]
+      required: [name, columns, rows, files, otherFiles, error, fileCount, bytes, listed, indexing]
       properties:
         name: {type: string}
         columns: {type: array, items: {$ref: "#/components/schemas/Column"}}
@@ -650,6 +653,19 @@ components:
         files: {type: array, items: {$ref: "#/components/schemas/File"}}
         otherFiles: {type: array, items: {type: string}, description: "Files of no known format, which are not read"}
         error: {oneOf: [{$ref: "#/components/schemas/Failure"}, {type: "null"}]}
+        fileCount: {type: integer, description: "Of all the files, however many are listed"}
+        bytes: {type: integer}
+        listed: {type: [string, "null"], format: date-time, description: When the listing was taken}
+        indexing:
+          description: Set while a thousand files or more are being indexed. The other fields are then as they were before.
+          type: [object, "null"]
+          additionalProperties: false
+          required: [filesListed, filesToRead, filesRead, millis]
+          properties:
+            filesListed: {type: integer}
+            filesToRead: {type: integer, description: "The new and changed files; 0 until the listing ends"}
+            filesRead: {type: integer}
+            millis: {type: integer}
       examples:
         - name: platforms
           columns: [{name: name, type: VARCHAR}, {name: kind, type: VARCHAR}]
@@ -657,6 +673,10 @@ components:
           files: [{path: platforms.parquet, bytes: 1630, rows: 60, rowGroups: 1, error: null}]
           otherFiles: []
           error: null
+          fileCount: 1
+          bytes: 1630
+          listed: "2026-01-05T09:30:00.120Z"
+          indexing: null
     File:
       type: object
       additionalProperties: false

@@ -25,6 +25,8 @@ import dev.isinglass.plugin.Functions;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.report.QueryReport;
 import dev.isinglass.report.ScanReport;
+import dev.isinglass.sql.parser.Definition;
+import dev.isinglass.sql.parser.DefinitionParser;
 import dev.isinglass.storage.Waiting;
 import dev.isinglass.storage.catalog.CatalogSnapshot;
 import java.io.IOException;
@@ -42,6 +44,10 @@ import org.jspecify.annotations.Nullable;
 final class QueryRun {
   private static final System.Logger LOG = System.getLogger(QueryRun.class.getName());
   private static final Schema PLAN_SCHEMA = Schema.of(new Field("plan", DataType.VARCHAR));
+
+  /// A definition gives no rows, but not every format of results can do without a column.
+  private static final Schema DONE_SCHEMA = Schema.of(new Field("result", DataType.VARCHAR));
+
   private static final int EXCERPT_CHARACTERS = 2000;
   private static final Duration STALL_CHECK = Duration.ofMillis(200);
 
@@ -76,6 +82,27 @@ final class QueryRun {
   }
 
   void execute(ResultSink sink) {
+    definition().ifPresentOrElse(definition -> define(definition, sink), () -> query(sink));
+  }
+
+  private Optional<Definition> definition() {
+    engine.limits().sql().checkLength(request.sql());
+    return DefinitionParser.parse(request.sql());
+  }
+
+  private void define(Definition definition, ResultSink sink) {
+    clock.nextPhase();
+    state = QueryReport.State.RUNNING;
+    clock.nextPhase();
+    try (Memory _ = context.memory()) {
+      new Definitions(engine, _ -> context.cancellation().check()).run(definition, request);
+      stream(
+          new ValuesOperator(new ValuesNode(DONE_SCHEMA, List.of()), context), DONE_SCHEMA, sink);
+    }
+    end(QueryReport.State.FINISHED);
+  }
+
+  private void query(ResultSink sink) {
     try (Functions functions = engine.plugins().lease();
         Memory _ = context.memory()) {
       Plan planned = plan(functions);

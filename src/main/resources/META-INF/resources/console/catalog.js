@@ -4,7 +4,7 @@ import { json } from './api.js';
 import { badge, byId, element, show } from './dom.js';
 import { insert } from './editor.js';
 import { offerExamples } from './examples.js';
-import { bytes, counted, sum } from './format.js';
+import { bytes, counted } from './format.js';
 import { quoted } from './sql.js';
 import { askIfUnauthorized } from './token-dialog.js';
 
@@ -36,7 +36,7 @@ function tableView(name, index) {
   const inside = element('div.inside', element('p.muted', 'Reading…'));
   const ontoggle = async ({ target }) => {
     if (!target.open) return;
-    const parts = await json(`tables/${encodeURIComponent(name)}`)
+    const parts = await json(`tables/${encodeURIComponent(name)}?files=0`)
       .then(describe, (problem) => element('p.problem', problem.message));
     inside.replaceChildren(element('div', parts));
   };
@@ -44,11 +44,12 @@ function tableView(name, index) {
     element('summary', element('code', name)), inside);
 }
 
-function describe({ name, columns, rows, files, error }) {
+function describe({ name, columns, rows, fileCount, bytes: total, indexing, error }) {
   // A CSV file's rows are not known until it has been read.
-  const size = [rows >= 0 && counted(rows, 'row'), counted(files.length, 'file'), bytes(sum(files, (file) => file.bytes))];
+  const size = [rows >= 0 && counted(rows, 'row'), counted(fileCount, 'file'), bytes(total)];
   return [
     inserter(quoted(name), { title: 'Insert the name of the table' }, element('span.muted', size.filter(Boolean).join(' · '))),
+    indexing && element('p.muted', `Indexing: ${counted(indexing.filesRead, 'file')} read, of ${counted(indexing.filesListed, 'file')} listed`),
     error && element('p.problem', error.detail),
     columns.map((column) => inserter(quoted(column.name), element('code', column.name), element('small', column.type))),
   ];

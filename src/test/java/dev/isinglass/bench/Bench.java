@@ -32,6 +32,7 @@ public final class Bench {
       """
         --only=REGEX           The work whose name matches.
         --size=SHARE           Of the usual rows, for all but hooks and scale. Default 1.
+        --files=N              Of the largest table in scale. Default 1000000, which takes 4 GB.
         --rounds=N             The least number of timed runs. Default 7.
         --measuring=MILLIS     Go on timing for this long. Default 2500.
         --warm-up=MILLIS       For each query, with the check of its answers. Default 2000.

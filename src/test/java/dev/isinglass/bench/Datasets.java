@@ -20,7 +20,7 @@ record Datasets(Duck duck) {
   private static final double SIZE = Double.parseDouble(System.getProperty("bench.size", "1"));
 
   @FunctionalInterface
-  private interface Maker {
+  interface Maker {
     void write(Path folder) throws Exception;
   }
 
@@ -227,7 +227,7 @@ record Datasets(Duck duck) {
     return Service.ROOT.resolve(System.getProperty("bench.data", "target/bench")).resolve(name);
   }
 
-  private static Path made(String name, Maker maker) throws Exception {
+  static Path made(String name, Maker maker) throws Exception {
     Path folder = folder(name);
     if (!Files.exists(folder.resolve("_SUCCESS"))) {
       System.out.println("Writing " + folder);

@@ -21,6 +21,9 @@ record ScaleSuite(Datasets data, Duck duck, BufferAllocator allocator) {
     if (Race.wanted("files")) {
       files();
     }
+    if (Race.wanted("index")) {
+      new IndexTrials(allocator).run();
+    }
     if (Race.wanted("rows")) {
       rows();
     }

@@ -39,6 +39,16 @@ class AccessTest {
   }
 
   @Test
+  void soDoesRefreshTable() {
+    String sql = "REFRESH TABLE obs";
+    Response anonymous = request().body(sql).post("/query");
+    assertProblem(anonymous, 401, ErrorCode.UNAUTHORIZED);
+    assertThat(anonymous.header("WWW-Authenticate")).startsWith("Bearer");
+    assertProblem(as("maps").body(sql).post("/query"), 403, ErrorCode.FORBIDDEN);
+    as("admin").body(sql).post("/query").then().statusCode(200);
+  }
+
+  @Test
   void aFormUploadNeedsItAsWell() {
     assertProblem(
         request().multiPart("file", "a.jar", new byte[9]).post("/plugins"),

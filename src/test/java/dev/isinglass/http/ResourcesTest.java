@@ -40,6 +40,10 @@ class ResourcesTest {
     assertThat(obs.at("/columns/2").toString()).isEqualTo("{\"name\":\"lon\",\"type\":\"DOUBLE\"}");
     assertThat(json(request().get("/tables?details=true")).at("/0/error/code").asText())
         .isEqualTo("BAD_FILE");
+    JsonNode brief = json(request().get("/tables/obs?files=1"));
+    assertThat(brief.path("files")).hasSize(1);
+    assertThat(brief.path("fileCount").asInt()).isEqualTo(32);
+    assertProblem(request().get("/tables/obs?files=-1"), 400, ErrorCode.BAD_REQUEST);
     assertProblem(request().get("/tables/none"), 404, ErrorCode.NOT_FOUND);
   }
 

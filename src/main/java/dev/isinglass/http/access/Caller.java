@@ -1,5 +1,6 @@
 package dev.isinglass.http.access;
 
+import dev.isinglass.engine.QueryRequest;
 import io.quarkus.security.identity.SecurityIdentity;
 
 /// Who sent a request: a token's name, `admin` or `anonymous`.
@@ -7,7 +8,7 @@ public record Caller(String name, boolean isAdmin) {
   /// The admin's name, and the role that admin routes need.
   public static final String ADMIN = "admin";
 
-  static final String ANONYMOUS = "anonymous";
+  static final String ANONYMOUS = QueryRequest.ANONYMOUS;
 
   public static Caller of(SecurityIdentity identity) {
     return identity.isAnonymous()

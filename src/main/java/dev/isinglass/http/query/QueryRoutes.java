@@ -125,7 +125,8 @@ public class QueryRoutes {
                 body.sql(),
                 body.params(),
                 options.forEngine(),
-                true));
+                true,
+                caller.isAdmin()));
     // After a whole response the query has ended, and cancelling it does nothing.
     context.addEndHandler(_ -> query.cancel("The client disconnected"));
     if (context.response().closed()) {

@@ -5,11 +5,13 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.storage.catalog.TableCatalog;
 import dev.isinglass.storage.catalog.TableInfo;
+import dev.isinglass.storage.index.IndexProgress;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
+import java.util.Objects;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
@@ -20,13 +22,18 @@ public class TableResource {
 
   public record Failure(ErrorCode code, String detail) {}
 
+  /// Its files are read from the index as they are written out.
   public record Description(
       String name,
       List<Column> columns,
       long rows,
-      List<TableInfo.FileInfo> files,
-      List<String> otherFiles,
-      @Nullable Failure error) {}
+      Iterable<TableInfo.FileInfo> files,
+      Iterable<String> otherFiles,
+      @Nullable Failure error,
+      int fileCount,
+      long bytes,
+      @Nullable String listed,
+      @Nullable IndexProgress indexing) {}
 
   private final TableCatalog catalog;
 
@@ -36,27 +43,37 @@ public class TableResource {
 
   /// Names alone cost one listing of the data folder; details open every table.
   @GET
-  public List<?> list(@RestQuery boolean details) {
+  public List<?> list(@RestQuery boolean details, @RestQuery @Nullable String files) {
+    long limit = limit(files);
     List<String> names = catalog.names();
     return details
         ? names.stream()
             .flatMap(name -> catalog.describe(name).stream())
-            .map(TableResource::describe)
+            .map(table -> describe(table, limit))
             .toList()
         : names;
   }
 
   @GET
   @Path("/{name}")
-  public Description show(String name) {
+  public Description show(String name, @RestQuery @Nullable String files) {
+    long limit = limit(files);
     return catalog
         .describe(name)
-        .map(TableResource::describe)
+        .map(table -> describe(table, limit))
         .orElseThrow(
             () -> new IsinglassException(ErrorCode.NOT_FOUND, "There is no table named " + name));
   }
 
-  private static Description describe(TableInfo table) {
+  private static long limit(@Nullable String files) {
+    if (files != null && !files.matches("[0-9]{1,18}")) {
+      throw new IsinglassException(
+          ErrorCode.BAD_REQUEST, "The option files is the most files to list: 0 or more");
+    }
+    return files == null ? Long.MAX_VALUE : Long.parseLong(files);
+  }
+
+  private static Description describe(TableInfo table, long limit) {
     IsinglassException error = table.error();
     return new Description(
         table.name(),
@@ -64,8 +81,12 @@ public class TableResource {
             .map(field -> new Column(field.name(), field.type().toString()))
             .toList(),
         table.rows(),
-        table.files(),
-        table.otherFiles(),
-        error == null ? null : new Failure(error.code(), error.detail()));
+        () -> table.files().stream().limit(limit).iterator(),
+        () -> table.otherFiles().stream().limit(limit).iterator(),
+        error == null ? null : new Failure(error.code(), error.detail()),
+        table.files().size(),
+        table.bytes(),
+        Objects.toString(table.listed(), null),
+        table.indexing());
   }
 }

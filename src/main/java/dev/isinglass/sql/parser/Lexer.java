@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -44,6 +45,15 @@ final class Lexer {
     start = lexemes.isEmpty() ? 0 : lexemes.getLast().end();
     add(Lexeme.Type.END, "");
     return lexemes;
+  }
+
+  /// Whether the text starts with one of some words. It reads no further.
+  boolean startsWith(Set<String> words) {
+    if (!skipBlanks()) {
+      return false;
+    }
+    read();
+    return words.contains(lexemes.getFirst().key());
   }
 
   private void read() {

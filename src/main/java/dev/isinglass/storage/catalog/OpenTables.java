@@ -99,8 +99,12 @@ final class OpenTables implements AutoCloseable {
             call ? MOST_CALLS_KEPT : MOST_TABLES_KEPT,
             identity);
     FileIndexer indexer = new FileIndexer(source, store, formats, finder, descriptions);
-    return new OpenTable(
-        indexer, new TableIndex(indexer, folder, pages, freshness, () -> closed), pages);
+    TableIndex index = new TableIndex(indexer, folder, pages, freshness, () -> closed);
+    if (call) {
+      // A table may have been refreshed while this was not open.
+      index.expire();
+    }
+    return new OpenTable(indexer, index, pages);
   }
 
   /// Stops the indexing under way. What it has done is kept for the next start.

@@ -30,6 +30,7 @@ public record TableInfo(
     Schema schema,
     List<FileInfo> files,
     long rows,
+    long bytes,
     @Nullable IsinglassException error,
     List<String> otherFiles,
     @Nullable Instant listed,
@@ -51,7 +52,7 @@ public record TableInfo(
   }
 
   static TableInfo failed(String name, IsinglassException error, @Nullable IndexProgress indexing) {
-    return new TableInfo(name, Schema.of(), List.of(), 0, error, List.of(), null, indexing);
+    return new TableInfo(name, Schema.of(), List.of(), 0, 0, error, List.of(), null, indexing);
   }
 
   static TableInfo of(OpenTable open, IndexState state, @Nullable IndexProgress indexing) {
@@ -70,6 +71,7 @@ public record TableInfo(
         schema,
         entries(files, FileInfo::of, Total.SOUND_FILES, Total.DAMAGED_FILES),
         files.total(Total.ROWS),
+        files.total(Total.SOUND_BYTES) + files.total(Total.DAMAGED_BYTES),
         error,
         entries(files, FileEntry::path, Total.OTHER_FILES),
         state.listed(),

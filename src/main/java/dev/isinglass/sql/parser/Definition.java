@@ -1,0 +1,15 @@
+package dev.isinglass.sql.parser;
+
+/// A statement that defines or changes something, and gives no rows. Only the admin may run one.
+public sealed interface Definition {
+  /// Its first words, for messages.
+  String verb();
+
+  /// `REFRESH TABLE name`.
+  record RefreshTable(String name) implements Definition {
+    @Override
+    public String verb() {
+      return "REFRESH TABLE";
+    }
+  }
+}
