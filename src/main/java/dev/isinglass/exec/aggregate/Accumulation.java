@@ -11,12 +11,15 @@ import dev.isinglass.expr.aggregate.Accumulator;
 import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.expr.aggregate.AggregateFunction.Method;
 import dev.isinglass.expr.aggregate.AggregateFunction.OrderUse;
+import dev.isinglass.expr.aggregate.GatheredRows;
 import dev.isinglass.expr.aggregate.GeneralAggregates;
+import dev.isinglass.expr.aggregate.RankedValues;
 import dev.isinglass.expr.aggregate.WordExtreme;
 import dev.isinglass.plan.physical.AggregateCall;
 import dev.isinglass.plan.physical.SortKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +60,7 @@ public final class Accumulation {
       }
     }
     List<DataType> types = taken.stream().map(inputTypes::get).toList();
-    this.accumulator = accumulator(function, types, order, memory);
+    this.accumulator = accumulator(call, types, order, memory);
     this.distinct = call.distinct() ? new DistinctRows(call.args(), inputTypes, memory) : null;
     this.columns =
         function == GeneralAggregates.COUNT
@@ -74,9 +77,20 @@ public final class Accumulation {
             .toArray();
   }
 
-  /// Whether workers can each run the call on their own rows and combine the states afterwards.
+  /// Whether the call has a small state, which can be combined with any other.
   public static boolean isMergeable(AggregateCall call) {
-    return !call.distinct() && !(call.function().method() instanceof Method.Gathered);
+    Method method = call.function().method();
+    return !call.distinct()
+        && !(method instanceof Method.Gathered || method instanceof Method.Ranked);
+  }
+
+  /// Whether workers can each run the call on their own rows and put the states together
+  // afterwards.
+  static boolean isPartial(AggregateCall call, List<DataType> inputTypes) {
+    return isMergeable(call)
+        || (!call.distinct()
+            && call.function().method() instanceof Method.Ranked
+            && fitsWord(inputTypes.get(call.args().getFirst())));
   }
 
   /// Whether the result shows the order in which the rows came.
@@ -92,6 +106,8 @@ public final class Accumulation {
   public void seal(Workers workers) {
     if (accumulator instanceof Gathering gathering) {
       gathering.seal(workers);
+    } else if (accumulator instanceof Percentile percentile) {
+      percentile.arrange();
     }
   }
 
@@ -166,27 +182,51 @@ public final class Accumulation {
   }
 
   private static Accumulator accumulator(
-      AggregateFunction function, List<DataType> types, List<SortKey> order, Memory memory) {
+      AggregateCall call, List<DataType> types, List<SortKey> order, Memory memory) {
+    AggregateFunction function = call.function();
     return switch (function.method()) {
       case Method.Folded folded -> folded.state().apply(types, memory);
       case Method.Extreme(boolean greatest) -> extreme(types.getFirst(), greatest, memory);
       case Method.First _ ->
           new PickedValue(
               types, Stream.concat(order.stream(), Stream.of(BY_VALUE)).toList(), memory);
-      case Method.Gathered gathered ->
-          new Gathering(
-              gathered.appendResult(),
+      case Method.Ranked ranked
+          when fitsWord(types.getFirst()) && !function.hasPlace(call.args().size()) ->
+          new Percentile(
+              ranked.appendResult(), order.stream().anyMatch(SortKey::descending), memory);
+      case Method.Ranked ranked ->
+          gathering(
+              function,
+              (rows, out) -> ranked.appendResult().accept(RankedValues.of(rows), out),
               types,
-              order.isEmpty() && function.orderUse() == OrderUse.OF_VALUE
-                  ? List.of(BY_VALUE)
-                  : order,
-              function.orderUse() == OrderUse.OF_VALUE,
+              order,
               memory);
+      case Method.Gathered gathered ->
+          gathering(function, gathered.appendResult(), types, order, memory);
     };
   }
 
+  private static Accumulator gathering(
+      AggregateFunction function,
+      BiConsumer<GatheredRows, Vector> appendResult,
+      List<DataType> types,
+      List<SortKey> order,
+      Memory memory) {
+    boolean ofValue = function.orderUse() == OrderUse.OF_VALUE;
+    return new Gathering(
+        appendResult,
+        types,
+        order.isEmpty() && ofValue ? List.of(BY_VALUE) : order,
+        ofValue,
+        memory);
+  }
+
+  private static boolean fitsWord(DataType type) {
+    return type.layout().isFixed() && type.layout().width() <= 8;
+  }
+
   private static Accumulator extreme(DataType type, boolean greatest, Memory memory) {
-    return type.layout().isFixed() && type.layout().width() <= 8
+    return fitsWord(type)
         ? new WordExtreme(greatest, memory)
         : new PickedValue(List.of(type), List.of(new SortKey(0, greatest, false)), memory);
   }

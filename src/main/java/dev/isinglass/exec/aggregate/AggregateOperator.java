@@ -1,26 +1,30 @@
 package dev.isinglass.exec.aggregate;
 
-import dev.isinglass.column.Batch;
-import dev.isinglass.column.Memory;
-import dev.isinglass.column.Vector;
-import dev.isinglass.exec.Cursor;
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Field;
 import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.QueryContext;
-import dev.isinglass.exec.RowBuffer;
-import dev.isinglass.exec.RowSource;
+import dev.isinglass.exec.Sink;
 import dev.isinglass.exec.Source;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
+import dev.isinglass.expr.aggregate.OrderedAggregates;
 import dev.isinglass.plan.physical.Aggregate;
 import dev.isinglass.plan.physical.AggregateCall;
+import dev.isinglass.plan.physical.SortKey;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 
-/// Runs an [Aggregation].
+/// Runs an [Aggregation], in one pass over the input.
 ///
-/// Without keys there is nothing to partition by, so a DISTINCT call would keep all its values in
-/// one worker's memory. Its duplicates are removed by an aggregation of their own instead, in the
-/// same pass over the input, which is parallel and spills.
+/// A DISTINCT call and `mode` need the distinct values of each group, and one group may have more
+/// than fit in memory. So the same pass also groups by the keys and those values together, which
+/// is parallel and spills however few the groups are. Such a call then takes that result in place
+/// of the input.
 public final class AggregateOperator implements Operator {
   private final Operator input;
   private final Aggregate node;
@@ -34,76 +38,101 @@ public final class AggregateOperator implements Operator {
 
   @Override
   public Source open() {
-    List<AggregateCall> apart =
-        node.keys().isEmpty()
-            ? node.calls().stream().filter(AggregateOperator::runsApart).toList()
-            : List.of();
-    if (apart.isEmpty()) {
-      return run(node, input.open());
-    }
-    List<AggregateCall> others = node.calls().stream().filter(call -> !runsApart(call)).toList();
-    List<Aggregate> passes =
-        Stream.concat(
-                apart.stream().map(call -> new Aggregate(node.input(), columns(call), List.of())),
-                Stream.of(new Aggregate(node.input(), List.of(), others)))
-            .toList();
-    List<Source> results = Aggregation.run(passes, input.open(), context);
-    try (Memory scratch = context.memory().child()) {
-      Batch rest = row(passes.getLast(), results.getLast(), scratch);
-      List<Vector> columns = new ArrayList<>();
-      int taken = 0;
-      for (AggregateCall call : node.calls()) {
-        if (runsApart(call)) {
-          Aggregate plain =
-              new Aggregate(passes.get(taken), List.of(), List.of(overDistinct(call)));
-          columns.add(row(plain, run(plain, results.get(taken++)), scratch).column(0));
-        } else {
-          columns.add(rest.column(columns.size() - taken));
-        }
+    SortedMap<Integer, AggregateCall> direct = new TreeMap<>();
+    Map<List<Integer>, SortedMap<Integer, AggregateCall>> byFinerKeys = new LinkedHashMap<>();
+    for (int number = 0; number < node.calls().size(); number++) {
+      AggregateCall call = node.calls().get(number);
+      if (needsDistinctValues(call)) {
+        List<Integer> keys = Intake.keysAnd(node.keys(), Intake.columnsOf(call));
+        byFinerKeys.computeIfAbsent(keys, _ -> new TreeMap<>()).put(number, call);
+      } else {
+        direct.put(number, call);
       }
-      RowBuffer row = new RowBuffer(node.schema().types(), false, context.memory());
-      row.append(Batch.of(1, columns.toArray(Vector[]::new)));
-      return RowSource.of(row);
+    }
+    List<Intake> intakes = new ArrayList<>();
+    List<Aggregation> finer = new ArrayList<>();
+    byFinerKeys.forEach((keys, calls) -> finer.add(groupFiner(keys, calls, intakes)));
+    // Every group is in each finer result, so the input need not be grouped for no call.
+    boolean takesInput = !direct.isEmpty() || finer.isEmpty();
+    if (takesInput) {
+      intakes.add(Intake.of(node.input().schema().types(), node.keys(), direct));
+    }
+    Aggregation whole = new Aggregation(Grouping.of(node, intakes), context);
+
+    List<Supplier<Sink>> readers = new ArrayList<>();
+    finer.forEach(aggregation -> readers.add(aggregation.sinks(0)));
+    if (takesInput) {
+      readers.add(whole.sinks(finer.size()));
+    }
+    drain(input.open(), takesInput ? whole.workers(finer.size()) : context.workers(), readers);
+    List<Source> results = finer.stream().map(Aggregation::finish).toList();
+    for (int intake = 0; intake < results.size(); intake++) {
+      drain(results.get(intake), whole.workers(intake), List.of(whole.sinks(intake)));
+    }
+    return whole.finish();
+  }
+
+  private void drain(Source source, int workers, List<Supplier<Sink>> readers) {
+    try (source) {
+      Sink.drain(
+          source,
+          context,
+          workers,
+          () -> {
+            List<Sink> sinks = readers.stream().map(Supplier::get).toList();
+            return (split, batch) -> sinks.forEach(sink -> sink.accept(split, batch));
+          });
     }
   }
 
-  private Source run(Aggregate aggregate, Source rows) {
-    return Aggregation.run(List.of(aggregate), rows, context).getFirst();
+  /// A call whose result lists its values holds them all anyway.
+  private static boolean needsDistinctValues(AggregateCall call) {
+    return isMode(call) || (call.distinct() && !Accumulation.dependsOnOrder(call));
   }
 
-  private static boolean runsApart(AggregateCall call) {
-    return call.distinct()
-        && call.order().isEmpty()
-        && !Accumulation.dependsOnOrder(call)
-        && Accumulation.isMergeable(overDistinct(call));
+  private static boolean isMode(AggregateCall call) {
+    return call.function() == OrderedAggregates.MODE;
   }
 
-  /// What a call reads: its arguments, then its filter if it has one.
-  private static List<Integer> columns(AggregateCall call) {
-    return Stream.concat(call.args().stream(), Stream.of(call.filter()))
-        .filter(column -> column >= 0)
-        .distinct()
-        .toList();
+  /// The aggregation of the input by `keys`. Adds the intake by which `calls` take its result.
+  private Aggregation groupFiner(
+      List<Integer> keys, SortedMap<Integer, AggregateCall> calls, List<Intake> intakes) {
+    SortedMap<Integer, AggregateCall> counts = new TreeMap<>();
+    SortedMap<Integer, AggregateCall> afterwards = new TreeMap<>();
+    calls.forEach(
+        (number, call) -> {
+          AggregateCall moved = Intake.renumbered(call, keys::indexOf);
+          if (isMode(call)) {
+            afterwards.put(number, commonest(moved, keys.size() + counts.size()));
+            Field count = new Field("count", DataType.BIGINT);
+            counts.put(
+                counts.size(), AggregateCall.of(GeneralAggregates.COUNT, call.args(), count));
+          } else {
+            afterwards.put(number, withRepeats(moved));
+          }
+        });
+    Aggregate finer = new Aggregate(node.input(), keys, List.copyOf(counts.values()));
+    intakes.add(
+        Intake.of(
+            finer.schema().types(), node.keys().stream().map(keys::indexOf).toList(), afterwards));
+    Intake rows = Intake.of(node.input().schema().types(), keys, counts);
+    return new Aggregation(Grouping.of(finer, List.of(rows)), context);
   }
 
-  /// The call without DISTINCT, over its [#columns].
-  private static AggregateCall overDistinct(AggregateCall call) {
-    List<Integer> columns = columns(call);
-    List<Integer> args = call.args().stream().map(columns::indexOf).toList();
+  private static AggregateCall withRepeats(AggregateCall call) {
     return new AggregateCall(
-        call.function(), args, false, columns.indexOf(call.filter()), List.of(), call.result());
+        call.function(), call.args(), false, call.filter(), call.order(), call.result());
   }
 
-  /// Takes the result of an aggregate without keys over, and copies its one row.
-  private Batch row(Aggregate aggregate, Source result, Memory memory) {
-    try (result) {
-      RowBuffer row = new RowBuffer(aggregate.schema().types(), false, memory);
-      try (Memory reading = memory.child();
-          Cursor cursor = result.cursor(reading)) {
-        cursor.start(0);
-        row.append(Objects.requireNonNull(cursor.next()));
-      }
-      return row;
-    }
+  /// A `mode` over values that have been counted. NULL counts 0, so it wins only when it is alone.
+  private static AggregateCall commonest(AggregateCall mode, int countColumn) {
+    boolean descending = mode.order().stream().anyMatch(SortKey::descending);
+    SortKey byValue = new SortKey(mode.args().getFirst(), descending, false);
+    List<SortKey> order =
+        mode.distinct()
+            ? List.of(byValue)
+            : List.of(new SortKey(countColumn, true, false), byValue);
+    return new AggregateCall(
+        OrderedAggregates.FIRST, mode.args(), false, mode.filter(), order, mode.result());
   }
 }

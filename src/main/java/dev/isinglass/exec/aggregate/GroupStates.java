@@ -1,43 +1,48 @@
 package dev.isinglass.exec.aggregate;
 
 import dev.isinglass.column.Batch;
-import dev.isinglass.column.Copy;
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.LazyBatch;
 import dev.isinglass.column.Memory;
-import dev.isinglass.column.Order;
 import dev.isinglass.column.Vector;
+import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.Workers;
-import dev.isinglass.exec.hash.KeyTable;
+import dev.isinglass.exec.hash.GroupKeys;
+import dev.isinglass.exec.spill.MappedBlocks;
 import dev.isinglass.expr.aggregate.Accumulator;
-import dev.isinglass.plan.physical.Aggregate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A hash table of groups with the state of each aggregate. For one worker, until it is sealed.
 final class GroupStates implements AutoCloseable {
-  private final Aggregate node;
+  private final Grouping grouping;
   private final Memory memory;
-  private final @Nullable KeyTable table;
-  private final Vector[] keys;
+  private final @Nullable GroupKeys table;
   private final Vector[] incomingKeys;
-  private final List<Accumulation> calls;
+  private final Accumulation[] calls;
   private final int[] ids = new int[Batch.CAPACITY];
-  private final int[] freshRows = new int[Batch.CAPACITY];
 
-  GroupStates(Aggregate node, Memory parent) {
-    List<DataType> inputTypes = node.input().schema().types();
-    List<DataType> keyTypes = node.keys().stream().map(inputTypes::get).toList();
-    this.node = node;
+  GroupStates(Grouping grouping, Memory parent, QueryContext context) {
+    this.grouping = grouping;
     this.memory = parent.child();
-    this.table = keyTypes.isEmpty() ? null : new KeyTable(keyTypes, memory);
-    this.keys = Vector.allocate(keyTypes, memory);
-    this.incomingKeys = new Vector[keys.length];
-    this.calls =
-        node.calls().stream().map(call -> new Accumulation(call, inputTypes, memory)).toList();
+    this.table = grouping.keys() == 0 ? null : new GroupKeys(grouping.keyTypes(), memory);
+    this.incomingKeys = new Vector[grouping.keys()];
+    this.calls = new Accumulation[grouping.resultTypes().size() - grouping.keys()];
+    // No partitioning divides the values of one group.
+    Memory values = MappedBlocks.scope(memory, context);
+    for (Intake intake : grouping.intakes()) {
+      intake
+          .calls()
+          .forEach(
+              (number, call) ->
+                  calls[number] =
+                      new Accumulation(
+                          call, intake.types(), Accumulation.isMergeable(call) ? memory : values));
+    }
     grow();
   }
 
@@ -56,37 +61,33 @@ final class GroupStates implements AutoCloseable {
     }
   }
 
-  /// Takes rows of the aggregate's input.
-  void add(Batch batch) {
-    for (int key = 0; key < keys.length; key++) {
-      incomingKeys[key] = batch.column(node.keys().get(key));
-    }
-    findGroups(batch.size());
-    for (Accumulation call : calls) {
-      call.add(batch, ids, table == null);
+  /// Takes rows with the columns of an intake.
+  void add(Intake intake, Batch batch) {
+    findGroups(batch);
+    for (int number : intake.calls().keySet()) {
+      calls[number].add(batch, ids, table == null);
     }
   }
 
   /// The columns of [#export]'s batches: the keys, then each call's state.
   List<DataType> stateTypes() {
-    return Stream.concat(
-            Arrays.stream(keys).map(Vector::type),
-            mergeables().flatMap(call -> call.stateTypes().stream()))
-        .toList();
+    List<DataType> types = new ArrayList<>(grouping.keyTypes());
+    for (Accumulation call : calls) {
+      types.addAll(partial(call).stateTypes());
+    }
+    return types;
   }
 
   /// Takes rows that another table exported.
   void merge(Batch states) {
-    Arrays.setAll(incomingKeys, states::column);
-    findGroups(states.size());
-    int first = keys.length;
-    for (Accumulator.Mergeable call : mergeables().toList()) {
-      Vector[] own =
-          IntStream.range(first, first + call.stateTypes().size())
-              .mapToObj(states::column)
-              .toArray(Vector[]::new);
-      call.merge(own, ids, states.size());
-      first += own.length;
+    findGroups(states);
+    int next = grouping.keys();
+    for (Accumulation call : calls) {
+      Vector[] own = new Vector[partial(call).stateTypes().size()];
+      for (int index = 0; index < own.length; index++) {
+        own[index] = states.column(next++);
+      }
+      partial(call).merge(own, ids, states.size());
     }
   }
 
@@ -96,11 +97,13 @@ final class GroupStates implements AutoCloseable {
       Vector[] columns = Vector.allocate(stateTypes(), scratch);
       for (int from = 0; from < size(); from += Batch.CAPACITY) {
         int count = Math.min(Batch.CAPACITY, size() - from);
-        sliceKeys(from, count, columns);
-        int first = keys.length;
-        for (Accumulator.Mergeable call : mergeables().toList()) {
-          int end = first + call.stateTypes().size();
-          call.export(from, count, Arrays.copyOfRange(columns, first, end));
+        for (int key = 0; table != null && key < grouping.keys(); key++) {
+          table.read(key, from, count, columns[key]);
+        }
+        int first = grouping.keys();
+        for (Accumulation call : calls) {
+          int end = first + partial(call).stateTypes().size();
+          partial(call).export(from, count, Arrays.copyOfRange(columns, first, end));
           first = end;
         }
         consumer.accept(Batch.of(count, columns));
@@ -110,16 +113,42 @@ final class GroupStates implements AutoCloseable {
 
   /// Ends the input.
   void seal(Workers workers) {
-    calls.forEach(call -> call.seal(workers));
+    for (Accumulation call : calls) {
+      call.seal(workers);
+    }
   }
 
-  /// Fills `columns`, of the node's types, with the results of some groups.
-  Batch results(int from, int count, Vector[] columns) {
-    sliceKeys(from, count, columns);
-    for (int index = 0; index < calls.size(); index++) {
-      calls.get(index).accumulator().finish(from, count, columns[keys.length + index]);
+  /// One worker's view of the results of sealed tables. Keys are copied only when asked for, which
+  /// a top-k by some aggregate rarely does.
+  static final class Results extends LazyBatch {
+    private final Grouping grouping;
+    private final Vector[] columns;
+    private @Nullable GroupKeys keys;
+    private int from;
+
+    Results(Grouping grouping, Memory memory) {
+      super(memory);
+      this.grouping = grouping;
+      this.columns = Vector.allocate(grouping.resultTypes(), memory);
     }
-    return Batch.of(count, columns);
+
+    Batch of(GroupStates groups, int from, int count) {
+      this.keys = groups.table;
+      this.from = from;
+      restart(count);
+      for (int number = 0; number < groups.calls.length; number++) {
+        groups.calls[number].accumulator().finish(from, count, columns[grouping.keys() + number]);
+      }
+      return this;
+    }
+
+    @Override
+    protected Vector compute(int index) {
+      if (index < grouping.keys()) {
+        Objects.requireNonNull(keys).read(index, from, size(), columns[index]);
+      }
+      return columns[index];
+    }
   }
 
   @Override
@@ -127,18 +156,10 @@ final class GroupStates implements AutoCloseable {
     memory.close();
   }
 
-  private void findGroups(int count) {
-    if (table == null) {
-      return;
-    }
-    int before = table.size();
-    table.insert(incomingKeys, count, ids);
-    if (table.size() > before) {
-      int fresh = KeyTable.firstRows(ids, count, before, freshRows);
-      for (int key = 0; key < keys.length; key++) {
-        Copy.append(incomingKeys[key], freshRows, 0, fresh, keys[key]);
-        Order.normalizeFloats(keys[key], before);
-      }
+  private void findGroups(Batch batch) {
+    if (table != null) {
+      Arrays.setAll(incomingKeys, batch::column);
+      table.insert(incomingKeys, batch.size(), ids);
       grow();
     }
   }
@@ -149,13 +170,7 @@ final class GroupStates implements AutoCloseable {
     }
   }
 
-  private void sliceKeys(int from, int count, Vector[] columns) {
-    for (int key = 0; key < keys.length; key++) {
-      Copy.slice(keys[key], from, count, columns[key]);
-    }
-  }
-
-  private Stream<Accumulator.Mergeable> mergeables() {
-    return calls.stream().map(call -> (Accumulator.Mergeable) call.accumulator());
+  private static Accumulator.Partial partial(Accumulation call) {
+    return (Accumulator.Partial) call.accumulator();
   }
 }

@@ -19,14 +19,14 @@ final class KeyPacker {
   /// Where some bits of a key lie.
   private record Place(int word, int shift) {}
 
-  /// @param nullFlag absent for an id, which has a value to spare for NULL
+  /// @param nullFlag absent for an id, since NULL has an id too
   private record Column(List<Place> parts, @Nullable Place nullFlag, @Nullable StringIds strings) {}
 
   private final List<Column> columns = new ArrayList<>();
   private final List<Integer> bitsUsed = new ArrayList<>();
   private final long[][] words;
   private final long[] scratch = new long[Batch.CAPACITY];
-  private final int[] ids = new int[Batch.CAPACITY];
+  private final int[][] stringIds;
   private final Vector encoded;
 
   /// @param strings a table for each key that is not of fixed width
@@ -45,6 +45,8 @@ final class KeyPacker {
               ? new Column(parts.get(key), null, new StringIds(table, add))
               : new Column(parts.get(key), flagNulls ? place(1) : null, null));
     }
+    stringIds = new int[types.size()][];
+    Arrays.setAll(stringIds, key -> new int[strings.containsKey(key) ? Batch.CAPACITY : 0]);
     words = new long[width() + 1][Batch.CAPACITY];
     encoded = new Vector(DataType.VARBINARY, memory);
   }
@@ -60,7 +62,11 @@ final class KeyPacker {
       for (int level = 0; level < column.parts().size(); level++) {
         Place place = column.parts().get(level);
         long[] values = place.shift() == 0 ? words[place.word()] : scratch;
-        load(keys[key], column.strings(), level, count, values);
+        if (column.strings() == null) {
+          load(keys[key], level, count, values);
+        } else {
+          loadIds(keys[key], column.strings(), stringIds[key], count, values);
+        }
         if (place.shift() != 0) {
           merge(values, place, count);
         }
@@ -75,15 +81,20 @@ final class KeyPacker {
     return words;
   }
 
-  private void load(Vector key, @Nullable StringIds strings, int level, int count, long[] values) {
-    if (strings == null) {
-      Order.words(key, level, 0, count, values);
-    } else {
-      strings.map(Order.keyBytes(key, encoded), 0, count, ids);
-      for (int i = 0; i < count; i++) {
-        values[i] = ids[i] + 2L; // 0 is NULL, and 1 a string that the table lacks.
-      }
+  /// The ids of one key's strings in the last batch.
+  int[] stringIds(int key) {
+    return stringIds[key];
+  }
+
+  private void loadIds(Vector key, StringIds strings, int[] ids, int count, long[] values) {
+    strings.map(Order.keyBytes(key, encoded), 0, count, ids);
+    for (int i = 0; i < count; i++) {
+      values[i] = ids[i] + 1L; // 0 is a string that the table lacks.
     }
+  }
+
+  private static void load(Vector key, int level, int count, long[] values) {
+    Order.words(key, level, 0, count, values);
     if (key.mayHaveNulls()) {
       Buffer present = key.validity();
       for (int i = 0; i < count; i++) {
@@ -115,7 +126,8 @@ final class KeyPacker {
   private List<Place> places(Layout layout) {
     return switch (layout) {
       case BYTE -> List.of(place(8));
-      case INT32, FLOAT32, BYTES -> List.of(place(32));
+      case BYTES -> List.of(place(KeyTable.MAX_BITS));
+      case INT32, FLOAT32 -> List.of(place(32));
       case INT64, FLOAT64 -> List.of(place(64));
       case INT128 -> List.of(place(64), place(64));
     };

@@ -8,6 +8,7 @@ import dev.isinglass.error.IsinglassException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /// Numbers distinct keys from 0, in order of first appearance. Keys are equal as in GROUP BY: NULL
 /// is one value, NaN is one value, and so are the two zeros.
@@ -15,7 +16,9 @@ public final class KeyTable {
   /// A table of this size, in bits, no longer fits the cache that a core has to itself.
   static final int UNCACHED_BITS = 16;
 
-  private static final int MAX_BITS = 30;
+  /// Of the largest table, which is at most half full: any id plus one fits in so many.
+  static final int MAX_BITS = 30;
+
   private static final int WORTH_RESERVING = 1 << 11;
 
   private final List<DataType> types;
@@ -37,7 +40,12 @@ public final class KeyTable {
     }
     nullApart = types.size() == 1 && types.getFirst().layout().width() == 8;
     packer = new KeyPacker(types, strings, true, !nullApart, memory);
-    table = packer.width() == 1 ? new LongTable(memory) : new TupleTable(packer.width(), memory);
+    StringTable first = strings.get(0);
+    if (types.size() == 1 && first != null) {
+      table = new LoneString(first);
+    } else {
+      table = packer.width() == 1 ? new LongTable(memory) : new TupleTable(packer.width(), memory);
+    }
   }
 
   /// Looks keys up without changing the table.
@@ -73,6 +81,16 @@ public final class KeyTable {
       }
     }
     table.insert(words, from, count, ids);
+  }
+
+  /// The table of a key's strings, or null for a key of fixed width.
+  @Nullable StringTable strings(int key) {
+    return strings.get(key);
+  }
+
+  /// Their ids in the batch last inserted.
+  int[] lastStringIds(int key) {
+    return packer.stringIds(key);
   }
 
   /// Writes the rows that brought new keys to a table that had `sizeBefore`, and counts them.

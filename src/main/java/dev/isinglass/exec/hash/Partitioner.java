@@ -40,9 +40,15 @@ public final class Partitioner {
       }
     }
     for (int i = 0; i < count; i++) {
-      partitions[i] = (int) (Hashes.add(hashes[i], SEED) >>> 56);
+      hashes[i] = Hashes.add(hashes[i], SEED);
+      partitions[i] = (int) (hashes[i] >>> 56);
     }
     return partitions;
+  }
+
+  /// The hashes of the last batch's keys, whose upper bits are well mixed.
+  public long[] hashes() {
+    return hashes;
   }
 
   /// Deals out evenly the rows of the last batch that are NULL in a column. For a join, in which

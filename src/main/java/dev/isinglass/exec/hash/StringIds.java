@@ -22,8 +22,7 @@ public final class StringIds {
     this.add = add;
   }
 
-  /// Writes the ids of `count` rows to the start of `ids`. A NULL row gets the id of whatever
-  /// string lies under it.
+  /// Writes the ids of `count` rows to the start of `ids`.
   public void map(Vector strings, int from, int count, int[] ids) {
     Vector dictionary = strings.dictionary();
     if (dictionary == null || !remember(dictionary)) {
@@ -36,6 +35,10 @@ public final class StringIds {
     Buffer codes = strings.values();
     int[] known = idOfCode;
     for (int i = 0; i < count; i++) {
+      if (strings.isNull(from + i)) {
+        ids[i] = table.nullId(add);
+        continue;
+      }
       int code = codes.getInt(from + i);
       int id = known[code];
       if (id == UNSEEN) {

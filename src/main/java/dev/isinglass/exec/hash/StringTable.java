@@ -6,10 +6,12 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
 
-/// Numbers distinct strings from 0, in order of first appearance.
+/// Numbers distinct strings from 0, in order of first appearance. NULL has an id of its own, whose
+/// entry is empty.
 public final class StringTable {
   private final TaggedSlots slots;
   private final Vector entries;
+  private int nullId = -1;
 
   public StringTable(DataType type, Memory memory) {
     slots = new TaggedSlots(memory);
@@ -19,6 +21,23 @@ public final class StringTable {
   /// The strings by id, fit to be a dictionary.
   public Vector entries() {
     return entries;
+  }
+
+  void reserve(int strings) {
+    slots.reserve(strings);
+  }
+
+  boolean isNull(int id) {
+    return id == nullId;
+  }
+
+  /// The id of NULL. If it is new it is added, or else gives -1.
+  int nullId(boolean add) {
+    if (nullId < 0 && add) {
+      nullId = entries.size();
+      entries.appendUninitialised(0);
+    }
+    return nullId;
   }
 
   /// The id of a row's string. One that is new is added, or else gives -1.
@@ -44,7 +63,7 @@ public final class StringTable {
       }
     }
     for (int i = 0; i < count; i++) {
-      ids[i] = id(strings, from + i, hashes[i], add);
+      ids[i] = strings.isNull(from + i) ? nullId(add) : id(strings, from + i, hashes[i], add);
     }
   }
 

@@ -2,7 +2,7 @@ package dev.isinglass.exec.hash;
 
 /// Numbers keys of a fixed number of words from 0, in order of first appearance. `words[w][i]` is
 /// word `w` of key `i`.
-sealed interface WordTable permits LongTable, TupleTable {
+sealed interface WordTable permits LoneString, LongTable, TupleTable {
   int size();
 
   /// Makes room for this many keys at once, which spares growing step by step.

@@ -79,6 +79,11 @@ public final class PartitionedRows implements Source {
     return pieces(split).mapToLong(Piece::count).sum();
   }
 
+  /// Roughly the bytes that all the rows take, in memory or on disk.
+  public long bytes() {
+    return writers.stream().mapToLong(writer -> writer.bytes).sum();
+  }
+
   @Override
   public Cursor cursor(Memory scratch) {
     PieceCodec codec = new PieceCodec(types, scratch);
@@ -117,6 +122,7 @@ public final class PartitionedRows implements Source {
     private int[] partitionOfRow = new int[0];
     private int[] order = new int[0];
     private boolean spilling;
+    private long bytes;
 
     private Writer() {}
 
@@ -147,6 +153,7 @@ public final class PartitionedRows implements Source {
       if (stage.size() == 0) {
         return;
       }
+      bytes += stage.byteSize();
       int[] ends = orderByPartition();
       IntStream.Builder counts = IntStream.builder();
       List<List<Piece>> homes = new ArrayList<>();

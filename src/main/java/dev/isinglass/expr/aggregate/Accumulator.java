@@ -22,8 +22,8 @@ public interface Accumulator {
   /// Makes `out` the results of `count` groups.
   void finish(int from, int count, Vector out);
 
-  /// An accumulator whose state is small, and can be combined with another's in any order.
-  interface Mergeable extends Accumulator {
+  /// An accumulator whose states can be handed to another, in any order.
+  interface Partial extends Accumulator {
     List<DataType> stateTypes();
 
     /// Makes `states`, of [#stateTypes], the states of `count` groups.
@@ -31,7 +31,10 @@ public interface Accumulator {
 
     /// Takes exported states, state `i` into group `groups[i]`.
     void merge(Vector[] states, int[] groups, int count);
+  }
 
+  /// One whose states are also small.
+  interface Mergeable extends Partial {
     /// Takes the state of group `from` into group `into`.
     void combine(int from, int into);
 

@@ -42,7 +42,10 @@ public final class AggregateFunction {
     /// The value of the first row in the call's order; of rows that tie, the least.
     record First() implements Method {}
 
-    /// From all of a group's rows at once, which must fit in memory.
+    /// From the values at some places in the call's order.
+    record Ranked(BiConsumer<RankedValues, Vector> appendResult) implements Method {}
+
+    /// From all of a group's rows at once.
     record Gathered(BiConsumer<GatheredRows, Vector> appendResult) implements Method {}
   }
 
@@ -189,6 +192,11 @@ public final class AggregateFunction {
 
     AggregateFunction keepsFirst() {
       return new AggregateFunction(this, new Method.First());
+    }
+
+    /// For a value and a constant fraction. A group without rows gives NULL.
+    AggregateFunction ranks(BiConsumer<RankedValues, Vector> appendResult) {
+      return new AggregateFunction(this, new Method.Ranked(appendResult));
     }
 
     /// A group without rows gives NULL.

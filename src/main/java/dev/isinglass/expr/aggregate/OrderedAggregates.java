@@ -9,7 +9,6 @@ import static dev.isinglass.expr.TypeRule.unchanged;
 import static dev.isinglass.expr.aggregate.AggregateFunction.aggregate;
 import static dev.isinglass.expr.aggregate.GeneralAggregates.SAME;
 
-import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Bytes;
 import dev.isinglass.column.Copy;
 import dev.isinglass.column.DataType;
@@ -48,7 +47,7 @@ public final class OrderedAggregates {
           .neverFails()
           .repeatable()
           .ordered(OrderUse.OF_VALUE, 2)
-          .gathers((group, out) -> out.values().setDouble(out.extend(1), interpolate(group)));
+          .ranks((group, out) -> out.values().setDouble(out.extend(1), interpolate(group)));
 
   public static final AggregateFunction PERCENTILE_DISC =
       aggregate(
@@ -60,9 +59,7 @@ public final class OrderedAggregates {
           .neverFails()
           .repeatable()
           .ordered(OrderUse.OF_VALUE, 2)
-          .gathers(
-              (group, out) ->
-                  pick(group, placeOf(group, Math.ceil(fraction(group) * total(group)) - 1), out));
+          .ranks((group, out) -> group.append(firstAtOrAbove(group), out));
 
   public static final AggregateFunction MODE =
       aggregate("mode(a)", "The most frequent value.", SAME)
@@ -106,41 +103,27 @@ public final class OrderedAggregates {
   }
 
   /// The two zeros tie, and which of them stands at a place depends on the workers.
-  private static void pick(GatheredRows group, int place, Vector out) {
+  static void pick(GatheredRows group, int place, Vector out) {
     Copy.append(group.argument(0), group.row(place), 1, out);
     Order.normalizeFloats(out, out.size() - 1);
   }
 
-  private static double fraction(GatheredRows group) {
-    double fraction = group.argument(1).values().getDouble(group.row(0));
+  private static double fraction(RankedValues group) {
+    double fraction = group.fraction();
     if (!(fraction >= 0 && fraction <= 1)) {
       throw Errors.arithmetic("A percentile must be between 0 and 1, not " + fraction);
     }
     return fraction;
   }
 
-  private static double total(GatheredRows group) {
-    long total = 0;
-    for (int place = 0; place < group.size(); place++) {
-      total += group.count(place);
-    }
-    return (double) total;
+  private static long firstAtOrAbove(RankedValues group) {
+    return Math.max(0, (long) Math.ceil(fraction(group) * group.size()) - 1);
   }
 
-  /// The place of the row that has `rank` rows before it.
-  private static int placeOf(GatheredRows group, double rank) {
-    int place = 0;
-    for (long through = group.count(0); through <= (long) rank; through += group.count(place)) {
-      place++;
-    }
-    return place;
-  }
-
-  private static double interpolate(GatheredRows group) {
-    double place = fraction(group) * (total(group) - 1);
-    Buffer values = group.argument(0).values();
-    double below = values.getDouble(group.row(placeOf(group, Math.floor(place))));
-    double above = values.getDouble(group.row(placeOf(group, Math.ceil(place))));
+  private static double interpolate(RankedValues group) {
+    double place = fraction(group) * (group.size() - 1);
+    double below = group.number((long) Math.floor(place));
+    double above = group.number((long) Math.ceil(place));
     double share = place - Math.floor(place);
     if (share == 0 || below == above) {
       return below + 0.0;
