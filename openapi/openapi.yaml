@@ -362,6 +362,9 @@ components:
       properties:
         name: {type: string}
         type: {type: string}
+        units: {type: string, description: "This and the next two are only in a table's columns, where its files state them"}
+        long_name: {type: string}
+        standard_name: {type: string}
       examples:
         - {name: lon, type: DOUBLE}
     ErrorCode:

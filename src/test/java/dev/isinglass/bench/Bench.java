@@ -21,6 +21,7 @@ public final class Bench {
           "sort",
           "operators",
           "joins",
+          "arrays",
           "everyday",
           "clickbench",
           "tpch",
@@ -39,7 +40,7 @@ public final class Bench {
         --variants=N           Sets of literals, from 1 to 3. Default 3.
         --offload-modes=false  Leave out offload=off and offload=all.
         --data=DIR             Where generated data is kept. Default target/bench.
-        --python=COMMAND       A Python with pyarrow, and for joins SciPy. Default python3.
+        --python=COMMAND       A Python with pyarrow, SciPy and netCDF4. Default python3.
         --in-process           For tuning, on Linux: no server, and processor time.
         --publish              Write the figures to docs/ and the README.
       """;
@@ -136,6 +137,7 @@ public final class Bench {
       case "hooks" -> hooks();
       case "sort" -> sort();
       case "operators" -> operators();
+      case "arrays" -> new ArraysSuite(duck, allocator).run();
       case "joins" -> new JoinsSuite(data, duck, allocator).run();
       case "everyday" ->
           script(

@@ -164,7 +164,7 @@ record Datasets(Duck duck) {
     return SIZE == 1 ? name : name + "-at-" + SIZE;
   }
 
-  private static boolean python(String... codeAndArguments) throws InterruptedException {
+  static boolean python(String... codeAndArguments) throws InterruptedException {
     List<String> command =
         new ArrayList<>(List.of(System.getProperty("bench.python", "python3"), "-c"));
     command.addAll(List.of(codeAndArguments));

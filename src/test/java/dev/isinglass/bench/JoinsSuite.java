@@ -33,7 +33,7 @@ record JoinsSuite(Datasets data, Duck duck, BufferAllocator allocator) {
     Path folder = data.globe();
     duck.see(folder);
     try (Venue venue = new Venue(folder, duck, allocator);
-        KdTree tree = new KdTree(folder, duck)) {
+        PythonPeer tree = new PythonPeer("kd_tree.py", folder, duck)) {
       Race.heading("Joins by bounds", "Isinglass", "DuckDB");
       venue.againstDuck(
           sizes(100_000, 50_000) + " within 250 km and 3 hours",

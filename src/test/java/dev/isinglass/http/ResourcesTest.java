@@ -34,6 +34,9 @@ class ResourcesTest {
   void tablesAreListedAndADamagedOneShowsItsError() {
     assertThat(request().get("/tables").asString())
         .isEqualTo("[\"cut\",\"obs\",\"platforms\",\"surface\"]");
+    assertThat(request().get("/tables/surface").asString())
+        .contains(
+            "{\"name\":\"sst\",\"type\":\"REAL\",\"units\":\"degree_Celsius\",\"standard_name\":");
     JsonNode obs = json(request().get("/tables/obs"));
     assertThat(obs.path("rows").asInt()).isEqualTo(Servers.ROWS);
     assertThat(obs.path("files")).hasSize(32);

@@ -36,7 +36,7 @@ final class StreamedDelivery extends Delivery {
   private final Duration patience;
   private volatile boolean stopped;
   private final Semaphore window = new Semaphore(WINDOW);
-  private ByteBuffer chunk = Chunks.take();
+  private ByteBuffer chunk = ResponseChunks.take();
   private String contentType = "";
   private int chunksPastWindow;
   private boolean committed;
@@ -96,7 +96,7 @@ final class StreamedDelivery extends Delivery {
   @Override
   void abandon() {
     if (!committed) {
-      Chunks.recycle(chunk);
+      ResponseChunks.recycle(chunk);
       return;
     }
     ConnectionBase connection = (ConnectionBase) request.connection();
@@ -126,7 +126,7 @@ final class StreamedDelivery extends Delivery {
     if (!inWindow && ++chunksPastWindow > MOST_CHUNKS_PAST_WINDOW) {
       throw new IsinglassException(ErrorCode.CANCELLED, "The client stopped reading the result");
     }
-    ByteBuffer next = Chunks.take();
+    ByteBuffer next = ResponseChunks.take();
     Future<Void> sent = handOver(response::write);
     chunk = next;
     if (inWindow) {
@@ -139,7 +139,7 @@ final class StreamedDelivery extends Delivery {
     ByteBuffer full = chunk.flip();
     return writer
         .apply(Buffer.buffer(Unpooled.wrappedBuffer(full)))
-        .onComplete(_ -> Chunks.recycle(full));
+        .onComplete(_ -> ResponseChunks.recycle(full));
   }
 
   private boolean awaitWindow() {

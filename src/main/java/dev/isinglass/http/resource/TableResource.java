@@ -1,5 +1,7 @@
 package dev.isinglass.http.resource;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.isinglass.engine.Engine;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
@@ -11,14 +13,33 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
 @Path("/tables")
 @Produces(MediaType.APPLICATION_JSON)
 public class TableResource {
-  public record Column(String name, String type) {}
+  /// What the files do not state is left out.
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Column(
+      String name,
+      String type,
+      @Nullable String units,
+      @JsonProperty("long_name") @Nullable String longName,
+      @JsonProperty("standard_name") @Nullable String standardName) {
+    static Column of(TableInfo table, int column) {
+      Map<String, String> stated = table.metadata().get(column);
+      return new Column(
+          table.schema().name(column),
+          table.schema().type(column).toString(),
+          stated.get("units"),
+          stated.get("long_name"),
+          stated.get("standard_name"));
+    }
+  }
 
   public record Failure(ErrorCode code, String detail) {}
 
@@ -77,9 +98,7 @@ public class TableResource {
     IsinglassException error = table.error();
     return new Description(
         table.name(),
-        table.schema().fields().stream()
-            .map(field -> new Column(field.name(), field.type().toString()))
-            .toList(),
+        IntStream.range(0, table.schema().size()).mapToObj(it -> Column.of(table, it)).toList(),
         table.rows(),
         () -> table.files().stream().limit(limit).iterator(),
         () -> table.otherFiles().stream().limit(limit).iterator(),

@@ -25,7 +25,6 @@ import dev.isinglass.storage.index.Listing;
 import dev.isinglass.storage.index.StoredColumn;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -147,7 +146,6 @@ record FileIndexer(
     List<String> names = ColumnNames.distinct(contents.schema().names());
     Set<String> twins = ColumnNames.twins(names);
     List<String> keys = List.copyOf(HivePartitions.byColumn(file.path()).keySet());
-    Map<String, String> units = contents.units();
     List<StoredColumn> columns = new ArrayList<>(names.size());
     for (String name : names) {
       int position = columns.size();
@@ -160,8 +158,7 @@ record FileIndexer(
                   keyNamed(name, keys),
                   description.format().canReadAsText(),
                   contents.unreadable(position).isPresent(),
-                  contents.notes(position),
-                  units.get(contents.schema().name(position)))));
+                  contents.notes(position))));
     }
     String format = description.format().name();
     return IndexedFile.of(

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.AbstractList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /// are walked, so walk them rather than pick from them.
 ///
 /// @param schema without the hidden columns; empty if none could be made
+/// @param metadata of each column, such as its `units`
 /// @param rows in the files that could be read
 /// @param error why a query of the whole table fails
 /// @param otherFiles files in the table's folder that are of no known format, and so are not read
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public record TableInfo(
     String name,
     Schema schema,
+    List<Map<String, String>> metadata,
     List<FileInfo> files,
     long rows,
     long bytes,
@@ -52,15 +55,18 @@ public record TableInfo(
   }
 
   static TableInfo failed(String name, IsinglassException error, @Nullable IndexProgress indexing) {
-    return new TableInfo(name, Schema.of(), List.of(), 0, 0, error, List.of(), null, indexing);
+    return new TableInfo(
+        name, Schema.of(), List.of(), List.of(), 0, 0, error, List.of(), null, indexing);
   }
 
   static TableInfo of(OpenTable open, IndexState state, @Nullable IndexProgress indexing) {
     Schema schema = Schema.of();
+    List<Map<String, String>> metadata = List.of();
     IsinglassException error;
     try {
       MergedTable table = open.table(state, false);
       schema = table.schema().select(table.visibleColumns());
+      metadata = table.visibleColumns().stream().map(it -> table.notes(it).metadata()).toList();
       error = table.problem().orElse(null);
     } catch (IsinglassException failure) {
       error = failure;
@@ -69,6 +75,7 @@ public record TableInfo(
     return new TableInfo(
         open.indexer().name(),
         schema,
+        metadata,
         entries(files, FileInfo::of, Total.SOUND_FILES, Total.DAMAGED_FILES),
         files.total(Total.ROWS),
         files.total(Total.SOUND_BYTES) + files.total(Total.DAMAGED_BYTES),

@@ -111,7 +111,7 @@ final class TableVersion implements MergedReader.Listener {
   private void addWarnings(SegmentSummary summary) {
     summary.warnings().forEach(warnings::add);
     for (Slot slot : summary.slots()) {
-      String unit = slot.column().unit();
+      String unit = slot.column().notes().metadata().get("units");
       if (unit != null) {
         warnings.addUnit(slot.firstPath(), slot.column().name(), unit);
       }

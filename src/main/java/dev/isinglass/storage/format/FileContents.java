@@ -8,7 +8,6 @@ import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.storage.RowGroup;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -83,6 +82,7 @@ public interface FileContents {
     return List.of();
   }
 
+  /// The report says where the files of a table give a column different `units`.
   default ColumnNotes notes(int column) {
     return ColumnNotes.NONE;
   }
@@ -90,11 +90,6 @@ public interface FileContents {
   /// The dimensions of the rows, if the file has any. The report says where a table's files differ.
   default Optional<String> grid() {
     return Optional.empty();
-  }
-
-  /// The units that the file states, by column name. The report says where a table's files differ.
-  default Map<String, String> units() {
-    return Map.of();
   }
 
   /// Why a column cannot be read. Its type in the schema is then NULL, and no reader is asked for

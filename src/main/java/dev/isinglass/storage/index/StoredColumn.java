@@ -29,8 +29,7 @@ public record StoredColumn(
     @Nullable String partitionKey,
     boolean readsAsText,
     boolean unreadable,
-    ColumnNotes notes,
-    @Nullable String unit) {
+    ColumnNotes notes) {
   /// Something about a column that has bounds.
   ///
   /// @param member the positions of a struct's fields, outermost first; empty for the column itself
@@ -96,7 +95,7 @@ public record StoredColumn(
     out.list(
         new TreeMap<>(notes.metadata()).entrySet(),
         note -> out.text(note.getKey()).text(note.getValue()));
-    out.flag(notes.hidden()).optionalText(notes.refusal()).optionalText(unit);
+    out.flag(notes.hidden()).optionalText(notes.refusal());
   }
 
   static StoredColumn read(PageInput in) {
@@ -111,8 +110,7 @@ public record StoredColumn(
             in.list(() -> Map.entry(in.text(), in.text())).stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)),
             in.flag(),
-            in.optionalText()),
-        in.optionalText());
+            in.optionalText()));
   }
 
   private static void write(DataType type, PageOutput out) {

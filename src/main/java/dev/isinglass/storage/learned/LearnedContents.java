@@ -204,11 +204,6 @@ final class LearnedContents implements FileContents {
   }
 
   @Override
-  public Map<String, String> units() {
-    return stated.units();
-  }
-
-  @Override
   public Optional<String> unreadable(int column) {
     return stated.unreadable(column);
   }

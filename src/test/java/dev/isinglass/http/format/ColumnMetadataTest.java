@@ -6,16 +6,19 @@ import dev.isinglass.column.Batch;
 import dev.isinglass.engine.QueryOptions;
 import dev.isinglass.engine.QueryRequest;
 import dev.isinglass.engine.ResultSink;
+import dev.isinglass.report.Warning;
 import dev.isinglass.storage.array.table.ArrayFixtures;
 import dev.isinglass.testing.TestEngine;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -76,6 +79,19 @@ class ColumnMetadataTest {
     assertThat(metadata(sql))
         .map(column -> column.getOrDefault("units", "-"))
         .containsExactly(units.split(" "));
+  }
+
+  @Test
+  void theCatalogShowsThemAndWarnsWhereFilesOfAnyFormatDiffer() throws IOException {
+    Path folder = Files.createDirectory(ENGINE.data().resolve("mixed"));
+    Files.copy(ENGINE.data().resolve("sites.parquet"), folder.resolve("a.parquet"));
+    Files.writeString(folder.resolve("b.csv"), "depth,temp\n[ft],[degC]\n1,2.5\n2,3.5\n");
+
+    assertThat(ENGINE.engine().catalog().describe("mixed").orElseThrow().metadata())
+        .contains(Map.of("long_name", "Depth"), Map.of("units", "degC"));
+    assertThat(ENGINE.query("SELECT depth FROM mixed").report().warnings())
+        .extracting(Warning::code)
+        .contains(Warning.Code.UNITS_DIFFER);
   }
 
   @ParameterizedTest

@@ -10,9 +10,7 @@ import dev.isinglass.storage.array.model.Dataset;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.format.FileContents;
 import dev.isinglass.storage.format.StoredIntervals;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -127,16 +125,6 @@ final class ArrayTable implements FileContents {
   @Override
   public ColumnNotes notes(int column) {
     return columns.get(column).notes();
-  }
-
-  @Override
-  public Map<String, String> units() {
-    Map<String, String> units = new LinkedHashMap<>();
-    for (ArrayColumn column : columns) {
-      Optional.ofNullable(column.notes().metadata().get("units"))
-          .ifPresent(stated -> units.put(column.field().name(), stated));
-    }
-    return units;
   }
 
   @Override

@@ -7,22 +7,22 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
-/// SciPy's k-d tree in a Python process, which takes the requests of `kd_tree.py` in place of SQL.
+/// A Python script that takes requests of its own in place of SQL, and answers each with a number.
 /// Starting Python and importing its modules are not timed.
-final class KdTree implements Contender, AutoCloseable {
+final class PythonPeer implements Contender, AutoCloseable {
   private final Duck duck;
   private final Process python;
   private final BufferedWriter requests;
   private final BufferedReader answers;
 
   /// @param duck turns a number into Arrow
-  KdTree(Path data, Duck duck) throws IOException {
+  PythonPeer(String script, Path data, Duck duck) throws IOException {
     this.duck = duck;
     this.python =
         new ProcessBuilder(
                 System.getProperty("bench.python", "python3"),
                 "-c",
-                Script.text("kd_tree.py"),
+                Script.text(script),
                 data.toString())
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
@@ -45,7 +45,7 @@ final class KdTree implements Contender, AutoCloseable {
     requests.flush();
     String answer = answers.readLine();
     if (answer == null) {
-      throw new IOException("The k-d tree needs --python to have NumPy, SciPy and pyarrow");
+      throw new IOException("The script has ended; --python must have the modules that it imports");
     }
     return answer.split(" ", -1);
   }

@@ -6,12 +6,12 @@ import java.util.concurrent.BlockingQueue;
 
 /// Direct buffers that the socket writes from without a further copy. They are large enough to
 /// amortise a hand-over to the event loop, and small enough to still be in the cache when sent.
-final class Chunks {
+final class ResponseChunks {
   static final int BYTES = 256 << 10;
 
   private static final BlockingQueue<ByteBuffer> IDLE = new ArrayBlockingQueue<>(128);
 
-  private Chunks() {}
+  private ResponseChunks() {}
 
   static ByteBuffer take() {
     ByteBuffer idle = IDLE.poll();
