@@ -50,7 +50,12 @@ final class Restatement {
     }
     Expr restated = distance == null ? null : restateDistance(distance);
     for (Expr conjunct : conjuncts) {
-      if (reads(conjunct) == Reads.BOTH && add(conjunct)) {
+      // Beside keys, an equality has a hash index of its own, which skips no pair's error.
+      boolean hashed =
+          keyed
+              && Exprs.isCall(conjunct, Builtin.EQUAL)
+              && conjunct.args().stream().noneMatch(side -> reads(side) == Reads.BOTH);
+      if (reads(conjunct) == Reads.BOTH && !hashed && add(conjunct)) {
         sources.add(conjunct);
       }
     }
