@@ -48,7 +48,9 @@ class TpchTest {
     Set<Integer> withSmallLoop = Set.of(11, 16, 22);
     for (int number = 1; number <= Tpch.QUERIES; number++) {
       String plan = engine.query(Tpch.query(number)).report().plan();
-      assertThat(plan.lines().filter(line -> line.contains("NestedLoopJoin")))
+      assertThat(
+              plan.lines()
+                  .filter(line -> line.contains("NestedLoopJoin") || line.contains("IndexJoin")))
           .as(plan)
           .hasSize(withSmallLoop.contains(number) ? 1 : 0);
     }
