@@ -17,6 +17,10 @@ public final class Copy {
     Vector dictionary = source.dictionary();
     if (dictionary == null && source.layout() == Layout.BYTES) {
       target.reset(count);
+      // Stored in the padding, so that the compiler keeps the loads.
+      target
+          .values()
+          .setInt(count + 1L, source.byteSize() > LARGE_BYTES ? touch(source, rows, count) : 0);
       long bytes = gatherOffsets(source, rows, 0, count, target, 0);
       if (bytes <= LARGE_BYTES || !gatherOnce(source, rows, count, target)) {
         gatherText(source, rows, 0, count, target.ensureBytes(bytes), target.values(), 0);
@@ -171,6 +175,21 @@ public final class Copy {
       Vector source, int @Nullable [] rows, int from, int count, Vector target, int at) {
     long end = gatherOffsets(source, rows, from, count, target, at);
     gatherText(source, rows, from, count, target.ensureBytes(end), target.values(), at);
+  }
+
+  /// Brings scattered strings into the cache. Loops this short have many misses under way at once,
+  /// where the loop that copies would wait for each in turn.
+  private static int touch(Vector source, int[] rows, int count) {
+    Buffer offsets = source.values();
+    Buffer text = source.bytes();
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += offsets.getInt(rows[i]);
+    }
+    for (int i = 0; i < count; i++) {
+      sum += text.getByte(offsets.getInt(rows[i])) + text.getByte(offsets.getInt(rows[i] + 1L));
+    }
+    return sum;
   }
 
   /// Copies each row that is asked for once, into the target's own dictionary, if rows repeat.

@@ -45,6 +45,14 @@ public record Collected(RowBuffer rows, boolean complete) {
     }
     for (Batch batch = input.next(); batch != null; batch = input.next()) {
       rows.append(batch);
+      // Growing step by step would copy the text about twice. A wrong guess must cost little.
+      if (rows.size() == batch.size()
+          && expected > rows.size()
+          && expected <= MOST_ROWS
+          && !context.shouldSpillBefore(
+              4 * expected * (rows.byteSize() / rows.size() + extraPerRow))) {
+        rows.reserveText(expected);
+      }
       long largest = rows.largestColumnBytes();
       long extra = rows.size() * extraPerRow;
       // Stopping takes effect a chunk late, and blocks are up to a quarter larger than asked for.

@@ -2,6 +2,7 @@ package dev.isinglass.exec;
 
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
 import dev.isinglass.error.ErrorCode;
@@ -40,6 +41,17 @@ public final class RowBuffer implements Batch, AutoCloseable {
   public void reserve(long rows) {
     for (ColumnBuilder column : columns) {
       column.vector().values().ensure(rows * column.vector().layout().width());
+    }
+  }
+
+  /// Makes room for the text of this many rows in all, if they are like those so far.
+  void reserveText(long rows) {
+    for (ColumnBuilder column : columns) {
+      Vector vector = column.vector();
+      if (vector.layout() == Layout.BYTES && vector.dictionary() == null) {
+        long bytes = vector.values().getInt(size) * rows / size;
+        vector.bytes().ensure(Math.min(bytes + bytes / 16, Integer.MAX_VALUE));
+      }
     }
   }
 

@@ -97,6 +97,15 @@ record ScaleSuite(Datasets data, Duck duck, BufferAllocator allocator) {
                   rows,
                   0,
                   rows * (rows - 1) / 2));
+      trials.put(
+          "each row's share of the total",
+          (table, rows) ->
+              requireRow(
+                  ours,
+                  "SELECT count(*), CAST(round(1000 * sum(s)) AS BIGINT) FROM (SELECT k * 1e0 / sum(k) OVER () AS s FROM %s) t"
+                      .formatted(table),
+                  rows,
+                  1000));
       for (Map.Entry<String, Trial> work : trials.entrySet()) {
         work.getValue().time("rows_10m", 10_000_000);
         double small = work.getValue().time("rows_10m", 10_000_000);

@@ -30,7 +30,16 @@ public final class Sorting {
   public static Buffer permutation(
       Batch batch, List<SortKey> keys, Workers workers, Memory memory) {
     try (Memory scratch = memory.child()) {
-      NormalizedKeys normalized = new NormalizedKeys(batch, keys, workers, scratch);
+      // Text that comes last is read a word at a time, and only for the rows that still tie.
+      SortKey last = keys.isEmpty() ? null : keys.getLast();
+      Vector text =
+          last != null && isPlainText(batch.column(last.column()))
+              ? batch.column(last.column())
+              : null;
+      long flip = last != null && last.descending() ? -1 : 0;
+      NormalizedKeys normalized =
+          new NormalizedKeys(
+              batch, keys.subList(0, keys.size() - (text == null ? 0 : 1)), workers, scratch);
       Buffer[] words = new Buffer[normalized.words()];
       for (int word = 0; word < words.length; word++) {
         words[word] = scratch.buffer(8L * batch.size());
@@ -38,11 +47,21 @@ public final class Sorting {
       }
       return RadixSort.sort(
           (level, rows, from, to, out) ->
-              level < words.length && gather(words[level], rows, from, to, out),
+              level < words.length
+                  ? gather(words[level], rows, from, to, out)
+                  : text != null
+                      && StringRanks.load(text, level - words.length, flip, rows, from, to, out),
           batch.size(),
           workers,
           memory);
     }
+  }
+
+  private static boolean isPlainText(Vector column) {
+    return column.layout() == Layout.BYTES
+        && !column.type().kind().isNested()
+        && column.dictionary() == null
+        && column.nullCount() == 0;
   }
 
   /// The first `fetch` rows in order. Takes the buffer over.

@@ -15,7 +15,7 @@ public final class StringRanks {
     Buffer ranks = memory.buffer(4L * strings.size());
     try (Memory scratch = memory.child()) {
       RadixSort.Keys keys =
-          (level, rows, from, to, words) -> load(strings, level, rows, from, to, words);
+          (level, rows, from, to, words) -> load(strings, level, 0, rows, from, to, words);
       Buffer order = RadixSort.sort(keys, strings.size(), workers, scratch);
       for (int i = 0, rank = 0; i < strings.size(); i++) {
         if (i > 0 && Order.compare(strings, order.getInt(i - 1), strings, order.getInt(i)) != 0) {
@@ -27,12 +27,15 @@ public final class StringRanks {
     return ranks;
   }
 
-  private static boolean load(
-      Vector strings, int level, Buffer rows, int from, int to, Buffer words) {
+  /// As [RadixSort.Keys#load].
+  ///
+  /// @param flip all ones for a descending order, else zero
+  static boolean load(
+      Vector strings, int level, long flip, Buffer rows, int from, int to, Buffer words) {
     long any = 0;
     for (int i = from; i < to; i++) {
       long word = Order.stringWord(strings, rows.getInt(i), level);
-      words.setLong(i, word);
+      words.setLong(i, word ^ flip);
       any |= word;
     }
     return level == 0 || any != 0;

@@ -104,6 +104,16 @@ class WindowResourcesTest {
     assertThat(ROOMY.query(sql).report().plan()).contains("Window").doesNotContain("Shortlist");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"s", "s DESC", "n % 3 DESC, s DESC"})
+  void textThatComesLastInAnOrderKeepsTiesInPlace(String order) {
+    String rows =
+        "(SELECT id, n, repeat('é', n) || CASE WHEN id % 2 = 0 THEN k % 40 || '' ELSE '' END AS s FROM t WHERE id < 9000) q";
+    assertThat(
+            ROOMY.query("SELECT id FROM " + rows + " ORDER BY " + order, QueryOptions.PLAIN).rows())
+        .isEqualTo(DUCK.rows("SELECT id FROM " + rows + " ORDER BY " + order + ", id"));
+  }
+
   @Test
   void aTopKOfMoreThanTheMemorySpills() {
     QueryResult result =
