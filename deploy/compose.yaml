@@ -11,6 +11,12 @@ services:
       ISINGLASS_TOKENS_USER: ${QUERY_TOKEN:?set it to a secret, such as the output of openssl rand -hex 32}
       ISINGLASS_METRICS_NEED_TOKEN: "false"
       ISINGLASS_MEMORY: 2g
+      # For DATA=s3://BUCKET/PREFIX.
+      ISINGLASS_DATA: ${DATA:-/data}
+      ISINGLASS_S3_ENDPOINT: ${S3_ENDPOINT-http://seaweedfs:8333}
+      ISINGLASS_S3_REGION: ${S3_REGION:-}
+      ISINGLASS_S3_ACCESS_KEY: ${S3_ACCESS_KEY:-}
+      ISINGLASS_S3_SECRET_KEY: ${S3_SECRET_KEY:-}
     volumes:
       - type: bind
         source: ${DATA_FOLDER:?set it to the absolute path of the folder to serve}
@@ -26,6 +32,19 @@ services:
     security_opt: ["no-new-privileges:true"]
     # Longer than isinglass.drain.
     stop_grace_period: 45s
+    restart: unless-stopped
+
+  # An S3 store to try buckets with: --profile bucket. Without the two keys it is open to all.
+  seaweedfs:
+    image: chrislusf/seaweedfs:4.18
+    profiles: [bucket]
+    command: server -dir=/data -s3 -s3.port.iceberg=0 -master.telemetry=false -master.volumeSizeLimitMB=1024 -volume.max=0
+    environment:
+      AWS_ACCESS_KEY_ID: ${S3_ACCESS_KEY:-}
+      AWS_SECRET_ACCESS_KEY: ${S3_SECRET_KEY:-}
+    volumes:
+      - bucket:/data
+    ports: ["127.0.0.1:8333:8333"]
     restart: unless-stopped
 
   prometheus:
@@ -52,5 +71,6 @@ services:
 
 volumes:
   state:
+  bucket:
   prometheus:
   grafana:

@@ -448,7 +448,7 @@ components:
           scans:
             - {table: obs, predicate: …, files: {total: 16, read: 2}, rowGroups: {total: 80, read: 6},
               rows: {total: 3200, read: 240}, bytesTotal: 180224, bytesRead: 6144, reason: null, skippedFiles: [],
-              listed: "2026-01-05T09:30:00.120Z"}
+              listed: "2026-01-05T09:30:00.120Z", requests: 0, bytesFetched: 0}
           offload:
             - {operator: SORT, outcome: LEFT, device: cpu, reason: "140 rows, under min-rows 250000", groups: null, millis: null}
           plugins: [{name: example, version: "1.0", hash: …}]
@@ -507,7 +507,8 @@ components:
     Scan:
       type: object
       additionalProperties: false
-      required: [table, predicate, files, rowGroups, rows, bytesTotal, bytesRead, reason, skippedFiles, listed]
+      required: [table, predicate, files, rowGroups, rows, bytesTotal, bytesRead, reason, skippedFiles, listed, requests,
+        bytesFetched]
       properties:
         table: {type: string}
         predicate: {type: [string, "null"]}
@@ -519,6 +520,8 @@ components:
         reason: {type: [string, "null"], description: "Why the filter pruned nothing"}
         skippedFiles: {type: array, items: {$ref: "#/components/schemas/SkippedFile"}}
         listed: {type: string, format: date-time, description: When the table's listing was taken.}
+        requests: {type: integer, description: "That the scan made of a bucket, retries included; 0 for a folder"}
+        bytesFetched: {type: integer, description: What those requests brought}
     Count:
       type: object
       additionalProperties: false

@@ -15,6 +15,7 @@ import dev.isinglass.report.Decisions;
 import dev.isinglass.report.QueryReport;
 import dev.isinglass.sql.query.Analyzer;
 import dev.isinglass.storage.catalog.TableCatalog;
+import dev.isinglass.storage.file.FileStore;
 import dev.isinglass.storage.file.LocalStore;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -61,10 +62,7 @@ public final class Engine implements AutoCloseable {
     spillFolder = settings.stateFolder.resolve("spill");
     SpillFile.removeLeftovers(spillFolder);
     catalog =
-        new TableCatalog(
-            Objects.requireNonNullElse(
-                settings.store, new LocalStore(settings.dataFolder, settings.stateFolder)),
-            settings.catalog.withStateFolder(settings.stateFolder));
+        new TableCatalog(settings.store, settings.catalog.withStateFolder(settings.stateFolder));
     offloader =
         new Offloader(
             settings.devices == null ? Devices.discover() : settings.devices,
@@ -97,7 +95,12 @@ public final class Engine implements AutoCloseable {
   /// @param dataFolder only ever read
   /// @param stateFolder holds plugins, statistics, calibration and spill files
   public static EngineBuilder builder(Path dataFolder, Path stateFolder) {
-    return new EngineBuilder(dataFolder, stateFolder);
+    return builder(new LocalStore(dataFolder, stateFolder), stateFolder);
+  }
+
+  /// The same for any store, such as a bucket. The engine closes it.
+  public static EngineBuilder builder(FileStore store, Path stateFolder) {
+    return new EngineBuilder(store, stateFolder);
   }
 
   /// Takes a query on, without waiting. Its time-out runs from now.

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /// The settings of an [Engine], each with a default.
 public final class EngineBuilder {
-  final Path dataFolder;
   final Path stateFolder;
   long memoryLimit = defaultMemoryLimit();
   Duration keepMemory = Duration.ofSeconds(30);
@@ -30,12 +29,12 @@ public final class EngineBuilder {
   PluginOptions plugins = PluginOptions.DEFAULTS;
   OffloadSettings offload = OffloadSettings.DEFAULT;
   List<Phase> phases = Planner.STANDARD.phases();
-  @Nullable FileStore store;
+  FileStore store;
   @Nullable List<Device> devices;
   @Nullable BiFunction<QueryOptions, Decisions, OffloadRule> offloadRules;
 
-  EngineBuilder(Path dataFolder, Path stateFolder) {
-    this.dataFolder = dataFolder;
+  EngineBuilder(FileStore store, Path stateFolder) {
+    this.store = store;
     this.stateFolder = stateFolder;
   }
 

@@ -29,6 +29,7 @@ import dev.isinglass.sql.parser.Definition;
 import dev.isinglass.sql.parser.DefinitionParser;
 import dev.isinglass.storage.Waiting;
 import dev.isinglass.storage.catalog.CatalogSnapshot;
+import dev.isinglass.storage.file.Requester;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -230,7 +231,9 @@ final class QueryRun {
                   checkpoint);
           return engine.planner().plan(request.sql(), request.params(), planning);
         };
-    Plan planned = snapshot.plan(planner, draft -> uses(draft.root()).toList());
+    Plan planned =
+        new Requester(context.cancellation()::check)
+            .call(() -> snapshot.plan(planner, draft -> uses(draft.root()).toList()));
     plan = planned;
     plugins =
         functions.used().stream()

@@ -36,7 +36,7 @@ public enum ErrorCode {
   CONFLICT,
   /// The admission queue is full.
   BUSY,
-  /// The server is shutting down.
+  /// The server is shutting down, or its bucket cannot be read.
   UNAVAILABLE,
   /// A fault of the server itself.
   INTERNAL

@@ -10,6 +10,7 @@ public interface Cursor extends AutoCloseable {
 
   /// The next batch, or null at the end of the split. Does a bounded amount of work, and returns an
   /// empty batch rather than search on, so that the pool can switch queries and see a cancellation.
+  /// So an empty batch from a cursor below is passed on at once: a scan may be [waiting][Slice].
   @Nullable Batch next();
 
   @Override

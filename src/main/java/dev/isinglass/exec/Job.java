@@ -128,7 +128,8 @@ public final class Job implements AutoCloseable {
     Task.Progress progress = Task.Progress.DONE;
     try {
       try {
-        progress = advance(task);
+        Slice slice = new Slice(context, () -> stopped);
+        progress = slice.run(() -> advance(task, slice));
       } finally {
         if (progress == Task.Progress.DONE) {
           task.close();
@@ -140,10 +141,16 @@ public final class Job implements AutoCloseable {
     endSlice(task, progress, wakeupsBefore);
   }
 
-  private Task.Progress advance(Task task) {
+  private Task.Progress advance(Task task, Slice slice) {
     long deadline = System.nanoTime() + SLICE_NANOS;
     while (!stopped && !context.cancellation().isCancelled()) {
       Task.Progress progress = task.step();
+      CompletableFuture<?> awaited = slice.awaited();
+      if (awaited != null && progress == Task.Progress.MORE) {
+        // On a thread of its own, since whoever completes it may hold a lock that a task needs.
+        var _ = awaited.whenCompleteAsync((_, _) -> wake(), Thread::startVirtualThread);
+        return Task.Progress.BLOCKED;
+      }
       if (progress != Task.Progress.MORE
           || (context.scheduler().hasWaiting() && System.nanoTime() - deadline > 0)) {
         return progress;

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /// @param bytesTotal the size of the table's files, all columns included
 /// @param reason why the filter pruned nothing
 /// @param listed when the table's listing was taken
+/// @param requests that the scan made of a bucket, retries included
+/// @param bytesFetched what those brought, whether or not it was then read
 public record ScanReport(
     String table,
     @Nullable String predicate,
@@ -18,6 +20,8 @@ public record ScanReport(
     long bytesRead,
     @Nullable String reason,
     List<SkippedFile> skippedFiles,
-    String listed) {
+    String listed,
+    long requests,
+    long bytesFetched) {
   public record Count(long total, long read) {}
 }

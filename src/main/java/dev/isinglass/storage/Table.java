@@ -66,6 +66,11 @@ public interface Table {
   ///     the files
   TableReader reader(List<Integer> columns, Memory memory);
 
+  /// How many requests a scan may have under way; 0 if the files are on this machine.
+  default int requestsAtOnce() {
+    return 0;
+  }
+
   /// Rows in all the files whose metadata could be read.
   default long rows() {
     return size().rows();

@@ -33,6 +33,12 @@ public final class Service implements AutoCloseable {
 
   public Service(Map<String, String> environment, Path data, String... options)
       throws IOException, InterruptedException {
+    this(environment, data.toString(), options);
+  }
+
+  /// @param data a folder or a bucket's URL
+  public Service(Map<String, String> environment, String data, String... options)
+      throws IOException, InterruptedException {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
@@ -47,7 +53,7 @@ public final class Service implements AutoCloseable {
                 launcher,
                 "serve",
                 "--data",
-                data.toString(),
+                data,
                 "--state",
                 state.toString(),
                 "--port",

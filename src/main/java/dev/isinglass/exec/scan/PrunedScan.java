@@ -13,6 +13,7 @@ import dev.isinglass.plan.physical.Scan;
 import dev.isinglass.plugin.InstalledFunction;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.report.HookDecision;
+import dev.isinglass.storage.RowRange;
 import dev.isinglass.storage.ScanPlan;
 import dev.isinglass.storage.prune.NothingPruned;
 import dev.isinglass.storage.prune.PageHooks;
@@ -79,6 +80,11 @@ record PrunedScan(
                 .noneMatch(hook -> hook.outcome() == HookDecision.Outcome.FAILED);
     PageHooks pageHooks = new PageHooks(hooksWork, describe, decisions::addHook, checkpoint);
     return new PrunedScan(scan, pruner, left, analysis.rankings(), pageHooks, reason);
+  }
+
+  /// What bloom filters and page indexes leave of a split. This may read its file.
+  List<RowRange> rowsOf(Split split) {
+    return split.within(pruner.rowsToRead(split.survivor(), pageHooks));
   }
 
   /// Whether a top-k already has enough rows that beat all of this row group's.

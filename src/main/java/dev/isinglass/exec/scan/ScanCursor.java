@@ -1,7 +1,9 @@
 package dev.isinglass.exec.scan;
 
 import dev.isinglass.column.Batch;
+import dev.isinglass.error.IsinglassException;
 import dev.isinglass.exec.Cursor;
+import dev.isinglass.exec.Slice;
 import dev.isinglass.storage.RowRange;
 import dev.isinglass.storage.ScanPlan;
 import dev.isinglass.storage.TableReader;
@@ -15,7 +17,13 @@ final class ScanCursor implements Cursor {
   private final TableReader reader;
   private final RowSelection selection;
   private final ScanProgress progress;
+
+  /// Null for files on this machine, which a worker reads itself.
+  private final @Nullable ReadAhead ahead;
+
+  private ReadAhead.@Nullable Fetch fetch;
   private @Nullable Split split;
+  private int number;
   private boolean opened;
   private long bytesCounted;
 
@@ -24,16 +32,20 @@ final class ScanCursor implements Cursor {
       Splits splits,
       TableReader reader,
       RowSelection selection,
-      ScanProgress progress) {
+      ScanProgress progress,
+      @Nullable ReadAhead ahead) {
     this.pruned = pruned;
     this.splits = splits;
     this.reader = reader;
     this.selection = selection;
     this.progress = progress;
+    this.ahead = ahead;
   }
 
   @Override
   public void start(int number) {
+    leaveSplit();
+    this.number = number;
     split = splits.get(number);
     opened = false;
   }
@@ -43,15 +55,16 @@ final class ScanCursor implements Cursor {
     Batch batch = split == null ? null : read(split);
     count(batch == null ? 0 : batch.size());
     if (batch == null) {
-      split = null;
+      leaveSplit();
       return null;
     }
-    return selection.apply(batch);
+    return opened ? selection.apply(batch) : batch;
   }
 
   @Override
   public void close() {
     try (reader) {
+      leaveSplit();
       count(0);
     }
   }
@@ -64,14 +77,39 @@ final class ScanCursor implements Cursor {
       progress.prunedLate();
       return null;
     }
-    return opened || open(current) ? reader.next() : null;
+    if (opened) {
+      return reader.next();
+    }
+    if (ahead == null) {
+      return open(current, pruned.rowsOf(current)) ? reader.next() : null;
+    }
+    if (fetch == null) {
+      fetch = ahead.claim(number);
+    }
+    if (!fetch.ready.isDone()) {
+      Slice.yieldUntil(fetch.ready);
+      return Batch.of(0);
+    }
+    if (fetch.ready.isCompletedExceptionally()) {
+      throw IsinglassException.from(fetch.ready.exceptionNow());
+    }
+    reader.readFrom(fetch.bytes);
+    return open(current, fetch.ready.resultNow()) ? reader.next() : null;
   }
 
-  /// False if bloom filters and page indexes leave nothing of the split.
-  private boolean open(Split current) {
+  private void leaveSplit() {
+    if (fetch != null) {
+      fetch.close();
+    } else if (ahead != null && split != null) {
+      ahead.skip(number);
+    }
+    fetch = null;
+    split = null;
+  }
+
+  /// False if there are no rows to read.
+  private boolean open(Split current, List<RowRange> ranges) {
     ScanPlan.Survivor survivor = current.survivor();
-    List<RowRange> ranges =
-        current.within(pruned.pruner().rowsToRead(survivor, pruned.pageHooks()));
     if (!ranges.equals(List.of(current.rows()))) {
       progress.prunedLate();
     }

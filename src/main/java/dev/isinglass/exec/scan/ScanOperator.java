@@ -63,6 +63,6 @@ public final class ScanOperator implements Operator {
     if (damage.isPresent()) {
       throw damage.get();
     }
-    return new ScanSource(pruned, progress, compiler, context.workers());
+    return new ScanSource(pruned, progress, compiler, context);
   }
 }

@@ -7,6 +7,7 @@ import dev.isinglass.report.ScanReport;
 import dev.isinglass.report.ScanReport.Count;
 import dev.isinglass.storage.ScanPlan;
 import dev.isinglass.storage.Table;
+import dev.isinglass.storage.file.Traffic;
 import java.time.temporal.ChronoUnit;
 import java.util.BitSet;
 import java.util.concurrent.atomic.LongAdder;
@@ -20,12 +21,17 @@ final class ScanProgress {
   private final BitSet rowGroupsRead = new BitSet();
   private final LongAdder rowsRead = new LongAdder();
   private final LongAdder bytesRead = new LongAdder();
+  private final Traffic traffic = new Traffic();
   private volatile @Nullable String reason;
 
   ScanProgress(Scan scan) {
     this.table = scan.table();
     Expr shown = scan.pruneBy().equals(Expr.TRUE) ? scan.filter() : scan.pruneBy();
     this.predicate = shown.equals(Expr.TRUE) ? null : SqlText.of(shown, scan.schema().names());
+  }
+
+  Traffic traffic() {
+    return traffic;
   }
 
   void planned(PrunedScan pruned) {
@@ -60,6 +66,8 @@ final class ScanProgress {
         bytesRead.sum(),
         reason,
         table.skipped(),
-        table.listed().truncatedTo(ChronoUnit.MILLIS).toString());
+        table.listed().truncatedTo(ChronoUnit.MILLIS).toString(),
+        traffic.requests(),
+        traffic.bytes());
   }
 }

@@ -2,11 +2,13 @@ package dev.isinglass.exec.scan;
 
 import dev.isinglass.column.Memory;
 import dev.isinglass.exec.Cursor;
+import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.Source;
 import dev.isinglass.exec.scalar.ExpressionCompiler;
 import dev.isinglass.plan.physical.Scan;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The splits of a scan.
 final class ScanSource implements Source {
@@ -19,8 +21,10 @@ final class ScanSource implements Source {
   private final ExpressionCompiler compiler;
   private final ResidualFilter residual;
   private final Splits splits;
+  private final @Nullable ReadAhead ahead;
 
-  ScanSource(PrunedScan pruned, ScanProgress progress, ExpressionCompiler compiler, int workers) {
+  ScanSource(
+      PrunedScan pruned, ScanProgress progress, ExpressionCompiler compiler, QueryContext context) {
     this.pruned = pruned;
     this.progress = progress;
     this.compiler = compiler;
@@ -28,8 +32,12 @@ final class ScanSource implements Source {
     this.splits =
         new Splits(
             pruned.plan(),
-            workers,
+            context.workers(),
             pruned.rankings().isEmpty() ? List.of() : pruned.rankings().getFirst().leaders());
+    this.ahead =
+        pruned.scan().table().requestsAtOnce() == 0
+            ? null
+            : new ReadAhead(pruned, splits, context, progress.traffic());
   }
 
   @Override
@@ -66,7 +74,17 @@ final class ScanSource implements Source {
   public Cursor cursor(Memory memory) {
     Scan scan = pruned.scan();
     RowSelection selection = new RowSelection(residual, scan.dynamicFilters(), compiler, memory);
+    if (ahead != null) {
+      memory.onShrink(ahead::dropAll);
+    }
     return new ScanCursor(
-        pruned, splits, scan.table().reader(scan.columns(), memory), selection, progress);
+        pruned, splits, scan.table().reader(scan.columns(), memory), selection, progress, ahead);
+  }
+
+  @Override
+  public void close() {
+    if (ahead != null) {
+      ahead.close();
+    }
   }
 }

@@ -21,7 +21,7 @@ public class Access {
   Access(Settings settings, @ConfigProperty(name = "quarkus.http.host") String host) {
     exposure = Exposure.of(host, settings.allowedHosts().orElse(List.of()));
     anonymous = exposure.allowsAnonymous(settings.anonymous(), !settings.tokens().isEmpty());
-    settings.data().ifPresent(data -> requireApart(data, settings.state()));
+    settings.data().ifPresent(data -> requireApart(Path.of(data), settings.state()));
     tokens =
         new Tokens(
             settings.adminToken().orElseGet(() -> storedToken(settings.state())),

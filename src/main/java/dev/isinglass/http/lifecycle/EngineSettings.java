@@ -8,14 +8,14 @@ import dev.isinglass.offload.OffloadSettings;
 import dev.isinglass.plugin.PluginOptions;
 import dev.isinglass.sql.SqlLimits;
 import dev.isinglass.storage.catalog.CatalogSettings;
+import dev.isinglass.storage.file.FileStore;
 import io.quarkus.runtime.configuration.MemorySize;
-import java.nio.file.Path;
 
 /// Lays the configuration over the engine's defaults.
 final class EngineSettings {
   private EngineSettings() {}
 
-  static EngineBuilder builder(Settings settings, Path data) {
+  static EngineBuilder builder(Settings settings, FileStore data) {
     EngineBuilder builder =
         Engine.builder(data, settings.state())
             .limits(limits(settings))

@@ -2,6 +2,9 @@ package dev.isinglass.http.lifecycle;
 
 import dev.isinglass.demo.DemoArchive;
 import dev.isinglass.http.settings.Settings;
+import dev.isinglass.storage.file.FileStore;
+import dev.isinglass.storage.file.LocalStore;
+import dev.isinglass.storage.s3.BucketStore;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -16,12 +19,19 @@ final class Folders {
 
   private Folders() {}
 
-  /// The configured data folder, or else the demo archive, which is written if it is not there.
-  static Path data(Settings settings) throws IOException {
+  /// The configured bucket or folder, or else the demo archive, which is written if it is not
+  // there.
+  static FileStore data(Settings settings) throws IOException {
+    return settings.data().filter(BucketStore::isBucket).isPresent()
+        ? Buckets.open(settings.data().get(), settings.s3())
+        : new LocalStore(folder(settings), settings.state());
+  }
+
+  private static Path folder(Settings settings) throws IOException {
     if (settings.data().isEmpty()) {
       return demo(settings.state().resolve("demo"));
     }
-    Path data = settings.data().get();
+    Path data = Path.of(settings.data().get());
     if (!Files.isDirectory(data) || !Files.isReadable(data)) {
       throw new ConfigurationException(
           "The data folder " + data + " is no folder that can be read");

@@ -10,7 +10,6 @@ import io.quarkus.vertx.http.HttpsServerStart;
 import jakarta.enterprise.event.ObservesAsync;
 import jakarta.inject.Singleton;
 import java.lang.System.Logger.Level;
-import java.nio.file.Path;
 
 /// Says where the server listens, and for the demo what to try.
 @Singleton
@@ -36,7 +35,7 @@ class Greeting {
   private void greet(String scheme, String host, int port) {
     String url = scheme + "://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
     StringBuilder text = new StringBuilder("Isinglass is ready at " + url + " with the tables of ");
-    text.append(settings.data().map(Path::toString).orElse("the demo archive"));
+    text.append(settings.data().orElse("the demo archive"));
     if (settings.adminToken().isEmpty()) {
       text.append("\n  The admin token is in ").append(AdminTokenFile.in(settings.state()));
     }

@@ -8,7 +8,9 @@ import dev.isinglass.report.OffloadDecision;
 import dev.isinglass.report.QueryReport;
 import dev.isinglass.report.ScanReport;
 import dev.isinglass.sdk.Hooks;
+import dev.isinglass.storage.file.Traffic;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
@@ -74,6 +77,10 @@ public class QueryMetrics {
         "plugins_broken",
         "Stored plugins that did not load",
         () -> engine.plugins().plugins().stream().filter(plugin -> plugin.error() != null).count());
+    Traffic bucket = engine.catalog().traffic().orElseGet(Traffic::new);
+    count("bucket_requests", "Requests made of the bucket, retries included", bucket::requests);
+    count("bucket_retries", "Requests made again after a fault", bucket::retries);
+    count("bucket_bytes", "Bytes of files fetched from the bucket", bucket::bytes);
     startAtZero();
   }
 
@@ -186,6 +193,13 @@ public class QueryMetrics {
 
   private Counter counter(String name, String help, String... labels) {
     return Counter.builder("isinglass_" + name).description(help).tags(labels).register(registry);
+  }
+
+  private void count(String name, String help, LongSupplier total) {
+    // A meter holds its first argument weakly, and its function strongly.
+    FunctionCounter.builder("isinglass_" + name, this, _ -> (double) total.getAsLong())
+        .description(help)
+        .register(registry);
   }
 
   private void gauge(String name, String help, Supplier<Number> value) {

@@ -18,8 +18,10 @@ import java.util.Set;
 /// Where the engine has a default of its own the setting is optional, so no default is said twice.
 @ConfigMapping(prefix = "isinglass")
 public interface Settings {
-  /// Empty for the demo archive.
-  Optional<Path> data();
+  /// A folder or `s3://BUCKET/PREFIX`; empty for the demo archive.
+  Optional<String> data();
+
+  Bucket s3();
 
   Path state();
 
@@ -78,6 +80,24 @@ public interface Settings {
   /// Where uploads and buffered results lie while they are under way.
   default Path transfers() {
     return state().resolve("transfers");
+  }
+
+  interface Bucket {
+    Optional<String> endpoint();
+
+    Optional<String> region();
+
+    Optional<String> accessKey();
+
+    Optional<String> secretKey();
+
+    Optional<String> credentials();
+
+    OptionalInt connections();
+
+    OptionalInt attempts();
+
+    Optional<Duration> timeout();
   }
 
   interface Limits {

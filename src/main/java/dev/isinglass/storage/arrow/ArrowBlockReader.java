@@ -6,6 +6,7 @@ import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
 import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.file.BlockBytes;
 import dev.isinglass.storage.file.HeldFile;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.OpenFile;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.jspecify.annotations.Nullable;
@@ -54,10 +56,7 @@ final class ArrowBlockReader implements BlockReader, Batch {
     blockMemory.close();
     blockMemory = memory.child();
     OpenFile open = held.open(file.stored());
-    Messages.Framed framed = Objects.requireNonNull(Messages.read(open, block.position()));
-    BatchLayout layout =
-        new BatchLayout(
-            (RecordBatch) framed.message().header(new RecordBatch()), framed, file.fields());
+    BatchLayout layout = layout(file, open, block);
     columns.clear();
     scopes.clear();
     long rowBytes = 0;
@@ -74,6 +73,52 @@ final class ArrowBlockReader implements BlockReader, Batch {
     decoded = new Vector[columns.size()];
     blockStart = block.firstRow();
     cursor.open(rows);
+  }
+
+  @Override
+  public void readFrom(BlockBytes bytes) {
+    held.readFrom(bytes);
+  }
+
+  @Override
+  public void locate(
+      FileContents contents,
+      int index,
+      List<Request> requests,
+      List<RowRange> wanted,
+      BlockBytes bytes) {
+    ArrowFile file = (ArrowFile) contents;
+    ArrowFile.Block block = file.block(index);
+    OpenFile open = held.open(file.stored());
+    BatchLayout layout = layout(file, open, block);
+    for (Request request : requests) {
+      name(layout.column(request.column()), file, bytes);
+      for (long id : dictionaryIds(file.fields().get(request.column())).toList()) {
+        for (ArrowFile.Dictionary part = block.dictionaries().get(id);
+            part != null;
+            part = part.earlier) {
+          long end = Objects.requireNonNull(Messages.read(open, part.position)).end();
+          bytes.name(file.stored(), part.position, end - part.position);
+        }
+      }
+    }
+  }
+
+  private static void name(BatchLayout.Node node, ArrowFile file, BlockBytes bytes) {
+    node.buffers().forEach(buffer -> bytes.name(file.stored(), buffer.position(), buffer.length()));
+    node.children().forEach(child -> name(child, file, bytes));
+  }
+
+  private static Stream<Long> dictionaryIds(ArrowField field) {
+    return Stream.concat(
+        Stream.ofNullable(field.dictionary()).map(dictionary -> dictionary.id()),
+        field.children().stream().flatMap(ArrowBlockReader::dictionaryIds));
+  }
+
+  private static BatchLayout layout(ArrowFile file, OpenFile open, ArrowFile.Block block) {
+    Messages.Framed framed = Objects.requireNonNull(Messages.read(open, block.position()));
+    return new BatchLayout(
+        (RecordBatch) framed.message().header(new RecordBatch()), framed, file.fields());
   }
 
   @Override

@@ -48,6 +48,10 @@ final class FileDescriptions {
             .build();
   }
 
+  FileStore store() {
+    return store;
+  }
+
   /// The metadata of a file that was indexed. This may read the file.
   ///
   /// @param fingerprint what the index has, and so what the positions of columns and blocks mean

@@ -8,11 +8,13 @@ import dev.isinglass.column.Memory;
 import dev.isinglass.column.Schema;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
+import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.storage.RowRange;
 import dev.isinglass.storage.ScanTask;
 import dev.isinglass.storage.TableReader;
 import dev.isinglass.storage.catalog.FileDescriptions.Description;
+import dev.isinglass.storage.file.BlockBytes;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.BlockReader.Request;
@@ -38,6 +40,7 @@ final class MergedReader implements TableReader, Batch {
   private @Nullable ScanTask task;
   private @Nullable Description file;
   private @Nullable BlockReader reader;
+  private @Nullable BlockBytes fetched;
   private Batch stored = Batch.of(0);
 
   /// Hears what reading shows of files.
@@ -84,7 +87,43 @@ final class MergedReader implements TableReader, Batch {
   }
 
   @Override
+  public void readFrom(BlockBytes bytes) {
+    fetched = bytes;
+  }
+
+  @Override
   public void open(ScanTask next, List<RowRange> ranges) {
+    moveTo(
+        next,
+        ranges,
+        (blocks, described, requests) ->
+            blocks.open(described.contents(), next.block(), requests, ranges));
+  }
+
+  @Override
+  public void locate(ScanTask next, List<RowRange> ranges, BlockBytes bytes) {
+    moveTo(
+        next,
+        ranges,
+        (blocks, described, requests) -> {
+          bytes.keep(described);
+          try {
+            blocks.locate(described.contents(), next.block(), requests, ranges, bytes);
+          } catch (RuntimeException failure) {
+            // Damage is for the worker to meet: it may lie in a column that is never decoded.
+            if (failure instanceof IsinglassException coded && coded.code() != ErrorCode.LIMIT) {
+              throw failure;
+            }
+          }
+        });
+    reader = null;
+  }
+
+  private interface BlockAction {
+    void run(BlockReader blocks, Description file, List<Request> requests);
+  }
+
+  private void moveTo(ScanTask next, List<RowRange> ranges, BlockAction action) {
     if (!ranges.isEmpty() && ranges.getLast().to() > next.rows()) {
       throw new IllegalArgumentException(ranges.getLast() + " of " + next.rows() + " rows");
     }
@@ -117,7 +156,10 @@ final class MergedReader implements TableReader, Batch {
         }
       }
       reader = readers.computeIfAbsent(file.format(), format -> format.reader(memory));
-      reader.open(contents, next.block(), requests, ranges);
+      if (fetched != null) {
+        reader.readFrom(fetched);
+      }
+      action.run(reader, file, requests);
     } catch (RuntimeException failure) {
       throw named(failure);
     }

@@ -12,6 +12,7 @@ import dev.isinglass.storage.ScanPlan;
 import dev.isinglass.storage.Statistics;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.TableReader;
+import dev.isinglass.storage.file.FileStore;
 import dev.isinglass.storage.index.IndexSnapshot;
 import dev.isinglass.storage.index.Segment;
 import dev.isinglass.storage.index.Total;
@@ -133,6 +134,12 @@ final class MergedTable implements Table {
   @Override
   public OptionalLong distinctValues(int column) {
     return version.distinctValues(column);
+  }
+
+  @Override
+  public int requestsAtOnce() {
+    FileStore store = version.origin().indexer().descriptions().store();
+    return store.traffic().isPresent() ? store.concurrency() : 0;
   }
 
   @Override

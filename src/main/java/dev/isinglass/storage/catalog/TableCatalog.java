@@ -8,6 +8,7 @@ import dev.isinglass.storage.TableReader;
 import dev.isinglass.storage.Waiting;
 import dev.isinglass.storage.file.FileStore;
 import dev.isinglass.storage.file.LocalStore;
+import dev.isinglass.storage.file.Traffic;
 import dev.isinglass.storage.index.FolderFilter;
 import dev.isinglass.storage.index.IndexProgress;
 import dev.isinglass.storage.index.IndexState;
@@ -48,6 +49,11 @@ public final class TableCatalog implements AutoCloseable {
   /// As [#snapshot(boolean)], for a query that may be stopped while files are listed or first read.
   public CatalogSnapshot snapshot(boolean skipDamaged, Waiting waiting) {
     return new CatalogSnapshot(this, skipDamaged, waiting);
+  }
+
+  /// All that the bucket has been asked; empty for a folder.
+  public Optional<Traffic> traffic() {
+    return store.traffic();
   }
 
   /// The names of the tables, sorted, without opening any.

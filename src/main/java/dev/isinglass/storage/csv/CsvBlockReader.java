@@ -7,6 +7,7 @@ import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
 import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.file.BlockBytes;
 import dev.isinglass.storage.file.HeldFile;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.format.BlockReader;
@@ -69,6 +70,30 @@ final class CsvBlockReader implements BlockReader {
       boolean asText = requests.get(position).tableType().kind() == Kind.VARCHAR;
       notations[position] = column.notation();
       vectors[position] = vector(asText ? DataType.VARCHAR : column.field().type());
+    }
+  }
+
+  @Override
+  public void readFrom(BlockBytes bytes) {
+    held.readFrom(bytes);
+  }
+
+  @Override
+  public void locate(
+      FileContents contents,
+      int index,
+      List<Request> requests,
+      List<RowRange> wanted,
+      BlockBytes bytes) {
+    if (requests.isEmpty()) {
+      return;
+    }
+    CsvFile csv = (CsvFile) contents;
+    CsvFile.Block part = csv.parts().get(index);
+    if (csv.source().isSeekable()) {
+      bytes.name(csv.stored(), csv.source().markLength() + part.start(), part.end() - part.start());
+    } else {
+      bytes.name(csv.stored(), 0, csv.stored().size());
     }
   }
 

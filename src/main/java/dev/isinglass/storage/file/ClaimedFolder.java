@@ -4,10 +4,10 @@ import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,18 +23,28 @@ public final class ClaimedFolder implements StoredFile {
   private final long[] paths;
 
   private final long[] versions;
+  /// The members of a remote folder, in the order of [#paths]. Looking one up would take a request.
+  private final List<Listed> remotes = new ArrayList<>();
+
+  private @Nullable RemoteFile anyRemote;
   private long size;
   private boolean settled = true;
   private @Nullable UnreachableFile unreachable;
   private final String version;
 
+  private record Listed(long path, long size, String version) {}
+
   private ClaimedFolder(Folder folder, Set<String> documentNames) {
     this.folder = folder;
     LongStream.Builder pathHashes = LongStream.builder();
     LongStream.Builder versionHashes = LongStream.builder();
-    walk(
-        folder,
+    folder.walk(
+        (_, _) -> true,
         file -> {
+          if (file instanceof RemoteFile remote) {
+            anyRemote = remote;
+            remotes.add(new Listed(hash(file.path()), file.size(), file.version()));
+          }
           if (file instanceof UnreachableFile closed) {
             unreachable = closed;
           }
@@ -46,6 +56,7 @@ public final class ClaimedFolder implements StoredFile {
           pathHashes.add(hash(file.path()));
           versionHashes.add(versionHash(file));
         });
+    remotes.sort(Comparator.comparingLong(Listed::path));
     paths = pathHashes.build().sorted().toArray();
     versions = versionHashes.build().sorted().toArray();
     version = versions.length + " " + Long.toHexString(Arrays.stream(versions).sum());
@@ -60,15 +71,6 @@ public final class ClaimedFolder implements StoredFile {
     return claimed.unreachable == null ? claimed : claimed.unreachable;
   }
 
-  private static void walk(Folder folder, Consumer<StoredFile> visitor) {
-    for (Entry entry : folder.list(_ -> true)) {
-      switch (entry) {
-        case Folder inner -> walk(inner, visitor);
-        case StoredFile file -> visitor.accept(file);
-      }
-    }
-  }
-
   /// Paths within this folder.
   public List<String> documents() {
     return documents;
@@ -79,8 +81,13 @@ public final class ClaimedFolder implements StoredFile {
   /// @param path within this folder
   /// @throws MalformedFileException if the file has changed or gone since
   public Optional<StoredFile> member(String path) {
-    if (Arrays.binarySearch(paths, hash(prefix() + path)) < 0) {
+    int place = Arrays.binarySearch(paths, hash(prefix() + path));
+    if (place < 0) {
       return Optional.empty();
+    }
+    if (anyRemote != null) {
+      Listed listed = remotes.get(place);
+      return Optional.of(anyRemote.another(prefix() + path, listed.size(), listed.version()));
     }
     Optional<Entry> entry = Optional.of(folder);
     for (String name : path.split("/", -1)) {
@@ -96,7 +103,7 @@ public final class ClaimedFolder implements StoredFile {
   }
 
   public long heapBytes() {
-    return 16L * paths.length + 100L * documents.size();
+    return 16L * paths.length + 112L * remotes.size() + 100L * documents.size();
   }
 
   private String prefix() {

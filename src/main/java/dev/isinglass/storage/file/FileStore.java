@@ -27,6 +27,12 @@ public interface FileStore extends AutoCloseable {
   /// How old a listing may be, unless the settings say otherwise.
   Duration freshness();
 
+  /// All that a remote store has been asked; empty for a folder on this machine. The files of a
+  /// remote store are [RemoteFile]s.
+  default Optional<Traffic> traffic() {
+    return Optional.empty();
+  }
+
   /// What is at a path now.
   default Optional<Entry> find(String path) {
     Optional<Entry> entry = Optional.of(root());

@@ -1,4 +1,4 @@
-/// File access, behind interfaces that an object store could implement too.
+/// File access: a folder on this machine, and what reading a remote store needs.
 @NullMarked
 package dev.isinglass.storage.file;
 

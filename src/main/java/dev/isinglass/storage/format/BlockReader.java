@@ -4,6 +4,7 @@ import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
 import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.file.BlockBytes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,18 @@ public interface BlockReader extends AutoCloseable {
   /// @param columns those of the batches, in order; possibly none
   /// @param ranges the rows to deliver: ascending, disjoint and within the block
   void open(FileContents file, int block, List<Request> columns, List<RowRange> ranges);
+
+  /// Takes remote files' bytes from here until the next call. Comes before [#open] and [#locate].
+  default void readFrom(BlockBytes bytes) {}
+
+  /// Names the byte ranges that [#open] with these arguments will read, for a remote file. It runs
+  /// on an I/O thread, and may read what it needs to find them. It allocates no buffer.
+  default void locate(
+      FileContents file,
+      int block,
+      List<Request> columns,
+      List<RowRange> ranges,
+      BlockBytes bytes) {}
 
   /// The next rows, at most [Batch#CAPACITY], or null at the end of the block.
   @Nullable Batch next();

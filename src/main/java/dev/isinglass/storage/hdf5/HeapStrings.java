@@ -4,6 +4,7 @@ import dev.isinglass.storage.array.model.ArrayIo;
 import dev.isinglass.storage.array.model.ArrayStorage;
 import dev.isinglass.storage.array.model.RawValues;
 import dev.isinglass.storage.array.model.Slab;
+import dev.isinglass.storage.file.BlockBytes;
 import java.util.List;
 
 /// Strings of any length, which a dataset holds as references into the global heap.
@@ -21,6 +22,12 @@ record HeapStrings(Hdf5File file, ArrayStorage references) implements ArrayStora
           file.stored(), span.position(), span.length(), target.text(), RawValues.startOf(string));
       target.values().setLong(cell, string);
     }
+  }
+
+  /// Only the references: where they lead is not known until they are decoded.
+  @Override
+  public void locate(Slab slab, ArrayIo io, BlockBytes bytes) {
+    references.locate(slab, io, bytes);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.isinglass.storage.learned;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Vector;
 import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.file.BlockBytes;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.FileContents;
 import java.util.List;
@@ -51,6 +52,21 @@ final class LearningReader implements BlockReader, Batch {
       }
     }
     reader.open(next.stated(), index, requests, rows);
+  }
+
+  @Override
+  public void readFrom(BlockBytes bytes) {
+    reader.readFrom(bytes);
+  }
+
+  @Override
+  public void locate(
+      FileContents contents,
+      int index,
+      List<Request> requests,
+      List<RowRange> wanted,
+      BlockBytes bytes) {
+    reader.locate(((LearnedContents) contents).stated(), index, requests, wanted, bytes);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.isinglass.storage.parquet;
 
 import dev.isinglass.column.DataType;
 import java.util.List;
+import java.util.stream.Stream;
 
 /// A column's tree, with the levels that rebuild its values from its leaves.
 sealed interface ColumnShape {
@@ -9,6 +10,14 @@ sealed interface ColumnShape {
 
   /// The definition level from which this is not NULL.
   int definition();
+
+  default Stream<Leaf> leaves() {
+    return switch (this) {
+      case Value value -> Stream.of(value.leaf());
+      case Struct struct -> struct.members().stream().flatMap(ColumnShape::leaves);
+      case Repeated list -> list.element().leaves();
+    };
+  }
 
   record Value(Leaf leaf) implements ColumnShape {
     @Override

@@ -25,7 +25,7 @@ final class PageReader {
   private static final int LONGEST_HEADER = 16 << 20;
 
   /// Old parquet-mr left the dictionary's header out of a chunk's length (PARQUET-816).
-  private static final int LENGTH_SLACK = 100;
+  static final int LENGTH_SLACK = 100;
 
   private final Leaf leaf;
   private final Buffer window;

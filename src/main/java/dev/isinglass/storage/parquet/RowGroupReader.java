@@ -4,6 +4,7 @@ import dev.isinglass.column.Batch;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
 import dev.isinglass.storage.RowRange;
+import dev.isinglass.storage.file.BlockBytes;
 import dev.isinglass.storage.file.HeldFile;
 import dev.isinglass.storage.file.OpenFile;
 import dev.isinglass.storage.format.BlockReader;
@@ -73,6 +74,30 @@ final class RowGroupReader implements BlockReader, Batch {
     }
     batchRows = Batch.rowsOf(rowBytes);
     cursor.open(rows);
+  }
+
+  @Override
+  public void readFrom(BlockBytes bytes) {
+    held.readFrom(bytes);
+  }
+
+  @Override
+  public void locate(
+      FileContents contents,
+      int index,
+      List<Request> requests,
+      List<RowRange> wanted,
+      BlockBytes bytes) {
+    ParquetFile file = (ParquetFile) contents;
+    for (Request request : requests) {
+      Objects.requireNonNull(file.columns().shapes().get(request.column()))
+          .leaves()
+          .map(leaf -> file.chunks().chunk(index, leaf).pages())
+          .forEach(
+              pages ->
+                  bytes.name(
+                      file.stored(), pages.offset(), pages.length() + PageReader.LENGTH_SLACK));
+    }
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.isinglass.storage.array.model;
 
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Memory;
+import dev.isinglass.storage.file.BlockBytes;
 import dev.isinglass.storage.file.HeldFile;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.StoredFile;
@@ -107,6 +108,20 @@ public final class ArrayIo implements AutoCloseable {
       int count = (int) Math.min(length - done, page.length - start);
       target.copyFrom(page, start, at + done, count);
       done += count;
+    }
+  }
+
+  public void readFrom(BlockBytes bytes) {
+    held.readFrom(bytes);
+  }
+
+  /// Names what [#copy] will read or, if `paged`, what [#copyThroughPages] will.
+  static void name(StoredFile file, long position, long length, boolean paged, BlockBytes bytes) {
+    if (paged || file.size() <= PAGE) {
+      long start = position & -PAGE;
+      bytes.name(file, start, ((position + length + PAGE - 1) & -PAGE) - start);
+    } else {
+      bytes.name(file, position, length);
     }
   }
 

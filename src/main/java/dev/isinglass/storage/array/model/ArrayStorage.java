@@ -1,6 +1,7 @@
 package dev.isinglass.storage.array.model;
 
 import dev.isinglass.column.Buffer;
+import dev.isinglass.storage.file.BlockBytes;
 import dev.isinglass.storage.file.MalformedFileException;
 import java.util.List;
 
@@ -8,6 +9,9 @@ import java.util.List;
 public interface ArrayStorage {
   /// Puts a box into `target`, in the file's byte order. What was never written is fill.
   void read(Slab slab, ArrayIo io, RawValues target);
+
+  /// Names the bytes that [#read] needs for a box. Finding them may read an index.
+  default void locate(Slab slab, ArrayIo io, BlockBytes bytes) {}
 
   /// The extents of the boxes that are decoded whole; empty if any box is as cheap as its size.
   default List<Long> chunkShape() {

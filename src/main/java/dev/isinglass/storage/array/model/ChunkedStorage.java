@@ -3,6 +3,7 @@ package dev.isinglass.storage.array.model;
 import com.google.common.math.LongMath;
 import dev.isinglass.column.Buffer;
 import dev.isinglass.storage.array.codec.ChunkCodec;
+import dev.isinglass.storage.file.BlockBytes;
 import dev.isinglass.storage.file.MalformedFileException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -92,6 +93,14 @@ public final class ChunkedStorage implements ArrayStorage {
     }
     if (isText()) {
       target.chunkKey = null;
+    }
+  }
+
+  @Override
+  public void locate(Slab slab, ArrayIo io, BlockBytes bytes) {
+    for (Stored stored : chunksOf(slab.intersect(shape), io)) {
+      ChunkIndex.Location chunk = stored.location();
+      ArrayIo.name(chunk.file(), chunk.offset(), chunk.length(), /* paged= */ false, bytes);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.isinglass.storage.array.model;
 
 import dev.isinglass.column.Buffer;
+import dev.isinglass.storage.file.BlockBytes;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.StoredFile;
 
@@ -40,6 +41,29 @@ public final class StridedStorage implements ArrayStorage {
       throw new MalformedFileException("a variable is smaller than its dimensions");
     }
     Buffer values = target.restart(slab.cells() * size);
+    forEachRead(
+        slab,
+        (position, length, to, paged) -> {
+          if (paged) {
+            io.copyThroughPages(file, position, length, values, to);
+          } else {
+            io.copy(file, position, length, values, to);
+          }
+        });
+  }
+
+  @Override
+  public void locate(Slab slab, ArrayIo io, BlockBytes bytes) {
+    forEachRead(
+        slab, (position, length, _, paged) -> ArrayIo.name(file, position, length, paged, bytes));
+  }
+
+  @FunctionalInterface
+  private interface Read {
+    void accept(long position, long length, long to, boolean paged);
+  }
+
+  private void forEachRead(Slab slab, Read read) {
     long first = offset + shape.offsetOf(slab, strides);
     long span = span(slab);
     long bytes = slab.cells() * size;
@@ -47,13 +71,12 @@ public final class StridedStorage implements ArrayStorage {
         strides,
         slab.strides(size),
         size,
-        (from, to, length) -> {
-          // A page serves many short runs that lie close together, as a record variable's do.
-          if (length < ArrayIo.PAGE / 4 && span / (bytes / length) < ArrayIo.PAGE / 4) {
-            io.copyThroughPages(file, first + from, length, values, to);
-          } else {
-            io.copy(file, first + from, length, values, to);
-          }
-        });
+        // A page serves many short runs that lie close together, as a record variable's do.
+        (from, to, length) ->
+            read.accept(
+                first + from,
+                length,
+                to,
+                length < ArrayIo.PAGE / 4 && span / (bytes / length) < ArrayIo.PAGE / 4));
   }
 }

@@ -6,6 +6,7 @@ import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
 import dev.isinglass.storage.RowRange;
 import dev.isinglass.storage.array.model.ArrayIo;
+import dev.isinglass.storage.file.BlockBytes;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.FileContents;
 import dev.isinglass.storage.format.RowRangeCursor;
@@ -44,6 +45,33 @@ final class ArrayBlockReader extends LazyBatch implements BlockReader {
       span = new RowRange(ranges.getFirst().from(), ranges.getLast().to());
     }
     batches.open(ranges);
+  }
+
+  @Override
+  public void readFrom(BlockBytes bytes) {
+    io.readFrom(bytes);
+  }
+
+  @Override
+  public void locate(
+      FileContents contents,
+      int index,
+      List<Request> requests,
+      List<RowRange> wanted,
+      BlockBytes bytes) {
+    ArrayTable file = (ArrayTable) contents;
+    RowRange rows = new RowRange(wanted.getFirst().from(), wanted.getLast().to());
+    for (Request request : requests) {
+      if (file.content(request.column()) instanceof ArrayColumn.Decoded) {
+        for (ColumnSource source = file.source(request.column());
+            source != null;
+            source = source.index()) {
+          source
+              .storage()
+              .locate(source.stored(source.slab(file.layout(), index, rows)), io, bytes);
+        }
+      }
+    }
   }
 
   @Override
