@@ -16,7 +16,7 @@ public record Shape(OffloadDecision.Operator operator, Keys keys, long rows, lon
     INTEGER,
     FLOAT,
     STRING,
-    /// A sort's key of text that is too long for a normalized key to spell out. Only the rows tell.
+    /// A key of text that is too long for a normalized key to spell out. Only the rows tell.
     LONG_STRING;
 
     public static Keys of(List<DataType> types) {

@@ -54,6 +54,11 @@ final class DeviceAggregate extends DeviceAlgorithm {
   }
 
   @Override
+  Shape shape(Batch rows) {
+    return withLongText(shape(), node.keys().stream().map(rows::column));
+  }
+
+  @Override
   public Optional<String> obstacle() {
     if (keyTypes.isEmpty()) {
       return Optional.of("there is no key to group by");

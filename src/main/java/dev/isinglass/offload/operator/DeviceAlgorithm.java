@@ -1,5 +1,7 @@
 package dev.isinglass.offload.operator;
 
+import java.util.stream.Stream;
+import dev.isinglass.column.Vector;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.exec.RowBuffer;
@@ -50,6 +52,14 @@ public abstract sealed class DeviceAlgorithm
 
   static Shape shape(OffloadDecision.Operator operator, List<DataType> keys) {
     return new Shape(operator, Shape.Keys.of(keys), 0, 1);
+  }
+
+  /// Long text has to be sorted before a device can take it, so what was measured for short text
+  /// says nothing about it.
+  static Shape withLongText(Shape shape, Stream<Vector> keys) {
+    return keys.anyMatch(LongTextKey::suits)
+        ? new Shape(shape.operator(), Shape.Keys.LONG_STRING, shape.rows(), shape.groups())
+        : shape;
   }
 
   static Optional<String> keyObstacle(List<DataType> keys) {

@@ -40,6 +40,11 @@ final class DeviceJoin extends DeviceAlgorithm {
   }
 
   @Override
+  Shape shape(Batch rows) {
+    return withLongText(shape(), node.keys().stream().map(key -> rows.column(key.left())));
+  }
+
+  @Override
   public Optional<String> obstacle() {
     if (!Set.of(Join.Type.INNER, Join.Type.LEFT, Join.Type.RIGHT, Join.Type.FULL)
         .contains(node.type())) {
