@@ -289,7 +289,8 @@ class OffloadRuleTest {
   @Test
   void anAggregateByLongTextIsNotJudgedByShortText() {
     TestEngine engine =
-        engine(TestDevices.cpu(), from(1000), measured(AGGREGATE, Shape.Keys.STRING, 3000, 3000, 0.5));
+        engine(
+            TestDevices.cpu(), from(1000), measured(AGGREGATE, Shape.Keys.STRING, 3000, 3000, 0.5));
     String sql = "SELECT count(*) FROM obs GROUP BY repeat(CAST(id AS VARCHAR), %d)";
     expect(engine, sql.formatted(7), AGGREGATE, TAKEN, "0.50");
     expect(engine, sql.formatted(8), AGGREGATE, HANDBACK, "nothing like it was measured");

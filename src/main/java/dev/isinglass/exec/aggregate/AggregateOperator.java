@@ -2,6 +2,7 @@ package dev.isinglass.exec.aggregate;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
+import dev.isinglass.column.Memory;
 import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.Sink;
@@ -36,35 +37,57 @@ public final class AggregateOperator implements Operator {
     this.context = context;
   }
 
+  /// A finer grouping of the input's rows that pass a filter, which is -1 for all.
+  private record Finer(List<Integer> keys, int filter) {}
+
   @Override
   public Source open() {
     SortedMap<Integer, AggregateCall> direct = new TreeMap<>();
-    Map<List<Integer>, SortedMap<Integer, AggregateCall>> byFinerKeys = new LinkedHashMap<>();
+    Map<Finer, SortedMap<Integer, AggregateCall>> indirect = new LinkedHashMap<>();
     for (int number = 0; number < node.calls().size(); number++) {
       AggregateCall call = node.calls().get(number);
       if (needsDistinctValues(call)) {
-        List<Integer> keys = Intake.keysAnd(node.keys(), Intake.columnsOf(call));
-        byFinerKeys.computeIfAbsent(keys, _ -> new TreeMap<>()).put(number, call);
+        AggregateCall unfiltered = unfiltered(call, call.distinct());
+        List<Integer> keys = Intake.keysAnd(node.keys(), Intake.columnsOf(unfiltered));
+        indirect
+            .computeIfAbsent(new Finer(keys, call.filter()), _ -> new TreeMap<>())
+            .put(number, unfiltered);
       } else {
         direct.put(number, call);
       }
     }
+    return run(direct, indirect);
+  }
+
+  private Source run(
+      SortedMap<Integer, AggregateCall> direct,
+      Map<Finer, SortedMap<Integer, AggregateCall>> indirect) {
     List<Intake> intakes = new ArrayList<>();
     List<Aggregation> finer = new ArrayList<>();
-    byFinerKeys.forEach((keys, calls) -> finer.add(groupFiner(keys, calls, intakes)));
-    // Every group is in each finer result, so the input need not be grouped for no call.
-    boolean takesInput = !direct.isEmpty() || finer.isEmpty();
-    if (takesInput) {
-      intakes.add(Intake.of(node.input().schema().types(), node.keys(), direct));
+    Aggregation whole;
+    try (Memory scratch = context.memory().child()) {
+      List<Supplier<Sink>> readers = new ArrayList<>();
+      indirect.forEach(
+          (by, calls) -> {
+            finer.add(groupFiner(by.keys(), calls, intakes));
+            Supplier<Sink> sinks = finer.getLast().sinks(0);
+            readers.add(
+                by.filter() < 0
+                    ? sinks
+                    : () -> new FilteredSink(sinks.get(), by.filter(), scratch));
+          });
+      // An unfiltered finer result shows every group, so the input need not be grouped for that.
+      boolean takesInput =
+          !direct.isEmpty() || indirect.keySet().stream().allMatch(by -> by.filter() >= 0);
+      if (takesInput) {
+        intakes.add(Intake.of(node.input().schema().types(), node.keys(), direct));
+      }
+      whole = new Aggregation(Grouping.of(node, intakes), context);
+      if (takesInput) {
+        readers.add(whole.sinks(finer.size()));
+      }
+      drain(input.open(), takesInput ? whole.workers(finer.size()) : context.workers(), readers);
     }
-    Aggregation whole = new Aggregation(Grouping.of(node, intakes), context);
-
-    List<Supplier<Sink>> readers = new ArrayList<>();
-    finer.forEach(aggregation -> readers.add(aggregation.sinks(0)));
-    if (takesInput) {
-      readers.add(whole.sinks(finer.size()));
-    }
-    drain(input.open(), takesInput ? whole.workers(finer.size()) : context.workers(), readers);
     List<Source> results = finer.stream().map(Aggregation::finish).toList();
     for (int intake = 0; intake < results.size(); intake++) {
       drain(results.get(intake), whole.workers(intake), List.of(whole.sinks(intake)));
@@ -108,7 +131,7 @@ public final class AggregateOperator implements Operator {
             counts.put(
                 counts.size(), AggregateCall.of(GeneralAggregates.COUNT, call.args(), count));
           } else {
-            afterwards.put(number, withRepeats(moved));
+            afterwards.put(number, unfiltered(moved, false));
           }
         });
     Aggregate finer = new Aggregate(node.input(), keys, List.copyOf(counts.values()));
@@ -119,9 +142,10 @@ public final class AggregateOperator implements Operator {
     return new Aggregation(Grouping.of(finer, List.of(rows)), context);
   }
 
-  private static AggregateCall withRepeats(AggregateCall call) {
+  /// The call without its filter, and with or without DISTINCT.
+  private static AggregateCall unfiltered(AggregateCall call, boolean distinct) {
     return new AggregateCall(
-        call.function(), call.args(), false, call.filter(), call.order(), call.result());
+        call.function(), call.args(), distinct, -1, call.order(), call.result());
   }
 
   /// A `mode` over values that have been counted. NULL counts 0, so it wins only when it is alone.
@@ -132,7 +156,6 @@ public final class AggregateOperator implements Operator {
         mode.distinct()
             ? List.of(byValue)
             : List.of(new SortKey(countColumn, true, false), byValue);
-    return new AggregateCall(
-        OrderedAggregates.FIRST, mode.args(), false, mode.filter(), order, mode.result());
+    return new AggregateCall(OrderedAggregates.FIRST, mode.args(), false, -1, order, mode.result());
   }
 }

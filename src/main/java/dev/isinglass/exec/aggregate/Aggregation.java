@@ -83,7 +83,9 @@ final class Aggregation {
     GroupStates all = locals.getFirst().groups;
     for (Local local : locals.subList(1, locals.size())) {
       context.cancellation().check();
-      local.groups.export(all::merge);
+      if (partial) { // Else no row came, or it would be in the partitions.
+        local.groups.export(all::merge);
+      }
       local.groups.close();
     }
     all.seal(context);

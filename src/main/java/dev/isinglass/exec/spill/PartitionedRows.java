@@ -136,9 +136,22 @@ public final class PartitionedRows implements Source {
       System.arraycopy(partitionOfEach, 0, partitionOfRow, at, batch.size());
       stage.append(batch);
       if (stage.size() >= STAGE_ROWS || stage.byteSize() >= stageBytes()) {
-        int rows = stage.size();
-        finish();
-        stage.reserve(rows);
+        finishAndMakeRoom();
+      }
+    }
+
+    /// The next stage will be about as large, and growing would copy its rows twice more.
+    private void finishAndMakeRoom() {
+      int rows = stage.size();
+      long[] textBytes = new long[types.size()];
+      Arrays.setAll(
+          textBytes,
+          index ->
+              stage.column(index).byteSize() - (long) rows * types.get(index).layout().width());
+      finish();
+      stage.reserve(rows);
+      for (int index = 0; index < textBytes.length && !spilling; index++) {
+        stage.column(index).bytes().ensure(textBytes[index]);
       }
     }
 

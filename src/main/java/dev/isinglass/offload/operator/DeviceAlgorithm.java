@@ -1,9 +1,8 @@
 package dev.isinglass.offload.operator;
 
-import java.util.stream.Stream;
-import dev.isinglass.column.Vector;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Vector;
 import dev.isinglass.exec.RowBuffer;
 import dev.isinglass.exec.Source;
 import dev.isinglass.exec.sort.NormalizedKeys;
@@ -18,6 +17,7 @@ import dev.isinglass.plan.physical.Sort;
 import dev.isinglass.report.OffloadDecision;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /// How one kind of node runs on a device's kernels, the same for every device.
 public abstract sealed class DeviceAlgorithm

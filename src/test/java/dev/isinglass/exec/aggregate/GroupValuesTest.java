@@ -62,13 +62,34 @@ class GroupValuesTest {
         "quantile_disc(name, 0.5), quantile_disc(wide, 0.25), median(x), count(DISTINCT k)",
         "count(DISTINCT k), sum(DISTINCT k), count(DISTINCT name), avg(x), median(DISTINCT x)",
         "count(DISTINCT g), count(DISTINCT k) FILTER (WHERE x > 120), max(DISTINCT name)",
+        "count(DISTINCT k) FILTER (WHERE x > 120), sum(DISTINCT k) FILTER (WHERE g = 1)",
         "string_agg(DISTINCT name, '' ORDER BY name), count(DISTINCT x), min(name)"
       })
   void agreesWithDuckDb(String calls) {
-    duck.assertAgrees("SELECT %s FROM few".formatted(calls), false);
-    duck.assertAgrees("SELECT %s FROM few WHERE id %% 2 = 3".formatted(calls), false);
-    duck.assertAgrees("SELECT g, %s FROM few GROUP BY g".formatted(calls), false);
-    duck.assertAgrees("SELECT name, k, %s FROM few GROUP BY name, k".formatted(calls), false);
+    for (String form :
+        List.of(
+            "SELECT %s FROM few",
+            "SELECT %s FROM few WHERE id %% 2 = 3",
+            "SELECT g, %s FROM few GROUP BY g",
+            "SELECT g, %s FROM few WHERE id %% 2 = 3 GROUP BY g",
+            "SELECT name, k %% 3, %s FROM few GROUP BY 1, 2")) {
+      String sql = form.formatted(calls);
+      Answers.assertSame(sql, roomy.query(sql).rows(), duck.rows(sql), false);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT 1 AS one, length(name), name, k - 1, k, count(*) FROM few GROUP BY 1, 2, 3, 4, 5",
+        "SELECT 'a' AS a, 'b' AS b, count(*) FROM few WHERE id % 2 = 3 GROUP BY 1, 2",
+        "SELECT k, k + 1, sum(k + 1), count(DISTINCT name) FROM few GROUP BY 1, 2",
+        "SELECT k, k + g, count(*) FROM few GROUP BY 1, 2",
+        "SELECT k, k % 3, count(*) FROM few GROUP BY ROLLUP (k % 3, k)",
+        "SELECT DISTINCT k + 1, k FROM few UNION ALL SELECT g, 0 FROM few WHERE id < 3"
+      })
+  void keysThatFollowFromOthersChangeNoGroup(String sql) {
+    duck.assertAgrees(sql, false);
   }
 
   /// DuckDB breaks ties otherwise, so it is given the definition.
