@@ -18,7 +18,6 @@ import dev.isinglass.storage.index.OffHeapSorter;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -187,15 +186,15 @@ final class FileFinder {
     }
 
     void found(StoredFile file) {
-      Optional<StorageFormat> format = formats.byExtension(file.path());
       boolean reachable = !(file instanceof UnreachableFile);
-      if (reachable && format.filter(known -> !source.takes(known)).isPresent()) {
+      StorageFormat format = reachable ? formats.byExtension(file.path()).orElse(null) : null;
+      if (format != null && !source.takes(format)) {
         return;
       }
-      if (reachable && format.filter(known -> !known.holdsArrays()).isPresent()) {
+      if (format != null && !format.holdsArrays()) {
         listing.sawRows();
       }
-      any |= !reachable || format.isPresent() || !file.name().contains(".");
+      any |= format != null || !reachable || !file.name().contains(".");
       lines.accept(ListedFile.of(file, Kind.FOUND));
     }
 

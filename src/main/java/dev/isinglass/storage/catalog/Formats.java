@@ -17,11 +17,10 @@ import dev.isinglass.storage.netcdf.NetCdfFormat;
 import dev.isinglass.storage.parquet.ParquetFormat;
 import dev.isinglass.storage.zarr.ZarrFormat;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /// The formats by name. This is the only list of them, of their extensions and of their functions.
@@ -31,7 +30,8 @@ public final class Formats {
 
   private final Map<String, StorageFormat> formats = new LinkedHashMap<>();
   private final Map<String, StorageFormat> byDocument = new HashMap<>();
-  private final Set<StorageFormat> claimants = new HashSet<>();
+  private final Map<String, StorageFormat> byExtension = new HashMap<>();
+  private int longestExtension;
 
   Formats(LearnedStore store) {
     ArrayFormat netCdf = new NetCdfFormat();
@@ -50,7 +50,10 @@ public final class Formats {
   private void register(StorageFormat format) {
     formats.put(format.name(), format);
     format.folderDocuments().forEach(document -> byDocument.put(document, format));
-    claimants.addAll(byDocument.values());
+    for (String extension : format.extensions()) {
+      byExtension.put(extension, format);
+      longestExtension = Math.max(longestExtension, extension.length());
+    }
   }
 
   /// The name of the format that each table function reads.
@@ -86,12 +89,7 @@ public final class Formats {
   }
 
   Optional<StorageFormat> byExtension(String name) {
-    for (StorageFormat format : formats.values()) {
-      if (extensionLength(format, name) > 0) {
-        return Optional.of(format);
-      }
-    }
-    return Optional.empty();
+    return Optional.ofNullable(byExtension.get(extension(name)));
   }
 
   /// The format of a claimed folder, or of a file whose name has no extension.
@@ -110,12 +108,8 @@ public final class Formats {
 
   /// Whether a name has the extension of a format that claims folders.
   boolean mayClaim(String name) {
-    for (StorageFormat format : claimants) {
-      if (extensionLength(format, name) > 0) {
-        return true;
-      }
-    }
-    return false;
+    StorageFormat format = byExtension.get(extension(name));
+    return format != null && !format.folderDocuments().isEmpty();
   }
 
   /// Lists a folder that a format claims.
@@ -125,21 +119,18 @@ public final class Formats {
 
   /// The name without the extension of a known format.
   String stem(String name) {
-    int length = 0;
-    for (StorageFormat format : formats.values()) {
-      length = Math.max(length, extensionLength(format, name));
-    }
-    return name.substring(0, name.length() - length);
+    return name.substring(0, name.length() - extension(name).length());
   }
 
-  private static int extensionLength(StorageFormat format, String name) {
-    int longest = 0;
-    for (String extension : format.extensions()) {
-      int length = extension.length();
-      if (name.regionMatches(true, name.length() - length, extension, 0, length)) {
-        longest = Math.max(longest, length);
+  /// The longest known one, in lower case; empty if there is none.
+  private String extension(String name) {
+    int dot = name.indexOf('.', name.length() - longestExtension);
+    for (; dot >= 0; dot = name.indexOf('.', dot + 1)) {
+      String ending = name.substring(dot).toLowerCase(Locale.ROOT);
+      if (byExtension.containsKey(ending)) {
+        return ending;
       }
     }
-    return longest;
+    return "";
   }
 }

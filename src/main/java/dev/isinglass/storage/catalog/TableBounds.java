@@ -156,7 +156,12 @@ final class TableBounds {
       return StoredIntervals.unknown(type);
     }
     if (isPath(subject.column())) {
-      return Interval.of(SqlType.VARCHAR, segment.firstPath(), segment.lastPath()).values();
+      // Paths are sorted by UTF-16, which departs from SQL's order only at the surrogates and
+      // above.
+      String ends = segment.firstPath() + segment.lastPath();
+      return ends.chars().allMatch(unit -> unit < Character.MIN_SURROGATE)
+          ? Interval.of(SqlType.VARCHAR, segment.firstPath(), segment.lastPath()).values()
+          : StoredIntervals.unknown(type).values();
     }
     SegmentSummary summary = segment.summary();
     Interval hull = StoredIntervals.empty(type);

@@ -61,7 +61,7 @@ final class IndexChanges {
     ListedFile next = listing.peek();
     return isSkipped(segment.firstPath())
         && isSkipped(segment.lastPath())
-        && (next == null || ListedFile.PATH_ORDER.compare(next.path(), segment.lastPath()) > 0)
+        && (next == null || next.path().compareTo(segment.lastPath()) > 0)
         && !segment.isLost()
         && segment.total(Total.UNSETTLED_FILES) + segment.total(outdatedTotal) == 0
         && doubted.subSet(segment.firstPath(), true, segment.lastPath(), true).isEmpty();
@@ -96,10 +96,7 @@ final class IndexChanges {
   /// Takes the lines before a path, which are new to the index.
   private void readUpTo(@Nullable String path, Visitor visitor) {
     for (ListedFile next = listing.peek(); next != null; next = listing.peek()) {
-      int order =
-          path == null
-              ? -1
-              : path.equals(next.path()) ? 0 : ListedFile.PATH_ORDER.compare(next.path(), path);
+      int order = path == null ? -1 : next.path().compareTo(path);
       if (order > 0 || (order == 0 && next.kind() != Kind.SKIPPED)) {
         return;
       }

@@ -100,7 +100,6 @@ public final class IndexSnapshot {
 
   private int floor(String path) {
     return lastWhere(
-        segments.size(),
-        segment -> ListedFile.PATH_ORDER.compare(segments.get(segment).firstPath(), path) <= 0);
+        segments.size(), segment -> segments.get(segment).firstPath().compareTo(path) <= 0);
   }
 }

@@ -1,6 +1,5 @@
 package dev.isinglass.storage.index;
 
-import dev.isinglass.sdk.SqlType;
 import dev.isinglass.storage.file.StoredFile;
 import java.util.Comparator;
 
@@ -8,11 +7,11 @@ import java.util.Comparator;
 ///
 /// @param version empty for what cannot be reached
 public record ListedFile(String path, Kind kind, long size, String version) {
-  /// Paths are in the order of SQL's text, so that the first and last of a run bound `_file`.
-  public static final Comparator<String> PATH_ORDER = SqlType.VARCHAR::compare;
-
   static final Comparator<ListedFile> ORDER =
-      Comparator.comparing(ListedFile::path, PATH_ORDER).thenComparing(ListedFile::kind);
+      (first, second) -> {
+        int byPath = first.path.compareTo(second.path);
+        return byPath == 0 ? first.kind.compareTo(second.kind) : byPath;
+      };
 
   /// Of two lines with one path, that of the earlier kind counts.
   public enum Kind {

@@ -71,15 +71,8 @@ public final class Listing implements AutoCloseable {
   }
 
   /// Whether a folder was skipped.
-  public boolean isPartial() {
+  boolean isPartial() {
     return partial;
-  }
-
-  /// Forgets all lines, for a listing that must start again.
-  public void clear() {
-    lines.close();
-    lines = newSorter();
-    partial = false;
   }
 
   boolean hasRows() {

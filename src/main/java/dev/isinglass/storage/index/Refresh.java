@@ -167,8 +167,7 @@ final class Refresh implements AutoCloseable {
   private static IndexSnapshot joined(List<Segment> done, IndexSnapshot before) {
     List<Segment> segments = new ArrayList<>(done);
     for (Segment old : before.segments()) {
-      if (done.isEmpty()
-          || ListedFile.PATH_ORDER.compare(old.firstPath(), done.getLast().lastPath()) > 0) {
+      if (done.isEmpty() || old.firstPath().compareTo(done.getLast().lastPath()) > 0) {
         segments.add(old);
       }
     }

@@ -41,7 +41,7 @@ public final class SegmentFiles {
   /// The last file whose path is not after this one; -1 if there is none.
   int floor(String path) {
     return IndexSnapshot.lastWhere(
-        entries.size(), file -> ListedFile.PATH_ORDER.compare(entries.get(file).path(), path) <= 0);
+        entries.size(), file -> entries.get(file).path().compareTo(path) <= 0);
   }
 
   void write(PageOutput out) {

@@ -96,8 +96,13 @@ public final class TableIndex {
       IndexState now = known();
       boolean lists = !serves(now, arrival);
       Refresh refresh = begin(lists ? folders : null);
-      if ((!lists || now.listingNanos() < QUICK_NANOS) && !refresh.survey()) {
-        return finish(refresh, lists);
+      if (!lists || now.listingNanos() < QUICK_NANOS) {
+        long start = System.nanoTime();
+        boolean changed = refresh.survey();
+        waiting.waited(System.nanoTime() - start);
+        if (!changed) {
+          return finish(refresh, lists);
+        }
       }
       handedOver = true;
       return waiting.await(() -> finishTurn(refresh, lists));
@@ -181,8 +186,7 @@ public final class TableIndex {
   }
 
   private Refresh begin(@Nullable FolderFilter folders) {
-    NavigableSet<String> taken = new TreeSet<>(ListedFile.PATH_ORDER);
-    taken.addAll(doubted);
+    NavigableSet<String> taken = new TreeSet<>(doubted);
     taken.forEach(doubted::remove);
     Refresh refresh =
         new Refresh(known().files(), folders, taken, source, folder, cache, this::checkOpen);

@@ -142,6 +142,17 @@ class IndexTest {
   }
 
   @Test
+  void pathsPruneWhereTheirOrderIsNotThatOfText() {
+    List<String> paths = List.of("t/a.parquet", "t/\uD83D\uDE00.parquet", "t/\uFF21.parquet");
+    paths.forEach(path -> archive.put(path, 1));
+
+    for (String path : paths) {
+      assertThat(archive.values("SELECT _file FROM t WHERE _file = '" + path + "'"))
+          .containsExactly(path);
+    }
+  }
+
+  @Test
   void aDamagedIndexCostsOnlyTime() throws IOException {
     archive.withFiles(FILES).query(PRUNED);
     for (int round = 0; round < 8; round++) {
