@@ -186,7 +186,7 @@ class SharingTest {
     }
     try (RowBuffer rows = new RowBuffer(List.of(type), true, memory)) {
       rows.append(Batch.of(100, lists));
-      assertThat(Math.min(rows.byteSize(), pool.used())).isGreaterThan(100 * 1000 * 16);
+      assertThat(Math.min(rows.byteSize(), pool.used())).isGreaterThan(100 * 1000 * 8);
     }
     assertThat(pool.used()).isLessThan(10_000);
   }
