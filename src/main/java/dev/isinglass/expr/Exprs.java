@@ -1,13 +1,15 @@
 package dev.isinglass.expr;
 
 import dev.isinglass.column.DataType;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /// Builds, takes apart and rewrites expressions.
 public final class Exprs {
@@ -32,12 +34,12 @@ public final class Exprs {
 
   /// The terms of nested ANDs, in order; none for TRUE.
   public static List<Expr> conjuncts(Expr predicate) {
-    return terms(Builtin.AND, predicate, Expr.TRUE).toList();
+    return terms(Builtin.AND, List.of(predicate), Expr.TRUE);
   }
 
   /// The terms of nested ORs, in order; none for FALSE.
   public static List<Expr> disjuncts(Expr predicate) {
-    return terms(Builtin.OR, predicate, Expr.FALSE).toList();
+    return terms(Builtin.OR, List.of(predicate), Expr.FALSE);
   }
 
   public static boolean isCall(Expr expr, Callee function) {
@@ -55,12 +57,12 @@ public final class Exprs {
         .toList();
   }
 
-  public static Expr text(String value) {
+  public static Expr.Literal text(String value) {
     return new Expr.Literal(value, DataType.VARCHAR);
   }
 
   /// An INTEGER if the value fits one, else a BIGINT.
-  public static Expr number(long value) {
+  public static Expr.Literal number(long value) {
     return new Expr.Literal(value, value == (int) value ? DataType.INTEGER : DataType.BIGINT);
   }
 
@@ -112,20 +114,37 @@ public final class Exprs {
 
   /// Applies `rule` to every node, arguments first.
   public static Expr rewrite(Expr expr, UnaryOperator<Expr> rule) {
-    return rule.apply(expr.withArgs(expr.args().stream().map(arg -> rewrite(arg, rule)).toList()));
+    if (expr.args().isEmpty()) {
+      return rule.apply(expr);
+    }
+    List<Expr> args = new ArrayList<>(expr.args());
+    args.replaceAll(arg -> rewrite(arg, rule));
+    return rule.apply(expr.withArgs(args));
+  }
+
+  public static Expr replaceColumns(Expr expr, Function<Expr.Column, Expr> value) {
+    return rewrite(expr, part -> part instanceof Expr.Column column ? value.apply(column) : part);
+  }
+
+  /// Puts in each column's place the value at its position.
+  public static Expr inline(Expr expr, List<? extends Expr> values) {
+    return replaceColumns(expr, column -> values.get(column.index()));
   }
 
   public static Expr remap(Expr expr, IntUnaryOperator newIndex) {
-    return rewrite(
-        expr,
-        node ->
-            node instanceof Expr.Column(int index, DataType type)
-                ? new Expr.Column(newIndex.applyAsInt(index), type)
-                : node);
+    return replaceColumns(
+        expr, column -> new Expr.Column(newIndex.applyAsInt(column.index()), column.type()));
+  }
+
+  public static <T extends Expr> List<T> concat(List<? extends T> first, List<? extends T> second) {
+    List<T> both = new ArrayList<>(first.size() + second.size());
+    both.addAll(first);
+    both.addAll(second);
+    return Collections.unmodifiableList(both);
   }
 
   private static Expr connect(Builtin connective, List<Expr> terms, Expr neutral) {
-    List<Expr> flat = terms.stream().flatMap(term -> terms(connective, term, neutral)).toList();
+    List<Expr> flat = terms(connective, terms, neutral);
     return switch (flat.size()) {
       case 0 -> neutral;
       case 1 -> flat.getFirst();
@@ -133,10 +152,15 @@ public final class Exprs {
     };
   }
 
-  private static Stream<Expr> terms(Builtin connective, Expr expr, Expr neutral) {
-    if (isCall(expr, connective)) {
-      return expr.args().stream().flatMap(arg -> terms(connective, arg, neutral));
+  private static List<Expr> terms(Builtin connective, List<Expr> exprs, Expr neutral) {
+    List<Expr> flat = new ArrayList<>(exprs.size());
+    for (Expr expr : exprs) {
+      if (isCall(expr, connective)) {
+        flat.addAll(terms(connective, expr.args(), neutral));
+      } else if (!expr.equals(neutral)) {
+        flat.add(expr);
+      }
     }
-    return expr.equals(neutral) ? Stream.empty() : Stream.of(expr);
+    return Collections.unmodifiableList(flat);
   }
 }

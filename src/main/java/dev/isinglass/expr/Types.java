@@ -10,6 +10,9 @@ import java.util.Optional;
 
 /// The types of mixed operands and of decimal results.
 public final class Types {
+  /// The type of a float or text that is cast to a `NUMERIC` without a precision.
+  public static final DataType UNSIZED_DECIMAL = DataType.decimal(DataType.MAX_DECIMAL_DIGITS, 10);
+
   private static final int MAX = DataType.MAX_DECIMAL_DIGITS;
 
   /// A quotient has at least the decimals that a DOUBLE near 1 has.

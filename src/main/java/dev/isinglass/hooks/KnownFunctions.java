@@ -6,6 +6,7 @@ import dev.isinglass.expr.ConstantFolder;
 import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.PluginCalls;
 import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.expr.catalog.FunctionCatalog;
 import dev.isinglass.plugin.Functions;
@@ -33,7 +34,7 @@ public record KnownFunctions(Functions functions, UserFunctions users, ConstantF
       return builtin.get().call(args);
     }
     if (!functions.lookup(name).isEmpty()) {
-      return users.call(functions.lookup(name), args);
+      return PluginCalls.resolve(functions.lookup(name), args);
     }
     return body(name)
         .flatMap(body -> inline(body, args))
@@ -80,13 +81,7 @@ public record KnownFunctions(Functions functions, UserFunctions users, ConstantF
   }
 
   private static Optional<Expr> inline(UserFunctions.Body body, List<Expr> args) {
-    return coerce(args, body.parameters())
-        .map(
-            values ->
-                Exprs.rewrite(
-                    body.value(),
-                    part ->
-                        part instanceof Expr.Column column ? values.get(column.index()) : part));
+    return coerce(args, body.parameters()).map(values -> Exprs.inline(body.value(), values));
   }
 
   private static Optional<List<Expr>> coerce(List<Expr> args, List<DataType> types) {

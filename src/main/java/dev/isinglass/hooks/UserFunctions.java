@@ -2,12 +2,11 @@ package dev.isinglass.hooks;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.plugin.InstalledFunction;
 import dev.isinglass.plugin.SqlBodiedFunction;
 import java.util.List;
 import java.util.Optional;
 
-/// Types calls of the users' functions as SQL text would, so that a rule's call means the same.
+/// Types the users' SQL-bodied functions as SQL text would, so that a rule's call means the same.
 public interface UserFunctions {
   /// A SQL-bodied function as an expression.
   ///
@@ -16,9 +15,4 @@ public interface UserFunctions {
 
   /// Empty if the body cannot be written as one expression.
   Optional<Body> body(SqlBodiedFunction function);
-
-  /// The coerced call of the overload that fits best.
-  ///
-  /// @throws IsinglassException `VALIDATION`, if none does
-  Expr call(List<InstalledFunction> overloads, List<Expr> args);
 }

@@ -1,6 +1,7 @@
 package dev.isinglass.plan;
 
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.hooks.UserFunctions;
 import dev.isinglass.plan.logical.FoldConstants;
 import dev.isinglass.plan.logical.HookProgram;
 import dev.isinglass.plan.logical.ProjectAfterTopK;
@@ -18,9 +19,8 @@ import dev.isinglass.plan.lower.Lowering;
 import dev.isinglass.plan.physical.DynamicFilterWiring;
 import dev.isinglass.plan.physical.PlanCheck;
 import dev.isinglass.plan.rule.LogicalProgram;
-import dev.isinglass.sql.algebra.tools.Trimming;
+import dev.isinglass.sql.algebra.Trimming;
 import dev.isinglass.sql.query.Analyzer;
-import dev.isinglass.sql.query.UserCalls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,9 +38,7 @@ public record Planner(List<Phase> phases) {
               new Phase("apply hooks", Planner::applyHooks).onlyIf(PlanningContext::hooks),
               Phase.programs("push down", new OuterJoins(), PushDown.AFTER_HOOKS),
               Phase.rules("reduce sub-queries to their extremes", new ReduceToExtremes()),
-              new Phase(
-                  "order joins",
-                  draft -> draft.run(new JoinOrder(draft.workspace(), draft.estimator()))),
+              new Phase("order joins", draft -> draft.run(new JoinOrder(draft.estimator()))),
               Phase.rules("split DISTINCT aggregates", new SplitDistinctAggregate()),
               Phase.programs("prepare recursions", new Recursions()),
               Phase.rules("project after top-k", new ProjectAfterTopK()),
@@ -88,8 +86,8 @@ public record Planner(List<Phase> phases) {
 
   private static void applyHooks(Draft draft) {
     PlanningContext context = draft.context();
-    UserCalls calls = new UserCalls(context.tables(), context.functions(), context.limits());
-    draft.run(new HookProgram(context.functions(), calls, context.decisions()));
+    UserFunctions bodies = Analyzer.bodies(context.functions(), context.limits());
+    draft.run(new HookProgram(context.functions(), bodies, context.decisions()));
   }
 
   private static void lower(Draft draft) {

@@ -16,7 +16,6 @@ import dev.isinglass.hooks.pair.PairCondition;
 import dev.isinglass.plan.physical.DynamicFilter;
 import dev.isinglass.plan.physical.Indexing;
 import dev.isinglass.plan.physical.Join;
-import dev.isinglass.plan.physical.JoinMethod;
 import dev.isinglass.plan.physical.Nearest;
 import dev.isinglass.report.HookDecision;
 import java.util.List;
@@ -64,8 +63,7 @@ public final class BoundsIndexBuilder implements PairIndex.Builder {
   /// Empty for a join that has no use for an index.
   public static Optional<PairIndex.Builder> of(
       Join node, ExpressionCompiler compiler, QueryContext context) {
-    return JoinMethod.bounds(node)
-        .map(pairs -> new BoundsIndexBuilder(node, pairs, compiler, context));
+    return node.bounds().map(pairs -> new BoundsIndexBuilder(node, pairs, compiler, context));
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.isinglass.exec.join;
 
 import dev.isinglass.plan.physical.Join;
-import dev.isinglass.plan.physical.JoinMethod;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.report.JoinReport;
 import dev.isinglass.report.JoinReport.Method;

@@ -1,9 +1,9 @@
 package dev.isinglass.plan.logical;
 
-import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.hooks.HookRewriter;
 import dev.isinglass.plan.rule.PlannerRule;
 import dev.isinglass.report.HookDecision;
@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptRuleCall;
 
 /// Applies the plugins' implies and propagate hooks to a node's expressions.
@@ -50,24 +51,15 @@ final class ApplyHooks extends PlannerRule {
   }
 
   /// In the order of the query, which is the reverse of the one in which nodes are matched.
-  List<HookDecision> decisions() {
-    return decisions.stream().flatMap(List::stream).toList();
+  Stream<HookDecision> decisions() {
+    return decisions.stream().flatMap(List::stream);
   }
 
   /// Hooks know columns by position, so they see a row that has each variable at its number.
   private static UnaryOperator<Expr> overOneRow(UnaryOperator<Expr> rewrite) {
     return expr ->
-        Exprs.rewrite(
-            rewrite.apply(
-                Exprs.rewrite(
-                    expr,
-                    part ->
-                        part instanceof Variable(int number, DataType type)
-                            ? new Expr.Column(number, type)
-                            : part)),
-            part ->
-                part instanceof Expr.Column(int number, DataType type)
-                    ? new Variable(number, type)
-                    : part);
+        Exprs.replaceColumns(
+            rewrite.apply(References.toColumns(expr, Variable::number)),
+            column -> new Variable(column.index(), column.type()));
   }
 }

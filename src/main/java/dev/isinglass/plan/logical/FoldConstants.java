@@ -4,9 +4,9 @@ import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.ConstantFolder;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Simplification;
 import dev.isinglass.plan.rule.PlannerRule;
 import dev.isinglass.sql.algebra.LogicalNode;
-import dev.isinglass.sql.algebra.tools.Simplification;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptRuleCall;
 

@@ -3,6 +3,7 @@ package dev.isinglass.plan.logical;
 import dev.isinglass.expr.SqlText;
 import dev.isinglass.hooks.HookRewriter;
 import dev.isinglass.hooks.KnownFunctions;
+import dev.isinglass.hooks.UserFunctions;
 import dev.isinglass.plan.rule.LogicalProgram;
 import dev.isinglass.plan.rule.RuleProgram;
 import dev.isinglass.plugin.Functions;
@@ -11,26 +12,24 @@ import dev.isinglass.report.Decisions;
 import dev.isinglass.report.HookDecision;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalProject;
-import dev.isinglass.sql.algebra.Plans;
 import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.query.UserCalls;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 
 /// Fires [ApplyHooks] under a [HookGuard], which starts it again if a hook hangs. So nothing is
 /// recorded until an attempt has ended.
-public record HookProgram(Functions functions, UserCalls calls, Decisions decisions)
+public record HookProgram(Functions functions, UserFunctions bodies, Decisions decisions)
     implements LogicalProgram {
   private record Attempt(RelNode plan, List<String> firings, List<HookDecision> decisions) {}
 
   @Override
   public LogicalNode apply(LogicalNode plan) {
-    if (!Plans.contains(plan, ApplyHooks::callsPlugin)) {
+    if (!plan.contains(ApplyHooks::callsPlugin)) {
       return plan;
     }
-    KnownFunctions known =
-        new KnownFunctions(functions, new AnalyzedFunctions(calls), plan.workspace().folder());
+    KnownFunctions known = new KnownFunctions(functions, bodies, plan.workspace().folder());
     Attempt last = HookGuard.run(guard -> attempt(plan, guard, known));
     last.firings.forEach(plan.workspace().firings());
     last.decisions.forEach(decisions::addHook);
@@ -54,6 +53,6 @@ public record HookProgram(Functions functions, UserCalls calls, Decisions decisi
       rewritten = new RuleProgram(rule).fire(rewritten, workspace::checkpoint, firings::add);
     }
     return new Attempt(
-        rewritten, firings, Plans.concat(toConditions.decisions(), toValues.decisions()));
+        rewritten, firings, Stream.concat(toConditions.decisions(), toValues.decisions()).toList());
   }
 }

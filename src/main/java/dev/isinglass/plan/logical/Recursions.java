@@ -11,8 +11,8 @@ import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.LogicalStore;
 import dev.isinglass.sql.algebra.LogicalStoreScan;
 import dev.isinglass.sql.algebra.LogicalTrim;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.Stores;
+import dev.isinglass.sql.algebra.Stores;
+import java.util.List;
 import java.util.function.Predicate;
 
 /// Spares a recursion work: the tables in its step are read once and not in each round, and it
@@ -23,9 +23,8 @@ public final class Recursions implements LogicalProgram {
     if (!(plan instanceof LogicalShare)) {
       return plan;
     }
-    return Plans.rewrite(
-        Plans.rewrite(plan, Recursions::stopEarly),
-        node -> node instanceof LogicalRecurse recurse ? readTablesOnce(recurse) : node);
+    return plan.rewrite(Recursions::stopEarly)
+        .rewrite(node -> node instanceof LogicalRecurse recurse ? readTablesOnce(recurse) : node);
   }
 
   private static LogicalNode stopEarly(LogicalNode node) {
@@ -62,21 +61,22 @@ public final class Recursions implements LogicalProgram {
                 || (node instanceof LogicalStoreScan stored
                     && isOfOneRound(stored.store(), recurse));
     return stores.around(
-        recurse.with(recurse.seed(), shareConstantParts(recurse.step(), changes, stores)));
+        recurse.withInputs(
+            List.of(recurse.seed(), shareConstantParts(recurse.step(), changes, stores))));
   }
 
   private static boolean isOfOneRound(LogicalStore store, LogicalRecurse recurse) {
     return store.perRound()
-        || Plans.contains(
-            recurse.step(),
-            node -> node instanceof LogicalShare share && share.store().equals(store));
+        || recurse
+            .step()
+            .contains(node -> node instanceof LogicalShare share && share.store().equals(store));
   }
 
   private static LogicalNode shareConstantParts(
       LogicalNode node, Predicate<LogicalNode> changes, Stores stores) {
-    if (Plans.contains(node, changes)) {
+    if (node.contains(changes)) {
       return node.mapInputs(input -> shareConstantParts(input, changes, stores));
     }
-    return Plans.contains(node, LogicalScan.class::isInstance) ? stores.share(node) : node;
+    return node.contains(LogicalScan.class::isInstance) ? stores.share(node) : node;
   }
 }

@@ -1,11 +1,11 @@
 package dev.isinglass.plan.logical;
 
 import dev.isinglass.column.Kind;
-import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.TimeField;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.expr.time.TimeFunctions;
 import dev.isinglass.hooks.pair.Axis;
 import dev.isinglass.plan.physical.Nearest;
@@ -19,8 +19,6 @@ import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.LogicalTrim;
 import dev.isinglass.sql.algebra.LogicalWindow;
 import dev.isinglass.sql.algebra.OrderKey;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.Predicates;
 import java.util.BitSet;
 import java.util.List;
 import org.apache.calcite.plan.RelOptRuleCall;
@@ -39,14 +37,14 @@ import org.apache.calcite.plan.RelOptRuleCall;
 /// keys need not be unique, and the join may give more than it is asked for.
 public final class SearchNearest extends PlannerRule {
   public SearchNearest() {
-    super(node(LogicalFilter.class));
+    super(node(LogicalFilter.class, filter -> below(filter) instanceof LogicalWindow));
   }
 
   @Override
   public void onMatch(RelOptRuleCall call) {
     LogicalFilter filter = call.rel(0);
-    if (!(below(filter) instanceof LogicalWindow window)
-        || !(below(window) instanceof LogicalJoin join)
+    LogicalWindow window = (LogicalWindow) below(filter);
+    if (!(below(window) instanceof LogicalJoin join)
         || join.ranking() != null
         || (join.kind() != JoinKind.INNER && join.kind() != JoinKind.LEFT)
         || window.partition().isEmpty()
@@ -54,10 +52,9 @@ public final class SearchNearest extends PlannerRule {
         || !window.calls().stream().allMatch(each -> isRank(each) || isRowNumber(each))) {
       return;
     }
-    long count = Long.MAX_VALUE;
-    for (Expr condition : filter.conditions()) {
-      count = Math.min(count, lastKept(inline(condition, filter), window.defines()));
-    }
+    long count =
+        Predicates.greatestAllowed(
+            inline(Exprs.and(filter.conditions()), filter), window.defines());
     OrderKey first = window.order().getFirst();
     Expr key = inline(first.column(), window);
     // A length of time has bounds only in seconds, which may tie where it does not.
@@ -75,7 +72,7 @@ public final class SearchNearest extends PlannerRule {
         || Exprs.isVolatile(distance)
         || Exprs.isVolatile(Exprs.and(join.conditions()))
         || !Axis.isNarrow(distance.type())
-        || !dependsOnPair(distance, join.conditions(), Plans.gives(left), Plans.gives(right))) {
+        || !dependsOnPair(distance, join.conditions(), left.gives(), right.gives())) {
       return;
     }
     boolean withTies =
@@ -94,47 +91,20 @@ public final class SearchNearest extends PlannerRule {
   /// would have to be stored, however large, and could no longer be pruned by the other's keys.
   private static boolean dependsOnPair(
       Expr distance, List<Expr> conditions, BitSet left, BitSet right) {
-    return Plans.touches(distance, right)
-        && (Plans.touches(distance, left)
+    return References.touches(distance, right)
+        && (References.touches(distance, left)
             || conditions.stream()
                 .anyMatch(
                     term ->
-                        Plans.touches(term, left)
-                            && Plans.touches(term, right)
+                        References.touches(term, left)
+                            && References.touches(term, right)
                             && Predicates.equality(term, left, right).isEmpty()));
   }
 
   private static boolean decides(LogicalNode side, List<Expr> partition) {
-    BitSet columns = Plans.gives(side);
-    return partition.stream().allMatch(key -> Plans.within(key, columns) && !Exprs.isVolatile(key));
-  }
-
-  /// The greatest number in one of the columns that the condition lets pass.
-  private static long lastKept(Expr condition, List<Variable> numbers) {
-    if (!(condition instanceof Expr.Call call) || call.args().size() < 2) {
-      return Long.MAX_VALUE;
-    }
-    boolean numberFirst = numbers.contains(call.args().getFirst());
-    List<Expr> args = numberFirst ? call.args() : call.args().reversed();
-    if (!numbers.contains(args.getFirst())
-        || (!numberFirst && args.size() > 2)
-        || !args.stream().skip(1).allMatch(arg -> arg instanceof Expr.Literal(Long _, _))) {
-      return Long.MAX_VALUE;
-    }
-    long greatest =
-        args.stream()
-            .skip(1)
-            .mapToLong(arg -> arg instanceof Expr.Literal(Long value, _) ? value : 0)
-            .max()
-            .orElseThrow();
-    return switch (call.function()) {
-      case Builtin.EQUAL, Builtin.IN, Builtin.BETWEEN -> greatest;
-      case Builtin.LESS_OR_EQUAL -> numberFirst ? greatest : Long.MAX_VALUE;
-      case Builtin.GREATER_OR_EQUAL -> numberFirst ? Long.MAX_VALUE : greatest;
-      case Builtin.LESS -> numberFirst ? Math.max(greatest, 1) - 1 : Long.MAX_VALUE;
-      case Builtin.GREATER -> numberFirst ? Long.MAX_VALUE : Math.max(greatest, 1) - 1;
-      default -> Long.MAX_VALUE;
-    };
+    BitSet columns = side.gives();
+    return partition.stream()
+        .allMatch(key -> References.within(key, columns) && !Exprs.isVolatile(key));
   }
 
   private static boolean isRank(Analytic call) {
@@ -163,7 +133,9 @@ public final class SearchNearest extends PlannerRule {
       return expr;
     }
     return inline(
-        input instanceof LogicalProject project ? Plans.substitute(expr, project.values()) : expr,
+        input instanceof LogicalProject project
+            ? References.substitute(expr, project.values())
+            : expr,
         input);
   }
 

@@ -7,10 +7,10 @@ import dev.isinglass.plan.rule.PlannerRule;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.LogicalProject.Assignment;
-import dev.isinglass.sql.algebra.Workspace;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,44 +31,43 @@ public final class ShareExpressions extends PlannerRule {
   private static final int MAX_LEVELS = 4;
 
   public ShareExpressions() {
-    super(node(LogicalProject.class));
+    super(node(LogicalProject.class, project -> !repeated(project).isEmpty()));
   }
 
   @Override
   public void onMatch(RelOptRuleCall call) {
-    LogicalProject project = call.rel(0);
-    LogicalNode shared = share(project, MAX_LEVELS, project.workspace());
-    if (!shared.equals(project)) {
-      call.transformTo(shared);
-    }
+    call.transformTo(share(call.rel(0), MAX_LEVELS));
   }
 
-  private static LogicalNode share(LogicalProject project, int levels, Workspace workspace) {
-    Set<Expr> seen = new HashSet<>();
-    Map<Expr, Variable> shared = new LinkedHashMap<>();
-    project.exprs().forEach(value -> find(value, seen, shared, workspace));
-    if (shared.isEmpty() || levels == 0) {
+  private static LogicalNode share(LogicalProject project, int levels) {
+    Map<Expr, Variable> shared = new HashMap<>();
+    List<Assignment> first = new ArrayList<>();
+    for (Expr value : levels == 0 ? Set.<Expr>of() : repeated(project)) {
+      first.add(new Assignment(project.workspace().newVariable("shared", value.type()), value));
+      shared.put(value, first.getLast().column());
+    }
+    if (first.isEmpty()) {
       return settle(project);
     }
-    List<Assignment> first = new ArrayList<>();
-    shared.forEach((value, column) -> first.add(new Assignment(column, value)));
-    LogicalNode below = share(new LogicalProject(project.input(), first), levels - 1, workspace);
+    LogicalNode below = share(new LogicalProject(project.input(), first), levels - 1);
     return settle(
         new LogicalProject(below, project.assignments())
             .mapExprs(UnaryOperator.identity(), value -> replace(value, shared)));
   }
 
-  private static void find(
-      Expr value, Set<Expr> seen, Map<Expr, Variable> shared, Workspace workspace) {
-    if (value.args().isEmpty()) {
-      return;
-    }
-    if (!seen.add(value) && !Exprs.isVolatile(value)) {
-      shared.computeIfAbsent(value, _ -> workspace.newVariable("shared", value.type()));
-      return;
-    }
-    for (Expr arg : Exprs.unguardedArguments(value)) {
-      find(arg, seen, shared, workspace);
+  private static Set<Expr> repeated(LogicalProject project) {
+    Set<Expr> repeated = new LinkedHashSet<>();
+    find(project.exprs(), new HashSet<>(), repeated);
+    return repeated;
+  }
+
+  private static void find(List<Expr> values, Set<Expr> seen, Set<Expr> repeated) {
+    for (Expr value : values) {
+      if (!value.args().isEmpty() && !seen.add(value) && !Exprs.isVolatile(value)) {
+        repeated.add(value);
+      } else {
+        find(Exprs.unguardedArguments(value), seen, repeated);
+      }
     }
   }
 

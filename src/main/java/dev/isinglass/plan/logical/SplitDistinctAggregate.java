@@ -1,10 +1,10 @@
 package dev.isinglass.plan.logical;
 
 import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.plan.rule.PlannerRule;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.Measure;
-import dev.isinglass.sql.algebra.Plans;
 import java.util.List;
 import org.apache.calcite.plan.RelOptRuleCall;
 
@@ -25,7 +25,7 @@ public final class SplitDistinctAggregate extends PlannerRule {
     LogicalAggregate aggregate = call.rel(0);
     Variable value = aggregate.measures().getFirst().args().getFirst();
     List<Variable> keys =
-        Plans.concat(aggregate.keys(), List.of(value)).stream().distinct().toList();
+        Exprs.concat(aggregate.keys(), List.of(value)).stream().distinct().toList();
     List<Measure> plain =
         aggregate.measures().stream()
             .map(old -> Measure.of(old.column(), old.function(), value))

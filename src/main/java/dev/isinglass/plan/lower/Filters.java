@@ -3,9 +3,8 @@ package dev.isinglass.plan.lower;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Traits;
+import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.hooks.HookRewriter;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.Predicates;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -32,7 +31,7 @@ final class Filters {
       }
     }
     safe.sort(Comparator.comparingInt(Traits::cost));
-    return Plans.concat(safe, ordered);
+    return Exprs.concat(safe, ordered);
   }
 
   static Expr pruneBy(List<Expr> conditions) {

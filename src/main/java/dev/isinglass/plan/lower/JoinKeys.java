@@ -3,8 +3,8 @@ package dev.isinglass.plan.lower;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Traits;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.Predicates;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -41,7 +41,7 @@ record JoinKeys(List<Predicates.Equality> keys, List<Expr> rest) {
   }
 
   private static boolean readsBoth(Expr condition, BitSet left, BitSet right) {
-    return Plans.touches(condition, left) && Plans.touches(condition, right);
+    return References.touches(condition, left) && References.touches(condition, right);
   }
 
   private static Optional<Predicates.Equality> guarded(
@@ -52,7 +52,7 @@ record JoinKeys(List<Predicates.Equality> keys, List<Expr> rest) {
       if (Exprs.isVolatile(guard) || readsBoth(guard, left, right)) {
         return Optional.empty();
       }
-      (Plans.touches(guard, right) ? onRight : onLeft).add(guard);
+      (References.touches(guard, right) ? onRight : onLeft).add(guard);
     }
     return Optional.of(
         new Predicates.Equality(

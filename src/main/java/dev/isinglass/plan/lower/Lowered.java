@@ -33,14 +33,7 @@ record Lowered(PlanNode node, List<Variable> layout) {
     if (node instanceof Project below
         && (onlySelects(below.exprs())
             || (onlySelects(exprs) && Set.copyOf(exprs).size() == exprs.size()))) {
-      exprs =
-          exprs.stream()
-              .map(
-                  expr ->
-                      Exprs.rewrite(
-                          expr,
-                          part -> part instanceof Column c ? below.exprs().get(c.index()) : part))
-              .toList();
+      exprs = exprs.stream().map(expr -> Exprs.inline(expr, below.exprs())).toList();
       input = below.input();
     }
     List<Expr> result = exprs;

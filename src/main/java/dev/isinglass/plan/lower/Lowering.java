@@ -6,6 +6,7 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.plan.logical.join.Estimator;
 import dev.isinglass.plan.physical.Aggregate;
 import dev.isinglass.plan.physical.AggregateCall;
@@ -48,10 +49,8 @@ import dev.isinglass.sql.algebra.LogicalUnion;
 import dev.isinglass.sql.algebra.LogicalUnnest;
 import dev.isinglass.sql.algebra.LogicalValues;
 import dev.isinglass.sql.algebra.LogicalWindow;
-import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.Properties;
 import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.algebra.tools.Predicates;
-import dev.isinglass.sql.algebra.tools.Properties;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -136,16 +135,15 @@ public final class Lowering {
       return input;
     }
     List<Variable> layout =
-        Plans.concat(input.layout(), assignments.stream().map(Assignment::column).toList());
+        Exprs.concat(input.layout(), assignments.stream().map(Assignment::column).toList());
     List<Expr> values =
-        Plans.concat(input.layout(), assignments.stream().map(Assignment::value).toList());
+        Exprs.concat(input.layout(), assignments.stream().map(Assignment::value).toList());
     return new Lowered(input.project(values, names(layout)), layout);
   }
 
   /// The side with fewer rows is stored, wherever the join's type has a mirror image.
   private Lowered join(LogicalJoin join) {
-    JoinKeys split =
-        JoinKeys.of(join.conditions(), Plans.gives(join.left()), Plans.gives(join.right()));
+    JoinKeys split = JoinKeys.of(join.conditions(), join.left().gives(), join.right().gives());
     Side left =
         side(
             join.left(),
@@ -175,14 +173,14 @@ public final class Lowering {
               streamed.keys.get(keys.size()), stored.keys.get(keys.size()), key.nullsEqual()));
     }
     Expr condition = Exprs.and(split.rest());
-    List<Variable> both = Plans.concat(streamed.rows.layout(), stored.rows.layout());
+    List<Variable> both = Exprs.concat(streamed.rows.layout(), stored.rows.layout());
     List<Variable> layout = join.kind().givesRight() ? both : left.rows.layout();
     if (join.mark() != null) {
       // A row that fails the conditions is no partner, so it must give FALSE and never NULL.
       Expr partner =
           condition.equals(Expr.TRUE) ? condition : Exprs.predicate(Builtin.IS_TRUE, condition);
       condition = Exprs.and(List.of(partner, join.mark().test()));
-      layout = Plans.concat(layout, List.of(join.mark().column()));
+      layout = Exprs.concat(layout, List.of(join.mark().column()));
     }
     Positions positions = new Positions(both);
     return new Lowered(
@@ -202,7 +200,7 @@ public final class Lowering {
     List<Expr> implied = join.conditions().stream().filter(Predicates::isImplied).toList();
     LogicalJoin.Ranking ranking = join.ranking();
     return new Indexing(
-        positions.bind(Filters.pruneBy(Plans.concat(implied, rest))),
+        positions.bind(Filters.pruneBy(Exprs.concat(implied, rest))),
         ranking == null
             ? null
             : new Nearest(
@@ -235,7 +233,7 @@ public final class Lowering {
       rows =
           new Lowered(
               new FallibleKey(rows.node(), rows.positions().bind(keys.getFirst())),
-              Plans.concat(rows.layout(), columns.subList(0, 1)));
+              Exprs.concat(rows.layout(), columns.subList(0, 1)));
     }
     return new Side(rows, rows.positions().of(columns));
   }
@@ -288,7 +286,7 @@ public final class Lowering {
             ? unsorted
             : unsorted.withInput(
                 new Sort(input.node(), Ordering.forWindow(partition, order), Sort.ALL)),
-        Plans.concat(input.layout(), window.defines()));
+        Exprs.concat(input.layout(), window.defines()));
   }
 
   private List<PlanNode> branches(LogicalUnion union) {
@@ -340,7 +338,7 @@ public final class Lowering {
     return new Lowered(
         new Unnest(
             input.node(), lists, unnest.ordinality(), unnest.outer(), fields(unnest.defines())),
-        Plans.concat(input.layout(), unnest.defines()));
+        Exprs.concat(input.layout(), unnest.defines()));
   }
 
   private List<Field> fields(List<Variable> columns) {

@@ -3,7 +3,7 @@ package dev.isinglass.plan.lower;
 import dev.isinglass.column.Field;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
-import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.plan.physical.AggregateCall;
 import dev.isinglass.plan.physical.SortKey;
 import dev.isinglass.plan.physical.WindowCall;
@@ -35,12 +35,7 @@ final class Positions {
   }
 
   Expr bind(Expr expr) {
-    return Exprs.rewrite(
-        expr,
-        part ->
-            part instanceof Variable variable
-                ? new Expr.Column(position(variable), variable.type())
-                : part);
+    return References.toColumns(expr, this::position);
   }
 
   List<SortKey> keys(List<OrderKey> keys) {

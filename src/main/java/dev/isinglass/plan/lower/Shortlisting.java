@@ -1,10 +1,10 @@
 package dev.isinglass.plan.lower;
 
 import dev.isinglass.column.DataType;
-import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Traits;
+import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.plan.physical.Ordering;
 import dev.isinglass.plan.physical.PlanNode;
 import dev.isinglass.plan.physical.Project;
@@ -40,9 +40,8 @@ final class Shortlisting {
     }
     if (input instanceof Project project
         && project.exprs().stream().allMatch(Expr.Column.class::isInstance)) {
-      Expr earlier =
-          Exprs.remap(predicate, column -> ((Expr.Column) project.exprs().get(column)).index());
-      return project.withInput(below(earlier, project.input()));
+
+      return project.withInput(below(Exprs.inline(predicate, project.exprs()), project.input()));
     }
     if (!(input instanceof Window window
         && window.input() instanceof Sort sort
@@ -55,7 +54,9 @@ final class Shortlisting {
     SortKey key = window.order().isEmpty() ? null : window.order().getFirst();
     for (int call = 0; call < window.calls().size(); call++) {
       Function function = ((WindowCall.Positional) window.calls().get(call)).function();
-      long count = mostAllowed(width + call, predicate);
+      long count =
+          Predicates.greatestAllowed(
+              predicate, List.of(new Expr.Column(width + call, DataType.BIGINT)));
       if (count > 0 && count <= MOST_RANKS && (key != null || function == Function.ROW_NUMBER)) {
         boolean dense = function == Function.DENSE_RANK;
         return window.withInput(
@@ -69,25 +70,5 @@ final class Shortlisting {
   private static boolean isRank(WindowCall call) {
     return call instanceof WindowCall.Positional positional
         && RANKS.contains(positional.function());
-  }
-
-  /// The greatest value of a BIGINT column that the predicate is known to allow.
-  private static long mostAllowed(int column, Expr predicate) {
-    Expr rank = new Expr.Column(column, DataType.BIGINT);
-    long most = Long.MAX_VALUE;
-    for (Expr term : Exprs.conjuncts(predicate)) {
-      if (term instanceof Expr.Call(Builtin operator, List<Expr> args, var _)
-          && operator.isComparison()
-          && args.contains(rank)
-          && args.get(1 - args.indexOf(rank)) instanceof Expr.Literal(Long bound, var _)) {
-        most =
-            switch (args.indexOf(rank) == 0 ? operator : operator.mirrored()) {
-              case EQUAL, LESS_OR_EQUAL -> Math.min(most, bound);
-              case LESS -> Math.min(most, Math.max(bound, 1) - 1);
-              default -> most;
-            };
-      }
-    }
-    return most;
   }
 }

@@ -57,7 +57,7 @@ public final class DynamicFilterWiring {
       }
     }
     Indexing indexing = join.indexing();
-    PairCondition pairs = JoinMethod.bounds(join).orElse(null);
+    PairCondition pairs = join.bounds().orElse(null);
     if (indexing != null && pairs != null && !pairs.sources().isEmpty()) {
       DynamicFilter.JoinBounds filter = new DynamicFilter.JoinBounds();
       DynamicFilterWiring wiring = new DynamicFilterWiring(filter);
@@ -87,9 +87,7 @@ public final class DynamicFilterWiring {
       case Filter(var input, var predicate) ->
           new Filter(attach(input, value, fallibleAbove || Traits.canFail(predicate)), predicate);
       case Project(var input, var exprs, var names) -> {
-        Expr source =
-            Exprs.rewrite(
-                value, part -> part instanceof Expr.Column c ? exprs.get(c.index()) : part);
+        Expr source = Exprs.inline(value, exprs);
         // Join keys are tested row by row, ahead of the filters that may guard their expression.
         if (Exprs.isVolatile(source) || (fromJoin && Traits.canFail(source))) {
           yield node;
@@ -99,9 +97,7 @@ public final class DynamicFilterWiring {
       }
       case FallibleKey(var input, var key) -> {
         int width = input.schema().size();
-        Expr source =
-            Exprs.rewrite(
-                value, part -> part instanceof Expr.Column c && c.index() == width ? key : part);
+        Expr source = Exprs.replaceColumns(value, column -> column.index() == width ? key : column);
         yield fromJoin && Traits.canFail(source)
             ? node
             : new FallibleKey(attach(input, source, fallibleAbove || Traits.canFail(key)), key);

@@ -4,7 +4,11 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.hooks.pair.PairCondition;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// A hash join that stores its right input and streams its left; without keys, a nested loop.
@@ -81,5 +85,26 @@ public record Join(
   @Override
   public PlanNode withInputs(List<PlanNode> inputs) {
     return new Join(type, inputs.get(0), inputs.get(1), keys, condition, dynamicFilters, indexing);
+  }
+
+  /// What an index can work with; empty if the join is to have none.
+  public Optional<PairCondition> bounds() {
+    if (indexing == null || (indexing.by().equals(Expr.TRUE) && indexing.nearest() == null)) {
+      return Optional.empty();
+    }
+    Nearest nearest = indexing.nearest();
+    return Optional.of(
+            PairCondition.of(
+                Exprs.conjuncts(indexing.by()),
+                nearest == null ? null : nearest.distance(),
+                leftColumns(),
+                !keys.isEmpty()))
+        .filter(pairs -> nearest != null || !pairs.sources().isEmpty());
+  }
+
+  public BitSet leftColumns() {
+    BitSet columns = new BitSet();
+    columns.set(0, left.schema().size());
+    return columns;
   }
 }

@@ -127,7 +127,7 @@ public final class PlanText {
   }
 
   /// The columns that a join's condition reads, each under a name of its own.
-  static Schema columnsOf(Join join) {
+  public static Schema columnsOf(Join join) {
     return distinct(join.left().schema().concat(join.right().schema().fields()));
   }
 
@@ -141,13 +141,22 @@ public final class PlanText {
                 both.name(key.left())
                     + (key.nullsEqual() ? " IS NOT DISTINCT FROM " : " = ")
                     + both.name(width + key.right()));
-    String withoutKeys = JoinMethod.bounds(join).isPresent() ? "IndexJoin " : "NestedLoopJoin ";
+    String withoutKeys = join.bounds().isPresent() ? "IndexJoin " : "NestedLoopJoin ";
     Nearest nearest = join.indexing() == null ? null : join.indexing().nearest();
     return (keys.isEmpty() ? withoutKeys : "HashJoin ")
         + lower(join.type())
         + clause(" on ", keys)
         + condition(" where ", join.condition(), both)
-        + (nearest == null ? "" : "; " + JoinMethod.text(nearest, both));
+        + (nearest == null ? "" : "; " + nearest(nearest, both));
+  }
+
+  public static String nearest(Nearest nearest, Schema columns) {
+    return "first %d%s by %s%s"
+        .formatted(
+            nearest.count(),
+            nearest.withTies() ? " with ties" : "",
+            sql(nearest.distance(), columns),
+            nearest.descending() ? " DESC" : "");
   }
 
   private static String order(List<SortKey> keys, Schema input) {

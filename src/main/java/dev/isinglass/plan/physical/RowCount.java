@@ -106,7 +106,7 @@ public record RowCount(Certainty certainty, long rows) {
         }
         // A condition with bounds is taken to find a partner or so for each row, as a key does.
         yield estimated(
-            join.keys().isEmpty() && JoinMethod.bounds(join).isEmpty()
+            join.keys().isEmpty() && join.bounds().isEmpty()
                 ? (double) left.rows * right.rows
                 : (double) Math.max(left.rows, right.rows));
       }

@@ -1,6 +1,7 @@
 package dev.isinglass.sql.algebra;
 
 import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.aggregate.AggregateFunction;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -39,7 +40,7 @@ public record Analytic(
   }
 
   public List<Variable> reads() {
-    return Plans.concat(
+    return Exprs.concat(
         args,
         Stream.of(frame.start(), frame.end())
             .filter(WindowFrame.Reaching.class::isInstance)

@@ -1,6 +1,7 @@
 package dev.isinglass.sql.algebra;
 
 import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 
@@ -10,7 +11,7 @@ public final class LogicalAggregate extends LogicalNode {
   private final List<Measure> measures;
 
   public LogicalAggregate(RelNode input, List<Variable> keys, List<Measure> measures) {
-    super(List.of(input));
+    super(List.of(input), measures.stream().map(Measure::column).toList());
     this.keys = keys;
     this.measures = measures;
   }
@@ -25,12 +26,7 @@ public final class LogicalAggregate extends LogicalNode {
 
   @Override
   public List<Variable> outputs() {
-    return Plans.concat(keys, defines());
-  }
-
-  @Override
-  public List<Variable> defines() {
-    return measures.stream().map(Measure::column).toList();
+    return Exprs.concat(keys, defines());
   }
 
   @Override

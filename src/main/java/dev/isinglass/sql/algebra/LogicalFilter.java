@@ -1,7 +1,6 @@
 package dev.isinglass.sql.algebra;
 
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -13,7 +12,7 @@ public final class LogicalFilter extends LogicalNode {
   private final List<Expr> conditions;
 
   private LogicalFilter(RelNode input, List<Expr> conditions) {
-    super(List.of(input));
+    super(List.of(input), List.of());
     this.conditions = conditions;
   }
 
@@ -23,17 +22,12 @@ public final class LogicalFilter extends LogicalNode {
       return input;
     }
     return input instanceof LogicalFilter earlier
-        ? new LogicalFilter(earlier.input(), Plans.concat(earlier.conditions, conditions))
+        ? new LogicalFilter(earlier.input(), Exprs.concat(earlier.conditions, conditions))
         : new LogicalFilter(input, List.copyOf(conditions));
   }
 
   public List<Expr> conditions() {
     return conditions;
-  }
-
-  @Override
-  public List<Variable> outputs() {
-    return input().outputs();
   }
 
   @Override

@@ -3,6 +3,8 @@ package dev.isinglass.sql.algebra;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
@@ -44,7 +46,7 @@ public final class LogicalJoin extends LogicalNode {
       List<Expr> conditions,
       @Nullable Marker mark,
       @Nullable Ranking ranking) {
-    super(List.of(left, right));
+    super(List.of(left, right), mark == null ? List.of() : List.of(mark.column));
     this.ranking = ranking;
     this.kind = kind;
     this.conditions = conditions;
@@ -83,6 +85,15 @@ public final class LogicalJoin extends LogicalNode {
     return new LogicalJoin(kind, left(), right(), conditions, mark, wanted);
   }
 
+  /// The conditions that equate a value of the left side with one of the right.
+  public List<Predicates.Equality> equalities() {
+    BitSet left = left().gives();
+    BitSet right = right().gives();
+    return conditions.stream()
+        .flatMap(term -> Predicates.equality(term, left, right).stream())
+        .toList();
+  }
+
   /// Whether all that matters is if the right has a row. If it has none, the left must not be run.
   public boolean isGate() {
     return kind == JoinKind.SEMI && conditions.isEmpty();
@@ -90,17 +101,12 @@ public final class LogicalJoin extends LogicalNode {
 
   @Override
   public List<Variable> outputs() {
-    return Plans.concat(left().outputs(), kind.givesRight() ? right().outputs() : defines());
-  }
-
-  @Override
-  public List<Variable> defines() {
-    return mark == null ? List.of() : List.of(mark.column);
+    return Exprs.concat(left().outputs(), kind.givesRight() ? right().outputs() : defines());
   }
 
   @Override
   public List<Expr> exprs() {
-    return mark == null ? conditions : Plans.concat(conditions, List.of(mark.test));
+    return mark == null ? conditions : Exprs.concat(conditions, List.of(mark.test));
   }
 
   @Override

@@ -2,9 +2,13 @@ package dev.isinglass.sql.algebra;
 
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.SqlText;
+import dev.isinglass.expr.logic.References;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
@@ -16,8 +20,7 @@ import org.apache.calcite.rel.RelWriter;
 /// means the same wherever it is moved, and a correlated reference is just a variable that none of
 /// the node's inputs gives.
 public abstract sealed class LogicalNode extends AlgebraNode
-    permits LogicalScan,
-        LogicalValues,
+    permits LogicalLeaf,
         LogicalFilter,
         LogicalProject,
         LogicalTrim,
@@ -28,18 +31,20 @@ public abstract sealed class LogicalNode extends AlgebraNode
         LogicalUnion,
         LogicalUnnest,
         LogicalShare,
-        LogicalStoreScan,
         LogicalRecurse {
   private final Workspace workspace;
+  private final List<Variable> defines;
 
-  LogicalNode(Workspace workspace) {
+  LogicalNode(Workspace workspace, List<Variable> defines) {
     super(workspace.cluster(), List.of());
     this.workspace = workspace;
+    this.defines = defines;
   }
 
-  LogicalNode(List<? extends RelNode> inputs) {
+  LogicalNode(List<? extends RelNode> inputs, List<Variable> defines) {
     super(inputs.getFirst().getCluster(), inputs);
     this.workspace = of(inputs.getFirst()).workspace;
+    this.defines = defines;
   }
 
   /// The node itself, also where `HepPlanner` has wrapped it in a vertex of its graph.
@@ -51,11 +56,19 @@ public abstract sealed class LogicalNode extends AlgebraNode
     return workspace;
   }
 
-  public abstract List<Variable> outputs();
+  /// For most nodes, those of the input and then its own.
+  public List<Variable> outputs() {
+    return defines.isEmpty() ? input().outputs() : Exprs.concat(input().outputs(), defines);
+  }
+
+  /// The numbers of the outputs.
+  public final BitSet gives() {
+    return References.numbers(outputs());
+  }
 
   /// The columns that this node alone brings into being.
-  public List<Variable> defines() {
-    return List.of();
+  public final List<Variable> defines() {
+    return defines;
   }
 
   /// The expressions of this node alone.
@@ -92,6 +105,24 @@ public abstract sealed class LogicalNode extends AlgebraNode
     List<LogicalNode> inputs = inputs();
     inputs.replaceAll(rewrite);
     return withInputs(inputs);
+  }
+
+  /// Applies `rewrite` to every node of this plan, inputs first.
+  public final LogicalNode rewrite(UnaryOperator<LogicalNode> rewrite) {
+    return rewrite.apply(mapInputs(input -> input.rewrite(rewrite)));
+  }
+
+  /// Whether `test` holds for this node or any below it.
+  public final boolean contains(Predicate<LogicalNode> test) {
+    if (test.test(this)) {
+      return true;
+    }
+    for (RelNode input : getInputs()) {
+      if (of(input).contains(test)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /// For `RelOptUtil.toString`, which shows a plan between two phases.

@@ -16,7 +16,7 @@ public final class LogicalProject extends LogicalNode {
   private final List<Assignment> assignments;
 
   public LogicalProject(RelNode input, List<Assignment> assignments) {
-    super(List.of(input));
+    super(List.of(input), assignments.stream().map(Assignment::column).toList());
     this.assignments = List.copyOf(assignments);
   }
 
@@ -32,16 +32,6 @@ public final class LogicalProject extends LogicalNode {
   /// The value of each new column.
   public Map<Variable, Expr> values() {
     return assignments.stream().collect(Collectors.toMap(Assignment::column, Assignment::value));
-  }
-
-  @Override
-  public List<Variable> outputs() {
-    return Plans.concat(input().outputs(), defines());
-  }
-
-  @Override
-  public List<Variable> defines() {
-    return assignments.stream().map(Assignment::column).toList();
   }
 
   @Override

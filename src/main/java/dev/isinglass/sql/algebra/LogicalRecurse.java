@@ -25,7 +25,7 @@ public final class LogicalRecurse extends LogicalNode {
   ///
   /// @param wanted no round starts once there are this many rows; may be [LogicalSort#ALL]
   public LogicalRecurse(RelNode seed, RelNode step, Rounds rounds, long wanted) {
-    super(List.of(seed, step));
+    super(List.of(seed, step), rounds.outputs);
     this.rounds = rounds;
     this.wanted = wanted;
   }
@@ -46,22 +46,13 @@ public final class LogicalRecurse extends LogicalNode {
     return wanted;
   }
 
-  public LogicalRecurse with(RelNode seed, RelNode step) {
-    return new LogicalRecurse(seed, step, rounds, wanted);
-  }
-
   @Override
   public List<Variable> outputs() {
     return rounds.outputs;
   }
 
   @Override
-  public List<Variable> defines() {
-    return rounds.outputs;
-  }
-
-  @Override
   public LogicalNode withInputs(List<? extends RelNode> inputs) {
-    return with(inputs.get(0), inputs.get(1));
+    return new LogicalRecurse(inputs.get(0), inputs.get(1), rounds, wanted);
   }
 }

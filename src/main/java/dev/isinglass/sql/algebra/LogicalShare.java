@@ -11,7 +11,7 @@ public final class LogicalShare extends LogicalNode {
   private final LogicalStore store;
 
   public LogicalShare(LogicalStore store, RelNode definition, RelNode body) {
-    super(List.of(definition, body));
+    super(List.of(definition, body), List.of());
     this.store = store;
   }
 

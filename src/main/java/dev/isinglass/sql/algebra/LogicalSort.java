@@ -1,6 +1,5 @@
 package dev.isinglass.sql.algebra;
 
-import dev.isinglass.expr.Expr.Variable;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 
@@ -14,7 +13,7 @@ public final class LogicalSort extends LogicalNode {
   private final long fetch;
 
   public LogicalSort(RelNode input, List<OrderKey> keys, long offset, long fetch) {
-    super(List.of(input));
+    super(List.of(input), List.of());
     this.keys = keys;
     this.offset = offset;
     this.fetch = fetch;
@@ -39,11 +38,6 @@ public final class LogicalSort extends LogicalNode {
   /// The number of leading rows that it needs, or [#ALL].
   public long end() {
     return fetch < ALL - offset ? offset + fetch : ALL;
-  }
-
-  @Override
-  public List<Variable> outputs() {
-    return input().outputs();
   }
 
   @Override

@@ -9,7 +9,7 @@ public final class LogicalTrim extends LogicalNode {
   private final List<Variable> outputs;
 
   public LogicalTrim(RelNode input, List<Variable> outputs) {
-    super(List.of(input));
+    super(List.of(input), List.of());
     this.outputs = outputs;
   }
 

@@ -7,13 +7,11 @@ import org.apache.calcite.rel.RelNode;
 /// UNION ALL: `outputs[i]` takes `sources[b][i]` from input `b`.
 public final class LogicalUnion extends LogicalNode {
   private final List<List<Variable>> sources;
-  private final List<Variable> outputs;
 
   public LogicalUnion(
       List<? extends RelNode> inputs, List<List<Variable>> sources, List<Variable> outputs) {
-    super(inputs);
+    super(inputs, outputs);
     this.sources = sources;
-    this.outputs = outputs;
   }
 
   public List<List<Variable>> sources() {
@@ -22,16 +20,11 @@ public final class LogicalUnion extends LogicalNode {
 
   @Override
   public List<Variable> outputs() {
-    return outputs;
-  }
-
-  @Override
-  public List<Variable> defines() {
-    return outputs;
+    return defines();
   }
 
   @Override
   public LogicalNode withInputs(List<? extends RelNode> inputs) {
-    return new LogicalUnion(inputs, sources, outputs);
+    return new LogicalUnion(inputs, sources, defines());
   }
 }

@@ -9,7 +9,6 @@ public final class LogicalUnnest extends LogicalNode {
   private final List<Variable> columns;
   private final boolean ordinality;
   private final boolean outer;
-  private final List<Variable> produced;
 
   /// Expands the lists or maps in `columns`.
   ///
@@ -21,11 +20,10 @@ public final class LogicalUnnest extends LogicalNode {
       boolean ordinality,
       boolean outer,
       List<Variable> produced) {
-    super(List.of(input));
+    super(List.of(input), produced);
     this.columns = columns;
     this.ordinality = ordinality;
     this.outer = outer;
-    this.produced = produced;
   }
 
   public List<Variable> columns() {
@@ -41,17 +39,7 @@ public final class LogicalUnnest extends LogicalNode {
   }
 
   @Override
-  public List<Variable> outputs() {
-    return Plans.concat(input().outputs(), produced);
-  }
-
-  @Override
-  public List<Variable> defines() {
-    return produced;
-  }
-
-  @Override
   public LogicalNode withInputs(List<? extends RelNode> inputs) {
-    return new LogicalUnnest(inputs.getFirst(), columns, ordinality, outer, produced);
+    return new LogicalUnnest(inputs.getFirst(), columns, ordinality, outer, defines());
   }
 }

@@ -3,16 +3,13 @@ package dev.isinglass.sql.algebra;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import java.util.List;
-import org.apache.calcite.rel.RelNode;
 
 /// Constant rows; there may be none.
-public final class LogicalValues extends LogicalNode {
-  private final List<Variable> outputs;
+public final class LogicalValues extends LogicalLeaf {
   private final List<List<Expr.Literal>> rows;
 
   public LogicalValues(Workspace workspace, List<Variable> outputs, List<List<Expr.Literal>> rows) {
-    super(workspace);
-    this.outputs = outputs;
+    super(workspace, outputs);
     this.rows = rows;
   }
 
@@ -23,20 +20,5 @@ public final class LogicalValues extends LogicalNode {
 
   public List<List<Expr.Literal>> rows() {
     return rows;
-  }
-
-  @Override
-  public List<Variable> outputs() {
-    return outputs;
-  }
-
-  @Override
-  public List<Variable> defines() {
-    return outputs;
-  }
-
-  @Override
-  public LogicalNode withInputs(List<? extends RelNode> inputs) {
-    return this;
   }
 }

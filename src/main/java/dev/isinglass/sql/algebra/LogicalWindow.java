@@ -12,7 +12,7 @@ public final class LogicalWindow extends LogicalNode {
 
   public LogicalWindow(
       RelNode input, List<Variable> partition, List<OrderKey> order, List<Analytic> calls) {
-    super(List.of(input));
+    super(List.of(input), calls.stream().map(Analytic::column).toList());
     this.partition = partition;
     this.order = order;
     this.calls = calls;
@@ -28,16 +28,6 @@ public final class LogicalWindow extends LogicalNode {
 
   public List<Analytic> calls() {
     return calls;
-  }
-
-  @Override
-  public List<Variable> outputs() {
-    return Plans.concat(input().outputs(), defines());
-  }
-
-  @Override
-  public List<Variable> defines() {
-    return calls.stream().map(Analytic::column).toList();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.isinglass.sql.algebra;
 
 import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.aggregate.AggregateFunction;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -27,9 +28,13 @@ public record Measure(
     return new Measure(other, function, args, distinct, filter, order);
   }
 
+  public Measure filteredBy(Variable other) {
+    return new Measure(column, function, args, distinct, other, order);
+  }
+
   public List<Variable> reads() {
-    return Plans.concat(
-        Plans.concat(args, OrderKey.columns(order)), Stream.ofNullable(filter).toList());
+    return Exprs.concat(
+        Exprs.concat(args, OrderKey.columns(order)), Stream.ofNullable(filter).toList());
   }
 
   public Measure rename(UnaryOperator<Variable> renaming) {

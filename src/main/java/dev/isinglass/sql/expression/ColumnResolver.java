@@ -7,11 +7,11 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.function.Clocks;
 import dev.isinglass.sql.parser.Suggestions;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Calls;
-import dev.isinglass.sql.scope.Literals;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.OuterRow;
 import dev.isinglass.sql.scope.Scope;
@@ -62,7 +62,7 @@ public final class ColumnResolver {
   }
 
   public static Expr field(Expr struct, int position) {
-    return Calls.of(Builtin.FIELD, struct, Literals.integer(position));
+    return Calls.of(Builtin.FIELD, struct, Exprs.number(position));
   }
 
   private static int position(DataType struct, String name) {

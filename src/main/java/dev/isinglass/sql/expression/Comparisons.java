@@ -123,7 +123,7 @@ final class Comparisons {
     return new Expr.Call(
         Builtin.MAKE_LIST,
         items.stream()
-            .<Expr>map(item -> item == null ? Literals.NULL : Literals.text((String) item))
+            .<Expr>map(item -> item == null ? Literals.NULL : Exprs.text((String) item))
             .toList(),
         texts);
   }

@@ -45,14 +45,17 @@ public final class ExpressionBinder {
   /// Reached through [Block#bind], which gives failures their position.
   public static Expr bind(Block block, SqlNode node) {
     Environment environment = block.environment;
-    environment.analysis().countNodes(1);
+    environment.expansion().countNodes(1);
     return switch (node) {
       case SqlLiteral literal -> Literals.of(literal);
       case SqlIdentifier name when environment.sql().mark(name) == null ->
           ColumnResolver.resolve(block, name);
       case SqlDynamicParam parameter ->
           Literals.parameter(
-              environment.analysis().parameter(environment.sql().parameterNumber(parameter)));
+              environment
+                  .analysis()
+                  .parameters()
+                  .get(environment.sql().parameterNumber(parameter)));
       case SqlCase choice -> choice(block, choice);
       case SqlCall query when query.isA(SqlKind.QUERY) -> SubqueryBinder.scalar(block, query);
       case SqlCall call when OperatorChain.isChain(call) ->
@@ -64,8 +67,7 @@ public final class ExpressionBinder {
       case SqlCall call when FunctionCall.isOne(call) ->
           CallBinder.bind(block, FunctionCall.of(call));
       case SqlCall call -> operator(block, call);
-      default ->
-          throw environment.sql().text().error(ErrorCode.SYNTAX, node, "Expected an expression");
+      default -> throw environment.syntax(node, "Expected an expression");
     };
   }
 
@@ -134,7 +136,7 @@ public final class ExpressionBinder {
       case "<@" -> Calls.of(NestedFunctions.ARRAY_HAS_ALL, right, left);
       case "&&" -> Calls.of(NestedFunctions.ARRAY_HAS_ANY, left, right);
       case "~" -> Calls.of(RegexFunctions.REGEXP_LIKE, left, right);
-      case "~*" -> Calls.of(RegexFunctions.REGEXP_LIKE, left, right, Literals.text("i"));
+      case "~*" -> Calls.of(RegexFunctions.REGEXP_LIKE, left, right, Exprs.text("i"));
       case "!~", "!~*" -> Calls.not(infix(left, symbol.substring(1), right));
       case OperatorChain.AT_TIME_ZONE -> Calls.of(TimeFunctions.AT_TIME_ZONE, right, left);
       default ->
@@ -197,11 +199,7 @@ public final class ExpressionBinder {
         && colon.getKind() == SqlKind.ITEM
         && block.environment.sql().mark(colon.<SqlNode>operand(1)) == Mark.Placeholder.SLICE) {
       if (!(colon.operand(0) instanceof SqlCall from) || from.getKind() != SqlKind.ITEM) {
-        throw block
-            .environment
-            .sql()
-            .text()
-            .error(ErrorCode.SYNTAX, call, "Only a subscript takes a colon, as in list[2:3]");
+        throw block.environment.syntax(call, "Only a subscript takes a colon, as in list[2:3]");
       }
       return Calls.of(
           Builtin.SLICE, block.bindAll(List.of(from.operand(0), from.operand(1), call.operand(1))));
@@ -225,7 +223,7 @@ public final class ExpressionBinder {
         block.environment.sql().mark(whens.getFirst()) == Mark.Placeholder.CASE_SUBJECT;
     Expr subject = simple ? block.share(block.bind(thens.getFirst()), whens.size() - 1) : null;
     if (simple && whens.size() == 1) {
-      throw block.environment.sql().text().error(ErrorCode.SYNTAX, choice, "This CASE has no WHEN");
+      throw block.environment.syntax(choice, "This CASE has no WHEN");
     }
     List<Expr> args = new ArrayList<>();
     for (int i = simple ? 1 : 0; i < whens.size(); i++) {

@@ -6,16 +6,17 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Signature;
 import dev.isinglass.expr.nested.NestedFunctions;
 import dev.isinglass.expr.number.MathFunctions;
-import dev.isinglass.sql.scope.Analysis;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
+import dev.isinglass.sql.scope.Expansion;
 import dev.isinglass.sql.scope.Literals;
 import dev.isinglass.sql.scope.OuterRow;
 import dev.isinglass.sql.scope.ReusedRows;
@@ -31,20 +32,20 @@ final class SubqueryBinder {
   private final Block block;
   private final BoundQuery query;
   private final Map<Integer, Variable> groupKeys;
-  private final Analysis.Usage usage;
+  private final Expansion.Usage usage;
 
   private SubqueryBinder(Block block, SqlNode node) {
     Environment environment = block.environment;
     if (block.clause() == Clause.BODY) {
       throw environment.unsupported(node, "A sub-query in a function's body");
     }
-    Analysis.Usage before = environment.analysis().usage();
+    Expansion.Usage before = environment.expansion().usage();
     OuterRow row = new OuterRow(block);
     this.block = block;
     this.query = environment.analysis().binder().query(environment.inside(row), node);
     this.groupKeys = row.groupKeys();
-    environment.analysis().countJoin();
-    this.usage = environment.analysis().usage().since(before);
+    environment.expansion().countJoin();
+    this.usage = environment.expansion().usage().since(before);
   }
 
   static Expr scalar(Block block, SqlNode node) {
@@ -111,7 +112,7 @@ final class SubqueryBinder {
             Calls.of(
                 Builtin.IS_NULL, Calls.of(NestedFunctions.ARRAY_POSITION, items, Literals.NULL)));
     Expr empty =
-        Calls.of(Builtin.EQUAL, Calls.of(NestedFunctions.CARDINALITY, items), Literals.integer(0));
+        Calls.of(Builtin.EQUAL, Calls.of(NestedFunctions.CARDINALITY, items), Exprs.number(0));
     Expr any =
         Calls.of(
             Builtin.CASE,
@@ -128,7 +129,7 @@ final class SubqueryBinder {
   private Expr someFloatFails(BoundRows values, Expr operand, SqlKind opposite) {
     ReusedRows rows = new ReusedRows("the sub-query", values, true);
     BoundRows numbers = rows.use(block.environment);
-    block.environment.analysis().count(usage);
+    block.environment.expansion().count(usage);
     Expr value = block.share(operand, 2);
     BoundRows nans =
         rows.use(block.environment)

@@ -25,16 +25,10 @@ final class AggregateBinder {
     checkPlace(block, call);
     return block.within(
         Clause.AGGREGATE,
-        () ->
-            new AggregateUse(block, call)
-                .result(
-                    measure -> {
-                      checkOwner(block, call, measure);
-                      return measure;
-                    }));
+        () -> new AggregateUse(block, call).result(measure -> checkOwner(block, call, measure)));
   }
 
-  private static void checkOwner(Block block, FunctionCall call, Slot.Aggregated measure) {
+  private static Slot checkOwner(Block block, FunctionCall call, Slot.Aggregated measure) {
     List<Expr> read = new ArrayList<>(measure.args());
     read.add(measure.filter());
     Predicate<Expr> isOuter = part -> block.slot(part) instanceof Slot.Outer;
@@ -45,6 +39,7 @@ final class AggregateBinder {
       throw block.environment.unsupported(
           call.node(), "An aggregate of only an enclosing query's columns");
     }
+    return measure;
   }
 
   static Expr grouping(Block block, FunctionCall call) {

@@ -13,6 +13,7 @@ import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.expr.aggregate.OrderedAggregates;
 import dev.isinglass.expr.catalog.FunctionCatalog;
+import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Literals;
@@ -20,6 +21,7 @@ import dev.isinglass.sql.scope.Ordered;
 import dev.isinglass.sql.scope.Slot;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -36,12 +38,6 @@ public final class AggregateUse {
           new Declaration("last(a ORDER BY key, …)", "The value of the last row."),
           new Declaration("arg_min|min_by(a, key)", "The value where the key is least."),
           new Declaration("arg_max|max_by(a, key)", "The value where the key is greatest."));
-
-  /// Has a group or a window compute a measure.
-  @FunctionalInterface
-  interface Computer {
-    Slot slot(Slot.Aggregated measure);
-  }
 
   private final Block block;
   private final FunctionCall call;
@@ -73,7 +69,9 @@ public final class AggregateUse {
   }
 
   /// The call's value. A list of fractions makes a percentile for each.
-  Expr result(Computer computer) {
+  ///
+  /// @param computer has a group or a window compute a measure
+  Expr result(Function<Slot.Aggregated, Slot> computer) {
     if (!isPercentile(function) || args.size() != 2 || args.getLast().type().kind() != Kind.LIST) {
       return result(args, computer);
     }
@@ -89,7 +87,7 @@ public final class AggregateUse {
     return Calls.of(Builtin.CASE, any, Calls.of(Builtin.MAKE_LIST, each), Literals.NULL);
   }
 
-  private Expr result(List<Expr> given, Computer computer) {
+  private Expr result(List<Expr> given, Function<Slot.Aggregated, Slot> computer) {
     List<Expr> values = new ArrayList<>(given);
     DataType first = values.isEmpty() ? DataType.NULL : values.getFirst().type();
     boolean ofTimes = TimeCounts.applies(function, first);
@@ -110,7 +108,7 @@ public final class AggregateUse {
             : order;
     Slot.Aggregated measure =
         new Slot.Aggregated(function, coerced, call.isDistinct(), filter, keys);
-    Expr column = block.column(computer.slot(measure), signature.result());
+    Expr column = block.column(computer.apply(measure), signature.result());
     return ofTimes ? TimeCounts.time(column, first) : column;
   }
 
@@ -173,7 +171,7 @@ public final class AggregateUse {
       }
       case "string_agg" -> {
         if (args.size() == 1) {
-          args.add(Literals.text(","));
+          args.add(Exprs.text(","));
         }
         yield OrderedAggregates.STRING_AGG;
       }
@@ -220,14 +218,13 @@ public final class AggregateUse {
   }
 
   /// The value in the rows that FILTER keeps. The others do not evaluate it, so they raise no
-  // error.
+  /// error.
   private Expr guarded(Expr value) {
     if (filter.equals(Expr.TRUE)) {
       return value;
     }
     filter = block.share(filter, 2);
-    return new Expr.Call(
-        Builtin.CASE, List.of(filter, value, new Expr.Literal(null, value.type())), value.type());
+    return Predicates.guarded(filter, value);
   }
 
   private void skipNulls() {

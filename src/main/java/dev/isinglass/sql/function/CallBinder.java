@@ -8,6 +8,7 @@ import dev.isinglass.expr.Declaration;
 import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.PluginCalls;
 import dev.isinglass.expr.TimeField;
 import dev.isinglass.expr.catalog.FunctionCatalog;
 import dev.isinglass.expr.catalog.Shorthands;
@@ -23,7 +24,6 @@ import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
-import dev.isinglass.sql.scope.Literals;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Slot;
 import java.util.HashMap;
@@ -65,11 +65,7 @@ public final class CallBinder {
       throw unknown(environment, call);
     }
     if (mark instanceof Mark.Placeholder) {
-      throw environment
-          .sql()
-          .text()
-          .error(
-              ErrorCode.SYNTAX, call.node(), "This can have no alias and be part of no expression");
+      throw environment.syntax(call.node(), "This can have no alias and be part of no expression");
     }
     if (call.window() != null) {
       return WindowBinder.bind(block, call, call.window());
@@ -120,7 +116,7 @@ public final class CallBinder {
         name.equals("make_interval") ? intervalParts(block, call) : block.bindAll(call.args());
     Expr bound = named(block, name, args);
     if (Exprs.isVolatile(bound.withArgs(List.of()))) {
-      environment.analysis().countVolatileCall();
+      environment.expansion().countVolatileCall();
     }
     return bound;
   }
@@ -142,7 +138,7 @@ public final class CallBinder {
       given.put(index, block.bind(named == null ? arg : named.operand(0)));
     }
     return IntStream.range(0, names.size())
-        .mapToObj(index -> given.getOrDefault(index, Literals.integer(0)))
+        .mapToObj(index -> given.getOrDefault(index, Exprs.number(0)))
         .toList();
   }
 
@@ -165,7 +161,8 @@ public final class CallBinder {
         .functions()
         .sqlBodied(name)
         .map(function -> new SqlBodies(analysis).inline(block, function, args))
-        .orElseGet(() -> PluginCalls.resolve(analysis.functions().lookup(name), args));
+        .orElseGet(
+            () -> Calls.checked(PluginCalls.resolve(analysis.functions().lookup(name), args)));
   }
 
   private static Expr special(Block block, FunctionCall call) {
@@ -174,11 +171,7 @@ public final class CallBinder {
         if (call.args().size() != 2
             || !(block.environment.sql().mark(call.args().get(1))
                 instanceof Mark.Cast(TypeName type))) {
-          throw block
-              .environment
-              .sql()
-              .text()
-              .error(ErrorCode.SYNTAX, call.node(), "Expected CAST(value AS type)");
+          throw block.environment.syntax(call.node(), "Expected CAST(value AS type)");
         }
         yield Calls.cast(block.bind(call.args().getFirst()), type, call.name().equals("try_cast"));
       }
@@ -192,7 +185,7 @@ public final class CallBinder {
               ErrorCode.UNSUPPORTED,
               "No interval holds both months and days, so age works only inside EXTRACT, as in"
                   + " EXTRACT(year FROM age(a, b)); a - b gives days and hours");
-      default -> Literals.text(arguments(block, call, 1).getFirst().type().toString());
+      default -> Exprs.text(arguments(block, call, 1).getFirst().type().toString());
     };
   }
 

@@ -8,6 +8,8 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.PluginCalls;
+import dev.isinglass.hooks.UserFunctions;
 import dev.isinglass.plugin.SqlBodiedFunction;
 import dev.isinglass.sql.parser.ParsedSql;
 import dev.isinglass.sql.parser.Parser;
@@ -22,17 +24,12 @@ import dev.isinglass.sql.scope.Scope;
 import dev.isinglass.sql.scope.Slot;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /// Inlines SQL-bodied functions. A body is parsed and typed on its own, over its arguments alone,
 /// and the caller's expressions are then put in the tree: no text is ever spliced.
-public final class SqlBodies {
-
-  private final Analysis analysis;
-
-  public SqlBodies(Analysis analysis) {
-    this.analysis = analysis;
-  }
+public record SqlBodies(Analysis analysis) {
 
   Expr inline(Block block, SqlBodiedFunction function, List<Expr> args) {
     Compiled template = compileForCall(function);
@@ -56,16 +53,23 @@ public final class SqlBodies {
       Expr value =
           i < args.size()
               ? Calls.cast(args.get(i), parameters.get(i))
-              : substitute(template.shared().get(i - args.size()), values);
+              : Exprs.inline(template.shared().get(i - args.size()), values);
       values.add(block.share(value, uses[i]));
     }
     if (Exprs.isVolatile(template.body()) || !template.shared().isEmpty()) {
-      analysis.countVolatileCall();
+      analysis.expansion().countVolatileCall();
     }
-    return substitute(template.body(), values);
+    return Exprs.inline(template.body(), values);
   }
 
-  public Compiled compile(SqlBodiedFunction function) {
+  /// Empty if the body reads a volatile value twice, which one expression cannot say.
+  public Optional<UserFunctions.Body> body(SqlBodiedFunction function) {
+    return Optional.of(compile(function))
+        .filter(compiled -> compiled.shared().isEmpty())
+        .map(compiled -> new UserFunctions.Body(compiled.parameters(), compiled.body()));
+  }
+
+  private Compiled compile(SqlBodiedFunction function) {
     return analysis.bodies().of(function.name(), () -> bind(function));
   }
 
@@ -121,17 +125,12 @@ public final class SqlBodies {
   }
 
   private void countUses(Expr expr, int[] uses) {
-    analysis.countNodes(1);
+    analysis.expansion().countNodes(1);
     if (expr instanceof Expr.Column column) {
       uses[column.index()]++;
     }
     for (Expr arg : expr.args()) {
       countUses(arg, uses);
     }
-  }
-
-  private static Expr substitute(Expr template, List<Expr> values) {
-    return Exprs.rewrite(
-        template, part -> part instanceof Expr.Column column ? values.get(column.index()) : part);
   }
 }

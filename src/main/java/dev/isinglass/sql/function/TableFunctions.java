@@ -55,7 +55,6 @@ public final class TableFunctions {
       }
     }
     return environment
-        .analysis()
         .tables()
         .read(format, globs, DuckDbOptions.without(name.toLowerCase(Locale.ROOT), options));
   }

@@ -5,6 +5,7 @@ import dev.isinglass.column.Kind;
 import dev.isinglass.column.Values;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.TimeField;
 import dev.isinglass.expr.Types;
 import dev.isinglass.expr.aggregate.AggregateFunction;
@@ -14,7 +15,6 @@ import dev.isinglass.expr.number.RoundingFunctions;
 import dev.isinglass.expr.time.TimeFunctions;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Calls;
-import dev.isinglass.sql.scope.Literals;
 import java.time.Duration;
 import java.util.stream.Stream;
 
@@ -44,8 +44,8 @@ final class TimeCounts {
             field ->
                 Calls.of(
                     Builtin.MULTIPLY,
-                    Calls.of(TimeFunctions.EXTRACT, Literals.text(field.sqlName()), shared),
-                    Literals.integer(field.nanos() / unit.nanos())))
+                    Calls.of(TimeFunctions.EXTRACT, Exprs.text(field.sqlName()), shared),
+                    Exprs.number(field.nanos() / unit.nanos())))
         .reduce((sum, part) -> Calls.of(Builtin.ADD, sum, part))
         .orElseThrow();
   }

@@ -1,12 +1,12 @@
 package dev.isinglass.sql.function;
 
 import dev.isinglass.column.DataType;
-import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Declaration;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Signature;
 import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.sql.algebra.Analytic;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
@@ -97,13 +97,7 @@ final class WindowBinder {
     }
     if (filtered) {
       int index = placed ? args.size() - 1 : 0;
-      DataType type = args.get(index).type();
-      args.set(
-          index,
-          new Expr.Call(
-              Builtin.CASE,
-              List.of(measure.filter(), args.get(index), new Expr.Literal(null, type)),
-              type));
+      args.set(index, Predicates.guarded(measure.filter(), args.get(index)));
     }
     return args;
   }

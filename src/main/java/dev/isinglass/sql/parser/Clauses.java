@@ -11,6 +11,8 @@ final class Clauses {
           SELECT FROM WHERE GROUP HAVING WINDOW QUALIFY ORDER LIMIT OFFSET FETCH UNION INTERSECT
           EXCEPT WITH VALUES\
           """);
+  private static final Set<String> ORDER_CLAUSES = Keywords.words("ORDER LIMIT OFFSET FETCH");
+
   private final Lexemes in;
   private final TokenStream out;
   private final Nesting nesting;
@@ -38,6 +40,45 @@ final class Clauses {
     nesting.current().itemStart =
         (in.next().isAny("DISTINCT", "ALL") ? in.peek(1) : in.next()).start();
     nesting.current().operators = 0;
+  }
+
+  /// Respells LIMIT, OFFSET or FETCH, where Calcite's grammar takes only numbers, as further items
+  /// of ORDER BY: `ORDER BY a LIMIT 2 * 3` becomes `ORDER BY a, mark, 2 * 3`.
+  void beginRowCount(Lexeme word) {
+    String previous = nesting.current().clause;
+    note(word);
+    if (ORDER_CLAUSES.contains(previous)) {
+      out.add(word, ",");
+    } else {
+      out.add(word, "ORDER", "BY");
+    }
+    out.mark(word, word.is("OFFSET") ? Placeholder.OFFSET : Placeholder.LIMIT);
+    out.add(word, ",");
+    if (word.is("LIMIT") && in.skip("ALL")) {
+      out.add(in.peek(-1), "NULL");
+    } else if (word.is("FETCH")) {
+      if (!in.skip("NEXT")) {
+        in.expect("FIRST");
+      }
+      if (in.next().isAny("ROW", "ROWS")) {
+        out.number(word, "1");
+      }
+    }
+  }
+
+  /// Takes what follows a row count, if the word last taken begins that.
+  boolean endRowCount(Lexeme word) {
+    String clause = nesting.current().clause;
+    if (!word.isAny("ROW", "ROWS") || !out.afterOperand()) {
+      return false;
+    }
+    if (clause.equals("FETCH") && in.skip("WITH", "TIES")) {
+      out.add(word, ",");
+      out.mark(in.peek(-2), Placeholder.WITH_TIES);
+    } else if (clause.equals("FETCH")) {
+      in.expect("ONLY");
+    }
+    return clause.equals("FETCH") || clause.equals("OFFSET");
   }
 
   private boolean beginsClause(Lexeme word) {

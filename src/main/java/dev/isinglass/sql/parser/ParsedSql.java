@@ -6,37 +6,13 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /// Calcite's tree for a text, with what its grammar could not hold.
-public final class ParsedSql {
+public record ParsedSql(SourceText text, Verb verb, SqlNode root, TokenStream tokens) {
   /// What is asked about the tree.
   public enum Verb {
     RUN,
     EXPLAIN,
     EXPLAIN_ANALYZE,
     DESCRIBE
-  }
-
-  private final SourceText text;
-  private final Verb verb;
-  private final SqlNode root;
-  private final TokenStream tokens;
-
-  ParsedSql(SourceText text, Verb verb, SqlNode root, TokenStream tokens) {
-    this.text = text;
-    this.verb = verb;
-    this.root = root;
-    this.tokens = tokens;
-  }
-
-  public SourceText text() {
-    return text;
-  }
-
-  public Verb verb() {
-    return verb;
-  }
-
-  public SqlNode root() {
-    return root;
   }
 
   /// The mark that the node stands for, if it stands for one.

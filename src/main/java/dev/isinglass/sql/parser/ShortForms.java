@@ -5,11 +5,16 @@ import dev.isinglass.sql.parser.Mark.Placeholder;
 import dev.isinglass.storage.catalog.Formats;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 
 /// Respells the short forms that analysts know from PostgreSQL and DuckDB, for [TokenRewriter].
 final class ShortForms {
   /// As the function of a [Bracket]: a name that no call can have.
   private static final String REPLACEMENTS = "* REPLACE";
+
+  private static final Set<String> AFTER_KEY =
+      Keywords.words(
+          "; ) ASC DESC NULLS HAVING WINDOW QUALIFY ORDER LIMIT OFFSET FETCH UNION INTERSECT EXCEPT");
 
   private final Lexemes in;
   private final TokenStream out;
@@ -55,23 +60,7 @@ final class ShortForms {
   }
 
   private static boolean endsKey(Lexeme next) {
-    return next.type() == Lexeme.Type.END
-        || next.isAny(
-            ";",
-            ")",
-            "ASC",
-            "DESC",
-            "NULLS",
-            "HAVING",
-            "WINDOW",
-            "QUALIFY",
-            "ORDER",
-            "LIMIT",
-            "OFFSET",
-            "FETCH",
-            "UNION",
-            "INTERSECT",
-            "EXCEPT");
+    return next.type() == Lexeme.Type.END || AFTER_KEY.contains(next.key());
   }
 
   /// `* EXCLUDE (a, b)` and `* REPLACE (a + 1 AS a)` become an item of their own after the `*`.

@@ -20,7 +20,6 @@ final class TokenRewriter {
   private final LiteralSyntax literals;
   private final ArgumentSyntax arguments;
   private final Clauses clauses;
-  private final RowCounts rowCounts;
 
   TokenRewriter(Lexemes in, TokenStream out, int nestingLimit) {
     this.in = in;
@@ -30,14 +29,13 @@ final class TokenRewriter {
     this.literals = new LiteralSyntax(in, out, nesting);
     this.arguments = new ArgumentSyntax(in, out, nesting);
     this.clauses = new Clauses(in, out, nesting);
-    this.rowCounts = new RowCounts(in, out);
   }
 
   /// Rewrites all that is left of the statement.
   void run() {
     while (in.next().type() != Lexeme.Type.END && !in.next().is(";")) {
       Lexeme next = in.take();
-      if (shortForms.respell(next) || rowCounts.end(next, bracket().clause)) {
+      if (shortForms.respell(next) || clauses.endRowCount(next)) {
         continue;
       }
       switch (next.type()) {
@@ -178,10 +176,8 @@ final class TokenRewriter {
       close(word);
       return;
     }
-    if (RowCounts.begins(word, bracket())) {
-      String previous = bracket().clause;
-      clauses.note(word);
-      rowCounts.begin(word, previous);
+    if (word.isAny("LIMIT", "OFFSET", "FETCH") && !bracket().isWindow && !bracket().isCall()) {
+      clauses.beginRowCount(word);
       return;
     }
     if (OPERATOR_WORDS.contains(key)) {

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
-import org.apache.calcite.sql.parser.impl.SqlParserImplConstants;
 import org.apache.calcite.sql.parser.impl.SqlParserImplTokenManager;
 import org.apache.calcite.sql.parser.impl.Token;
 
@@ -16,8 +15,8 @@ final class TokenStream extends SqlParserImplTokenManager {
   private static final Map<String, Integer> KINDS = new HashMap<>();
 
   static {
-    for (int kind = 0; kind < SqlParserImplConstants.tokenImage.length; kind++) {
-      String image = SqlParserImplConstants.tokenImage[kind];
+    for (int kind = 0; kind < tokenImage.length; kind++) {
+      String image = tokenImage[kind];
       if (image.startsWith("\"")) {
         KINDS.putIfAbsent(image.substring(1, image.length() - 1), kind);
       }
@@ -44,7 +43,7 @@ final class TokenStream extends SqlParserImplTokenManager {
   }
 
   void name(Lexeme origin, String name) {
-    add(origin, SqlParserImplConstants.IDENTIFIER, name);
+    add(origin, IDENTIFIER, name);
   }
 
   void mark(Lexeme origin, Mark mark) {
@@ -58,20 +57,18 @@ final class TokenStream extends SqlParserImplTokenManager {
   }
 
   void string(Lexeme origin, String value) {
-    add(origin, SqlParserImplConstants.QUOTED_STRING, "'" + value.replace("'", "''") + "'");
+    add(origin, QUOTED_STRING, "'" + value.replace("'", "''") + "'");
   }
 
   void binary(Lexeme digits) {
-    add(digits, SqlParserImplConstants.BINARY_STRING_LITERAL, "X'" + digits.text() + "'");
+    add(digits, BINARY_STRING_LITERAL, "X'" + digits.text() + "'");
   }
 
   void number(Lexeme origin, String digits) {
     int kind =
         digits.indexOf('e') >= 0 || digits.indexOf('E') >= 0
-            ? SqlParserImplConstants.APPROX_NUMERIC_LITERAL
-            : digits.indexOf('.') >= 0
-                ? SqlParserImplConstants.DECIMAL_NUMERIC_LITERAL
-                : SqlParserImplConstants.UNSIGNED_INTEGER_LITERAL;
+            ? APPROX_NUMERIC_LITERAL
+            : digits.indexOf('.') >= 0 ? DECIMAL_NUMERIC_LITERAL : UNSIGNED_INTEGER_LITERAL;
     add(origin, kind, digits);
   }
 
@@ -85,33 +82,33 @@ final class TokenStream extends SqlParserImplTokenManager {
   }
 
   void end(Lexeme end) {
-    add(end, SqlParserImplConstants.EOF, "");
+    add(end, EOF, "");
   }
 
   /// Whether a value has just ended, so that `[` would be a subscript.
   boolean afterOperand() {
     return !tokens.isEmpty()
         && switch (tokens.getLast().kind) {
-          case SqlParserImplConstants.IDENTIFIER,
-              SqlParserImplConstants.QUOTED_STRING,
-              SqlParserImplConstants.UNSIGNED_INTEGER_LITERAL,
-              SqlParserImplConstants.DECIMAL_NUMERIC_LITERAL,
-              SqlParserImplConstants.APPROX_NUMERIC_LITERAL,
-              SqlParserImplConstants.BINARY_STRING_LITERAL,
-              SqlParserImplConstants.HOOK,
-              SqlParserImplConstants.RPAREN,
-              SqlParserImplConstants.RBRACKET,
-              SqlParserImplConstants.NULL,
-              SqlParserImplConstants.TRUE,
-              SqlParserImplConstants.FALSE,
-              SqlParserImplConstants.END ->
+          case IDENTIFIER,
+              QUOTED_STRING,
+              UNSIGNED_INTEGER_LITERAL,
+              DECIMAL_NUMERIC_LITERAL,
+              APPROX_NUMERIC_LITERAL,
+              BINARY_STRING_LITERAL,
+              HOOK,
+              RPAREN,
+              RBRACKET,
+              NULL,
+              TRUE,
+              FALSE,
+              END ->
               true;
           default -> false;
         };
   }
 
   boolean afterName() {
-    return !tokens.isEmpty() && tokens.getLast().kind == SqlParserImplConstants.IDENTIFIER;
+    return !tokens.isEmpty() && tokens.getLast().kind == IDENTIFIER;
   }
 
   /// Whether the last token is one of these keywords or symbols, and no name spelt like it.

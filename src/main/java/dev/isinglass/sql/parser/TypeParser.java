@@ -3,6 +3,7 @@ package dev.isinglass.sql.parser;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.ErrorCode;
+import dev.isinglass.expr.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,8 +12,6 @@ import java.util.Map;
 
 /// Reads type names, PostgreSQL's among them.
 final class TypeParser {
-  /// The type of a float or text that is cast to a `NUMERIC` without a precision.
-  private static final DataType UNSIZED_DECIMAL = DataType.decimal(DataType.MAX_DECIMAL_DIGITS, 10);
 
   private static final int REAL_BITS = 24;
   private static final int MICROSECOND_DIGITS = 6;
@@ -27,7 +26,7 @@ final class TypeParser {
     name(DataType.BIGINT, "BIGINT", "INT8");
     name(DataType.REAL, "REAL", "FLOAT4");
     name(DataType.DOUBLE, "DOUBLE", "FLOAT", "FLOAT8");
-    name(UNSIZED_DECIMAL, "DECIMAL", "NUMERIC", "DEC");
+    name(Types.UNSIZED_DECIMAL, "DECIMAL", "NUMERIC", "DEC");
     name(DataType.DATE, "DATE");
     name(DataType.TIME, "TIME");
     name(DataType.TIMESTAMP, "TIMESTAMP", "DATETIME");
@@ -105,7 +104,7 @@ final class TypeParser {
 
   private static TypeName decimal(Lexemes in, Lexeme word, List<Integer> sizes) {
     if (sizes.isEmpty()) {
-      return new TypeName(UNSIZED_DECIMAL, TypeName.UNLIMITED, false);
+      return new TypeName(Types.UNSIZED_DECIMAL, TypeName.UNLIMITED, false);
     }
     int precision = sizes.getFirst();
     int scale = sizes.size() > 1 ? sizes.get(1) : 0;

@@ -9,6 +9,8 @@ import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Traits;
 import dev.isinglass.expr.aggregate.OrderedAggregates;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalFilter;
@@ -18,11 +20,9 @@ import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.Measure;
-import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.PlanBuilder;
+import dev.isinglass.sql.algebra.Properties;
 import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.algebra.tools.PlanBuilder;
-import dev.isinglass.sql.algebra.tools.Predicates;
-import dev.isinglass.sql.algebra.tools.Properties;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Slot;
@@ -90,7 +90,7 @@ public final class Evaluation {
       boolean equality = Exprs.isCall(plain, Builtin.EQUAL);
       // Ahead of an equality that can fail, `a.t < b.t` would keep it from being a join's key.
       boolean keepsPlace =
-          afterFallibleKey && !equality && Plans.within(plain, Plans.numbers(columns));
+          afterFallibleKey && !equality && References.within(plain, References.numbers(columns));
       if (Predicates.isSafe(plain) && !keepsPlace) {
         harmless.addAll(Exprs.conjuncts(plain));
       } else {
@@ -182,7 +182,7 @@ public final class Evaluation {
         args.add(resolve(arg, guards));
         own.forEach(_ -> earlierTerms.removeLast());
       } else {
-        args.add(resolve(arg, Plans.concat(guards, own)));
+        args.add(resolve(arg, Exprs.concat(guards, own)));
       }
     }
     return outline.withArgs(args);
@@ -232,7 +232,7 @@ public final class Evaluation {
     LogicalNode searched = searched(query, inner);
     List<Expr> operands = operands(query, guards);
     Expr guard = Properties.canFail(searched) ? withItsGuards(guards) : Expr.TRUE;
-    PlanBuilder rows = rowsFor(searched, Plans.concat(operands, List.of(guard)));
+    PlanBuilder rows = rowsFor(searched, Exprs.concat(operands, List.of(guard)));
     LogicalNode right = guarded(searched, guard, rows);
     Expr reached = Exprs.and(decidedBy(rows));
     List<Expr> values =
@@ -247,7 +247,7 @@ public final class Evaluation {
   }
 
   private LogicalNode guarded(LogicalNode subQuery, Expr guard, PlanBuilder rows) {
-    Expr all = Exprs.and(Plans.concat(decidedBy(rows), Exprs.conjuncts(guard)));
+    Expr all = Exprs.and(Exprs.concat(decidedBy(rows), Exprs.conjuncts(guard)));
     return Guarding.apply(subQuery, all, rows, block.environment.stores());
   }
 
@@ -260,7 +260,7 @@ public final class Evaluation {
         earlierTerms.stream().flatMap(each -> Exprs.conjuncts(each).stream()).toList()) {
       boolean decided =
           (Predicates.isSafe(term) || (allSoFar && !Exprs.isVolatile(term)))
-              && Plans.within(term, Plans.gives(rows.build()));
+              && References.within(term, rows.build().gives());
       if (decided) {
         // AND goes on after a NULL, where a join's condition stops.
         terms.add(Exprs.predicate(Builtin.IS_TRUE, term));
@@ -278,12 +278,12 @@ public final class Evaluation {
     }
     List<Expr> met =
         earlierTerms.stream().map(term -> Exprs.predicate(Builtin.IS_TRUE, term)).toList();
-    return guard(Plans.concat(met, guards));
+    return guard(Exprs.concat(met, guards));
   }
 
   private PlanBuilder rowsFor(LogicalNode inner, List<Expr> operands) {
     BitSet read = Properties.freeColumns(inner);
-    read.or(Plans.reads(operands));
+    read.or(References.reads(operands));
     return rowsFor.apply(read);
   }
 

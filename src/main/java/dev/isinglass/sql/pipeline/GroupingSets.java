@@ -5,6 +5,7 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalJoin;
@@ -12,11 +13,9 @@ import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.LogicalValues;
 import dev.isinglass.sql.algebra.Measure;
-import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.MendedMeasures;
+import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.algebra.tools.MendedMeasures;
-import dev.isinglass.sql.algebra.tools.PlanBuilder;
-import dev.isinglass.sql.algebra.tools.Predicates;
 import dev.isinglass.sql.scope.BoundRows;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -82,7 +81,7 @@ final class GroupingSets {
           repeated.column(
               Predicates.guarded(hasKey(number, masked.size()), key), workspace.field(key).name()));
     }
-    List<Variable> all = Plans.concat(masked, List.of(number));
+    List<Variable> all = Exprs.concat(masked, List.of(number));
     LogicalNode groups =
         sets.getLast().isEmpty()
             ? withGrandTotal(repeated.build(), all, last)

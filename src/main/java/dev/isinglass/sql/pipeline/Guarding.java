@@ -2,34 +2,29 @@ package dev.isinglass.sql.pipeline;
 
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
+import dev.isinglass.sql.algebra.Duplicate;
 import dev.isinglass.sql.algebra.JoinKind;
+import dev.isinglass.sql.algebra.JoinRegion;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.algebra.LogicalJoin;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.LogicalSort;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.Duplicate;
-import dev.isinglass.sql.algebra.tools.JoinRegion;
-import dev.isinglass.sql.algebra.tools.PlanBuilder;
-import dev.isinglass.sql.algebra.tools.Predicates;
-import dev.isinglass.sql.algebra.tools.Properties;
-import dev.isinglass.sql.algebra.tools.Repeatability;
-import dev.isinglass.sql.algebra.tools.Stores;
-import dev.isinglass.sql.algebra.tools.Trimming;
+import dev.isinglass.sql.algebra.PlanBuilder;
+import dev.isinglass.sql.algebra.Properties;
+import dev.isinglass.sql.algebra.Repeatability;
+import dev.isinglass.sql.algebra.Stores;
+import dev.isinglass.sql.algebra.Trimming;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
 /// Keeps a sub-query that can fail from running for the rows that do not ask for it, as in
 /// `CASE WHEN d <> 0 THEN (SELECT sum(v / d) FROM b) END`.
-final class Guarding {
-  private final Variable needed;
-
-  private Guarding(Variable needed) {
-    this.needed = needed;
-  }
+record Guarding(Variable needed) {
 
   /// The sub-query as it is for the outer rows that meet `guard`; for the others it gives anything.
   static LogicalNode apply(LogicalNode subQuery, Expr guard, PlanBuilder outerRows, Stores stores) {
@@ -41,9 +36,9 @@ final class Guarding {
       return new Guarding(needed).harmless(subQuery);
     }
     // It is the same for all rows, so it runs if any one of them needs it.
-    BitSet read = Plans.reads(needed);
+    BitSet read = References.reads(needed);
     if (!Repeatability.holds(outerRows.build(), read)
-        || Plans.contains(Trimming.trim(outerRows.build(), read), Guarding::mayBeSubQuery)) {
+        || Trimming.trim(outerRows.build(), read).contains(Guarding::mayBeSubQuery)) {
       outerRows.add(stores::share);
     }
     Duplicate copy = new Duplicate(Trimming.essence(outerRows.build(), read));

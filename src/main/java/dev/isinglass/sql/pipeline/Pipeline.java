@@ -8,9 +8,8 @@ import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.algebra.LogicalUnnest;
 import dev.isinglass.sql.algebra.Measure;
-import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.algebra.tools.PlanBuilder;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Grouping;
@@ -90,7 +89,7 @@ public final class Pipeline {
     Map<Expr.Column, Slot.Aggregated> calls = block.slots(Slot.Aggregated.class);
     Map<Expr.Column, Slot.GroupingBits> bits = block.slots(Slot.GroupingBits.class);
     List<Expr> inputs =
-        Plans.concat(
+        Exprs.concat(
             grouping.keys(),
             calls.values().stream().flatMap(call -> operands(call).stream()).distinct().toList());
     inputs.forEach(this::computeShared);
@@ -135,7 +134,7 @@ public final class Pipeline {
     Windows windows = new Windows(rows.node(), this::variable);
     List<Variable> results = new ArrayList<>();
     calls.forEach((column, call) -> results.add(windows.add(call, column.type())));
-    rows = new BoundRows(windows.build(), Plans.concat(rows.columns(), results));
+    rows = new BoundRows(windows.build(), Exprs.concat(rows.columns(), results));
     remember(List.copyOf(calls.keySet()), results);
   }
 
@@ -166,7 +165,7 @@ public final class Pipeline {
                 ordinality,
                 outer,
                 produced),
-            Plans.concat(rows.columns(), produced));
+            Exprs.concat(rows.columns(), produced));
     return produced;
   }
 
@@ -227,7 +226,7 @@ public final class Pipeline {
     PlanBuilder builder = new PlanBuilder(rows.node());
     rows =
         BoundRows.gather(
-            builder, Plans.<Expr>concat(rows.columns(), evaluation(builder).values(values)));
+            builder, Exprs.<Expr>concat(rows.columns(), evaluation(builder).values(values)));
     return rows.columns().subList(width, rows.columns().size());
   }
 

@@ -1,19 +1,24 @@
 package dev.isinglass.sql.pipeline;
 
 import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalJoin;
 import dev.isinglass.sql.algebra.LogicalUnion;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.PlanBuilder;
-import dev.isinglass.sql.algebra.tools.Predicates;
+import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.scope.BoundRows;
 import java.util.List;
+import java.util.stream.Gatherers;
 import org.apache.calcite.sql.SqlKind;
 
 /// UNION is a concatenation, INTERSECT a semi join and EXCEPT an anti join, in which NULL matches
 /// NULL. With ALL, the last two number the copies of each row and match the numbers too.
 public final class SetOperations {
+  /// Calcite's planner goes through all of a node's inputs whenever a rule replaces one of them, so
+  /// a union of more than this many is made a tree of unions.
+  private static final int WIDEST_UNION = 64;
+
   private SetOperations() {}
 
   /// A UNION, INTERSECT or EXCEPT.
@@ -22,15 +27,22 @@ public final class SetOperations {
   public static BoundRows of(SqlKind kind, boolean all, List<BoundRows> inputs) {
     BoundRows result =
         kind == SqlKind.UNION
-            ? union(inputs)
+            ? union(inputs, inputs.getFirst().columns())
             : inputs.stream().reduce((left, right) -> match(kind, all, left, right)).orElseThrow();
     return all ? result : result.distinct();
   }
 
-  private static BoundRows union(List<BoundRows> inputs) {
-    BoundRows first = inputs.getFirst();
+  private static BoundRows union(List<BoundRows> inputs, List<Variable> named) {
+    if (inputs.size() > WIDEST_UNION) {
+      return union(
+          inputs.stream()
+              .gather(Gatherers.windowFixed(WIDEST_UNION))
+              .map(part -> union(part, named))
+              .toList(),
+          named);
+    }
     List<Variable> outputs =
-        first.columns().stream().map(first.node().workspace()::newVariable).toList();
+        named.stream().map(inputs.getFirst().node().workspace()::newVariable).toList();
     return new BoundRows(
         new LogicalUnion(
             inputs.stream().map(BoundRows::node).toList(),
@@ -53,6 +65,6 @@ public final class SetOperations {
   private static BoundRows numberCopies(BoundRows input) {
     PlanBuilder rows = new PlanBuilder(input.node());
     Variable number = rows.rowNumber(input.columns().stream().distinct().toList(), List.of());
-    return new BoundRows(rows.build(), Plans.concat(input.columns(), List.of(number)));
+    return new BoundRows(rows.build(), Exprs.concat(input.columns(), List.of(number)));
   }
 }

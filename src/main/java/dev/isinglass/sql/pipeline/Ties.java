@@ -3,19 +3,19 @@ package dev.isinglass.sql.pipeline;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
+import dev.isinglass.sql.algebra.Duplicate;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalJoin;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.OrderKey;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.Duplicate;
-import dev.isinglass.sql.algebra.tools.Predicates;
-import dev.isinglass.sql.algebra.tools.Properties;
-import dev.isinglass.sql.algebra.tools.Repeatability;
-import dev.isinglass.sql.algebra.tools.Stores;
-import dev.isinglass.sql.algebra.tools.Trimming;
+import dev.isinglass.sql.algebra.Properties;
+import dev.isinglass.sql.algebra.Repeatability;
+import dev.isinglass.sql.algebra.Stores;
+import dev.isinglass.sql.algebra.Trimming;
 import java.util.List;
 
 /// Keeps the rows that tie with the last one of a top-k, without sorting them all.
@@ -34,11 +34,11 @@ public final class Ties {
     }
     List<Variable> keys = OrderKey.columns(sort.keys());
     LogicalNode rows = sort.input();
-    boolean repeatable = Repeatability.holds(rows, Plans.numbers(keys));
+    boolean repeatable = Repeatability.holds(rows, References.numbers(keys));
     if (Properties.standsAlone(rows)
         && (!repeatable
-            || Plans.contains(
-                rows, node -> node instanceof LogicalAggregate || node instanceof LogicalJoin))) {
+            || rows.contains(
+                node -> node instanceof LogicalAggregate || node instanceof LogicalJoin))) {
       rows = stores.share(rows);
     } else if (!repeatable) {
       throw new IsinglassException(
@@ -48,7 +48,7 @@ public final class Ties {
     Duplicate top =
         new Duplicate(
             new LogicalSort(
-                Trimming.essence(rows, Plans.numbers(keys)), sort.keys(), 0, sort.end()));
+                Trimming.essence(rows, References.numbers(keys)), sort.keys(), 0, sort.end()));
     LogicalNode kept =
         new LogicalJoin(
             JoinKind.SEMI, rows, top.relation(), Predicates.notDistinct(keys, top.of(keys)));

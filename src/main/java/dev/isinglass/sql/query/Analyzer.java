@@ -3,6 +3,8 @@ package dev.isinglass.sql.query;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.hooks.UserFunctions;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.plugin.SqlBodiedFunction;
 import dev.isinglass.sql.SqlLimits;
@@ -17,14 +19,10 @@ import dev.isinglass.sql.scope.Analysis;
 import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Environment;
-import dev.isinglass.sql.scope.Literals;
-import dev.isinglass.storage.Table;
 import dev.isinglass.storage.Tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Turns SQL text into a typed logical plan.
@@ -82,18 +80,19 @@ public final class Analyzer {
   /// Checks a SQL-bodied function, as [SqlBodyChecker] asks. Positions are within its body.
   public static void checkBody(SqlBodiedFunction function, Functions functions) {
     try {
-      new SqlBodies(
-              new Analysis(
-                  new NoTables(),
-                  functions,
-                  SqlLimits.DEFAULT,
-                  List.of(),
-                  new Workspace(),
-                  new SyntaxBinder()))
-          .compile(function);
+      var _ = bodies(functions, SqlLimits.DEFAULT).body(function);
     } catch (StackOverflowError tooDeep) {
       throw IsinglassException.from(tooDeep);
     }
+  }
+
+  /// Types SQL-bodied functions outside any statement.
+  public static UserFunctions bodies(Functions functions, SqlLimits limits) {
+    return function ->
+        new SqlBodies(
+                new Analysis(
+                    null, functions, limits, List.of(), new Workspace(), new SyntaxBinder()))
+            .body(function);
   }
 
   /// Whether the name, in any case, is a keyword or a built-in function's, and so not free for a
@@ -108,28 +107,10 @@ public final class Analyzer {
     for (int i = 0; i < described.names().size(); i++) {
       rows.add(
           List.of(
-              Literals.text(described.names().get(i)),
-              Literals.text(described.outputs().get(i).type().toString())));
+              Exprs.text(described.names().get(i)),
+              Exprs.text(described.outputs().get(i).type().toString())));
     }
     List<String> names = List.of("column_name", "column_type");
     return new Statement.Query(BoundRows.values(analysis.workspace(), names, rows).node(), names);
-  }
-
-  /// A body holds no query, so it never asks for a table.
-  private static final class NoTables implements Tables {
-    @Override
-    public List<String> names() {
-      return List.of();
-    }
-
-    @Override
-    public Optional<Table> find(String name) {
-      return Optional.empty();
-    }
-
-    @Override
-    public Table read(String format, List<String> globs, Map<String, String> options) {
-      throw new IsinglassException(ErrorCode.VALIDATION, "A function's body cannot read files");
-    }
   }
 }

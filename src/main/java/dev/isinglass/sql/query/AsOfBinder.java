@@ -4,12 +4,12 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.OrderKey;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.PlanBuilder;
-import dev.isinglass.sql.algebra.tools.Predicates;
+import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
 import java.util.ArrayList;
@@ -48,8 +48,8 @@ record AsOfBinder(Expr time, boolean latest) {
       Expr condition,
       List<Variable> left,
       List<Variable> right) {
-    BitSet leftColumns = Plans.numbers(left);
-    BitSet rightColumns = Plans.numbers(right);
+    BitSet leftColumns = References.numbers(left);
+    BitSet rightColumns = References.numbers(right);
     List<AsOfBinder> found = new ArrayList<>();
     for (Expr term : Exprs.conjuncts(condition)) {
       boolean greater =

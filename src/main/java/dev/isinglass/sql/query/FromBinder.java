@@ -113,7 +113,7 @@ final class FromBinder {
           item.aliasOr(query.name()),
           query.reader().apply(environment, identifier).renamed(environment, item.columnAliases()));
     }
-    Tables tables = environment.analysis().tables();
+    Tables tables = environment.tables();
     Optional<Table> table = tables.find(name);
     if (table.isEmpty()) {
       List<String> known = new ArrayList<>(tables.names());

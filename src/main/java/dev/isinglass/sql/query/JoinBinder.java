@@ -1,13 +1,12 @@
 package dev.isinglass.sql.query;
 
-import dev.isinglass.error.ErrorCode;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalJoin;
 import dev.isinglass.sql.algebra.LogicalNode;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.PlanBuilder;
+import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.parser.Mark;
 import dev.isinglass.sql.pipeline.Evaluation;
 import dev.isinglass.sql.pipeline.Pipeline;
@@ -42,7 +41,7 @@ final class JoinBinder {
     this.environment = environment;
     this.join = join;
     this.type = type(environment, join);
-    environment.analysis().countJoin();
+    environment.expansion().countJoin();
   }
 
   /// Calcite reads `a, b RIGHT JOIN c` as `(a, b) RIGHT JOIN c`, but a comma binds more loosely
@@ -106,13 +105,8 @@ final class JoinBinder {
     boolean cross = isComma() || join.getJoinType() == JoinType.CROSS;
     boolean conditioned = join.getConditionType() != JoinConditionType.NONE;
     if ((cross ? 1 : 0) + (conditioned ? 1 : 0) + (join.isNatural() ? 1 : 0) != 1) {
-      throw environment
-          .sql()
-          .text()
-          .error(
-              ErrorCode.SYNTAX,
-              join.getJoinTypeNode(),
-              "A join takes exactly one of ON, USING, NATURAL and CROSS");
+      throw environment.syntax(
+          join.getJoinTypeNode(), "A join takes exactly one of ON, USING, NATURAL and CROSS");
     }
     FromItem item = FromItem.of(join.getRight());
     // As a join's input, a series can be indexed by the condition.
@@ -148,9 +142,9 @@ final class JoinBinder {
 
   /// @param lateral whether `right` reads the left row
   private FromClause combine(FromClause left, FromClause right, boolean lateral) {
-    environment.analysis().countColumns(left.width() + right.width());
+    environment.expansion().countColumns(left.width() + right.width());
     Scope both = left.scope().join(right.scope(), left.width());
-    List<Variable> row = Plans.concat(left.rows().columns(), right.rows().columns());
+    List<Variable> row = Exprs.concat(left.rows().columns(), right.rows().columns());
     Block block = new Block(environment, both, row, Clause.ON);
     Scope scope = both;
     Expr condition;
@@ -190,7 +184,7 @@ final class JoinBinder {
     PlanBuilder second = new PlanBuilder((swapped ? left : right).node());
     // A sub-query that reads both sides joins the second, which makes this join a lateral one.
     Function<BitSet, PlanBuilder> side =
-        read -> read.intersects(Plans.gives(second.build())) ? second : first;
+        read -> read.intersects(second.build().gives()) ? second : first;
     List<Expr> terms =
         new Evaluation(block, block.row, block::input, side).joinCondition(condition);
     return new LogicalJoin(

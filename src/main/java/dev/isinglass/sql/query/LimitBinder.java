@@ -44,14 +44,15 @@ final class LimitBinder {
       Mark mark = environment.sql().mark(item);
       if (mark == Mark.Placeholder.LIMIT || mark == Mark.Placeholder.OFFSET) {
         if (counts.put(mark, items.next()) != null) {
-          throw syntax(item, "A query takes one OFFSET, and one LIMIT or FETCH");
+          throw environment.syntax(item, "A query takes one OFFSET, and one LIMIT or FETCH");
         }
       } else if (mark == Mark.Placeholder.WITH_TIES) {
         ties = item;
       } else if (counts.isEmpty()) {
         keys.add(item);
       } else {
-        throw syntax(item, "LIMIT and OFFSET each take one number, and follow ORDER BY");
+        throw environment.syntax(
+            item, "LIMIT and OFFSET each take one number, and follow ORDER BY");
       }
     }
   }
@@ -111,9 +112,5 @@ final class LimitBinder {
             && Exprs.columns(count).isEmpty()
             && !Exprs.isVolatile(count);
     return computed ? Calls.cast(count, DataType.BIGINT) : Literals.count(environment, node, count);
-  }
-
-  private IsinglassException syntax(SqlNode at, String detail) {
-    return environment.sql().text().error(ErrorCode.SYNTAX, at, detail);
   }
 }

@@ -43,7 +43,7 @@ final class QueryBinder {
   /// @param order the ORDER BY that follows the query
   private static BoundQuery bind(
       Environment environment, SqlNode query, @Nullable SqlOrderBy order) {
-    environment.analysis().countQuery();
+    environment.expansion().countQuery();
     if (query instanceof SqlWith with) {
       return bind(WithBinder.declare(environment, with), with.body, order);
     }
@@ -55,8 +55,7 @@ final class QueryBinder {
           case ORDER_BY -> ordered(environment, (SqlOrderBy) query);
           case UNION, INTERSECT, EXCEPT -> setOperation(environment, (SqlCall) query);
           case VALUES -> values(environment, (SqlCall) query);
-          default ->
-              throw environment.sql().text().error(ErrorCode.SYNTAX, query, "Expected a query");
+          default -> throw environment.syntax(query, "Expected a query");
         };
     return order == null ? bound : SelectBinder.order(environment, bound, order);
   }
@@ -116,7 +115,7 @@ final class QueryBinder {
     }
     List<BoundRows> inputs = new ArrayList<>();
     for (List<Expr> row : rows) {
-      environment.analysis().countQuery();
+      environment.expansion().countQuery();
       inputs.add(new Pipeline(block, FromClause.oneRow(environment).rows()).project(row, names));
     }
     return new BoundQuery(

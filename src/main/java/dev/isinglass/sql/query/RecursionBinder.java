@@ -9,11 +9,11 @@ import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalRecurse;
 import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.LogicalStore;
-import dev.isinglass.sql.algebra.tools.Stores;
-import dev.isinglass.sql.scope.Analysis;
+import dev.isinglass.sql.algebra.Stores;
 import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Environment;
+import dev.isinglass.sql.scope.Expansion;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.ReusedRows;
 import dev.isinglass.sql.scope.WithQuery;
@@ -76,7 +76,7 @@ final class RecursionBinder {
     BoundQuery first = WithBinder.renamed(inside, item, QueryBinder.bind(inside, union.operand(0)));
     BoundQuery seed = first;
     for (int attempt = 1; ; attempt++) {
-      Analysis.Usage before = inside.analysis().usage();
+      Expansion.Usage before = inside.expansion().usage();
       List<Variable> outputs =
           seed.rows().columns().stream().map(inside.workspace()::newVariable).toList();
       Stores eachRound = new Stores();
@@ -103,8 +103,8 @@ final class RecursionBinder {
       if (attempt == MOST_ATTEMPTS) {
         throw growing(union.operand(1), seed.names(), types, common);
       }
-      inside.analysis().takeBack(before);
-      inside.analysis().countNodes(ATTEMPT_SIZE);
+      inside.expansion().takeBack(before);
+      inside.expansion().countNodes(ATTEMPT_SIZE);
       seed =
           new BoundQuery(
               first.castTo(

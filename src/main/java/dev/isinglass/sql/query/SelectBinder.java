@@ -3,6 +3,7 @@ package dev.isinglass.sql.query;
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.sql.algebra.Analytic;
 import dev.isinglass.sql.algebra.LogicalSort;
@@ -17,7 +18,6 @@ import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.sql.scope.Grouping;
-import dev.isinglass.sql.scope.Literals;
 import dev.isinglass.sql.scope.Ordered;
 import dev.isinglass.sql.scope.Scope;
 import dev.isinglass.sql.scope.Slot;
@@ -180,7 +180,7 @@ final class SelectBinder {
     // The same call in the select list was numbered before QUALIFY and unnest changed the rows.
     Expr column = block.newColumn(number, DataType.BIGINT);
     pipeline.windows();
-    pipeline.filter(Calls.of(Builtin.EQUAL, column, Literals.integer(1)));
+    pipeline.filter(Calls.of(Builtin.EQUAL, column, Exprs.number(1)));
   }
 
   private BoundQuery finish(List<Ordered> order, boolean distinct) {

@@ -64,7 +64,7 @@ final class SelectList {
       } else if (node instanceof SqlIdentifier identifier && identifier.isStar()) {
         star = items.size();
         List<Scope.Entry> columns = star(identifier);
-        block.environment.analysis().countColumns(columns.size());
+        block.environment.expansion().countColumns(columns.size());
         columns.forEach(entry -> items.add(new Item(entry.name(), node, entry.value())));
       } else if (node.getKind() == SqlKind.AS) {
         SqlCall aliased = (SqlCall) node;

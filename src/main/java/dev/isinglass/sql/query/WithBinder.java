@@ -3,6 +3,7 @@ package dev.isinglass.sql.query;
 import dev.isinglass.sql.scope.Analysis;
 import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.Environment;
+import dev.isinglass.sql.scope.Expansion;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.ReusedRows;
 import dev.isinglass.sql.scope.WithQuery;
@@ -61,7 +62,7 @@ final class WithBinder {
 
   private static WithQuery bind(Environment environment, SqlWithItem item, boolean reused) {
     Analysis analysis = environment.analysis();
-    Analysis.Usage before = analysis.usage();
+    Expansion.Usage before = analysis.expansion().usage();
     Environment inside = environment.sharingIn(analysis.stores(), environment.inRecursion());
     BoundQuery query =
         renamed(
@@ -70,13 +71,13 @@ final class WithBinder {
             item.recursive.booleanValue()
                 ? RecursionBinder.bind(inside, item)
                 : QueryBinder.bind(inside, item.query));
-    Analysis.Usage usage = analysis.takeBack(before);
+    Expansion.Usage usage = analysis.expansion().takeBack(before);
     String name = Names.of(item.name);
     ReusedRows rows = new ReusedRows(name, query.rows(), reused);
     return new WithQuery(
         name,
         (at, _) -> {
-          analysis.count(usage);
+          analysis.expansion().count(usage);
           return query.with(rows.use(at));
         });
   }

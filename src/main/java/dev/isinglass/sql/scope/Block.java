@@ -99,7 +99,7 @@ public final class Block {
         node,
         () -> {
           Expr bound = environment.analysis().binder().expression(this, node);
-          environment.analysis().countType(bound.type());
+          environment.expansion().countType(bound.type());
           return bound;
         });
   }
@@ -203,7 +203,7 @@ public final class Block {
       return newColumn(new Slot.Once(value), value.type());
     }
     if (uses > 1) {
-      environment.analysis().countNodes((uses - 1) * size(value));
+      environment.expansion().countNodes((uses - 1) * size(value));
     }
     return value;
   }

@@ -3,17 +3,18 @@ package dev.isinglass.sql.scope;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.sql.algebra.Duplicate;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalValues;
+import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.algebra.tools.Duplicate;
-import dev.isinglass.sql.algebra.tools.PlanBuilder;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /// A logical plan as the binder sees it: with columns that SQL knows by position.
@@ -43,17 +44,7 @@ public record BoundRows(LogicalNode node, List<Variable> columns) {
   /// @param values over [#references] alone
   public BoundRows project(List<Expr> values) {
     return gather(
-        new PlanBuilder(node),
-        values.stream()
-            .map(
-                value ->
-                    Exprs.rewrite(
-                        value,
-                        part ->
-                            part instanceof Expr.Column column
-                                ? columns.get(column.index())
-                                : part))
-            .toList());
+        new PlanBuilder(node), values.stream().map(value -> Exprs.inline(value, columns)).toList());
   }
 
   /// As in SELECT DISTINCT.
@@ -71,14 +62,9 @@ public record BoundRows(LogicalNode node, List<Variable> columns) {
 
   /// Has `rows` compute values that the query gives no name.
   public static BoundRows gather(PlanBuilder rows, List<? extends Expr> values) {
-    return gather(
-        rows,
-        values,
-        values.stream()
-            .map(
-                value ->
-                    value instanceof Variable kept ? rows.workspace().field(kept).name() : "expr")
-            .toList());
+    Function<Expr, String> name =
+        value -> value instanceof Variable kept ? rows.workspace().field(kept).name() : "expr";
+    return gather(rows, values, values.stream().map(name).toList());
   }
 
   /// Has `rows` compute named values.

@@ -36,7 +36,10 @@ public final class Calls {
   }
 
   public static Expr of(DeclaredCallee function, List<Expr> args) {
-    Expr call = function.call(args);
+    return checked(function.call(args));
+  }
+
+  public static Expr checked(Expr call) {
     call.args().forEach(Calls::checkText);
     return call;
   }
@@ -57,8 +60,7 @@ public final class Calls {
       return cast;
     }
     if (!type.kind().isTimestamp()) {
-      return of(
-          TextFunctions.SUBSTRING, cast, Literals.integer(1), Literals.integer(name.length()));
+      return of(TextFunctions.SUBSTRING, cast, Exprs.number(1), Exprs.number(name.length()));
     }
     Duration unit = Duration.ofSeconds(1).dividedBy(Math.powExact(10L, name.length()));
     return of(

@@ -2,10 +2,12 @@ package dev.isinglass.sql.scope;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.sql.algebra.Stores;
 import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.algebra.tools.Stores;
 import dev.isinglass.sql.parser.ParsedSql;
+import dev.isinglass.storage.Tables;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
@@ -26,6 +28,14 @@ public record Environment(
     boolean inRecursion) {
   public Environment(Analysis analysis, ParsedSql sql) {
     this(analysis, sql, List.of(), null, analysis.stores(), false);
+  }
+
+  public Tables tables() {
+    return Objects.requireNonNull(analysis.tables(), "A function's body holds no query");
+  }
+
+  public Expansion expansion() {
+    return analysis.expansion();
   }
 
   public Workspace workspace() {
@@ -52,6 +62,10 @@ public record Environment(
 
   public IsinglassException invalid(SqlNode at, String detail) {
     return sql.text().error(ErrorCode.VALIDATION, at, detail);
+  }
+
+  public IsinglassException syntax(SqlNode at, String detail) {
+    return sql.text().error(ErrorCode.SYNTAX, at, detail);
   }
 
   /// The refusal of a form that the dialect lacks.

@@ -31,7 +31,7 @@ public record Grouping(List<Expr> keys, List<ImmutableBitSet> sets) {
   public static Grouping bind(
       Environment environment, SqlNodeList clause, Function<SqlNode, Expr> key) {
     boolean distinct = clause.size() == 1 && clause.get(0).getKind() == SqlKind.GROUP_BY_DISTINCT;
-    Expansion expansion = new Expansion(key);
+    Sets expansion = new Sets(key);
     List<ImmutableBitSet> sets =
         environment.at(
             clause,
@@ -55,11 +55,11 @@ public record Grouping(List<Expr> keys, List<ImmutableBitSet> sets) {
   }
 
   /// Spells out ROLLUP, CUBE and nested GROUPING SETS.
-  private static final class Expansion {
+  private static final class Sets {
     private final Map<Expr, Integer> keys = new LinkedHashMap<>();
     private final Function<SqlNode, Expr> key;
 
-    Expansion(Function<SqlNode, Expr> key) {
+    Sets(Function<SqlNode, Expr> key) {
       this.key = key;
     }
 

@@ -6,6 +6,7 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -21,15 +22,6 @@ public final class Literals {
 
   private Literals() {}
 
-  public static Expr.Literal text(String text) {
-    return new Expr.Literal(text, DataType.VARCHAR);
-  }
-
-  /// An INTEGER if it fits one, else a BIGINT.
-  public static Expr.Literal integer(long value) {
-    return new Expr.Literal(value, value == (int) value ? DataType.INTEGER : DataType.BIGINT);
-  }
-
   public static Expr of(SqlLiteral literal) {
     if (literal instanceof SqlNumericLiteral number) {
       BigDecimal value = number.getValueAs(BigDecimal.class);
@@ -37,7 +29,7 @@ public final class Literals {
     }
     return switch (literal.getTypeName()) {
       case BOOLEAN -> new Expr.Literal(literal.getValueAs(Boolean.class), DataType.BOOLEAN);
-      case CHAR -> text(literal.getValueAs(String.class));
+      case CHAR -> Exprs.text(literal.getValueAs(String.class));
       case BINARY -> new Expr.Literal(literal.getValueAs(byte[].class), DataType.VARBINARY);
       case NULL -> NULL;
       default ->
@@ -50,7 +42,7 @@ public final class Literals {
     return switch (value) {
       case null -> NULL;
       case Boolean truth -> new Expr.Literal(truth, DataType.BOOLEAN);
-      case String text when StandardCharsets.UTF_8.newEncoder().canEncode(text) -> text(text);
+      case String text when StandardCharsets.UTF_8.newEncoder().canEncode(text) -> Exprs.text(text);
       case Double _, Float _ -> new Expr.Literal(((Number) value).doubleValue(), DataType.DOUBLE);
       case Number number -> exact(new BigDecimal(number.toString()));
       case List<?> items ->
@@ -84,7 +76,7 @@ public final class Literals {
     }
     BigDecimal plain = value.setScale(scale);
     return scale == 0 && plain.unscaledValue().bitLength() < Long.SIZE
-        ? integer(plain.longValueExact())
+        ? Exprs.number(plain.longValueExact())
         : new Expr.Literal(plain, DataType.decimal(Math.max(plain.precision(), scale), scale));
   }
 

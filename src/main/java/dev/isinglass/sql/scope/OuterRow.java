@@ -1,6 +1,5 @@
 package dev.isinglass.sql.scope;
 
-import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
@@ -51,11 +50,8 @@ public final class OuterRow {
     if (followsGrouping) {
       block.ungroupedReference = at;
     }
-    return Exprs.rewrite(
+    return Exprs.replaceColumns(
         entry.value(),
-        part ->
-            part instanceof Expr.Column(int index, DataType type)
-                ? inner.column(new Slot.Outer(block.row.get(index)), type)
-                : part);
+        column -> inner.column(new Slot.Outer(block.row.get(column.index())), column.type()));
   }
 }

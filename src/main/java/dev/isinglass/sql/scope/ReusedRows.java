@@ -3,16 +3,16 @@ package dev.isinglass.sql.scope;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalRecurse;
 import dev.isinglass.sql.algebra.LogicalScan;
 import dev.isinglass.sql.algebra.LogicalStore;
 import dev.isinglass.sql.algebra.LogicalStoreScan;
-import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.Properties;
+import dev.isinglass.sql.algebra.Repeatability;
 import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.algebra.tools.Properties;
-import dev.isinglass.sql.algebra.tools.Repeatability;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -69,8 +69,7 @@ public final class ReusedRows {
     if (node instanceof LogicalRecurse recurse) {
       LogicalStore own = recurse.rounds().latest();
       if (!Properties.freeColumns(node).isEmpty()
-          || Plans.contains(
-              node,
+          || node.contains(
               part ->
                   part instanceof LogicalStoreScan scan
                       && scan.store().perRound()
@@ -82,12 +81,12 @@ public final class ReusedRows {
     return !writtenOut
         && (several || environment.inRecursion())
         && Properties.standsAlone(node)
-        && (summarizes(node) || !Repeatability.holds(node, Plans.numbers(rows.columns())));
+        && (summarizes(node) || !Repeatability.holds(node, References.numbers(rows.columns())));
   }
 
   /// Whether it reads a table, and each one only through an aggregation.
   private static boolean summarizes(LogicalNode node) {
-    return Plans.contains(node, LogicalScan.class::isInstance) && !passesTableRows(node);
+    return node.contains(LogicalScan.class::isInstance) && !passesTableRows(node);
   }
 
   private static boolean passesTableRows(LogicalNode node) {

@@ -4,10 +4,10 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.EqualValues;
-import dev.isinglass.sql.algebra.tools.Predicates;
-import dev.isinglass.sql.algebra.tools.Simplification;
+import dev.isinglass.expr.logic.EqualValues;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
+import dev.isinglass.expr.logic.Simplification;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -31,14 +31,15 @@ final class Consequences {
     List<Expr> derived = new ArrayList<>();
     for (List<Expr> members : equal.classes()) {
       for (Expr member : members) {
-        BitSet column = Plans.reads(member);
+        BitSet column = References.reads(member);
         for (Expr condition : conditions) {
           if (Predicates.belongsTo(condition, column)
               && Predicates.isSafe(condition)
               && Predicates.respectsEquality(condition)) {
             members.forEach(
                 other ->
-                    derived.add(Plans.substitute(condition, Map.of((Variable) member, other))));
+                    derived.add(
+                        References.substitute(condition, Map.of((Variable) member, other))));
           }
         }
       }
@@ -51,7 +52,8 @@ final class Consequences {
   static List<Expr> ofDisjunctions(List<Expr> conditions, BitSet columns) {
     return conditions.stream()
         .filter(
-            condition -> Exprs.isCall(condition, Builtin.OR) && Plans.touches(condition, columns))
+            condition ->
+                Exprs.isCall(condition, Builtin.OR) && References.touches(condition, columns))
         .flatMap(condition -> within(condition, columns).stream())
         .toList();
   }
@@ -70,6 +72,6 @@ final class Consequences {
       return weaken(condition.args().getFirst(), columns);
     }
     Expr plain = Predicates.unwrapImplied(condition);
-    return Plans.within(plain, columns) && Predicates.isSafe(plain) ? plain : Expr.TRUE;
+    return References.within(plain, columns) && Predicates.isSafe(plain) ? plain : Expr.TRUE;
   }
 }

@@ -3,14 +3,13 @@ package dev.isinglass.plan.logical.filter;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.References;
+import dev.isinglass.expr.logic.Simplification;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.LogicalProject.Assignment;
-import dev.isinglass.sql.algebra.LogicalTrim;
 import dev.isinglass.sql.algebra.LogicalValues;
-import dev.isinglass.sql.algebra.Plans;
 import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.algebra.tools.Simplification;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +26,7 @@ final class ConstantSides {
     if (values.isEmpty()) {
       return conditions;
     }
-    Expr inlined = Plans.substitute(Exprs.and(conditions), values);
+    Expr inlined = References.substitute(Exprs.and(conditions), values);
     return Exprs.conjuncts(Simplification.condition(workspace.folder().fold(inlined)));
   }
 
@@ -41,13 +40,13 @@ final class ConstantSides {
         }
         yield true;
       }
-      case LogicalTrim trim -> collect(trim.input(), values, workspace);
+
       case LogicalProject project -> {
         if (!collect(project.input(), values, workspace)) {
           yield false;
         }
         for (Assignment assignment : project.assignments()) {
-          if (workspace.folder().fold(Plans.substitute(assignment.value(), values))
+          if (workspace.folder().fold(References.substitute(assignment.value(), values))
               instanceof Expr.Literal literal) {
             values.put(assignment.column(), literal);
           }

@@ -1,21 +1,23 @@
 package dev.isinglass.plan.logical.filter;
 
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.logic.Simplification;
 import dev.isinglass.plan.rule.PlannerRule;
 import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.algebra.LogicalNode;
-import dev.isinglass.sql.algebra.tools.Simplification;
 import java.util.List;
 import org.apache.calcite.plan.RelOptRuleCall;
 
 /// A rule that takes a filter past the one operator below it. What stays behind is settled, since
 /// it has already sent down whatever follows from it.
 abstract class FilterRule<N extends LogicalNode> extends PlannerRule {
+  final Stage stage;
   private final Class<N> operator;
 
-  FilterRule(Class<N> operator) {
+  FilterRule(Class<N> operator, Stage stage) {
     super(over(LogicalFilter.class, node(operator)));
     this.operator = operator;
+    this.stage = stage;
   }
 
   abstract Stage.Split split(List<Expr> conditions, N node);

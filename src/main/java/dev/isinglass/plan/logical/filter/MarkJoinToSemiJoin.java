@@ -2,6 +2,7 @@ package dev.isinglass.plan.logical.filter;
 
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.plan.rule.PlannerRule;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalFilter;
@@ -10,8 +11,6 @@ import dev.isinglass.sql.algebra.LogicalJoin.Marker;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.LogicalProject.Assignment;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.Predicates;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.plan.RelOptRuleCall;
@@ -41,7 +40,7 @@ final class MarkJoinToSemiJoin extends PlannerRule {
               found ? JoinKind.SEMI : JoinKind.ANTI,
               join.left(),
               join.right(),
-              Plans.concat(join.conditions(), Exprs.conjuncts(mark.test())));
+              Exprs.concat(join.conditions(), Exprs.conjuncts(mark.test())));
       Assignment known = new Assignment(mark.column(), found ? Expr.TRUE : Expr.FALSE);
       call.transformTo(LogicalFilter.of(new LogicalProject(kept, List.of(known)), conditions));
     }

@@ -1,10 +1,10 @@
 package dev.isinglass.plan.logical.filter;
 
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.plan.rule.PlannerRule;
+import dev.isinglass.sql.algebra.JoinRegion;
 import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.algebra.LogicalJoin;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.JoinRegion;
 import org.apache.calcite.plan.RelOptRuleCall;
 
 /// Makes a filter part of the inner join below it.
@@ -24,6 +24,6 @@ final class MergeFilterIntoJoin extends PlannerRule {
     LogicalFilter filter = call.rel(0);
     LogicalJoin join = call.rel(1);
     call.transformTo(
-        join.with(join.left(), join.right(), Plans.concat(join.conditions(), filter.conditions())));
+        join.with(join.left(), join.right(), Exprs.concat(join.conditions(), filter.conditions())));
   }
 }

@@ -2,6 +2,7 @@ package dev.isinglass.plan.logical.filter;
 
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.plan.rule.LogicalProgram;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalFilter;
@@ -11,8 +12,6 @@ import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.LogicalTrim;
 import dev.isinglass.sql.algebra.LogicalUnnest;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.Predicates;
 import java.util.BitSet;
 import java.util.List;
 
@@ -52,9 +51,8 @@ public final class OuterJoins implements LogicalProgram {
     if (join.kind() != JoinKind.LEFT && join.kind() != JoinKind.FULL) {
       return join;
     }
-    boolean needsLeft =
-        join.kind() == JoinKind.LEFT || rejected.intersects(Plans.gives(join.left()));
-    if (!rejected.intersects(Plans.gives(join.right()))) {
+    boolean needsLeft = join.kind() == JoinKind.LEFT || rejected.intersects(join.left().gives());
+    if (!rejected.intersects(join.right().gives())) {
       return needsLeft
           ? new LogicalJoin(JoinKind.LEFT, join.left(), join.right(), join.conditions())
           : join;

@@ -33,8 +33,7 @@ public final class PushDown implements LogicalProgram {
     this.rules =
         new RuleProgram(
             new MergeFilters(),
-            new PushFilterThroughProject(),
-            new PushFilterThroughTrim(),
+            new PushFilterThroughProject(stage),
             new PushFilterThroughSort(stage),
             new PushFilterThroughAggregate(stage),
             new PushFilterThroughWindow(stage),

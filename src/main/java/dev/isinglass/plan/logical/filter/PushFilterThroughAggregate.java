@@ -12,11 +12,9 @@ import java.util.List;
 /// SELECT k, sum(x) FROM t WHERE k > 3 GROUP BY k HAVING sum(x) > 0
 /// ```
 final class PushFilterThroughAggregate extends FilterRule<LogicalAggregate> {
-  private final Stage stage;
 
   PushFilterThroughAggregate(Stage stage) {
-    super(LogicalAggregate.class);
-    this.stage = stage;
+    super(LogicalAggregate.class, stage);
   }
 
   @Override

@@ -3,10 +3,10 @@ package dev.isinglass.plan.logical.filter;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
+import dev.isinglass.expr.logic.Simplification;
 import dev.isinglass.sql.algebra.LogicalProject;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.Predicates;
-import dev.isinglass.sql.algebra.tools.Simplification;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -23,8 +23,8 @@ final class PushFilterThroughProject extends FilterRule<LogicalProject> {
   /// A chain of aliases that each use the one before twice would double a condition at each step.
   private static final int MAX_INLINED_NODES = 2_000;
 
-  PushFilterThroughProject() {
-    super(LogicalProject.class);
+  PushFilterThroughProject(Stage stage) {
+    super(LogicalProject.class, stage);
   }
 
   @Override
@@ -35,11 +35,11 @@ final class PushFilterThroughProject extends FilterRule<LogicalProject> {
     List<Expr> down = new ArrayList<>();
     List<Expr> stay = new ArrayList<>();
     for (Expr condition : conditions) {
-      Expr inlined = Plans.substitute(condition, values);
+      Expr inlined = References.substitute(condition, values);
       boolean same = inlined.equals(condition);
       boolean movable =
           same
-              || (!Plans.touches(condition, volatiles)
+              || (!References.touches(condition, volatiles)
                   && size(inlined) <= size(condition) + MAX_INLINED_NODES);
       if (!movable || !(stay.isEmpty() || Predicates.isSafe(inlined))) {
         stay.add(condition);

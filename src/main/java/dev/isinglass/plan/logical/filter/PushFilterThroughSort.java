@@ -12,11 +12,9 @@ import java.util.List;
 /// SELECT * FROM t WHERE b > 3 ORDER BY a
 /// ```
 final class PushFilterThroughSort extends FilterRule<LogicalSort> {
-  private final Stage stage;
 
   PushFilterThroughSort(Stage stage) {
-    super(LogicalSort.class);
-    this.stage = stage;
+    super(LogicalSort.class, stage);
   }
 
   @Override

@@ -1,11 +1,11 @@
 package dev.isinglass.plan.logical.filter;
 
 import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.plan.rule.PlannerRule;
 import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalUnion;
-import dev.isinglass.sql.algebra.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,11 +30,13 @@ final class PushFilterThroughUnion extends PlannerRule {
     List<LogicalNode> branches = new ArrayList<>();
     for (LogicalNode branch : union.inputs()) {
       Map<Variable, Variable> sources =
-          Plans.pairUp(union.outputs(), union.sources().get(branches.size()));
+          References.pairUp(union.outputs(), union.sources().get(branches.size()));
       branches.add(
           LogicalFilter.of(
               branch,
-              filter.conditions().stream().map(term -> Plans.substitute(term, sources)).toList()));
+              filter.conditions().stream()
+                  .map(term -> References.substitute(term, sources))
+                  .toList()));
     }
     call.transformTo(union.withInputs(branches));
   }

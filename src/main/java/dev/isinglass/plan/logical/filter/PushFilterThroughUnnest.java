@@ -12,11 +12,9 @@ import java.util.List;
 /// SELECT * FROM (SELECT * FROM t WHERE id > 3), unnest(tags) AS u (tag) WHERE tag = 'a'
 /// ```
 final class PushFilterThroughUnnest extends FilterRule<LogicalUnnest> {
-  private final Stage stage;
 
   PushFilterThroughUnnest(Stage stage) {
-    super(LogicalUnnest.class);
-    this.stage = stage;
+    super(LogicalUnnest.class, stage);
   }
 
   @Override

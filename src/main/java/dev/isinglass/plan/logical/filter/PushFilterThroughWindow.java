@@ -12,11 +12,9 @@ import java.util.List;
 /// SELECT rank() OVER (PARTITION BY k ORDER BY x) FROM t WHERE k > 3
 /// ```
 final class PushFilterThroughWindow extends FilterRule<LogicalWindow> {
-  private final Stage stage;
 
   PushFilterThroughWindow(Stage stage) {
-    super(LogicalWindow.class);
-    this.stage = stage;
+    super(LogicalWindow.class, stage);
   }
 
   @Override

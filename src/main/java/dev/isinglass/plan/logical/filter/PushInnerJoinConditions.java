@@ -1,12 +1,12 @@
 package dev.isinglass.plan.logical.filter;
 
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.plan.rule.PlannerRule;
+import dev.isinglass.sql.algebra.JoinRegion;
 import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.algebra.LogicalJoin;
 import dev.isinglass.sql.algebra.LogicalNode;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.JoinRegion;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptRuleCall;
@@ -37,7 +37,7 @@ final class PushInnerJoinConditions extends PlannerRule {
             ConstantSides.inline(region.conditions(), region.leaves(), top.workspace()));
     conditions =
         FilterRule.tidy(
-            Plans.concat(conditions, Consequences.acrossEqualities(conditions, conditions)));
+            Exprs.concat(conditions, Consequences.acrossEqualities(conditions, conditions)));
     List<Expr> remaining = new ArrayList<>(conditions);
     List<LogicalNode> leaves = new ArrayList<>();
     for (LogicalNode leaf : region.leaves()) {

@@ -1,12 +1,13 @@
 package dev.isinglass.plan.logical.filter;
 
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.plan.rule.PlannerRule;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.algebra.LogicalJoin;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.Predicates;
 import java.util.BitSet;
 import java.util.List;
 import org.apache.calcite.plan.RelOptRuleCall;
@@ -55,11 +56,11 @@ final class PushOneSidedJoinConditions extends PlannerRule {
     List<Expr> toLeft = rows.downTo(join.left());
     Stage.Split partners =
         stage.splitFor(join.right(), join.conditions(), Stage.Passage.DROPS_SOME);
-    List<Expr> toRight = Plans.concat(partners.downTo(join.right()), carried(join, toLeft));
+    List<Expr> toRight = Exprs.concat(partners.downTo(join.right()), carried(join, toLeft));
     List<Expr> own = partners.stay();
     if (join.kind() == JoinKind.SEMI) {
       Stage.Split needed = stage.splitFor(join.left(), own, Stage.Passage.DROPS_SOME);
-      toLeft = Plans.concat(needed.down(), toLeft);
+      toLeft = Exprs.concat(needed.down(), toLeft);
       own = needed.stay();
     }
     if (!toLeft.isEmpty() || !toRight.isEmpty()) {
@@ -78,11 +79,11 @@ final class PushOneSidedJoinConditions extends PlannerRule {
         toLeft.stream()
             .filter(term -> join.kind() == JoinKind.SEMI || !Predicates.isImplied(term))
             .toList();
-    BitSet right = Plans.gives(join.right());
+    BitSet right = join.right().gives();
     return Consequences.acrossEqualities(
-            Plans.concat(enforced, join.conditions()), join.conditions())
+            Exprs.concat(enforced, join.conditions()), join.conditions())
         .stream()
-        .filter(condition -> Plans.within(condition, right))
+        .filter(condition -> References.within(condition, right))
         .toList();
   }
 }

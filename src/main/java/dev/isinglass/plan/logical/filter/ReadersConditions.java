@@ -3,11 +3,11 @@ package dev.isinglass.plan.logical.filter;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalStore;
 import dev.isinglass.sql.algebra.LogicalStoreScan;
-import dev.isinglass.sql.algebra.Plans;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -33,7 +33,7 @@ final class ReadersConditions {
     collect(plan, store, List.of(), alternatives);
     Expr any = Exprs.or(alternatives);
     List<Expr> conditions = new ArrayList<>();
-    for (int number : Plans.reads(any).stream().toArray()) {
+    for (int number : References.reads(any).stream().toArray()) {
       BitSet column = new BitSet();
       column.set(number);
       conditions.addAll(Consequences.within(any, column));
@@ -44,8 +44,8 @@ final class ReadersConditions {
   private static void collect(
       LogicalNode node, LogicalStore store, List<Expr> above, List<Expr> found) {
     if (node instanceof LogicalStoreScan stored && stored.store().equals(store)) {
-      Map<Variable, Variable> sources = Plans.pairUp(stored.outputs(), stored.sources());
-      found.add(Plans.substitute(Exprs.and(above), sources));
+      Map<Variable, Variable> sources = References.pairUp(stored.outputs(), stored.sources());
+      found.add(References.substitute(Exprs.and(above), sources));
     }
     List<Expr> conditions = node instanceof LogicalFilter filter ? filter.conditions() : List.of();
     node.inputs().forEach(input -> collect(input, store, conditions, found));

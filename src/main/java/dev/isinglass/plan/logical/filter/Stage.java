@@ -4,10 +4,10 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.hooks.HookRewriter;
 import dev.isinglass.sql.algebra.LogicalNode;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.Predicates;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -29,19 +29,19 @@ enum Stage {
   record Split(List<Expr> down, List<Expr> stay) {
     /// What goes down, and what the staying disjunctions say about the input alone.
     List<Expr> downTo(LogicalNode input) {
-      return Plans.concat(Consequences.ofDisjunctions(stay, Plans.gives(input)), down);
+      return Exprs.concat(Consequences.ofDisjunctions(stay, input.gives()), down);
     }
   }
 
   /// Whole groups or partitions may go, so only what all their rows agree on is asked early.
   Split splitByKeys(List<Expr> conditions, List<Variable> keys) {
-    BitSet columns = Plans.numbers(keys);
+    BitSet columns = References.numbers(keys);
     Split split =
         split(
             conditions,
             condition ->
                 !keys.isEmpty()
-                    && Plans.within(condition, columns)
+                    && References.within(condition, columns)
                     && Predicates.respectsEquality(condition),
             Passage.KEEPS_ALL);
     // Pruning alone would leave parts of groups, whose wrong totals could make a condition fail. So
@@ -55,8 +55,8 @@ enum Stage {
   }
 
   Split splitFor(LogicalNode input, List<Expr> conditions, Passage passage) {
-    BitSet columns = Plans.gives(input);
-    return split(conditions, condition -> Plans.within(condition, columns), passage);
+    BitSet columns = input.gives();
+    return split(conditions, condition -> References.within(condition, columns), passage);
   }
 
   Split split(List<Expr> conditions, Predicate<Expr> fits, Passage passage) {
@@ -84,11 +84,11 @@ enum Stage {
 
   private static List<Expr> withContext(List<Expr> stay, List<Expr> down) {
     BitSet hooked =
-        Plans.reads(
+        References.reads(
             stay.stream().filter(term -> Exprs.contains(term, Exprs::isPluginCall)).toList());
-    return Plans.concat(
+    return Exprs.concat(
         down.stream()
-            .filter(term -> Plans.touches(term, hooked) && Predicates.isSafe(term))
+            .filter(term -> References.touches(term, hooked) && Predicates.isSafe(term))
             .toList(),
         stay);
   }

@@ -4,9 +4,9 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.hooks.pair.PairCondition;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.Predicates;
 import java.util.BitSet;
 import java.util.List;
 
@@ -16,13 +16,7 @@ final class Bands {
 
   /// Whether the condition reads both `side` and other columns, and has bounds between them.
   static boolean hasBounds(Expr condition, BitSet side) {
-    Expr numbered =
-        Exprs.rewrite(
-            Predicates.unwrapImplied(condition),
-            part ->
-                part instanceof Variable(int number, var type)
-                    ? new Expr.Column(number, type)
-                    : part);
+    Expr numbered = References.toColumns(Predicates.unwrapImplied(condition), Variable::number);
     return PairCondition.hasBounds(numbered, side);
   }
 
@@ -56,7 +50,7 @@ final class Bands {
   /// A plain difference that is limited is limited at one end; anything else is taken for a
   /// distance.
   private static int endsOfOrder(Expr lesser, BitSet side) {
-    boolean mixes = Plans.touches(lesser, side) && !Plans.within(lesser, side);
+    boolean mixes = References.touches(lesser, side) && !References.within(lesser, side);
     return mixes && !Exprs.isCall(lesser, Builtin.SUBTRACT) ? 2 : 1;
   }
 }

@@ -4,6 +4,8 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.expr.nested.NestedFunctions;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalAggregate;
@@ -22,8 +24,6 @@ import dev.isinglass.sql.algebra.LogicalUnion;
 import dev.isinglass.sql.algebra.LogicalUnnest;
 import dev.isinglass.sql.algebra.LogicalValues;
 import dev.isinglass.sql.algebra.LogicalWindow;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.Predicates;
 import dev.isinglass.storage.prune.Selectivity;
 import java.util.BitSet;
 import java.util.Collections;
@@ -122,7 +122,7 @@ public final class Estimator {
     rows(join.left());
     double partners = rows(join.right());
     double matched = 1;
-    for (Predicates.Equality key : keys(join)) {
+    for (Predicates.Equality key : join.equalities()) {
       matched = Math.min(matched, Math.min(partners, distinct(key.right())) / domain(key));
     }
     return join.kind() == JoinKind.SEMI ? matched : Math.max(1 - matched, BLIND_SHARE);
@@ -187,32 +187,24 @@ public final class Estimator {
   }
 
   private double matches(LogicalJoin join) {
-    BitSet left = Plans.gives(join.left());
-    BitSet right = Plans.gives(join.right());
+    BitSet left = join.left().gives();
+    BitSet right = join.right().gives();
     List<Expr> others =
         join.conditions().stream()
             .filter(term -> Predicates.equality(term, left, right).isEmpty())
             .toList();
     return joinRows(
-        rows(join.left()), rows(join.right()), keys(join), others, Bands.confine(others, left));
-  }
-
-  private static List<Predicates.Equality> keys(LogicalJoin join) {
-    BitSet left = Plans.gives(join.left());
-    BitSet right = Plans.gives(join.right());
-    return join.conditions().stream()
-        .flatMap(term -> Predicates.equality(term, left, right).stream())
-        .toList();
+        rows(join.left()),
+        rows(join.right()),
+        join.equalities(),
+        others,
+        Bands.confine(others, left));
   }
 
   private double shareOfTable(LogicalScan scan, List<Expr> conditions) {
     Expr predicate =
-        Exprs.rewrite(
-            Predicates.unwrapImplied(Exprs.and(conditions)),
-            part ->
-                part instanceof Variable
-                    ? new Expr.Column(scan.outputs().indexOf(part), part.type())
-                    : part);
+        References.toColumns(
+            Predicates.unwrapImplied(Exprs.and(conditions)), scan.outputs()::indexOf);
     return Selectivity.of(scan.table(), scan.positions(), predicate, hooks);
   }
 
@@ -253,7 +245,7 @@ public final class Estimator {
 
   /// That of the first column which the value reads.
   private Origin origin(Expr value) {
-    return Objects.requireNonNull(origins.get(Plans.reads(value).nextSetBit(0)));
+    return Objects.requireNonNull(origins.get(References.reads(value).nextSetBit(0)));
   }
 
   private void recordOrigins(LogicalNode node, double rows) {

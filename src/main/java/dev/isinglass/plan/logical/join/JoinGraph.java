@@ -3,13 +3,13 @@ package dev.isinglass.plan.logical.join;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.EqualValues;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.algebra.LogicalJoin;
 import dev.isinglass.sql.algebra.LogicalNode;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.EqualValues;
-import dev.isinglass.sql.algebra.tools.Predicates;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -90,7 +90,7 @@ final class JoinGraph {
 
   BitSet leavesOf(Expr expr) {
     BitSet leaves = new BitSet();
-    Plans.reads(expr).stream()
+    References.reads(expr).stream()
         .forEach(column -> leaves.set(Objects.requireNonNull(leafOfColumn.get(column))));
     return leaves;
   }
@@ -133,7 +133,7 @@ final class JoinGraph {
     }
     conditions.addAll(extra);
     residual.addAll(extra);
-    boolean banded = !residual.isEmpty() && Bands.confine(residual, Plans.gives(first.relation));
+    boolean banded = !residual.isEmpty() && Bands.confine(residual, first.relation.gives());
     double rows = estimator.joinRows(first.rows, second.rows, keys, residual, banded);
     double work =
         STORE_COST * Math.min(first.rows, second.rows) + Math.max(first.rows, second.rows) + rows;

@@ -2,17 +2,16 @@ package dev.isinglass.plan.logical.join;
 
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.plan.logical.join.JoinGraph.Part;
 import dev.isinglass.plan.rule.LogicalProgram;
 import dev.isinglass.sql.algebra.JoinKind;
+import dev.isinglass.sql.algebra.JoinRegion;
 import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.algebra.LogicalJoin;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalShare;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.algebra.tools.JoinRegion;
-import dev.isinglass.sql.algebra.tools.Predicates;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -20,34 +19,23 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.Stream;
 
 /// Orders each region of inner joins, and moves semi and anti joins to where they do most good.
 ///
 /// Conditions that can fail are applied last, in their own order, unless one of them is the only
 /// equality between two parts: that join needs it as its key. Likewise one that has bounds, as a
 /// plugin's distance does, goes to the join whose index it can drive.
-public final class JoinOrder implements LogicalProgram {
+public record JoinOrder(Estimator estimator) implements LogicalProgram {
   /// A semi join that keeps less than this is worth applying before the inner joins.
   private static final double SELECTIVE_SHARE = 0.5;
 
-  private final Workspace workspace;
-  private final Estimator estimator;
-
-  public JoinOrder(Workspace workspace, Estimator estimator) {
-    this.estimator = estimator;
-    this.workspace = workspace;
-  }
-
   @Override
-  public LogicalNode apply(LogicalNode plan) {
-    return order(plan);
-  }
-
-  private LogicalNode order(LogicalNode node) {
+  public LogicalNode apply(LogicalNode node) {
     if (node instanceof LogicalShare share) {
-      LogicalNode ordered = order(share.definition());
+      LogicalNode ordered = apply(share.definition());
       estimator.introduce(new LogicalShare(share.store(), ordered, share.body()));
-      return new LogicalShare(share.store(), ordered, order(share.body()));
+      return new LogicalShare(share.store(), ordered, apply(share.body()));
     }
     estimator.introduce(node);
     // The semi and anti joins that stand directly on the region, lowest first.
@@ -58,14 +46,14 @@ public final class JoinOrder implements LogicalProgram {
       below = join.left();
     }
     if (!(below instanceof LogicalJoin root && root.kind() == JoinKind.INNER)) {
-      return node.mapInputs(this::order);
+      return node.mapInputs(this::apply);
     }
     JoinRegion region = JoinRegion.of(root);
-    List<LogicalNode> leaves = new ArrayList<>(region.leaves().stream().map(this::order).toList());
+    List<LogicalNode> leaves = new ArrayList<>(region.leaves().stream().map(this::apply).toList());
     List<LogicalJoin> late = new ArrayList<>();
     for (LogicalJoin original : filters) {
       LogicalJoin filter =
-          original.with(original.left(), order(original.right()), original.conditions());
+          original.with(original.left(), apply(original.right()), original.conditions());
       if (!applyEarly(filter, leaves)) {
         late.add(filter);
       }
@@ -97,9 +85,9 @@ public final class JoinOrder implements LogicalProgram {
   }
 
   private static boolean fits(LogicalJoin filter, LogicalNode input) {
-    BitSet available = Plans.gives(input);
-    available.or(Plans.gives(filter.right()));
-    return JoinGraph.covers(available, Plans.reads(filter.conditions()));
+    BitSet available = input.gives();
+    available.or(filter.right().gives());
+    return JoinGraph.covers(available, References.reads(filter.conditions()));
   }
 
   /// The part of the join tree with the fewest rows that has all the columns that the filter reads.
@@ -135,7 +123,7 @@ public final class JoinOrder implements LogicalProgram {
   private LogicalNode join(List<LogicalNode> leaves, List<Expr> conditions) {
     JoinGraph graph =
         new JoinGraph(leaves, conditions.stream().filter(Predicates::isSafe).toList(), estimator);
-    JoinSearch search = new JoinSearch(graph, workspace);
+    JoinSearch search = new JoinSearch(graph, leaves.getFirst().workspace());
     List<Part> parts = new ArrayList<>(search.components());
     List<Expr> earlier = new ArrayList<>();
     List<Expr> waiting = new ArrayList<>();
@@ -164,7 +152,7 @@ public final class JoinOrder implements LogicalProgram {
                 ? read.getLast()
                 : Collections.max(read.reversed(), Comparator.comparingDouble(Part::rows));
         if (!JoinGraph.isEquality(condition)
-            && !Bands.hasBounds(condition, Plans.gives(end.relation()))) {
+            && !Bands.hasBounds(condition, end.relation().gives())) {
           continue;
         }
         BitSet joined = reach(condition, earlier, graph, parts);
@@ -186,9 +174,8 @@ public final class JoinOrder implements LogicalProgram {
   private static BitSet reach(Expr key, List<Expr> earlier, JoinGraph graph, List<Part> parts) {
     BitSet reached = graph.leavesOf(key);
     List<BitSet> ties =
-        Plans.concat(
-            parts.stream().map(Part::leaves).toList(),
-            earlier.stream().map(graph::leavesOf).toList());
+        Stream.concat(parts.stream().map(Part::leaves), earlier.stream().map(graph::leavesOf))
+            .toList();
     for (int size = 0; size < reached.cardinality(); ) {
       size = reached.cardinality();
       ties.stream().filter(reached::intersects).forEach(reached::or);
@@ -220,7 +207,7 @@ public final class JoinOrder implements LogicalProgram {
     return part.leaves().cardinality() > 1
         && !JoinGraph.isEquality(condition)
         && part.relation() instanceof LogicalJoin join
-        && Bands.hasBounds(condition, Plans.gives(join.left()));
+        && Bands.hasBounds(condition, join.left().gives());
   }
 
   private static List<Part> partsRead(Expr condition, JoinGraph graph, List<Part> parts) {
@@ -230,7 +217,7 @@ public final class JoinOrder implements LogicalProgram {
 
   private static LogicalNode filtered(LogicalNode tree, List<Expr> conditions) {
     return tree instanceof LogicalJoin join && join.kind() == JoinKind.INNER
-        ? join.with(join.left(), join.right(), Plans.concat(join.conditions(), conditions))
+        ? join.with(join.left(), join.right(), Exprs.concat(join.conditions(), conditions))
         : LogicalFilter.of(tree, conditions);
   }
 }

@@ -16,19 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /// Joins the leaves that equalities connect, into bushy trees with no cross product: by trying
 /// every tree where there are few leaves, and else by always making the smallest join next.
-final class JoinSearch {
+record JoinSearch(JoinGraph graph, Workspace workspace) {
   /// A set of n leaves has up to 3^n ways to be split.
   private static final int MOST_LEAVES_TO_TRY_ALL = 8;
 
   private record Candidate(Part first, Part second, Part joined) {}
-
-  private final JoinGraph graph;
-  private final Workspace workspace;
-
-  JoinSearch(JoinGraph graph, Workspace workspace) {
-    this.graph = graph;
-    this.workspace = workspace;
-  }
 
   /// One tree for each connected component.
   List<Part> components() {

@@ -6,6 +6,8 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.aggregate.GeneralAggregates;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalFilter;
@@ -16,19 +18,15 @@ import dev.isinglass.sql.algebra.LogicalRecurse;
 import dev.isinglass.sql.algebra.LogicalShare;
 import dev.isinglass.sql.algebra.LogicalUnnest;
 import dev.isinglass.sql.algebra.Measure;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.algebra.tools.MendedMeasures;
-import dev.isinglass.sql.algebra.tools.PlanBuilder;
-import dev.isinglass.sql.algebra.tools.Predicates;
-import dev.isinglass.sql.algebra.tools.Properties;
-import dev.isinglass.sql.algebra.tools.Repeatability;
-import dev.isinglass.sql.algebra.tools.Stores;
+import dev.isinglass.sql.algebra.MendedMeasures;
+import dev.isinglass.sql.algebra.PlanBuilder;
+import dev.isinglass.sql.algebra.Properties;
+import dev.isinglass.sql.algebra.Repeatability;
+import dev.isinglass.sql.algebra.Stores;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -44,29 +42,24 @@ import java.util.function.UnaryOperator;
 /// It moves the right side's top nodes above the join while it can, then tries [Hoisting], and
 /// leaves the rest to [DomainJoin].
 public final class Decorrelation {
-  private final Workspace workspace;
-  private final Stores stores;
+  private final Stores stores = new Stores();
 
-  private Decorrelation(Workspace workspace) {
-    this.workspace = workspace;
-    this.stores = new Stores();
-  }
+  private Decorrelation() {}
 
   public static LogicalNode apply(LogicalNode plan) {
     if (plan instanceof LogicalShare || plan instanceof LogicalRecurse) {
       return plan.mapInputs(Decorrelation::apply);
     }
-    Decorrelation rule = new Decorrelation(plan.workspace());
+    Decorrelation rule = new Decorrelation();
     return rule.stores.around(
-        Plans.rewrite(
-            plan, node -> node instanceof LogicalJoin join ? rule.decorrelate(join) : node));
+        plan.rewrite(node -> node instanceof LogicalJoin join ? rule.decorrelate(join) : node));
   }
 
   private LogicalNode decorrelate(LogicalJoin join) {
-    workspace.checkpoint();
+    join.workspace().checkpoint();
     BitSet outer = Properties.freeColumns(join.right());
     if (!outer.isEmpty()) {
-      outer.and(Plans.gives(join.left()));
+      outer.and(join.left().gives());
     }
     if (outer.isEmpty()) {
       return join;
@@ -97,7 +90,7 @@ public final class Decorrelation {
                   join.with(
                       join.left(),
                       filter.input(),
-                      Plans.concat(filter.conditions(), join.conditions())));
+                      Exprs.concat(filter.conditions(), join.conditions())));
           case LogicalFilter _, LogicalProject _, LogicalUnnest _ when inner ->
               LogicalFilter.of(
                   right.mapInputs(input -> lateral(join.left(), input)), join.conditions());
@@ -121,7 +114,7 @@ public final class Decorrelation {
 
   private static LogicalJoin inline(LogicalJoin join, LogicalProject project) {
     Map<Variable, Expr> values = project.values();
-    UnaryOperator<Expr> inline = expr -> Plans.substitute(expr, values);
+    UnaryOperator<Expr> inline = expr -> References.substitute(expr, values);
     return join.with(join.left(), project.input(), join.conditions()).mapExprs(inline, inline);
   }
 
@@ -133,14 +126,14 @@ public final class Decorrelation {
                 join.with(
                     join.left(),
                     right.relation(),
-                    Plans.concat(right.conditions(), join.conditions())));
+                    Exprs.concat(right.conditions(), join.conditions())));
   }
 
   private LogicalNode joinDomain(LogicalJoin join, BitSet outer) {
     boolean exact = Properties.canFail(join.right());
     LogicalNode left = DomainSource.prepare(join.left(), outer, exact, stores);
-    Hoisting.Keyed right = DomainJoin.bind(left, join.right(), outer, exact, stores, workspace);
-    return join.with(left, right.relation(), Plans.concat(right.conditions(), join.conditions()));
+    Hoisting.Keyed right = DomainJoin.bind(left, join.right(), outer, exact, stores);
+    return join.with(left, right.relation(), Exprs.concat(right.conditions(), join.conditions()));
   }
 
   /// Gives each left row its own result of an aggregate without keys.
@@ -156,12 +149,11 @@ public final class Decorrelation {
     }
     boolean exact = Properties.canFail(total);
     LogicalNode rows = DomainSource.prepare(left, outer, exact, stores);
-    return joinGroups(
-        rows, total, DomainJoin.bind(rows, total.input(), outer, exact, stores, workspace));
+    return joinGroups(rows, total, DomainJoin.bind(rows, total.input(), outer, exact, stores));
   }
 
   private LogicalNode joinGroups(LogicalNode left, LogicalAggregate total, Hoisting.Keyed rows) {
-    MendedMeasures mended = MendedMeasures.of(total.measures(), workspace);
+    MendedMeasures mended = MendedMeasures.of(total.measures(), total.workspace());
     LogicalNode groups = new LogicalAggregate(rows.relation(), rows.keys(), mended.measures());
     return LogicalProject.of(
         new LogicalJoin(JoinKind.LEFT, left, groups, rows.conditions()), mended.counts());
@@ -194,15 +186,7 @@ public final class Decorrelation {
     for (Measure measure : total.measures()) {
 
       // A call's own filter comes from the right side, so it is NULL where there is no partner.
-      Variable filter = Objects.requireNonNullElse(measure.filter(), present);
-      measures.add(
-          new Measure(
-              measure.column(),
-              measure.function(),
-              measure.args(),
-              measure.distinct(),
-              filter,
-              measure.order()));
+      measures.add(measure.filter() == null ? measure.filteredBy(present) : measure);
     }
     return new LogicalAggregate(joined, List.of(row), measures);
   }

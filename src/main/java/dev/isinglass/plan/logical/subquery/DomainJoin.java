@@ -3,6 +3,10 @@ package dev.isinglass.plan.logical.subquery;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
+import dev.isinglass.sql.algebra.Duplicate;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalJoin;
@@ -11,15 +15,12 @@ import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.LogicalUnion;
 import dev.isinglass.sql.algebra.LogicalWindow;
-import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.MendedMeasures;
+import dev.isinglass.sql.algebra.PlanBuilder;
+import dev.isinglass.sql.algebra.Properties;
+import dev.isinglass.sql.algebra.Repeatability;
+import dev.isinglass.sql.algebra.Stores;
 import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.algebra.tools.Duplicate;
-import dev.isinglass.sql.algebra.tools.MendedMeasures;
-import dev.isinglass.sql.algebra.tools.PlanBuilder;
-import dev.isinglass.sql.algebra.tools.Predicates;
-import dev.isinglass.sql.algebra.tools.Properties;
-import dev.isinglass.sql.algebra.tools.Repeatability;
-import dev.isinglass.sql.algebra.tools.Stores;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -42,8 +43,8 @@ final class DomainJoin {
 
   /// @param source rows that hold every combination of the values that the sub-query reads
   /// @param outer the columns of those values
-  private DomainJoin(Bound source, BitSet outer, Stores stores, Workspace workspace) {
-    this.workspace = workspace;
+  private DomainJoin(Bound source, BitSet outer, Stores stores) {
+    this.workspace = source.relation.workspace();
     this.stores = stores;
     this.outer = outer;
     this.columns = outer.stream().mapToObj(workspace::variable).toList();
@@ -54,18 +55,13 @@ final class DomainJoin {
   ///
   /// @param exact whether a value that no outer row has could raise an error
   static Hoisting.Keyed bind(
-      LogicalNode left,
-      LogicalNode subQuery,
-      BitSet outer,
-      boolean exact,
-      Stores stores,
-      Workspace workspace) {
+      LogicalNode left, LogicalNode subQuery, BitSet outer, boolean exact, Stores stores) {
     if (Properties.isVolatile(subQuery)) {
       throw DomainSource.unsupported("calls a volatile function");
     }
-    List<Variable> columns = outer.stream().mapToObj(workspace::variable).toList();
+    List<Variable> columns = outer.stream().mapToObj(left.workspace()::variable).toList();
     Bound source = new Bound(DomainSource.of(left, outer, exact), columns);
-    Bound bound = new DomainJoin(source, outer, stores, workspace).push(subQuery);
+    Bound bound = new DomainJoin(source, outer, stores).push(subQuery);
     return new Hoisting.Keyed(
         bound.relation, bound.keys, Predicates.notDistinct(columns, bound.keys));
   }
@@ -105,8 +101,8 @@ final class DomainJoin {
 
   /// The node, reading `keys` where it read the outer row.
   private LogicalNode readingKeys(LogicalNode node, List<Variable> keys) {
-    Map<Variable, Variable> binding = Plans.pairUp(columns, keys);
-    UnaryOperator<Expr> bind = expr -> Plans.substitute(expr, binding);
+    Map<Variable, Variable> binding = References.pairUp(columns, keys);
+    UnaryOperator<Expr> bind = expr -> References.substitute(expr, binding);
     return node.mapExprs(bind, bind);
   }
 
@@ -130,12 +126,12 @@ final class DomainJoin {
     List<List<Variable>> sources = new ArrayList<>();
     for (LogicalNode branch : union.inputs()) {
       Bound bound = push(branch);
-      sources.add(Plans.concat(union.sources().get(branches.size()), bound.keys));
+      sources.add(Exprs.concat(union.sources().get(branches.size()), bound.keys));
       branches.add(bound.relation);
     }
     List<Variable> keys = columns.stream().map(workspace::newVariable).toList();
     return new Bound(
-        new LogicalUnion(branches, sources, Plans.concat(union.outputs(), keys)), keys);
+        new LogicalUnion(branches, sources, Exprs.concat(union.outputs(), keys)), keys);
   }
 
   private Bound pushIntoJoin(LogicalJoin join) {
@@ -155,11 +151,11 @@ final class DomainJoin {
     DomainJoin forRight = this;
     if (join.kind() != JoinKind.FULL && Properties.canFail(join.right())) {
       // A condition on the left may be what keeps the right from the values that it fails on.
-      BitSet keys = Plans.numbers(left.keys);
+      BitSet keys = References.numbers(left.keys);
       left = new Bound(DomainSource.prepare(left.relation, keys, true, stores), left.keys);
       if (Repeatability.holds(left.relation, keys)) {
         Bound remaining = new Bound(DomainSource.of(left.relation, keys, true), left.keys);
-        forRight = new DomainJoin(remaining, outer, stores, workspace);
+        forRight = new DomainJoin(remaining, outer, stores);
       }
     }
     return joined(join, left, forRight.push(join.right()));
@@ -167,7 +163,7 @@ final class DomainJoin {
 
   private Bound joined(LogicalJoin join, Bound left, Bound right) {
     List<Expr> conditions =
-        Plans.concat(Predicates.notDistinct(left.keys, right.keys), join.conditions());
+        Exprs.concat(Predicates.notDistinct(left.keys, right.keys), join.conditions());
     PlanBuilder joined =
         new PlanBuilder(
             readingKeys(join.with(left.relation, right.relation, conditions), left.keys));

@@ -9,11 +9,10 @@ import dev.isinglass.sql.algebra.LogicalJoin;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.LogicalWindow;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.Properties;
-import dev.isinglass.sql.algebra.tools.Repeatability;
-import dev.isinglass.sql.algebra.tools.Stores;
-import dev.isinglass.sql.algebra.tools.Trimming;
+import dev.isinglass.sql.algebra.Properties;
+import dev.isinglass.sql.algebra.Repeatability;
+import dev.isinglass.sql.algebra.Stores;
+import dev.isinglass.sql.algebra.Trimming;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -33,8 +32,7 @@ final class DomainSource {
     boolean shared =
         exact
             ? !Repeatability.holds(source, columns)
-                || Plans.contains(
-                    Trimming.trim(source, columns), LogicalAggregate.class::isInstance)
+                || Trimming.trim(source, columns).contains(LogicalAggregate.class::isInstance)
             : repeatablePart(source, columns).isEmpty();
     return shared && Properties.freeColumns(outerRows).isEmpty()
         ? stores.share(outerRows)
@@ -102,8 +100,6 @@ final class DomainSource {
     if (node instanceof LogicalJoin join && join.kind() != JoinKind.INNER) {
       parts = join.kind() == JoinKind.FULL ? List.of() : List.of(join.left());
     }
-    return parts.stream()
-        .filter(part -> columns.stream().allMatch(Plans.gives(part)::get))
-        .findFirst();
+    return parts.stream().filter(part -> columns.stream().allMatch(part.gives()::get)).findFirst();
   }
 }

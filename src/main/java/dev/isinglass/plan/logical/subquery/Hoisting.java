@@ -3,6 +3,8 @@ package dev.isinglass.plan.logical.subquery;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalFilter;
@@ -12,10 +14,8 @@ import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.LogicalUnnest;
 import dev.isinglass.sql.algebra.LogicalWindow;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.PlanBuilder;
-import dev.isinglass.sql.algebra.tools.Predicates;
-import dev.isinglass.sql.algebra.tools.Properties;
+import dev.isinglass.sql.algebra.PlanBuilder;
+import dev.isinglass.sql.algebra.Properties;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -24,18 +24,12 @@ import java.util.Optional;
 /// Lifts a sub-query's correlated conditions to its top, where they become a join's conditions.
 ///
 /// Whatever they pass then sees more rows, so they pass nothing that could fail.
-final class Hoisting {
+record Hoisting(BitSet outer) {
   /// A relation that reads no outer column, and the conditions that its rows must meet.
   record Hoisted(LogicalNode relation, List<Expr> conditions) {}
 
   /// Rows with the columns that the outer row must equal.
   record Keyed(LogicalNode relation, List<Variable> keys, List<Expr> conditions) {}
-
-  private final BitSet outer;
-
-  Hoisting(BitSet outer) {
-    this.outer = outer;
-  }
 
   Optional<Hoisted> hoist(LogicalNode node) {
     if (!Properties.freeColumns(node).intersects(outer)) {
@@ -47,7 +41,7 @@ final class Hoisting {
               .map(
                   below ->
                       new Hoisted(
-                          below.relation, Plans.concat(below.conditions, filter.conditions())));
+                          below.relation, Exprs.concat(below.conditions, filter.conditions())));
       case LogicalJoin join when join.kind() == JoinKind.INNER -> hoistFromBothSides(join);
       case LogicalNode _ when Properties.canFailItself(node) || isCorrelated(node.exprs()) ->
           Optional.empty();
@@ -81,20 +75,20 @@ final class Hoisting {
   }
 
   private Optional<Keyed> toKeys(Hoisted hoisted) {
-    BitSet inner = Plans.gives(hoisted.relation);
+    BitSet inner = hoisted.relation.gives();
     List<Expr> local = new ArrayList<>();
     List<Expr> correlated = new ArrayList<>();
     for (Expr condition : hoisted.conditions) {
       if (Exprs.isVolatile(condition) || (!correlated.isEmpty() && !Predicates.isSafe(condition))) {
         return Optional.empty();
       }
-      (Plans.touches(condition, outer) ? correlated : local).add(condition);
+      (References.touches(condition, outer) ? correlated : local).add(condition);
     }
     PlanBuilder rows = new PlanBuilder(LogicalFilter.of(hoisted.relation, local));
     List<Variable> keys = new ArrayList<>();
     List<Expr> conditions = new ArrayList<>();
     for (Expr condition : correlated) {
-      if (!Plans.touches(condition, inner)) {
+      if (!References.touches(condition, inner)) {
         conditions.add(condition);
         continue;
       }
@@ -115,15 +109,15 @@ final class Hoisting {
     if (left.isEmpty() || right.isEmpty()) {
       return Optional.empty();
     }
-    List<Expr> below = Plans.concat(left.get().conditions, right.get().conditions);
+    List<Expr> below = Exprs.concat(left.get().conditions, right.get().conditions);
     if (below.stream().anyMatch(Exprs::isVolatile)) {
       return Optional.empty();
     }
     LogicalNode product = join.with(left.get().relation, right.get().relation, List.of());
-    return Optional.of(new Hoisted(product, Plans.concat(below, join.conditions())));
+    return Optional.of(new Hoisted(product, Exprs.concat(below, join.conditions())));
   }
 
   private boolean isCorrelated(List<Expr> exprs) {
-    return Plans.reads(exprs).intersects(outer);
+    return References.reads(exprs).intersects(outer);
   }
 }

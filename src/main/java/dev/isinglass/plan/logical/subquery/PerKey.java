@@ -10,8 +10,7 @@ import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.LogicalWindow;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.tools.PlanBuilder;
+import dev.isinglass.sql.algebra.PlanBuilder;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -42,8 +41,8 @@ final class PerKey {
     if (sort.offset() > 0) {
       kept.add(compare(Builtin.GREATER, number, sort.offset()));
     }
-    if (sort.fetch() < LogicalSort.ALL - sort.offset()) {
-      kept.add(compare(Builtin.LESS_OR_EQUAL, number, sort.offset() + sort.fetch()));
+    if (sort.end() != LogicalSort.ALL) {
+      kept.add(compare(Builtin.LESS_OR_EQUAL, number, sort.end()));
     }
     return LogicalFilter.of(rows.build(), kept);
   }
@@ -52,7 +51,7 @@ final class PerKey {
     return Exprs.predicate(comparison, number, new Expr.Literal(bound, DataType.BIGINT));
   }
 
-  private static <T> List<T> union(List<T> first, List<T> second) {
-    return Plans.concat(first, second).stream().distinct().toList();
+  private static List<Variable> union(List<Variable> first, List<Variable> second) {
+    return Exprs.concat(first, second).stream().distinct().toList();
   }
 }

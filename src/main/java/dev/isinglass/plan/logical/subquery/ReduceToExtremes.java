@@ -7,19 +7,17 @@ import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.expr.aggregate.GeneralAggregates;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.plan.rule.PlannerRule;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalJoin;
 import dev.isinglass.sql.algebra.Measure;
-import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.algebra.tools.PlanBuilder;
-import dev.isinglass.sql.algebra.tools.Predicates;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptRuleCall;
 
@@ -34,13 +32,6 @@ import org.apache.calcite.plan.RelOptRuleCall;
 ///
 /// The key keeps NULL and NaN apart from the other values, so that each still has its say.
 public final class ReduceToExtremes extends PlannerRule {
-  private static final Set<Builtin> INEQUALITIES =
-      EnumSet.of(
-          Builtin.LESS,
-          Builtin.LESS_OR_EQUAL,
-          Builtin.GREATER,
-          Builtin.GREATER_OR_EQUAL,
-          Builtin.NOT_EQUAL);
 
   public ReduceToExtremes() {
     super(node(LogicalJoin.class, join -> !join.kind().givesRight()));
@@ -50,20 +41,22 @@ public final class ReduceToExtremes extends PlannerRule {
   public void onMatch(RelOptRuleCall call) {
     LogicalJoin join = call.rel(0);
     Workspace workspace = join.workspace();
-    BitSet right = Plans.gives(join.right());
-    List<Expr> reading = join.exprs().stream().filter(expr -> Plans.touches(expr, right)).toList();
+    BitSet right = join.right().gives();
+    List<Expr> reading =
+        join.exprs().stream().filter(expr -> References.touches(expr, right)).toList();
     if (reading.size() != 1
         || !(reading.getFirst() instanceof Expr.Call test
             && test.function() instanceof Builtin comparison
-            && INEQUALITIES.contains(comparison))
+            && comparison.isComparison()
+            && comparison != Builtin.EQUAL)
         || !Predicates.allSafe(join.exprs())) {
       return;
     }
-    int side = Plans.touches(test.args().getFirst(), right) ? 0 : 1;
+    int side = References.touches(test.args().getFirst(), right) ? 0 : 1;
     Expr value = test.args().get(side);
     Kind kind = value.type().kind();
-    if (!Plans.within(value, right)
-        || Plans.touches(test.args().get(1 - side), right)
+    if (!References.within(value, right)
+        || References.touches(test.args().get(1 - side), right)
         || kind.isNested()
         || kind == Kind.NULL) {
       return;

@@ -5,7 +5,10 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.plan.rule.PlannerRule;
+import dev.isinglass.sql.algebra.Duplicate;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalJoin;
@@ -13,12 +16,9 @@ import dev.isinglass.sql.algebra.LogicalJoin.Marker;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.LogicalProject.Assignment;
-import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.sql.algebra.PlanBuilder;
+import dev.isinglass.sql.algebra.Repeatability;
 import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.algebra.tools.Duplicate;
-import dev.isinglass.sql.algebra.tools.PlanBuilder;
-import dev.isinglass.sql.algebra.tools.Predicates;
-import dev.isinglass.sql.algebra.tools.Repeatability;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -46,18 +46,18 @@ public final class SplitNullAwareIn extends PlannerRule {
     LogicalJoin join = call.rel(0);
     Marker mark = Objects.requireNonNull(join.mark());
     Workspace workspace = join.workspace();
-    BitSet right = Plans.gives(join.right());
+    BitSet right = join.right().gives();
     List<Expr> tests = Exprs.conjuncts(mark.test());
     boolean hashable = !tests.isEmpty() && tests.stream().allMatch(test -> isEquality(test, right));
     if (!hashable
         || join.exprs().stream().anyMatch(Exprs::isVolatile)
-        || !Repeatability.holds(join.right(), Plans.reads(join.exprs()))) {
+        || !Repeatability.holds(join.right(), References.reads(join.exprs()))) {
       return;
     }
     Variable found = workspace.newVariable(mark.column());
     Variable unknown = workspace.newVariable("unknown", DataType.BOOLEAN);
     LogicalNode marked =
-        exists(join.left(), join.right(), Plans.concat(join.conditions(), tests), found);
+        exists(join.left(), join.right(), Exprs.concat(join.conditions(), tests), found);
     Duplicate copy = new Duplicate(join.right());
     List<Expr> conditions = new ArrayList<>(join.conditions().stream().map(copy::of).toList());
     PlanBuilder rows = new PlanBuilder(copy.relation());
@@ -70,7 +70,7 @@ public final class SplitNullAwareIn extends PlannerRule {
     } else {
       conditions.add(Predicates.isNull(test));
     }
-    BitSet read = Plans.reads(conditions);
+    BitSet read = References.reads(conditions);
     List<Variable> keys =
         rows.build().outputs().stream().filter(c -> read.get(c.number())).toList();
     boolean groupable = conditions.stream().allMatch(Predicates::respectsEquality);
@@ -85,7 +85,7 @@ public final class SplitNullAwareIn extends PlannerRule {
 
   private static boolean isEquality(Expr test, BitSet right) {
     return Exprs.isCall(test, Builtin.EQUAL)
-        && !Plans.touches(test.args().get(0), right)
+        && !References.touches(test.args().get(0), right)
         && Predicates.belongsTo(test.args().get(1), right);
   }
 

@@ -1,4 +1,4 @@
-package dev.isinglass.sql.algebra.tools;
+package dev.isinglass.expr.logic;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Builtin;
@@ -7,7 +7,6 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Traits;
-import dev.isinglass.sql.algebra.Plans;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +37,7 @@ public final class Predicates {
 
   /// Whether the expression reads some of `columns` and nothing else.
   public static boolean belongsTo(Expr expr, BitSet columns) {
-    return Plans.touches(expr, columns) && Plans.within(expr, columns);
+    return References.touches(expr, columns) && References.within(expr, columns);
   }
 
   /// Whether it may be evaluated on rows that it would not otherwise meet. An `IMPLIED` conjunct
@@ -107,6 +106,14 @@ public final class Predicates {
     return value instanceof Expr.Call call ? call.function().strictArguments(call) : List.of();
   }
 
+  /// In a row that meets the condition, one of `numbers`, which count from 1, is at most this.
+  public static long greatestAllowed(Expr condition, List<? extends Expr> numbers) {
+    return Exprs.conjuncts(condition).stream()
+        .mapToLong(term -> greatestAllowedBy(term, numbers))
+        .min()
+        .orElse(Long.MAX_VALUE);
+  }
+
   public static Expr not(Expr condition) {
     return Exprs.predicate(Builtin.NOT, condition);
   }
@@ -132,22 +139,41 @@ public final class Predicates {
   }
 
   private static boolean isComparison(Expr.Call call) {
-    return switch (call.function()) {
-      case Builtin.EQUAL,
-          Builtin.NOT_EQUAL,
-          Builtin.LESS,
-          Builtin.LESS_OR_EQUAL,
-          Builtin.GREATER,
-          Builtin.GREATER_OR_EQUAL,
-          Builtin.NOT_DISTINCT,
-          Builtin.IN,
-          Builtin.BETWEEN ->
-          true;
-      default -> false;
-    };
+    return call.function() instanceof Builtin operator
+        && (operator.isComparison()
+            || operator == Builtin.NOT_DISTINCT
+            || operator == Builtin.IN
+            || operator == Builtin.BETWEEN);
   }
 
   private static boolean isNullTest(Callee function) {
     return function == Builtin.IS_NULL || function == Builtin.IS_NOT_NULL;
+  }
+
+  private static long greatestAllowedBy(Expr condition, List<? extends Expr> numbers) {
+    if (!(condition instanceof Expr.Call call) || call.args().size() < 2) {
+      return Long.MAX_VALUE;
+    }
+    boolean numberFirst = numbers.contains(call.args().getFirst());
+    List<Expr> args = numberFirst ? call.args() : call.args().reversed();
+    if (!numbers.contains(args.getFirst())
+        || (!numberFirst && args.size() > 2)
+        || !args.stream().skip(1).allMatch(arg -> arg instanceof Expr.Literal(Long _, _))) {
+      return Long.MAX_VALUE;
+    }
+    long greatest =
+        args.stream()
+            .skip(1)
+            .mapToLong(arg -> arg instanceof Expr.Literal(Long value, _) ? value : 0)
+            .max()
+            .orElseThrow();
+    return switch (call.function()) {
+      case Builtin.EQUAL, Builtin.IN, Builtin.BETWEEN -> greatest;
+      case Builtin.LESS_OR_EQUAL -> numberFirst ? greatest : Long.MAX_VALUE;
+      case Builtin.GREATER_OR_EQUAL -> numberFirst ? Long.MAX_VALUE : greatest;
+      case Builtin.LESS -> numberFirst ? Math.max(greatest, 1) - 1 : Long.MAX_VALUE;
+      case Builtin.GREATER -> numberFirst ? Long.MAX_VALUE : Math.max(greatest, 1) - 1;
+      default -> Long.MAX_VALUE;
+    };
   }
 }

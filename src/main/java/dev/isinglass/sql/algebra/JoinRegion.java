@@ -1,11 +1,7 @@
-package dev.isinglass.sql.algebra.tools;
+package dev.isinglass.sql.algebra;
 
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.sql.algebra.JoinKind;
-import dev.isinglass.sql.algebra.LogicalFilter;
-import dev.isinglass.sql.algebra.LogicalJoin;
-import dev.isinglass.sql.algebra.LogicalNode;
 import java.util.ArrayList;
 import java.util.List;
 

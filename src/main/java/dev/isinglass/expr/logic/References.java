@@ -1,48 +1,23 @@
-package dev.isinglass.sql.algebra;
+package dev.isinglass.expr.logic;
 
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import java.util.Objects;
+import java.util.function.ToIntFunction;
 
-/// Walks logical plans, and tells which variables they and their expressions use.
-public final class Plans {
-  private Plans() {}
-
-  /// Applies `rewrite` to every node, inputs first.
-  public static LogicalNode rewrite(LogicalNode plan, UnaryOperator<LogicalNode> rewrite) {
-    return rewrite.apply(plan.mapInputs(input -> rewrite(input, rewrite)));
-  }
-
-  /// Whether `test` holds for the node or any below it.
-  public static boolean contains(LogicalNode plan, Predicate<LogicalNode> test) {
-    if (test.test(plan)) {
-      return true;
-    }
-    for (LogicalNode input : plan.inputs()) {
-      if (contains(input, test)) {
-        return true;
-      }
-    }
-    return false;
-  }
+/// Tells which [Variable]s an expression reads, and puts others in their place.
+public final class References {
+  private References() {}
 
   public static BitSet numbers(List<Variable> columns) {
     BitSet numbers = new BitSet();
     columns.forEach(column -> numbers.set(column.number()));
     return numbers;
-  }
-
-  /// The numbers of the node's outputs.
-  public static BitSet gives(LogicalNode node) {
-    return numbers(node.outputs());
   }
 
   /// The numbers of the variables in the expressions.
@@ -72,10 +47,17 @@ public final class Plans {
   public static Expr substitute(Expr expr, Map<Variable, ? extends Expr> values) {
     return Exprs.rewrite(
         expr,
-        part -> {
-          Expr value = part instanceof Variable ? values.get(part) : null;
-          return value == null ? part : value;
-        });
+        part -> part instanceof Variable ? Objects.requireNonNullElse(values.get(part), part) : part);
+  }
+
+  /// The expression over a row that has each variable at the given position.
+  public static Expr toColumns(Expr expr, ToIntFunction<Variable> position) {
+    return Exprs.rewrite(
+        expr,
+        part ->
+            part instanceof Variable read
+                ? new Expr.Column(position.applyAsInt(read), read.type())
+                : part);
   }
 
   /// From each of `from` to the one of `to` at the same position.
@@ -85,13 +67,6 @@ public final class Plans {
       pairs.put(from.get(i), to.get(i));
     }
     return pairs;
-  }
-
-  public static <T> List<T> concat(List<? extends T> first, List<? extends T> second) {
-    List<T> both = new ArrayList<>(first.size() + second.size());
-    both.addAll(first);
-    both.addAll(second);
-    return Collections.unmodifiableList(both);
   }
 
   private static void addReads(List<? extends Expr> exprs, BitSet read) {

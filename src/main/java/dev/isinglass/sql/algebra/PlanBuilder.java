@@ -1,18 +1,11 @@
-package dev.isinglass.sql.algebra.tools;
+package dev.isinglass.sql.algebra;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.sql.algebra.Analytic;
-import dev.isinglass.sql.algebra.LogicalNode;
-import dev.isinglass.sql.algebra.LogicalProject;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.sql.algebra.LogicalProject.Assignment;
-import dev.isinglass.sql.algebra.LogicalWindow;
-import dev.isinglass.sql.algebra.OrderKey;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.WindowFrame;
-import dev.isinglass.sql.algebra.Workspace;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -62,7 +55,7 @@ public final class PlanBuilder {
     if (known != null) {
       return known;
     }
-    if (Plans.touches(value, pendingColumns)) {
+    if (References.touches(value, pendingColumns)) {
       build();
     }
     Variable column = workspace.newVariable(name, value.type());
@@ -90,7 +83,7 @@ public final class PlanBuilder {
 
   private boolean gives(Variable column) {
     if (outputs == null) {
-      outputs = Plans.gives(relation);
+      outputs = relation.gives();
     }
     return outputs.get(column.number()) || pendingColumns.get(column.number());
   }

@@ -1,12 +1,10 @@
-package dev.isinglass.sql.algebra.tools;
+package dev.isinglass.sql.algebra;
 
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.sql.algebra.LogicalProject.Assignment;
-import dev.isinglass.sql.algebra.Measure;
-import dev.isinglass.sql.algebra.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,18 +1,10 @@
-package dev.isinglass.sql.algebra.tools;
+package dev.isinglass.sql.algebra;
 
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.aggregate.AggregateFunction;
-import dev.isinglass.sql.algebra.Analytic;
-import dev.isinglass.sql.algebra.LogicalAggregate;
-import dev.isinglass.sql.algebra.LogicalFilter;
-import dev.isinglass.sql.algebra.LogicalNode;
-import dev.isinglass.sql.algebra.LogicalProject;
-import dev.isinglass.sql.algebra.LogicalSort;
-import dev.isinglass.sql.algebra.LogicalStoreScan;
-import dev.isinglass.sql.algebra.LogicalValues;
-import dev.isinglass.sql.algebra.LogicalWindow;
-import dev.isinglass.sql.algebra.Plans;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import java.util.BitSet;
 import java.util.List;
 
@@ -30,7 +22,7 @@ public final class Properties {
   }
 
   public static boolean isVolatile(LogicalNode relation) {
-    return Plans.contains(relation, node -> node.exprs().stream().anyMatch(Exprs::isVolatile));
+    return relation.contains(node -> node.exprs().stream().anyMatch(Exprs::isVolatile));
   }
 
   /// Whether this node alone could raise an error on rows that it would not otherwise meet.
@@ -47,14 +39,14 @@ public final class Properties {
 
   /// As [#canFailItself], for the node or any below it.
   public static boolean canFail(LogicalNode relation) {
-    return Plans.contains(relation, Properties::canFailItself);
+    return relation.contains(Properties::canFailItself);
   }
 
   /// Whether it reads neither an outer query's row nor a recursion's latest rows.
   public static boolean standsAlone(LogicalNode relation) {
     return freeColumns(relation).isEmpty()
-        && !Plans.contains(
-            relation, node -> node instanceof LogicalStoreScan stored && stored.store().perRound());
+        && !relation.contains(
+            node -> node instanceof LogicalStoreScan stored && stored.store().perRound());
   }
 
   public static boolean hasExactlyOneRow(LogicalNode relation) {
@@ -88,8 +80,8 @@ public final class Properties {
   }
 
   private static void collect(LogicalNode relation, BitSet read, BitSet defined) {
-    read.or(Plans.reads(relation.exprs()));
-    defined.or(Plans.numbers(relation.defines()));
+    read.or(References.reads(relation.exprs()));
+    defined.or(References.numbers(relation.defines()));
     relation.inputs().forEach(input -> collect(input, read, defined));
   }
 }

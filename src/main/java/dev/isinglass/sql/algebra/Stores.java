@@ -1,9 +1,5 @@
-package dev.isinglass.sql.algebra.tools;
+package dev.isinglass.sql.algebra;
 
-import dev.isinglass.sql.algebra.LogicalNode;
-import dev.isinglass.sql.algebra.LogicalShare;
-import dev.isinglass.sql.algebra.LogicalStore;
-import dev.isinglass.sql.algebra.LogicalStoreScan;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

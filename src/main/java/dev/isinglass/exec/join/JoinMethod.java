@@ -1,45 +1,32 @@
-package dev.isinglass.plan.physical;
+package dev.isinglass.exec.join;
 
 import dev.isinglass.column.Schema;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.SqlText;
 import dev.isinglass.hooks.pair.PairCondition;
+import dev.isinglass.plan.physical.Indexing;
+import dev.isinglass.plan.physical.Join;
+import dev.isinglass.plan.physical.Nearest;
+import dev.isinglass.plan.physical.PlanText;
 import dev.isinglass.report.JoinReport;
 import dev.isinglass.report.JoinReport.Method;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/// How a join is to find its pairs, in the words of the plan's text and of the report.
-public final class JoinMethod {
+/// How a join is to find its pairs, in the words of the report.
+final class JoinMethod {
   private JoinMethod() {}
 
-  /// What an index can work with; empty if the join is to have none.
-  public static Optional<PairCondition> bounds(Join join) {
-    Indexing indexing = join.indexing();
-    if (indexing == null || (indexing.by().equals(Expr.TRUE) && indexing.nearest() == null)) {
-      return Optional.empty();
-    }
-    Nearest nearest = indexing.nearest();
-    return Optional.of(
-            PairCondition.of(
-                Exprs.conjuncts(indexing.by()),
-                nearest == null ? null : nearest.distance(),
-                leftColumns(join),
-                !join.keys().isEmpty()))
-        .filter(pairs -> nearest != null || !pairs.sources().isEmpty());
-  }
-
   /// The report of a join that has not tested a pair yet.
-  public static JoinReport planned(Join join) {
+  static JoinReport planned(Join join) {
     String type = join.type().name().toLowerCase(Locale.ROOT);
     Schema columns = PlanText.columnsOf(join);
     Indexing indexing = join.indexing();
-    PairCondition pairs = bounds(join).orElse(null);
+    PairCondition pairs = join.bounds().orElse(null);
     if (indexing == null || pairs == null) {
       return join.keys().isEmpty()
           ? new JoinReport(type, Method.CROSS, null, whyCross(join, columns), 0)
@@ -53,26 +40,17 @@ public final class JoinMethod {
     if (nearest == null) {
       return new JoinReport(type, Method.INDEX, parts.getFirst(), null, 0);
     }
-    parts.add(text(nearest, columns));
+    parts.add(PlanText.nearest(nearest, columns));
     String reason =
         pairs.boundsDistance()
             ? null
             : "every match is measured: "
-                + PairCondition.obstacle(nearest.distance(), leftColumns(join));
+                + PairCondition.obstacle(nearest.distance(), join.leftColumns());
     return new JoinReport(type, Method.NEAREST, String.join("; ", parts), reason, 0);
   }
 
-  static String text(Nearest nearest, Schema columns) {
-    return "first %d%s by %s%s"
-        .formatted(
-            nearest.count(),
-            nearest.withTies() ? " with ties" : "",
-            SqlText.of(nearest.distance(), columns::name),
-            nearest.descending() ? " DESC" : "");
-  }
-
   private static String whyCross(Join join, Schema columns) {
-    BitSet left = leftColumns(join);
+    BitSet left = join.leftColumns();
     @Nullable Expr related =
         Exprs.conjuncts(join.condition()).stream()
             .filter(term -> Exprs.columns(term).intersects(left))
@@ -90,11 +68,5 @@ public final class JoinMethod {
         + (join.type() == Join.Type.MARK && PairCondition.hasBounds(related, left)
             ? "every pair is needed to tell NULL from FALSE"
             : PairCondition.obstacle(related, left));
-  }
-
-  private static BitSet leftColumns(Join join) {
-    BitSet left = new BitSet();
-    left.set(0, join.left().schema().size());
-    return left;
   }
 }

@@ -1,27 +1,10 @@
-package dev.isinglass.sql.algebra.tools;
+package dev.isinglass.sql.algebra;
 
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
-import dev.isinglass.sql.algebra.LogicalAggregate;
-import dev.isinglass.sql.algebra.LogicalFilter;
-import dev.isinglass.sql.algebra.LogicalJoin;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.sql.algebra.LogicalJoin.Marker;
-import dev.isinglass.sql.algebra.LogicalNode;
-import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.LogicalProject.Assignment;
-import dev.isinglass.sql.algebra.LogicalRecurse;
-import dev.isinglass.sql.algebra.LogicalScan;
-import dev.isinglass.sql.algebra.LogicalShare;
-import dev.isinglass.sql.algebra.LogicalSort;
-import dev.isinglass.sql.algebra.LogicalStoreScan;
-import dev.isinglass.sql.algebra.LogicalTrim;
-import dev.isinglass.sql.algebra.LogicalUnion;
-import dev.isinglass.sql.algebra.LogicalUnnest;
-import dev.isinglass.sql.algebra.LogicalValues;
-import dev.isinglass.sql.algebra.LogicalWindow;
-import dev.isinglass.sql.algebra.OrderKey;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.Workspace;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +23,7 @@ public final class Duplicate {
   /// @param outer what the copy reads in the place of an outer query's variables
   public Duplicate(LogicalNode original, Map<Variable, Variable> outer) {
     this.renamed = new HashMap<>(outer);
-    this.relation = Plans.rewrite(original, this::copy);
+    this.relation = original.rewrite(this::copy);
   }
 
   public LogicalNode relation() {
@@ -49,7 +32,7 @@ public final class Duplicate {
 
   /// The expression over the copy's variables.
   public Expr of(Expr expr) {
-    return Plans.substitute(expr, renamed);
+    return References.substitute(expr, renamed);
   }
 
   public List<Variable> of(List<Variable> originals) {

@@ -1,19 +1,12 @@
-package dev.isinglass.sql.function;
+package dev.isinglass.expr;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.expr.Casts;
-import dev.isinglass.expr.Coercion;
-import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.PluginFunction;
-import dev.isinglass.expr.Types;
 import dev.isinglass.plugin.InstalledFunction;
 import dev.isinglass.sdk.ScalarFunction;
 import dev.isinglass.sdk.SqlType;
-import dev.isinglass.sql.parser.TypeName;
-import dev.isinglass.sql.scope.Calls;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -54,7 +47,7 @@ public final class PluginCalls {
     ScalarFunction function = best.function();
     List<Expr> coerced = new ArrayList<>();
     for (Expr arg : args) {
-      coerced.add(Calls.cast(arg, parameterType(function.argumentType(coerced.size()), arg)));
+      coerced.add(Coercion.cast(arg, parameterType(function.argumentType(coerced.size()), arg)));
     }
     boolean nanos =
         coerced.stream()
@@ -68,7 +61,7 @@ public final class PluginCalls {
 
   /// Whether an argument of a user's function converts by itself. A literal also does when it keeps
   /// its value, so that `f(3)` can call a function of a SMALLINT.
-  static boolean accepts(DataType type, Expr arg) {
+  public static boolean accepts(DataType type, Expr arg) {
     return Coercion.accepts(type, arg)
         || (arg instanceof Expr.Literal
             && Coercion.comparing(List.of(arg, new Expr.Column(0, type)))
@@ -110,7 +103,7 @@ public final class PluginCalls {
     }
     return from.isInteger() || from == Kind.DECIMAL
         ? Types.asDecimal(arg.type())
-        : TypeName.parse("DECIMAL").type();
+        : Types.UNSIZED_DECIMAL;
   }
 
   private static DataType flat(SqlType type, int precision) {

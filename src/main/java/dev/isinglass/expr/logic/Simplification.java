@@ -1,10 +1,9 @@
-package dev.isinglass.sql.algebra.tools;
+package dev.isinglass.expr.logic;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.sql.algebra.Plans;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -88,7 +87,7 @@ public final class Simplification {
                 branch ->
                     Exprs.and(branch.stream().filter(term -> !common.contains(term)).toList()))
             .toList();
-    return conjunction(Plans.concat(common, List.of(disjunction(rest))));
+    return conjunction(Exprs.concat(common, List.of(disjunction(rest))));
   }
 
   public static List<Expr> withoutRepeats(List<Expr> terms) {

@@ -1,4 +1,4 @@
-package dev.isinglass.sql.algebra.tools;
+package dev.isinglass.expr.logic;
 
 import dev.isinglass.expr.Expr;
 import java.util.ArrayList;

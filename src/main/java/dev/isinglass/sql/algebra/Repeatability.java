@@ -1,19 +1,7 @@
-package dev.isinglass.sql.algebra.tools;
+package dev.isinglass.sql.algebra;
 
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.sql.algebra.Analytic;
-import dev.isinglass.sql.algebra.LogicalAggregate;
-import dev.isinglass.sql.algebra.LogicalFilter;
-import dev.isinglass.sql.algebra.LogicalJoin;
-import dev.isinglass.sql.algebra.LogicalNode;
-import dev.isinglass.sql.algebra.LogicalProject;
-import dev.isinglass.sql.algebra.LogicalSort;
-import dev.isinglass.sql.algebra.LogicalTrim;
-import dev.isinglass.sql.algebra.LogicalWindow;
-import dev.isinglass.sql.algebra.OrderKey;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.WindowFrame;
 import java.util.BitSet;
 import java.util.List;
 
@@ -26,7 +14,7 @@ public final class Repeatability {
 
   /// Only the values of `columns` matter.
   public static boolean holds(LogicalNode relation, BitSet columns) {
-    return !Plans.contains(Trimming.trim(relation, columns), Repeatability::mayVary);
+    return !Trimming.trim(relation, columns).contains(Repeatability::mayVary);
   }
 
   private static boolean mayVary(LogicalNode node) {
@@ -61,15 +49,15 @@ public final class Repeatability {
   /// Whether rows that tie can differ, and can arrive in more than one order.
   private static boolean tiesMatter(
       LogicalNode input, List<Variable> partition, List<OrderKey> order) {
-    List<Variable> keys = Plans.concat(partition, OrderKey.columns(order));
+    List<Variable> keys = Exprs.concat(partition, OrderKey.columns(order));
     return !keys.containsAll(input.outputs()) && !isUnique(input, keys) && !hasFixedOrder(input);
   }
 
   /// A correlated relation is yet to become a join.
   private static boolean hasFixedOrder(LogicalNode relation) {
     return Properties.freeColumns(relation).isEmpty()
-        && !Plans.contains(
-            relation, node -> node instanceof LogicalAggregate || node instanceof LogicalJoin);
+        && !relation.contains(
+            node -> node instanceof LogicalAggregate || node instanceof LogicalJoin);
   }
 
   private static boolean isUnique(LogicalNode relation, List<Variable> keys) {

@@ -1,29 +1,11 @@
-package dev.isinglass.sql.algebra.tools;
+package dev.isinglass.sql.algebra;
 
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
-import dev.isinglass.sql.algebra.Analytic;
-import dev.isinglass.sql.algebra.JoinKind;
-import dev.isinglass.sql.algebra.LogicalAggregate;
-import dev.isinglass.sql.algebra.LogicalFilter;
-import dev.isinglass.sql.algebra.LogicalJoin;
-import dev.isinglass.sql.algebra.LogicalNode;
-import dev.isinglass.sql.algebra.LogicalProject;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.sql.algebra.LogicalProject.Assignment;
-import dev.isinglass.sql.algebra.LogicalRecurse;
-import dev.isinglass.sql.algebra.LogicalScan;
-import dev.isinglass.sql.algebra.LogicalShare;
-import dev.isinglass.sql.algebra.LogicalSort;
-import dev.isinglass.sql.algebra.LogicalStoreScan;
-import dev.isinglass.sql.algebra.LogicalTrim;
-import dev.isinglass.sql.algebra.LogicalUnion;
-import dev.isinglass.sql.algebra.LogicalUnnest;
-import dev.isinglass.sql.algebra.LogicalValues;
-import dev.isinglass.sql.algebra.LogicalWindow;
-import dev.isinglass.sql.algebra.Measure;
-import dev.isinglass.sql.algebra.OrderKey;
-import dev.isinglass.sql.algebra.Plans;
-import dev.isinglass.sql.algebra.Workspace;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -36,14 +18,13 @@ public final class Trimming {
   private Trimming() {}
 
   public static LogicalNode apply(LogicalNode plan) {
-    return trim(plan, Plans.gives(plan));
+    return trim(plan, plan.gives());
   }
 
   /// The rows without what only other columns need, such as earlier sub-queries, and with no node
   /// that would hide a column which is added below it.
   public static LogicalNode essence(LogicalNode rows, BitSet columns) {
-    return Plans.rewrite(
-        trim(rows, columns), node -> node instanceof LogicalTrim ? node.input() : node);
+    return trim(rows, columns).rewrite(node -> node instanceof LogicalTrim ? node.input() : node);
   }
 
   /// A relation with the same rows, that gives at least those of its columns that are `needed`.
@@ -97,7 +78,7 @@ public final class Trimming {
   private static List<LogicalNode> trimBranches(LogicalNode node, List<List<Variable>> sources) {
     List<LogicalNode> branches = new ArrayList<>();
     for (LogicalNode branch : node.inputs()) {
-      branches.add(trim(branch, Plans.numbers(sources.get(branches.size()))));
+      branches.add(trim(branch, References.numbers(sources.get(branches.size()))));
     }
     return branches;
   }
@@ -109,7 +90,7 @@ public final class Trimming {
             .filter(reader -> reader.store().equals(share.store()))
             .toList();
     BitSet read = new BitSet();
-    readers.forEach(reader -> read.or(Plans.numbers(reader.sources())));
+    readers.forEach(reader -> read.or(References.numbers(reader.sources())));
     return readers.isEmpty()
         ? body
         : new LogicalShare(share.store(), narrow(share.definition(), read), body);
@@ -119,7 +100,7 @@ public final class Trimming {
     boolean oneForOne =
         join.mark() != null
             ? !needed.get(join.mark().column().number())
-            : !needed.intersects(Plans.gives(join.right())) && findsOnePartner(join);
+            : !needed.intersects(join.right().gives()) && findsOnePartner(join);
     if (oneForOne) {
       return trim(join.left(), needed);
     }
@@ -135,10 +116,7 @@ public final class Trimming {
     if (join.kind() != JoinKind.LEFT || !(join.right() instanceof LogicalAggregate aggregate)) {
       return false;
     }
-    BitSet left = Plans.gives(join.left());
-    BitSet right = Plans.gives(aggregate);
-    return join.conditions().stream()
-        .flatMap(condition -> Predicates.equality(condition, left, right).stream())
+    return join.equalities().stream()
         .map(Predicates.Equality::right)
         .toList()
         .containsAll(aggregate.keys());
@@ -149,8 +127,8 @@ public final class Trimming {
     if (kept.isEmpty() && aggregate.keys().isEmpty()) {
       return LogicalValues.oneRow(aggregate.workspace());
     }
-    BitSet read = Plans.numbers(aggregate.keys());
-    kept.forEach(measure -> read.or(Plans.numbers(measure.reads())));
+    BitSet read = References.numbers(aggregate.keys());
+    kept.forEach(measure -> read.or(References.numbers(measure.reads())));
     LogicalNode input =
         aggregate.input() instanceof LogicalProject
             ? narrow(aggregate.input(), read)
@@ -163,8 +141,8 @@ public final class Trimming {
     if (kept.isEmpty()) {
       return trim(window.input(), needed);
     }
-    BitSet read = plus(needed, Plans.concat(window.partition(), OrderKey.columns(window.order())));
-    kept.forEach(analytic -> read.or(Plans.numbers(analytic.reads())));
+    BitSet read = plus(needed, Exprs.concat(window.partition(), OrderKey.columns(window.order())));
+    kept.forEach(analytic -> read.or(References.numbers(analytic.reads())));
     return new LogicalWindow(
         narrow(window.input(), read), window.partition(), window.order(), kept);
   }
@@ -178,7 +156,7 @@ public final class Trimming {
   }
 
   private static BitSet plus(BitSet needed, List<? extends Expr> exprs) {
-    BitSet all = Plans.reads(exprs);
+    BitSet all = References.reads(exprs);
     all.or(needed);
     return all;
   }
