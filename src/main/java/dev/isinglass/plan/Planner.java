@@ -19,6 +19,7 @@ import dev.isinglass.plan.lower.Lowering;
 import dev.isinglass.plan.physical.DynamicFilterWiring;
 import dev.isinglass.plan.physical.PlanCheck;
 import dev.isinglass.plan.rule.LogicalProgram;
+import dev.isinglass.plan.rule.RuleProgram;
 import dev.isinglass.sql.algebra.Trimming;
 import dev.isinglass.sql.query.Analyzer;
 import java.util.List;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Turns SQL into a physical plan by running a list of phases. It keeps nothing between queries.
 public record Planner(List<Phase> phases) {
+  private static final RuleProgram SEARCH_NEAREST = new RuleProgram(new SearchNearest());
+
   public static final Planner STANDARD =
       new Planner(
           List.of(
@@ -44,7 +47,7 @@ public record Planner(List<Phase> phases) {
               Phase.rules("project after top-k", new ProjectAfterTopK()),
               Phase.programs("trim columns", (LogicalProgram) Trimming::apply),
               Phase.rules("share expressions", new ShareExpressions()),
-              Phase.rules("search for nearest matches", new SearchNearest()),
+              
               new Phase("lower", Planner::lower),
               Phase.physical("offload", (plan, context) -> context.offloadRule().apply(plan)),
               Phase.physical("wire dynamic filters", (plan, _) -> DynamicFilterWiring.wire(plan))
@@ -91,6 +94,8 @@ public record Planner(List<Phase> phases) {
   }
 
   private static void lower(Draft draft) {
+ // Within this phase, so that no rule of an embedding program can come after it.
+ draft.run(SEARCH_NEAREST);
     draft.setPhysical(
         Lowering.apply(
             draft.logical(),

@@ -22,6 +22,8 @@ public interface Table {
   /// The table's name, or the `read_parquet(…)` call that made it.
   String name();
 
+  TableKey key();
+
   /// The files' columns, then the partition columns, and last of all [#FILE_COLUMN].
   Schema schema();
 

@@ -9,6 +9,7 @@ import dev.isinglass.storage.ScanFilter;
 import dev.isinglass.storage.ScanPlan;
 import dev.isinglass.storage.Statistics;
 import dev.isinglass.storage.Table;
+import dev.isinglass.storage.TableKey;
 import dev.isinglass.storage.TableReader;
 import dev.isinglass.storage.Tables;
 import java.time.Instant;
@@ -69,7 +70,11 @@ final class FakeTables implements Tables {
 
   private record Empty(String name, Schema schema) implements Table {
     @Override
-    public Size size() {
+ public TableKey key() {
+ return new TableKey(name, List.of(), Map.of());
+ }
+
+ @Override public Size size() {
       return new Size(0, 0, 0, 0);
     }
 

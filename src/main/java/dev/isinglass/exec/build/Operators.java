@@ -90,7 +90,7 @@ public final class Operators {
     if (plain instanceof Join join
         && join.left() instanceof FallibleKey left
         && join.right() instanceof FallibleKey right) {
-      FallibleKeys keys = new FallibleKeys(join, compiler);
+      FallibleKeys keys = new FallibleKeys(join, context.filters(), compiler);
       return List.of(
           keys.operator(0, left, of(left.input())), keys.operator(1, right, of(right.input())));
     }

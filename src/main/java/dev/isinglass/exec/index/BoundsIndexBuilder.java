@@ -83,7 +83,7 @@ public final class BoundsIndexBuilder implements PairIndex.Builder {
     Points points = points(table, workers);
     BoxTree tree = TreeBuilder.build(points, Windows.even(axes), workers, table.memory());
     if (filter != null) {
-      filter.publish(new ScanCheck(condition, tree));
+      context.filters().publish(filter, new ScanCheck(condition, tree));
     }
     return pays ? Optional.of(new BoundsIndex(this, table, tree)) : Optional.empty();
   }

@@ -1,8 +1,8 @@
 package dev.isinglass.exec.index;
 
+import dev.isinglass.hooks.OwnBounds;
 import dev.isinglass.hooks.PluginBounds;
 import dev.isinglass.hooks.pair.Axis;
-import dev.isinglass.plan.physical.DynamicFilter;
 import dev.isinglass.sdk.Interval;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /// Asks the tree of a join's right rows whether any may match the left rows of a file, a row group
 /// or a page.
 record ScanCheck(IndexedCondition condition, BoxTree tree)
-    implements DynamicFilter.JoinBounds.Test {
+    implements OwnBounds {
   /// A search that has put this many questions gives up, and has the rows read.
   private static final int MOST_QUESTIONS = 512;
 
@@ -20,7 +20,12 @@ record ScanCheck(IndexedCondition condition, BoxTree tree)
   }
 
   @Override
-  public boolean mayMatch(Interval[] values, PluginBounds hooks) {
+  public Interval bounds(Interval[] values, PluginBounds hooks) {
+ return Interval.ofBoolean(mayMatch(values, hooks), true, false);
+ }
+
+ /// False only if no right row matches any left row with such values.
+ private boolean mayMatch(Interval[] values, PluginBounds hooks) {
     List<Axis> axes = condition.pairs().left();
     Box left = new Box(axes.size());
     @Nullable Interval[] known = new Interval[axes.size()];

@@ -79,7 +79,7 @@ public final class JoinOperator implements Operator {
     }
     JoinTable table =
         new JoinTable(node, collected.rows(), context.memory(), context.cancellation());
-    table.publishFilters();
+    table.publishFilters(context.filters());
     table.arrangeFor(RowCount.of(node.left()).rows(), context);
     Matching matching = maker.ofWhole(table);
     return new Streaming(matching.arrange(left.open()), matching);

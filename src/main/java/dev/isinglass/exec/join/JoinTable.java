@@ -9,6 +9,7 @@ import dev.isinglass.column.SlicedBatch;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.exec.Cancellation;
+import dev.isinglass.exec.FilterChannels;
 import dev.isinglass.exec.RowBuffer;
 import dev.isinglass.exec.Workers;
 import dev.isinglass.exec.hash.KeyTable;
@@ -177,15 +178,15 @@ public final class JoinTable implements AutoCloseable {
   }
 
   /// Tells the scans below the left side which keys there are.
-  void publishFilters() {
+  void publishFilters(FilterChannels filters) {
     for (DynamicFilter.JoinKeys filter : node.dynamicFilters()) {
       Vector keys = keyColumn(filter.key());
       if (KeyRange.suits(keys.type()) && !node.keys().get(filter.key()).nullsEqual()) {
         KeyRange range = range(filter.key());
-        filter.publish(
+        filters.publish(filter, 
             range.isEmpty()
-                ? new DynamicFilter.JoinKeys.Summary(null, null, null)
-                : new DynamicFilter.JoinKeys.Summary(
+                ? new FilterChannels.Keys(null, null, null)
+                : new FilterChannels.Keys(
                     Values.get(keys, range.leastRow()),
                     Values.get(keys, range.greatestRow()),
                     bitmap(filter.key()).orElse(null)));

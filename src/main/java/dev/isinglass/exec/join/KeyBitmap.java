@@ -4,12 +4,12 @@ import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
-import dev.isinglass.plan.physical.DynamicFilter;
+import dev.isinglass.exec.FilterChannels;
 import java.util.Optional;
 
 /// The integer keys of a join as one bit for each value in their range. It numbers them by rank, so
 /// it is a hash table without collisions, and small enough to serve as a filter in a scan.
-final class KeyBitmap implements DynamicFilter.JoinKeys.Membership {
+final class KeyBitmap implements FilterChannels.Membership {
   private static final long SMALL_RANGE = 1 << 23;
   private static final long BITS_PER_KEY = 128;
 

@@ -6,12 +6,13 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Layout;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
+import dev.isinglass.exec.FilterChannels;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.plan.physical.DynamicFilter;
 
 /// Drops the rows whose key, a fixed-width column, is an ordinary value strictly after a top-k's
 /// cut-off. Rows with NULL or NaN are left to the top-k.
-record CutoffSieve(DynamicFilter.Cutoff cutoff, int column) implements Sieve {
+record CutoffSieve(DynamicFilter.Cutoff cutoff, FilterChannels filters, int column) implements Sieve {
   static boolean handles(DataType type) {
     return switch (type.layout()) {
       case INT32, INT64, FLOAT32, FLOAT64 -> true;
@@ -21,7 +22,7 @@ record CutoffSieve(DynamicFilter.Cutoff cutoff, int column) implements Sieve {
 
   @Override
   public int retain(Batch batch, int[] rows, int count) {
-    Object limit = cutoff.value().map(Expr.Literal::value).orElse(null);
+    Object limit = filters.of(cutoff).map(Expr.Literal::value).orElse(null);
     if (limit == null) {
       return count;
     }

@@ -1,11 +1,14 @@
 package dev.isinglass.exec.scan;
 
+import dev.isinglass.column.DataType;
+import dev.isinglass.exec.FilterChannels;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.PluginFunction;
 import dev.isinglass.expr.SqlText;
 import dev.isinglass.expr.range.Intervals;
+import dev.isinglass.hooks.OwnBounds;
 import dev.isinglass.hooks.PluginBounds;
 import dev.isinglass.plan.physical.DynamicFilter;
 import dev.isinglass.plan.physical.DynamicFilter.JoinKeys;
@@ -29,8 +32,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param rankings one for each top-k above the scan
 /// @param reason why nothing was pruned; null if something was, or if nothing asked for it
-record PrunedScan(
-    Scan scan,
+record PrunedScan(Scan scan, FilterChannels filters,
     Pruner pruner,
     ScanPlan plan,
     List<TopKRanking> rankings,
@@ -39,16 +41,14 @@ record PrunedScan(
   private record Analysis(ScanPlan plan, List<TopKRanking> rankings, List<HookDecision> hooks) {}
 
   /// Calls all bounds hooks under one watchdog, and records how they fared.
-  static PrunedScan of(Scan scan, boolean hooksOn, Decisions decisions, Runnable checkpoint) {
+  static PrunedScan of(Scan scan, FilterChannels filters, boolean hooksOn, Decisions decisions, Runnable checkpoint) {
     List<Expr> limits = new ArrayList<>(Exprs.conjuncts(scan.pruneBy()));
     List<DynamicFilter.Use> cutoffs = new ArrayList<>();
     for (DynamicFilter.Use use : scan.dynamicFilters()) {
       if (use.filter() instanceof JoinKeys join) {
-        join.summary().ifPresent(keys -> limits.addAll(keyRange(use.value(), keys)));
+        filters.of(join).ifPresent(keys -> limits.addAll(keyRange(use.value(), keys)));
       } else if (use.filter() instanceof DynamicFilter.JoinBounds join) {
-        if (join.isPublished()) {
-          limits.add(use.value());
-        }
+        filters.of(join).ifPresent(bounds -> limits.add(new Expr.Call(bounds, use.value().args(), DataType.BOOLEAN)));
       } else if (Intervals.isOrdered(use.value().type())) {
         cutoffs.add(use);
       }
@@ -79,7 +79,7 @@ record PrunedScan(
             && analysis.hooks().stream()
                 .noneMatch(hook -> hook.outcome() == HookDecision.Outcome.FAILED);
     PageHooks pageHooks = new PageHooks(hooksWork, describe, decisions::addHook, checkpoint);
-    return new PrunedScan(scan, pruner, left, analysis.rankings(), pageHooks, reason);
+    return new PrunedScan(scan, filters, pruner, left, analysis.rankings(), pageHooks, reason);
   }
 
   /// What bloom filters and page indexes leave of a split. This may read its file.
@@ -90,14 +90,14 @@ record PrunedScan(
   /// Whether a top-k already has enough rows that beat all of this row group's.
   boolean cannotWin(Split split) {
     for (TopKRanking ranking : rankings) {
-      if (ranking.cannotWin(split)) {
+      if (ranking.cannotWin(split, filters)) {
         return true;
       }
     }
     return false;
   }
 
-  private static List<Expr> keyRange(Expr value, JoinKeys.Summary keys) {
+  private static List<Expr> keyRange(Expr value, FilterChannels.Keys keys) {
     if (keys.min() == null || keys.max() == null) {
       return List.of(Expr.FALSE);
     }
@@ -127,7 +127,7 @@ record PrunedScan(
                         part instanceof Expr.Call call
                             && (Exprs.isPluginCall(call)
                                 ? PluginFunction.of(call).equals(function)
-                                : call.function() instanceof DynamicFilter.JoinBounds)))
+                                : call.function() instanceof OwnBounds)))
         .map(subject -> SqlText.of(subject, names))
         .collect(Collectors.joining("; "));
   }

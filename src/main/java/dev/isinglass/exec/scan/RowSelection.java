@@ -4,6 +4,7 @@ import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.SelectedBatch;
+import dev.isinglass.exec.FilterChannels;
 import dev.isinglass.exec.scalar.Evaluator;
 import dev.isinglass.exec.scalar.ExpressionCompiler;
 import dev.isinglass.exec.scalar.RowFilter;
@@ -42,15 +43,14 @@ final class RowSelection {
 
   RowSelection(
       ResidualFilter residual,
-      List<DynamicFilter.Use> dynamicFilters,
-      ExpressionCompiler compiler,
+      List<DynamicFilter.Use> dynamicFilters, FilterChannels channels, ExpressionCompiler compiler,
       Memory memory) {
     this.residual = residual;
     this.compiler = compiler;
     this.memory = memory;
     this.sieved = new SelectedBatch(memory);
     this.result = new SelectedBatch(memory);
-    dynamicFilters.forEach(use -> sieveOf(use).map(OptionalSieve::new).ifPresent(sieves::add));
+    dynamicFilters.forEach(use -> sieveOf(use, channels).map(OptionalSieve::new).ifPresent(sieves::add));
   }
 
   /// @param undecided the pruner's conjuncts that are not true for the whole row group
@@ -105,18 +105,18 @@ final class RowSelection {
     return new Compiled(compiler.filter(predicate, memory), Traits.cost(predicate) <= CHEAP_FILTER);
   }
 
-  private Optional<Sieve> sieveOf(DynamicFilter.Use use) {
+  private Optional<Sieve> sieveOf(DynamicFilter.Use use, FilterChannels channels) {
     return switch (use.filter()) {
       case DynamicFilter.Cutoff cutoff ->
           use.value() instanceof Expr.Column(int index, DataType type) && CutoffSieve.handles(type)
-              ? Optional.of(new CutoffSieve(cutoff, index))
+              ? Optional.of(new CutoffSieve(cutoff, channels, index))
               : Optional.empty();
       case DynamicFilter.JoinBounds _ -> Optional.empty();
       // The key is computed for rows that the filter drops too, so it must be unable to fail.
       case DynamicFilter.JoinKeys join ->
-          join.summary()
+          channels.of(join)
               .filter(_ -> !Traits.canFail(use.value()))
-              .map(DynamicFilter.JoinKeys.Summary::membership)
+              .map(FilterChannels.Keys::membership)
               .map(
                   membership -> {
                     Evaluator key = compiler.compile(use.value(), memory);

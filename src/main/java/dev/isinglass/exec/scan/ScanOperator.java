@@ -1,6 +1,7 @@
 package dev.isinglass.exec.scan;
 
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.exec.FilterChannels;
 import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.Source;
@@ -38,7 +39,7 @@ public final class ScanOperator implements Operator {
   ///
   /// @param checkpoint throws to stop
   public static void explain(Scan scan, Decisions decisions, boolean hooksOn, Runnable checkpoint) {
-    PrunedScan pruned = PrunedScan.of(scan, hooksOn, decisions, checkpoint);
+    PrunedScan pruned = PrunedScan.of(scan, new FilterChannels(), hooksOn, decisions, checkpoint);
     ScanProgress progress = new ScanProgress(scan);
     progress.planned(pruned);
     for (int number = 0; number < pruned.plan().size(); number++) {
@@ -57,7 +58,7 @@ public final class ScanOperator implements Operator {
   @Override
   public Source open() {
     PrunedScan pruned =
-        PrunedScan.of(scan, hooksOn, context.decisions(), context.cancellation()::check);
+        PrunedScan.of(scan, context.filters(), hooksOn, context.decisions(), context.cancellation()::check);
     progress.planned(pruned);
     Optional<IsinglassException> damage = pruned.plan().damage();
     if (damage.isPresent()) {

@@ -1,5 +1,6 @@
 package dev.isinglass.exec.scan;
 
+import dev.isinglass.exec.FilterChannels;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.hooks.Bounds;
 import dev.isinglass.hooks.PluginBounds;
@@ -67,8 +68,8 @@ final class TopKRanking {
   }
 
   /// Whether the top-k already has enough rows that beat all of the split's.
-  boolean cannotWin(Split split) {
-    Expr.Literal bar = cutoff.value().orElse(null);
+  boolean cannotWin(Split split, FilterChannels filters) {
+    Expr.Literal bar = filters.of(cutoff).orElse(null);
     if (bar == null) {
       return false;
     }

@@ -74,7 +74,7 @@ final class TopKOperator implements Operator {
     if (prefix <= sharedBar) {
       sharedBar = prefix;
       if (cutoff != null) {
-        cutoff.publish(new Expr.Literal(Values.get(firstKey, row), firstKey.type()));
+        context.filters().publish(cutoff, new Expr.Literal(Values.get(firstKey, row), firstKey.type()));
       }
     }
   }

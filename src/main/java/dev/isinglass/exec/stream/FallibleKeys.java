@@ -4,12 +4,12 @@ import dev.isinglass.column.Batch;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Vector;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.exec.FilterChannels;
 import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.scalar.Evaluator;
 import dev.isinglass.exec.scalar.ExpressionCompiler;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.plan.physical.DynamicFilter;
 import dev.isinglass.plan.physical.FallibleKey;
 import dev.isinglass.plan.physical.Join;
 import java.util.List;
@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /// error is thrown as soon as the other side shows a key to compare with, if it ever does.
 public final class FallibleKeys {
   private final Join join;
+ private final FilterChannels filters;
   private final ExpressionCompiler compiler;
   private final List<Side> sides = List.of(new Side(), new Side());
 
@@ -30,7 +31,8 @@ public final class FallibleKeys {
     int failedSplit = Integer.MAX_VALUE;
   }
 
-  public FallibleKeys(Join join, ExpressionCompiler compiler) {
+  public FallibleKeys(Join join, FilterChannels filters, ExpressionCompiler compiler) {
+ this.filters = filters;
     this.join = join;
     this.compiler = compiler;
   }
@@ -64,7 +66,7 @@ public final class FallibleKeys {
       own.failedSplit = split;
       own.failure = failure;
     }
-    join.dynamicFilters().forEach(DynamicFilter.JoinKeys::withdraw);
+    join.dynamicFilters().forEach(filters::withdraw);
   }
 
   private final class Keyer implements MappedSource.SplitMapper {

@@ -11,12 +11,15 @@ import dev.isinglass.hooks.pair.PairCondition;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /// Connects joins and top-k sorts to the scans below them whose rows they would discard.
 ///
 /// A node that the offload rule replaced neither updates a filter nor lets one through.
 public final class DynamicFilterWiring {
+  private static final AtomicLong CHANNELS = new AtomicLong();
+
   private final DynamicFilter filter;
   private boolean used;
 
@@ -34,7 +37,11 @@ public final class DynamicFilterWiring {
     };
   }
 
-  private static Join wireJoin(Join join) {
+  static long newChannel() {
+ return CHANNELS.incrementAndGet();
+ }
+
+ private static Join wireJoin(Join join) {
     boolean dropsLoneLeftRows =
         switch (join.type()) {
           case INNER, RIGHT, SEMI, RIGHT_SEMI, RIGHT_ANTI -> true;
@@ -59,7 +66,7 @@ public final class DynamicFilterWiring {
     Indexing indexing = join.indexing();
     PairCondition pairs = join.bounds().orElse(null);
     if (indexing != null && pairs != null && !pairs.sources().isEmpty()) {
-      DynamicFilter.JoinBounds filter = new DynamicFilter.JoinBounds();
+      DynamicFilter.JoinBounds filter = new DynamicFilter.JoinBounds(newChannel());
       DynamicFilterWiring wiring = new DynamicFilterWiring(filter);
       left =
           wiring.attach(left, new Expr.Call(filter, pairs.leftValues(), DataType.BOOLEAN), false);

@@ -131,7 +131,7 @@ public final class Pipeline {
       return;
     }
     append(calls.values().stream().flatMap(call -> operands(call).stream()).toList());
-    Windows windows = new Windows(rows.node(), this::variable);
+    WindowStack windows = new WindowStack(rows.node(), this::variable);
     List<Variable> results = new ArrayList<>();
     calls.forEach((column, call) -> results.add(windows.add(call, column.type())));
     rows = new BoundRows(windows.build(), Exprs.concat(rows.columns(), results));

@@ -11,6 +11,7 @@ import dev.isinglass.storage.ScanFilter;
 import dev.isinglass.storage.ScanPlan;
 import dev.isinglass.storage.Statistics;
 import dev.isinglass.storage.Table;
+import dev.isinglass.storage.TableKey;
 import dev.isinglass.storage.TableReader;
 import dev.isinglass.storage.file.FileStore;
 import dev.isinglass.storage.index.IndexSnapshot;
@@ -65,7 +66,11 @@ final class MergedTable implements Table {
   }
 
   @Override
-  public Schema schema() {
+ public TableKey key() {
+ return version.origin().indexer().source().key();
+ }
+
+ @Override public Schema schema() {
     return version.merge().schema();
   }
 

@@ -1,5 +1,6 @@
 package dev.isinglass.storage.catalog;
 
+import dev.isinglass.storage.TableKey;
 import dev.isinglass.storage.format.StorageFormat;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,10 @@ record TableSource(
         "%s(%s)".formatted(format.function(), globs.size() == 1 ? quoted : "[" + quoted + "]");
     return new TableSource(call, format, List.copyOf(globs), Map.copyOf(options));
   }
+
+  TableKey key() {
+ return format == null ? new TableKey(name, List.of(), options) : new TableKey(format.name(), paths, options);
+ }
 
   /// Whether a file of some format, in a folder that this names, is one of its files.
   boolean takes(StorageFormat found) {

@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /// Computes window calls: one [LogicalWindow] for each partitioning and order.
-final class Windows {
+final class WindowStack {
   private record Arrangement(List<Variable> partition, List<OrderKey> order) {}
 
   private final PlanBuilder rows;
@@ -32,7 +32,7 @@ final class Windows {
   private final Map<Arrangement, List<Analytic>> arrangements = new LinkedHashMap<>();
 
   /// @param operands gives the variable of each argument and key
-  Windows(LogicalNode input, Function<Expr, Variable> operands) {
+  WindowStack(LogicalNode input, Function<Expr, Variable> operands) {
     this.rows = new PlanBuilder(input);
     this.operands = operands;
   }
@@ -85,7 +85,7 @@ final class Windows {
         window.unit() == WindowFrame.Unit.RANGE
                 && ends.stream().anyMatch(end -> end.offset() != null)
             ? reachingBounds(ends, order)
-            : ends.stream().map(Windows::countedBound).toList();
+            : ends.stream().map(WindowStack::countedBound).toList();
     return new WindowFrame(window.unit(), bounds.get(0), bounds.get(1), window.exclusion());
   }
 
