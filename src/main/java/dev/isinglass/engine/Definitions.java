@@ -2,8 +2,8 @@ package dev.isinglass.engine;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.error.Suggestions;
 import dev.isinglass.sql.parser.Definition;
-import dev.isinglass.sql.parser.Suggestions;
 import dev.isinglass.storage.Waiting;
 
 /// Carries out the statements that are [Definition]s.

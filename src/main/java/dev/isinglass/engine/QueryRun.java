@@ -18,7 +18,6 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.plan.Plan;
 import dev.isinglass.plan.PlanningContext;
 import dev.isinglass.plan.physical.PlanNode;
-import dev.isinglass.plan.physical.ResultMetadata;
 import dev.isinglass.plan.physical.Scan;
 import dev.isinglass.plan.physical.ValuesNode;
 import dev.isinglass.plugin.Functions;

@@ -12,7 +12,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/// What the operators of one run have published on its plan's dynamic filters. Safe for many threads.
+/// What the operators of one run have published on its plan's dynamic filters. Safe for many
+/// threads.
 public final class FilterChannels {
   /// Says which values may have a partner. Safe for many threads.
   public interface Membership {

@@ -13,14 +13,20 @@ public record QueryContext(
     Scheduler scheduler,
     Cancellation cancellation,
     Decisions decisions,
-    Path spillFolder, FilterChannels filters)
+    Path spillFolder,
+    FilterChannels filters)
     implements Workers {
   /// Each worker keeps buffers and a partition's hash table, so a small budget allows few.
   private static final long MEMORY_PER_WORKER = 96L << 20;
 
- public QueryContext(Memory memory, Scheduler scheduler, Cancellation cancellation, Decisions decisions, Path spillFolder) {
- this(memory, scheduler, cancellation, decisions, spillFolder, new FilterChannels());
- }
+  public QueryContext(
+      Memory memory,
+      Scheduler scheduler,
+      Cancellation cancellation,
+      Decisions decisions,
+      Path spillFolder) {
+    this(memory, scheduler, cancellation, decisions, spillFolder, new FilterChannels());
+  }
 
   @Override
   public int workers() {

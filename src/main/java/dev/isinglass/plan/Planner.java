@@ -47,7 +47,6 @@ public record Planner(List<Phase> phases) {
               Phase.rules("project after top-k", new ProjectAfterTopK()),
               Phase.programs("trim columns", (LogicalProgram) Trimming::apply),
               Phase.rules("share expressions", new ShareExpressions()),
-              
               new Phase("lower", Planner::lower),
               Phase.physical("offload", (plan, context) -> context.offloadRule().apply(plan)),
               Phase.physical("wire dynamic filters", (plan, _) -> DynamicFilterWiring.wire(plan))
@@ -94,8 +93,8 @@ public record Planner(List<Phase> phases) {
   }
 
   private static void lower(Draft draft) {
- // Within this phase, so that no rule of an embedding program can come after it.
- draft.run(SEARCH_NEAREST);
+    // Within this phase, so that no rule of an embedding program can come after it.
+    draft.run(SEARCH_NEAREST);
     draft.setPhysical(
         Lowering.apply(
             draft.logical(),

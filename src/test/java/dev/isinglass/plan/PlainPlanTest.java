@@ -27,11 +27,27 @@ class PlainPlanTest {
 
   @BeforeAll
   static void start() throws IOException {
-    planner = new TestEngine(builder -> builder.addPhaseAfter("wire dynamic filters", new Phase("write", PlainPlanTest::write))).withExamples();
-    runner = new TestEngine(builder -> builder.addPhaseAfter("wire dynamic filters", new Phase("read", PlainPlanTest::read))).withExamples();
+    planner =
+        new TestEngine(
+                builder ->
+                    builder.addPhaseAfter(
+                        "wire dynamic filters", new Phase("write", PlainPlanTest::write)))
+            .withExamples();
+    runner =
+        new TestEngine(
+                builder ->
+                    builder.addPhaseAfter(
+                        "wire dynamic filters", new Phase("read", PlainPlanTest::read)))
+            .withExamples();
     Tpch.write(planner.data(), 0.002);
-    planner.store("points", 50, "SELECT n AS id, n / 100e0 AS lon, n / 20e0 AS lat FROM generate_series(1, 1000) g(n)");
-    planner.store("ports", 50, "SELECT n AS port, n / 10e0 AS lon, n / 2e0 AS lat FROM generate_series(1, 9) g(n)");
+    planner.store(
+        "points",
+        50,
+        "SELECT n AS id, n / 100e0 AS lon, n / 20e0 AS lat FROM generate_series(1, 1000) g(n)");
+    planner.store(
+        "ports",
+        50,
+        "SELECT n AS port, n / 10e0 AS lon, n / 2e0 AS lat FROM generate_series(1, 9) g(n)");
     Files.writeString(planner.data().resolve("notes.csv"), "1;a\n2;b\n");
     try (Stream<Path> files = Files.list(planner.data())) {
       for (Path file : files.toList()) {
@@ -57,7 +73,11 @@ class PlainPlanTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
       geo_distance_km | SELECT id FROM points WHERE geo_distance_km(lon, lat, 1, 5) < 100
       from top-k | SELECT id FROM points ORDER BY lat DESC LIMIT 3
       from join | SELECT id FROM points JOIN ports ON id = port
@@ -80,12 +100,17 @@ class PlainPlanTest {
   @Test
   void aDynamicFilterStillReachesItsScan() {
     QueryResult result = check("SELECT id FROM points JOIN ports ON id = port");
-    assertThat(result.report().scans()).extracting(scan -> scan.rows().read()).allMatch(rows -> rows <= 50);
+    assertThat(result.report().scans())
+        .extracting(scan -> scan.rows().read())
+        .allMatch(rows -> rows <= 50);
   }
 
   @Test
   void theChoiceOfADeviceStaysBehind() {
-    QueryResult placed = planner.query("SELECT id FROM points WHERE id > 990 ORDER BY lat DESC", QueryOptions.DEFAULT.withOffload(OffloadMode.ALL));
+    QueryResult placed =
+        planner.query(
+            "SELECT id FROM points WHERE id > 990 ORDER BY lat DESC",
+            QueryOptions.DEFAULT.withOffload(OffloadMode.ALL));
     assertThat(placed.report().plan()).contains("[on ");
     assertThat(runner.query("SELECT 0").rows()).hasSize(10).isEqualTo(placed.rows());
   }

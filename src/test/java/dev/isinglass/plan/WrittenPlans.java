@@ -47,7 +47,8 @@ final class WrittenPlans {
     return bytes.toByteArray();
   }
 
-  static PlanNode read(byte[] bytes, PlanningContext context) throws IOException, ClassNotFoundException {
+  static PlanNode read(byte[] bytes, PlanningContext context)
+      throws IOException, ClassNotFoundException {
     try (ObjectInputStream in =
         new ObjectInputStream(new ByteArrayInputStream(bytes)) {
           {
@@ -79,7 +80,8 @@ final class WrittenPlans {
   private static Object lookUp(Object value, PlanningContext context) {
     return switch (value) {
       case TableKey key -> key.in(context.tables()).orElseThrow();
-      case FunctionKey(String key) -> FunctionCatalog.functionOfKey(key, context.functions()).orElseThrow();
+      case FunctionKey(String key) ->
+          FunctionCatalog.functionOfKey(key, context.functions()).orElseThrow();
       case AggregateKey(String key) -> FunctionCatalog.aggregateOfKey(key).orElseThrow();
       default -> value;
     };
@@ -98,7 +100,10 @@ final class WrittenPlans {
   }
 
   private static Object make(Components written) {
-    Class<?>[] types = Stream.of(written.type.getRecordComponents()).map(RecordComponent::getType).toArray(Class<?>[]::new);
+    Class<?>[] types =
+        Stream.of(written.type.getRecordComponents())
+            .map(RecordComponent::getType)
+            .toArray(Class<?>[]::new);
     try {
       return written.type.getDeclaredConstructor(types).newInstance(written.values.toArray());
     } catch (ReflectiveOperationException failure) {

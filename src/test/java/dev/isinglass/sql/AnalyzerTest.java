@@ -149,7 +149,7 @@ class AnalyzerTest {
 
     assertThat(tables.reads)
         .containsExactly(
-            "CSV [a.csv, b/**] {header=false, skip=2, null=NA,-}", "ARROW [*.arrow] {}");
+            "csv [a.csv, b/**] {header=false, skip=2, null=NA,-}", "arrow [*.arrow] {}");
   }
 
   @Test

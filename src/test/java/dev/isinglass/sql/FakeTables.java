@@ -70,11 +70,12 @@ final class FakeTables implements Tables {
 
   private record Empty(String name, Schema schema) implements Table {
     @Override
- public TableKey key() {
- return new TableKey(name, List.of(), Map.of());
- }
+    public TableKey key() {
+      return new TableKey(name, List.of(), Map.of());
+    }
 
- @Override public Size size() {
+    @Override
+    public Size size() {
       return new Size(0, 0, 0, 0);
     }
 

@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Asks the tree of a join's right rows whether any may match the left rows of a file, a row group
 /// or a page.
-record ScanCheck(IndexedCondition condition, BoxTree tree)
-    implements OwnBounds {
+record ScanCheck(IndexedCondition condition, BoxTree tree) implements OwnBounds {
   /// A search that has put this many questions gives up, and has the rows read.
   private static final int MOST_QUESTIONS = 512;
 
@@ -21,11 +20,11 @@ record ScanCheck(IndexedCondition condition, BoxTree tree)
 
   @Override
   public Interval bounds(Interval[] values, PluginBounds hooks) {
- return Interval.ofBoolean(mayMatch(values, hooks), true, false);
- }
+    return Interval.ofBoolean(mayMatch(values, hooks), true, false);
+  }
 
- /// False only if no right row matches any left row with such values.
- private boolean mayMatch(Interval[] values, PluginBounds hooks) {
+  /// False only if no right row matches any left row with such values.
+  private boolean mayMatch(Interval[] values, PluginBounds hooks) {
     List<Axis> axes = condition.pairs().left();
     Box left = new Box(axes.size());
     @Nullable Interval[] known = new Interval[axes.size()];

@@ -183,7 +183,8 @@ public final class JoinTable implements AutoCloseable {
       Vector keys = keyColumn(filter.key());
       if (KeyRange.suits(keys.type()) && !node.keys().get(filter.key()).nullsEqual()) {
         KeyRange range = range(filter.key());
-        filters.publish(filter, 
+        filters.publish(
+            filter,
             range.isEmpty()
                 ? new FilterChannels.Keys(null, null, null)
                 : new FilterChannels.Keys(

@@ -12,7 +12,8 @@ import dev.isinglass.plan.physical.DynamicFilter;
 
 /// Drops the rows whose key, a fixed-width column, is an ordinary value strictly after a top-k's
 /// cut-off. Rows with NULL or NaN are left to the top-k.
-record CutoffSieve(DynamicFilter.Cutoff cutoff, FilterChannels filters, int column) implements Sieve {
+record CutoffSieve(DynamicFilter.Cutoff cutoff, FilterChannels filters, int column)
+    implements Sieve {
   static boolean handles(DataType type) {
     return switch (type.layout()) {
       case INT32, INT64, FLOAT32, FLOAT64 -> true;

@@ -32,7 +32,9 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param rankings one for each top-k above the scan
 /// @param reason why nothing was pruned; null if something was, or if nothing asked for it
-record PrunedScan(Scan scan, FilterChannels filters,
+record PrunedScan(
+    Scan scan,
+    FilterChannels filters,
     Pruner pruner,
     ScanPlan plan,
     List<TopKRanking> rankings,
@@ -41,14 +43,22 @@ record PrunedScan(Scan scan, FilterChannels filters,
   private record Analysis(ScanPlan plan, List<TopKRanking> rankings, List<HookDecision> hooks) {}
 
   /// Calls all bounds hooks under one watchdog, and records how they fared.
-  static PrunedScan of(Scan scan, FilterChannels filters, boolean hooksOn, Decisions decisions, Runnable checkpoint) {
+  static PrunedScan of(
+      Scan scan,
+      FilterChannels filters,
+      boolean hooksOn,
+      Decisions decisions,
+      Runnable checkpoint) {
     List<Expr> limits = new ArrayList<>(Exprs.conjuncts(scan.pruneBy()));
     List<DynamicFilter.Use> cutoffs = new ArrayList<>();
     for (DynamicFilter.Use use : scan.dynamicFilters()) {
       if (use.filter() instanceof JoinKeys join) {
         filters.of(join).ifPresent(keys -> limits.addAll(keyRange(use.value(), keys)));
       } else if (use.filter() instanceof DynamicFilter.JoinBounds join) {
-        filters.of(join).ifPresent(bounds -> limits.add(new Expr.Call(bounds, use.value().args(), DataType.BOOLEAN)));
+        filters
+            .of(join)
+            .ifPresent(
+                bounds -> limits.add(new Expr.Call(bounds, use.value().args(), DataType.BOOLEAN)));
       } else if (Intervals.isOrdered(use.value().type())) {
         cutoffs.add(use);
       }

@@ -43,14 +43,17 @@ final class RowSelection {
 
   RowSelection(
       ResidualFilter residual,
-      List<DynamicFilter.Use> dynamicFilters, FilterChannels channels, ExpressionCompiler compiler,
+      List<DynamicFilter.Use> dynamicFilters,
+      FilterChannels channels,
+      ExpressionCompiler compiler,
       Memory memory) {
     this.residual = residual;
     this.compiler = compiler;
     this.memory = memory;
     this.sieved = new SelectedBatch(memory);
     this.result = new SelectedBatch(memory);
-    dynamicFilters.forEach(use -> sieveOf(use, channels).map(OptionalSieve::new).ifPresent(sieves::add));
+    dynamicFilters.forEach(
+        use -> sieveOf(use, channels).map(OptionalSieve::new).ifPresent(sieves::add));
   }
 
   /// @param undecided the pruner's conjuncts that are not true for the whole row group
@@ -114,7 +117,8 @@ final class RowSelection {
       case DynamicFilter.JoinBounds _ -> Optional.empty();
       // The key is computed for rows that the filter drops too, so it must be unable to fail.
       case DynamicFilter.JoinKeys join ->
-          channels.of(join)
+          channels
+              .of(join)
               .filter(_ -> !Traits.canFail(use.value()))
               .map(FilterChannels.Keys::membership)
               .map(

@@ -58,7 +58,8 @@ public final class ScanOperator implements Operator {
   @Override
   public Source open() {
     PrunedScan pruned =
-        PrunedScan.of(scan, context.filters(), hooksOn, context.decisions(), context.cancellation()::check);
+        PrunedScan.of(
+            scan, context.filters(), hooksOn, context.decisions(), context.cancellation()::check);
     progress.planned(pruned);
     Optional<IsinglassException> damage = pruned.plan().damage();
     if (damage.isPresent()) {

@@ -74,7 +74,9 @@ final class TopKOperator implements Operator {
     if (prefix <= sharedBar) {
       sharedBar = prefix;
       if (cutoff != null) {
-        context.filters().publish(cutoff, new Expr.Literal(Values.get(firstKey, row), firstKey.type()));
+        context
+            .filters()
+            .publish(cutoff, new Expr.Literal(Values.get(firstKey, row), firstKey.type()));
       }
     }
   }

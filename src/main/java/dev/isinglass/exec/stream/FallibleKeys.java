@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /// error is thrown as soon as the other side shows a key to compare with, if it ever does.
 public final class FallibleKeys {
   private final Join join;
- private final FilterChannels filters;
+  private final FilterChannels filters;
   private final ExpressionCompiler compiler;
   private final List<Side> sides = List.of(new Side(), new Side());
 
@@ -32,7 +32,7 @@ public final class FallibleKeys {
   }
 
   public FallibleKeys(Join join, FilterChannels filters, ExpressionCompiler compiler) {
- this.filters = filters;
+    this.filters = filters;
     this.join = join;
     this.compiler = compiler;
   }

@@ -47,7 +47,8 @@ public final class References {
   public static Expr substitute(Expr expr, Map<Variable, ? extends Expr> values) {
     return Exprs.rewrite(
         expr,
-        part -> part instanceof Variable ? Objects.requireNonNullElse(values.get(part), part) : part);
+        part ->
+            part instanceof Variable ? Objects.requireNonNullElse(values.get(part), part) : part);
   }
 
   /// The expression over a row that has each variable at the given position.

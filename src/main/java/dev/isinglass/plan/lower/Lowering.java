@@ -56,6 +56,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 
 /// Gives each logical node its operators, and each column its position.
 public final class Lowering {
@@ -144,22 +145,14 @@ public final class Lowering {
   /// The side with fewer rows is stored, wherever the join's type has a mirror image.
   private Lowered join(LogicalJoin join) {
     JoinKeys split = JoinKeys.of(join.conditions(), join.left().gives(), join.right().gives());
-    Side left =
-        side(
-            join.left(),
-            split.keys().stream().map(Predicates.Equality::left).toList(),
-            split.canFail());
+    Side left = side(join.left(), split, Predicates.Equality::left);
     // Where any right row is a partner, the first one decides.
     boolean anyRow =
         !join.kind().givesRight()
             && Exprs.and(join.exprs()).equals(Expr.TRUE)
             && !Properties.hasAtMostOneRow(join.right());
     LogicalNode partners = anyRow ? new LogicalSort(join.right(), List.of(), 0, 1) : join.right();
-    Side right =
-        side(
-            partners,
-            split.keys().stream().map(Predicates.Equality::right).toList(),
-            split.canFail());
+    Side right = side(partners, split, Predicates.Equality::right);
     boolean mirrored =
         join.kind() != JoinKind.MARK
             && join.ranking() == null
@@ -215,8 +208,9 @@ public final class Lowering {
   /// An input of a join, and the positions of its keys.
   private record Side(Lowered rows, List<Integer> keys) {}
 
-  /// @param fallible whether the first key of either side can fail
-  private Side side(LogicalNode input, List<Expr> keys, boolean fallible) {
+  private Side side(LogicalNode input, JoinKeys split, Function<Predicates.Equality, Expr> own) {
+    List<Expr> keys = split.keys().stream().map(own).toList();
+    boolean fallible = split.canFail();
     List<Assignment> computed = new ArrayList<>();
     List<Variable> columns = new ArrayList<>();
     for (Expr key : keys.subList(fallible ? 1 : 0, keys.size())) {

@@ -38,10 +38,10 @@ public final class DynamicFilterWiring {
   }
 
   static long newChannel() {
- return CHANNELS.incrementAndGet();
- }
+    return CHANNELS.incrementAndGet();
+  }
 
- private static Join wireJoin(Join join) {
+  private static Join wireJoin(Join join) {
     boolean dropsLoneLeftRows =
         switch (join.type()) {
           case INNER, RIGHT, SEMI, RIGHT_SEMI, RIGHT_ANTI -> true;

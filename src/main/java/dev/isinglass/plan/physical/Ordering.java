@@ -16,13 +16,10 @@ public final class Ordering {
   public static List<SortKey> of(PlanNode node) {
     return switch (node) {
       case Sort sort -> sort.keys();
-      case Filter filter -> of(filter.input());
-      case Shortlist shortlist -> of(shortlist.input());
-      case Limit limit -> of(limit.input());
-      case Window window -> of(window.input());
+      case Filter _, Shortlist _, Limit _, Window _, FallibleKey _ -> of(node.inputs().getFirst());
       case Project project -> throughProject(project);
       case PlanNode.Extension extension -> of(extension.replaced());
-      case FallibleKey key -> of(key.input());
+
       case Share share -> of(share.body());
       case Scan _, ValuesNode _, Aggregate _, Unnest _, Join _, Union _, StoreScan _, Recurse _ ->
           List.of();

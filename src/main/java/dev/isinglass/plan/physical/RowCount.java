@@ -33,15 +33,14 @@ public record RowCount(Certainty certainty, long rows) {
       case ValuesNode values -> exact(values.rows().size());
       case Filter filter -> of(filter.input()).scaled(BLIND_SELECTIVITY);
       case Shortlist shortlist -> of(shortlist.input()).scaled(BLIND_SELECTIVITY);
-      case Project project -> of(project.input());
-      case Window window -> of(window.input());
+      case Project _, Window _, FallibleKey _ -> of(node.inputs().getFirst());
       case Sort sort -> of(sort.input()).limited(0, sort.fetch());
       case Limit limit -> of(limit.input()).limited(limit.offset(), limit.fetch());
       case Aggregate aggregate -> ofAggregate(aggregate);
       case Join join -> ofJoin(join);
       case Union union ->
           union.inputs().stream().map(RowCount::of).reduce(exact(0), RowCount::plus);
-      case FallibleKey key -> of(key.input());
+
       case Share share -> of(share.body());
       case StoreScan scan -> scan.rows();
       case Unnest _, Recurse _ -> UNKNOWN;

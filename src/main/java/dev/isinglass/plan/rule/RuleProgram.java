@@ -5,6 +5,7 @@ import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.Workspace;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.calcite.plan.MulticastRelOptListener;
 import org.apache.calcite.plan.RelOptCostImpl;
 import org.apache.calcite.plan.RelOptListener;
 import org.apache.calcite.plan.RelOptRule;
@@ -38,7 +39,7 @@ public final class RuleProgram implements LogicalProgram {
 
   /// The rewritten plan; the given one stays as it is.
   ///
-  /// @param checkpoint is called before each attempt, and throws to stop
+  /// @param checkpoint is called around each attempt, and throws to stop
   /// @param firings is told the name of a rule each time that it changes the plan
   public RelNode fire(RelNode plan, Runnable checkpoint, Consumer<String> firings) {
     if (!mayMatch(plan)) {
@@ -47,7 +48,7 @@ public final class RuleProgram implements LogicalProgram {
     HepPlanner planner =
         new HepPlanner(program, null, /* noDag= */ true, null, RelOptCostImpl.FACTORY);
     planner.setLargePlanMode(true);
-    planner.addListener(new Listener(checkpoint, firings));
+    planner.addListener(listener(checkpoint, firings));
     planner.setRoot(plan);
     return planner.findBestExp();
   }
@@ -67,33 +68,27 @@ public final class RuleProgram implements LogicalProgram {
     return false;
   }
 
-  private record Listener(Runnable checkpoint, Consumer<String> firings) implements RelOptListener {
-    @Override
-    public void ruleAttempted(RuleAttemptedEvent event) {
-      if (event.isBefore()) {
+  private static RelOptListener listener(Runnable checkpoint, Consumer<String> firings) {
+    return new MulticastRelOptListener() {
+      @Override
+      public void ruleAttempted(RuleAttemptedEvent event) {
         checkpoint.run();
       }
-    }
 
-    @Override
-    public void ruleProductionSucceeded(RuleProductionEvent event) {
-      if (event.isBefore()) {
-        firings.accept(event.getRuleCall().getRule().toString());
+      @Override
+      public void ruleProductionSucceeded(RuleProductionEvent event) {
+        if (event.isBefore()) {
+          firings.accept(event.getRuleCall().getRule().toString());
+        }
       }
-    }
 
-    /// Each node of the final plan is open to the next program's rules.
-    @Override
-    public void relChosen(RelChosenEvent event) {
-      if (event.getRel() instanceof AlgebraNode node) {
-        node.setSettled(false);
+      // Each node of the final plan is open to the next program's rules.
+      @Override
+      public void relChosen(RelChosenEvent event) {
+        if (event.getRel() instanceof AlgebraNode node) {
+          node.setSettled(false);
+        }
       }
-    }
-
-    @Override
-    public void relEquivalenceFound(RelEquivalenceEvent event) {}
-
-    @Override
-    public void relDiscarded(RelDiscardedEvent event) {}
+    };
   }
 }

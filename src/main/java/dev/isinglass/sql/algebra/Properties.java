@@ -42,11 +42,13 @@ public final class Properties {
     return relation.contains(Properties::canFailItself);
   }
 
-  /// Whether it reads neither an outer query's row nor a recursion's latest rows.
-  public static boolean standsAlone(LogicalNode relation) {
+  /// Whether it reads neither an outer query's row nor a recursion's latest rows, except `own`.
+  public static boolean standsAlone(LogicalNode relation, LogicalStore... own) {
     return freeColumns(relation).isEmpty()
-        && !relation.contains(
-            node -> node instanceof LogicalStoreScan stored && stored.store().perRound());
+        && Stores.readers(relation).stream()
+            .map(LogicalStoreScan::store)
+            .filter(LogicalStore::perRound)
+            .allMatch(List.of(own)::contains);
   }
 
   public static boolean hasExactlyOneRow(LogicalNode relation) {

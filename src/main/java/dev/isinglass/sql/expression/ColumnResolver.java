@@ -5,11 +5,11 @@ import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.error.Suggestions;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.function.Clocks;
-import dev.isinglass.sql.parser.Suggestions;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Names;
@@ -112,9 +112,7 @@ public final class ColumnResolver {
     if (found.size() > 1) {
       String choices =
           found.stream()
-              .map(
-                  entry ->
-                      entry.table().isEmpty() ? entry.name() : entry.table() + "." + entry.name())
+              .map(it -> it.table().isEmpty() ? it.name() : it.table() + "." + it.name())
               .limit(3)
               .collect(Collectors.joining(" or "));
       throw block.environment.invalid(

@@ -2,21 +2,13 @@ package dev.isinglass.sql.expression;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
-import dev.isinglass.error.ErrorCode;
-import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.nested.NestedFunctions;
-import dev.isinglass.expr.number.IntegerFunctions;
-import dev.isinglass.expr.number.MathFunctions;
-import dev.isinglass.expr.text.RegexFunctions;
-import dev.isinglass.expr.time.TimeFunctions;
 import dev.isinglass.sql.function.CallBinder;
 import dev.isinglass.sql.function.FunctionCall;
 import dev.isinglass.sql.parser.Mark;
-import dev.isinglass.sql.parser.OperatorChain;
 import dev.isinglass.sql.parser.TypeName;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Calls;
@@ -58,12 +50,7 @@ public final class ExpressionBinder {
                   .get(environment.sql().parameterNumber(parameter)));
       case SqlCase choice -> choice(block, choice);
       case SqlCall query when query.isA(SqlKind.QUERY) -> SubqueryBinder.scalar(block, query);
-      case SqlCall call when OperatorChain.isChain(call) ->
-          OperatorChain.fold(
-              environment.sql(),
-              call,
-              block::bind,
-              (left, symbol, right, at) -> environment.at(at, () -> infix(left, symbol, right)));
+      case SqlCall call when OperatorChain.isChain(call) -> OperatorChain.bind(block, call);
       case SqlCall call when FunctionCall.isOne(call) ->
           CallBinder.bind(block, FunctionCall.of(call));
       case SqlCall call -> operator(block, call);
@@ -117,32 +104,6 @@ public final class ExpressionBinder {
 
   private static Expr apply(Block block, DeclaredCallee function, SqlCall call) {
     return Calls.of(function, block.bindAll(call.getOperandList()));
-  }
-
-  private static Expr infix(Expr left, String symbol, Expr right) {
-    return switch (symbol) {
-      case "+" -> Calls.of(Builtin.ADD, left, right);
-      case "-" -> Calls.of(Builtin.SUBTRACT, left, right);
-      case "*" -> Calls.of(Builtin.MULTIPLY, left, right);
-      case "/" -> Calls.of(Builtin.DIVIDE, left, right);
-      case "%" -> Calls.of(Builtin.MODULO, left, right);
-      case "^" -> Calls.of(MathFunctions.POWER, left, right);
-      case "||" -> Calls.of(Builtin.CONCATENATE, left, right);
-      case "&" -> Calls.of(IntegerFunctions.BITWISE_AND, left, right);
-      case "|" -> Calls.of(IntegerFunctions.BITWISE_OR, left, right);
-      case "<<" -> Calls.of(IntegerFunctions.SHIFT_LEFT, left, right);
-      case ">>" -> Calls.of(IntegerFunctions.SHIFT_RIGHT, left, right);
-      case "@>" -> Calls.of(NestedFunctions.ARRAY_HAS_ALL, left, right);
-      case "<@" -> Calls.of(NestedFunctions.ARRAY_HAS_ALL, right, left);
-      case "&&" -> Calls.of(NestedFunctions.ARRAY_HAS_ANY, left, right);
-      case "~" -> Calls.of(RegexFunctions.REGEXP_LIKE, left, right);
-      case "~*" -> Calls.of(RegexFunctions.REGEXP_LIKE, left, right, Exprs.text("i"));
-      case "!~", "!~*" -> Calls.not(infix(left, symbol.substring(1), right));
-      case OperatorChain.AT_TIME_ZONE -> Calls.of(TimeFunctions.AT_TIME_ZONE, right, left);
-      default ->
-          throw new IsinglassException(
-              ErrorCode.UNSUPPORTED, "The operator " + symbol + " is not supported");
-    };
   }
 
   /// Thousands of terms are a tree as deep as that, so it is walked without recursion.

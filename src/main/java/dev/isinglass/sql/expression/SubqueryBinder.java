@@ -42,7 +42,7 @@ final class SubqueryBinder {
     Expansion.Usage before = environment.expansion().usage();
     OuterRow row = new OuterRow(block);
     this.block = block;
-    this.query = environment.analysis().binder().query(environment.inside(row), node);
+    this.query = environment.analysis().binder().query().apply(environment.inside(row), node);
     this.groupKeys = row.groupKeys();
     environment.expansion().countJoin();
     this.usage = environment.expansion().usage().since(before);

@@ -53,12 +53,7 @@ public final class AggregateUse {
     this.args = new ArrayList<>();
     List<Ordered> keys = call.order().stream().map(item -> Ordered.of(item, block::bind)).toList();
     this.filter = block.bindCondition(call.filter());
-    this.order =
-        keys.stream()
-            .map(
-                key ->
-                    new Ordered(guardedIfFallible(key.value()), key.descending(), key.nullsFirst()))
-            .toList();
+    this.order = keys.stream().map(key -> key.by(guardedIfFallible(key.value()))).toList();
     this.function = writeOut();
     settleOrder();
   }

@@ -76,7 +76,7 @@ public final class BuiltInFunctions {
               entries(Kind.AGGREGATE, AggregateUse.SHORTHANDS),
               entries(Kind.AGGREGATE, List.of(AggregateBinder.GROUPING)),
               entries(Kind.WINDOW, WindowBinder.DEFINITIONS),
-              entries(Kind.TABLE, RowFunctions.DEFINITIONS),
+              entries(Kind.TABLE, TableFunctions.DEFINITIONS),
               entries(Kind.TABLE, READERS))
           .flatMap(entries -> entries)
           .sorted(Comparator.comparing(Entry::name))

@@ -4,6 +4,7 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.error.Suggestions;
 import dev.isinglass.expr.Declaration;
 import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
@@ -17,7 +18,6 @@ import dev.isinglass.expr.time.TimeFunctions;
 import dev.isinglass.expr.time.TimeShorthands;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.sql.parser.Mark;
-import dev.isinglass.sql.parser.Suggestions;
 import dev.isinglass.sql.parser.TypeName;
 import dev.isinglass.sql.scope.Analysis;
 import dev.isinglass.sql.scope.Block;
@@ -88,8 +88,8 @@ public final class CallBinder {
       return TimeShorthands.interval(
           arguments(block, call, 1).getFirst(), TimeField.find(unit).orElseThrow());
     }
-    if (RowFunctions.LISTS.containsKey(name)) {
-      return unnest(block, call, () -> RowFunctions.list(block, call.node()));
+    if (TableFunctions.LISTS.containsKey(name)) {
+      return unnest(block, call, () -> TableFunctions.list(block, call.node()));
     }
     if ((name.equals("extract") || name.equals("date_part"))
         && call.args().size() == 2

@@ -39,11 +39,8 @@ public record SqlBodies(Analysis analysis) {
             .allMatch(i -> PluginCalls.accepts(parameters.get(i), args.get(i)))) {
       throw new IsinglassException(
           ErrorCode.VALIDATION,
-          function.name()
-              + " takes "
-              + parameters
-              + ", not "
-              + args.stream().map(Expr::type).toList());
+          "%s takes %s, not %s"
+              .formatted(function.name(), parameters, args.stream().map(Expr::type).toList()));
     }
     int[] uses = new int[args.size() + template.shared().size()];
     template.shared().forEach(part -> countUses(part, uses));

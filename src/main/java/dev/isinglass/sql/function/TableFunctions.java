@@ -1,13 +1,19 @@
 package dev.isinglass.sql.function;
 
 import dev.isinglass.column.DataType;
+import dev.isinglass.error.Suggestions;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.Declaration;
+import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.sql.parser.Suggestions;
+import dev.isinglass.expr.nested.NestedFunctions;
+import dev.isinglass.expr.text.RegexFunctions;
+import dev.isinglass.expr.text.TextFunctions;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
+import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.storage.Table;
@@ -17,15 +23,33 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
-/// Reads the arguments of `read_parquet` and its kin. [Tables] keeps the paths
+/// Binds the functions that give rows. [Tables] keeps the paths of `read_parquet` and its kin
 /// inside the data folder.
 public final class TableFunctions {
   static final Map<String, String> FORMATS = Formats.byFunction();
+
+  /// These give rows in a select list too. Each unnests a built-in's list.
+  static final Map<String, DeclaredCallee> LISTS =
+      Map.of(
+          "generate_series", NestedFunctions.GENERATE_SERIES,
+          "regexp_split_to_table", RegexFunctions.REGEXP_SPLIT_TO_ARRAY,
+          "string_to_table", TextFunctions.STRING_TO_ARRAY);
+
+  static final List<Declaration> DEFINITIONS =
+      List.of(
+          NestedFunctions.GENERATE_SERIES.declaration(),
+          new Declaration(
+              "regexp_split_to_table(text, pattern [, flags])", "The pieces between matches."),
+          new Declaration(
+              "string_to_table(text, delimiter [, null_text])", "A row for each piece."),
+          new Declaration("unnest(list, …)", "A row for each element."));
 
   private TableFunctions() {}
 
@@ -75,5 +99,23 @@ public final class TableFunctions {
       throw block.environment.invalid(node, "This list is empty");
     }
     return texts;
+  }
+
+  /// The call, if this item of FROM is one of the [#LISTS].
+  public static @Nullable SqlCall inFrom(SqlNode item) {
+    return item.getKind() == SqlKind.COLLECTION_TABLE
+            && ((SqlCall) item).operand(0) instanceof SqlCall call
+            && LISTS.containsKey(name(call))
+        ? call
+        : null;
+  }
+
+  public static String name(SqlCall call) {
+    return call.getOperator().getName().toLowerCase(Locale.ROOT);
+  }
+
+  public static Expr list(Block block, SqlCall call) {
+    return Calls.of(
+        Objects.requireNonNull(LISTS.get(name(call))), block.bindAll(call.getOperandList()));
   }
 }

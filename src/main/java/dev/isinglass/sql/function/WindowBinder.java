@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -135,17 +134,16 @@ final class WindowBinder {
       case NTILE -> new Signature(List.of(DataType.BIGINT), DataType.BIGINT);
       case FIRST_VALUE, LAST_VALUE -> new Signature(List.of(value), value);
       case NTH_VALUE -> new Signature(List.of(value, DataType.BIGINT), value);
-      case LAG, LEAD ->
-          (args.size() == 3
-                  ? Coercion.common(List.of(args.getFirst(), args.getLast()))
-                  : Optional.of(value))
-              .map(
-                  type ->
-                      new Signature(
-                          List.of(type, DataType.BIGINT, type)
-                              .subList(0, Math.clamp(args.size(), 1, 3)),
-                          type))
-              .orElse(null);
+      case LAG, LEAD -> {
+        DataType type =
+            args.size() == 3
+                ? Coercion.common(List.of(args.getFirst(), args.getLast())).orElse(null)
+                : value;
+        int count = Math.clamp(args.size(), 1, 3);
+        yield type == null
+            ? null
+            : new Signature(List.of(type, DataType.BIGINT, type).subList(0, count), type);
+      }
       default -> new Signature(List.of(), DataType.BIGINT);
     };
   }

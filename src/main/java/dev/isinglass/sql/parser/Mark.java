@@ -9,8 +9,10 @@ public sealed interface Mark {
   /// `x[mark]` for `x::type` and `type 'x'`; the second argument of `cast` and `try_cast`.
   record Cast(TypeName type) implements Mark {}
 
-  /// `a || mark || b` for an operator such as `~` or `^`; see [OperatorChain].
-  record Infix(String symbol) implements Mark {}
+  /// `a || mark || b` for an operator such as `~` or `^`.
+  record Infix(String symbol) implements Mark {
+    public static final String AT_TIME_ZONE = "AT TIME ZONE";
+  }
 
   /// `mark(characters, text)` for `TRIM(LEADING characters FROM text)`.
   record TrimFrom(String function) implements Mark {}

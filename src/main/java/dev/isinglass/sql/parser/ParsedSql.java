@@ -25,20 +25,20 @@ public record ParsedSql(SourceText text, Verb verb, SqlNode root, TokenStream to
   /// The mark that a function's name stands for, if it stands for one.
   public @Nullable Mark mark(String name) {
     return !name.isEmpty() && name.charAt(0) == Mark.PREFIX
-        ? tokens.marks().get(Integer.parseInt(name.substring(1)))
+        ? tokens.marks.get(Integer.parseInt(name.substring(1)))
         : null;
   }
 
   /// What the user wrote where the tree has this keyword, if it was another.
   public Mark.@Nullable Respelt respelt(SqlNode keyword) {
-    return tokens.respelt().get(SourceText.start(keyword));
+    return tokens.respelt.get(SourceText.start(keyword));
   }
 
   /// The text of an item of a select list.
   public String itemText(SqlNode item) {
     int end = item.getParserPosition().getEndColumnNum();
     return tokens
-        .selectItems()
+        .selectItems
         .headMap(SourceText.start(item), true)
         .descendingMap()
         .entrySet()
@@ -51,11 +51,11 @@ public record ParsedSql(SourceText text, Verb verb, SqlNode root, TokenStream to
 
   /// How many values the statement needs bound.
   public int parameterCount() {
-    return tokens.parameters().stream().mapToInt(number -> number + 1).max().orElse(0);
+    return tokens.parameters.stream().mapToInt(number -> number + 1).max().orElse(0);
   }
 
   /// The position, from 0, of the value that is bound to a `?` or `$1`.
   public int parameterNumber(SqlDynamicParam parameter) {
-    return tokens.parameters().get(parameter.getIndex());
+    return tokens.parameters.get(parameter.getIndex());
   }
 }

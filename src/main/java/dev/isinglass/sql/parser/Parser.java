@@ -2,6 +2,7 @@ package dev.isinglass.sql.parser;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.error.Suggestions;
 import dev.isinglass.sql.parser.ParsedSql.Verb;
 import java.util.List;
 import java.util.Locale;

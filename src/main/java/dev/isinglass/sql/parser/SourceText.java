@@ -35,7 +35,7 @@ public record SourceText(String text) {
     return new IsinglassException.Position(line, text.codePointCount(lineStart, end) + 1);
   }
 
-  static int start(SqlNode node) {
+  public static int start(SqlNode node) {
     return Math.max(0, node.getParserPosition().getColumnNum() - 1);
   }
 }

@@ -225,7 +225,7 @@ final class TokenRewriter {
         if (!in.skip("TIME", "ZONE")) {
           return false;
         }
-        infix(in.spanFrom(word), OperatorChain.AT_TIME_ZONE);
+        infix(in.spanFrom(word), Mark.Infix.AT_TIME_ZONE);
       }
       case "ISNULL" -> out.add(word, "IS", "NULL");
       case "NOTNULL" -> out.add(word, "IS", "NOT", "NULL");

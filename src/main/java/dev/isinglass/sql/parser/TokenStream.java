@@ -25,10 +25,14 @@ final class TokenStream extends SqlParserImplTokenManager {
 
   private final List<Token> tokens = new ArrayList<>();
   private final List<Lexeme> origins = new ArrayList<>();
-  private final List<Mark> marks = new ArrayList<>();
-  private final Map<Integer, Mark.Respelt> respelt = new HashMap<>();
-  private final List<Integer> parameters = new ArrayList<>();
-  private final NavigableMap<Integer, Integer> selectItems = new TreeMap<>();
+  final List<Mark> marks = new ArrayList<>();
+  final Map<Integer, Mark.Respelt> respelt = new HashMap<>();
+
+  /// The number of each parameter, in the order of the text.
+  final List<Integer> parameters = new ArrayList<>();
+
+  /// From the offset at which each item of a select list starts to the one at which it ends.
+  final NavigableMap<Integer, Integer> selectItems = new TreeMap<>();
   private int read;
 
   TokenStream() {
@@ -119,24 +123,6 @@ final class TokenStream extends SqlParserImplTokenManager {
   /// The furthest token that the parser looked at: where the text stopped making sense.
   Lexeme furthest() {
     return origins.get(Math.clamp(read - 1, 0, origins.size() - 1));
-  }
-
-  /// From the offset at which each item of a select list starts to the one at which it ends.
-  NavigableMap<Integer, Integer> selectItems() {
-    return selectItems;
-  }
-
-  List<Mark> marks() {
-    return marks;
-  }
-
-  Map<Integer, Mark.Respelt> respelt() {
-    return respelt;
-  }
-
-  /// The number of each parameter, in the order of the text.
-  List<Integer> parameters() {
-    return parameters;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.isinglass.sql.parser;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.Suggestions;
 import dev.isinglass.expr.Types;
 import java.util.ArrayList;
 import java.util.HashMap;

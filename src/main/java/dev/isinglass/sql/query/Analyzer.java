@@ -11,11 +11,13 @@ import dev.isinglass.sql.SqlLimits;
 import dev.isinglass.sql.Statement;
 import dev.isinglass.sql.algebra.LogicalTrim;
 import dev.isinglass.sql.algebra.Workspace;
+import dev.isinglass.sql.expression.ExpressionBinder;
 import dev.isinglass.sql.function.BuiltInFunctions;
 import dev.isinglass.sql.function.SqlBodies;
 import dev.isinglass.sql.parser.ParsedSql;
 import dev.isinglass.sql.parser.Parser;
 import dev.isinglass.sql.scope.Analysis;
+import dev.isinglass.sql.scope.Binder;
 import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Environment;
@@ -30,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 /// Calcite parses. Names and types are resolved here, by [Signatures] alone, so that SQL reaches
 /// no function but the engine's and the users', and no rule but theirs decides a type.
 public final class Analyzer {
+  private static final Binder BINDER = new Binder(ExpressionBinder::bind, QueryBinder::bind);
+
   private Analyzer() {}
 
   /// Parses one statement, and resolves its names and types.
@@ -51,14 +55,10 @@ public final class Analyzer {
       if (parsed.parameterCount() != parameters.size()) {
         throw new IsinglassException(
             ErrorCode.VALIDATION,
-            "The statement has "
-                + parsed.parameterCount()
-                + " parameters, but "
-                + parameters.size()
-                + " values were given");
+            "The statement has %d parameters, but %d values were given"
+                .formatted(parsed.parameterCount(), parameters.size()));
       }
-      Analysis analysis =
-          new Analysis(tables, functions, limits, parameters, workspace, new SyntaxBinder());
+      Analysis analysis = new Analysis(tables, functions, limits, parameters, workspace, BINDER);
       BoundQuery bound = QueryBinder.bind(new Environment(analysis, parsed), parsed.root());
       Statement.Query query =
           new Statement.Query(
@@ -89,9 +89,7 @@ public final class Analyzer {
   /// Types SQL-bodied functions outside any statement.
   public static UserFunctions bodies(Functions functions, SqlLimits limits) {
     return function ->
-        new SqlBodies(
-                new Analysis(
-                    null, functions, limits, List.of(), new Workspace(), new SyntaxBinder()))
+        new SqlBodies(new Analysis(null, functions, limits, List.of(), new Workspace(), BINDER))
             .body(function);
   }
 

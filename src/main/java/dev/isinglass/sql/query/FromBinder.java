@@ -1,13 +1,11 @@
 package dev.isinglass.sql.query;
 
+import dev.isinglass.error.Suggestions;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.sql.algebra.LogicalScan;
-import dev.isinglass.sql.function.RowFunctions;
 import dev.isinglass.sql.function.TableFunctions;
 import dev.isinglass.sql.parser.Mark;
-import dev.isinglass.sql.parser.Suggestions;
-import dev.isinglass.sql.pipeline.Pipeline;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.BoundRows;
@@ -55,10 +53,10 @@ final class FromBinder {
     Block block = new Block(environment, input, Clause.FROM);
     List<Expr> collections = new ArrayList<>();
     List<String> names = new ArrayList<>();
-    SqlCall rows = RowFunctions.inFrom(call);
-    String name = item.aliasOr(rows == null ? "unnest" : RowFunctions.name(rows));
+    SqlCall rows = TableFunctions.inFrom(call);
+    String name = item.aliasOr(rows == null ? "unnest" : TableFunctions.name(rows));
     for (SqlNode operand : call.getOperandList()) {
-      Expr collection = rows == null ? block.bind(operand) : RowFunctions.list(block, rows);
+      Expr collection = rows == null ? block.bind(operand) : TableFunctions.list(block, rows);
       switch (collection.type().kind()) {
         case LIST -> names.add(call.operandCount() == 1 ? name : "unnest");
         case MAP -> names.addAll(List.of("key", "value"));

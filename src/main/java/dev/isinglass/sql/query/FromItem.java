@@ -1,6 +1,6 @@
 package dev.isinglass.sql.query;
 
-import dev.isinglass.sql.function.RowFunctions;
+import dev.isinglass.sql.function.TableFunctions;
 import dev.isinglass.sql.scope.Names;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
@@ -30,13 +30,13 @@ record FromItem(
   }
 
   boolean isUnnest() {
-    return node.getKind() == SqlKind.UNNEST || RowFunctions.inFrom(node) != null;
+    return node.getKind() == SqlKind.UNNEST || TableFunctions.inFrom(node) != null;
   }
 
   /// Whether it is a function such as `generate_series(1, 9)`, whose rows are the same for every
   /// row to its left.
   boolean isConstantFunction() {
-    SqlCall call = RowFunctions.inFrom(node);
+    SqlCall call = TableFunctions.inFrom(node);
     return call != null && isConstant(call);
   }
 

@@ -8,8 +8,6 @@ import dev.isinglass.sql.algebra.LogicalJoin;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.parser.Mark;
-import dev.isinglass.sql.pipeline.Evaluation;
-import dev.isinglass.sql.pipeline.Pipeline;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.BoundRows;

@@ -5,12 +5,23 @@ import dev.isinglass.column.Kind;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.SqlText;
+import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.expr.logic.References;
+import dev.isinglass.sql.algebra.Duplicate;
+import dev.isinglass.sql.algebra.JoinKind;
+import dev.isinglass.sql.algebra.LogicalAggregate;
+import dev.isinglass.sql.algebra.LogicalJoin;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalSort;
+import dev.isinglass.sql.algebra.OrderKey;
+import dev.isinglass.sql.algebra.Properties;
+import dev.isinglass.sql.algebra.Repeatability;
+import dev.isinglass.sql.algebra.Stores;
+import dev.isinglass.sql.algebra.Trimming;
 import dev.isinglass.sql.parser.Mark;
-import dev.isinglass.sql.pipeline.Ties;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.Calls;
@@ -80,7 +91,7 @@ final class LimitBinder {
             ? new LogicalSort(sorted.input(), sorted.keys(), offset, fetch)
             : new LogicalSort(input, List.of(), offset, fetch);
     return query.with(
-        query.rows().with(ties == null ? sort : Ties.keep(sort, environment.stores())));
+        query.rows().with(ties == null ? sort : withTies(sort, environment.stores())));
   }
 
   /// @param absent what NULL stands for
@@ -112,5 +123,39 @@ final class LimitBinder {
             && Exprs.columns(count).isEmpty()
             && !Exprs.isVolatile(count);
     return computed ? Calls.cast(count, DataType.BIGINT) : Literals.count(environment, node, count);
+  }
+
+  /// Keeps the rows that tie with the last one of a top-k, without sorting them all.
+  ///
+  /// ```sql
+  /// SELECT * FROM t ORDER BY x FETCH FIRST 3 ROWS WITH TIES
+  /// -- becomes, with NULL equal to NULL,
+  /// SELECT * FROM t WHERE x IN (SELECT x FROM t ORDER BY x LIMIT 3) ORDER BY x
+  /// ```
+  private static LogicalNode withTies(LogicalSort sort, Stores stores) {
+    if (sort.fetch() == 0 || sort.end() == LogicalSort.ALL) {
+      return sort;
+    }
+    List<Variable> keys = OrderKey.columns(sort.keys());
+    LogicalNode rows = sort.input();
+    boolean repeatable = Repeatability.holds(rows, References.numbers(keys));
+    if (Properties.standsAlone(rows)
+        && (!repeatable
+            || rows.contains(
+                node -> node instanceof LogicalAggregate || node instanceof LogicalJoin))) {
+      rows = stores.share(rows);
+    } else if (!repeatable) {
+      throw new IsinglassException(
+          ErrorCode.UNSUPPORTED,
+          "WITH TIES is not supported on rows that depend on an enclosing query and may differ when computed twice");
+    }
+    Duplicate top =
+        new Duplicate(
+            new LogicalSort(
+                Trimming.essence(rows, References.numbers(keys)), sort.keys(), 0, sort.end()));
+    LogicalNode kept =
+        new LogicalJoin(
+            JoinKind.SEMI, rows, top.relation(), Predicates.notDistinct(keys, top.of(keys)));
+    return new LogicalSort(kept, sort.keys(), sort.offset(), LogicalSort.ALL);
   }
 }

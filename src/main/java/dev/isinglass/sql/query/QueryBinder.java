@@ -5,8 +5,6 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.sql.pipeline.Pipeline;
-import dev.isinglass.sql.pipeline.SetOperations;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.BoundQuery;
@@ -18,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -135,16 +134,13 @@ final class QueryBinder {
     for (int i = 0; i < rows.getFirst().size(); i++) {
       int column = i;
       List<Expr> values = rows.stream().map(row -> row.get(column)).toList();
-      types.add(
-          Coercion.common(values)
-              .orElseThrow(
-                  () ->
-                      new IsinglassException(
-                          ErrorCode.VALIDATION,
-                          "Column "
-                              + (column + 1)
-                              + " mixes the types "
-                              + values.stream().map(Expr::type).distinct().toList())));
+      Optional<DataType> common = Coercion.common(values);
+      if (common.isEmpty()) {
+        List<DataType> mixed = values.stream().map(Expr::type).distinct().toList();
+        throw new IsinglassException(
+            ErrorCode.VALIDATION, "Column " + (i + 1) + " mixes the types " + mixed);
+      }
+      types.add(common.get());
     }
     return types;
   }

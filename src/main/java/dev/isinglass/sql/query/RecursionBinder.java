@@ -47,15 +47,10 @@ final class RecursionBinder {
   private RecursionBinder(Environment outside, SqlWithItem item) {
     this.item = item;
     this.name = Names.of(item.name);
+    String form =
+        "A recursive query has the form `first UNION [ALL] next`, without ORDER BY or LIMIT, and only `next` may read ";
     this.environment =
-        outside.with(
-            WithQuery.refused(
-                name,
-                at ->
-                    outside.invalid(
-                        at,
-                        "A recursive query has the form `first UNION [ALL] next`, without ORDER BY or LIMIT, and only `next` may read "
-                            + name)));
+        outside.with(WithQuery.refused(name, at -> outside.invalid(at, form + name)));
   }
 
   static BoundQuery bind(Environment outside, SqlWithItem item) {

@@ -9,7 +9,6 @@ import dev.isinglass.sql.algebra.Analytic;
 import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.OrderKey;
 import dev.isinglass.sql.parser.Mark;
-import dev.isinglass.sql.pipeline.Pipeline;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.BoundQuery;
@@ -225,9 +224,7 @@ final class SelectBinder {
 
     List<Ordered> sortable = new ArrayList<>();
     for (int i = 0; i < order.size(); i++) {
-      Ordered item = order.get(i);
-      sortable.add(
-          new Ordered(columns.get(keys.get(i)), item.descending(), item.nullsFirst()).sortable());
+      sortable.add(order.get(i).by(columns.get(keys.get(i))).sortable());
       if (!columns.contains(sortable.getLast().value())) {
         columns.add(sortable.getLast().value());
       }

@@ -2,13 +2,13 @@ package dev.isinglass.sql.query;
 
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
+import dev.isinglass.error.Suggestions;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.expression.ColumnResolver;
 import dev.isinglass.sql.function.AggregateUse;
 import dev.isinglass.sql.parser.Mark;
 import dev.isinglass.sql.parser.ParsedSql;
-import dev.isinglass.sql.parser.Suggestions;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Scope;
@@ -215,13 +215,9 @@ final class SelectList {
       throw block.environment.invalid(star, ".* needs a table or a struct, not " + struct.type());
     }
     List<Field> fields = struct.type().children();
-    return Scope.of(
-            "",
-            fields.stream().map(Field::name).toList(),
-            IntStream.range(0, fields.size())
-                .mapToObj(i -> ColumnResolver.field(struct, i))
-                .toList())
-        .entries();
+    List<Expr> values =
+        IntStream.range(0, fields.size()).mapToObj(i -> ColumnResolver.field(struct, i)).toList();
+    return Scope.of("", fields.stream().map(Field::name).toList(), values).entries();
   }
 
   /// A column keeps its own spelling, also through a cast; anything else is named by its text.

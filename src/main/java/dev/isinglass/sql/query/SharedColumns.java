@@ -85,12 +85,8 @@ final class SharedColumns {
     if (found.size() != 1) {
       throw environment.invalid(
           at,
-          "The "
-              + which
-              + " side of the join has "
-              + (found.isEmpty() ? "no" : "more than one")
-              + " column "
-              + name);
+          "The %s side of the join has %s column %s"
+              .formatted(which, found.isEmpty() ? "no" : "more than one", name));
     }
     return found.getFirst();
   }

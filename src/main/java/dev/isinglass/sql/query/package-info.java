@@ -1,4 +1,5 @@
-/// Binds statements, and queries clause by clause. `Analyzer` is the way in.
+/// Binds statements, and queries clause by clause, and stacks their logical nodes.
+/// `Analyzer` is the way in.
 @NullMarked
 package dev.isinglass.sql.query;
 

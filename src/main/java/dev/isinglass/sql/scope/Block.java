@@ -98,7 +98,7 @@ public final class Block {
     return environment.at(
         node,
         () -> {
-          Expr bound = environment.analysis().binder().expression(this, node);
+          Expr bound = environment.analysis().binder().expression().apply(this, node);
           environment.expansion().countType(bound.type());
           return bound;
         });

@@ -29,12 +29,8 @@ public final class CompiledBodies {
       return known;
     }
     if (!inProgress.add(name)) {
-      throw new IsinglassException(
-          ErrorCode.VALIDATION,
-          "A function cannot call itself: "
-              + String.join(" calls ", inProgress)
-              + " calls "
-              + name);
+      String chain = String.join(" calls ", inProgress) + " calls " + name;
+      throw new IsinglassException(ErrorCode.VALIDATION, "A function cannot call itself: " + chain);
     }
     try {
       Compiled fresh = compiler.get();

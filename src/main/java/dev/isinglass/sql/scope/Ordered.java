@@ -4,11 +4,11 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.sql.algebra.OrderKey;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -31,21 +31,22 @@ public record Ordered(Expr value, boolean descending, boolean nullsFirst) {
 
   /// A binary string that puts rows in this order when it ascends, and is never NULL.
   public static Expr place(List<Ordered> order) {
-    return Calls.of(
-        Builtin.SORT_KEY,
-        order.stream()
-            .flatMap(
-                key ->
-                    Stream.of(
-                        key.value,
-                        key.descending ? Expr.TRUE : Expr.FALSE,
-                        key.nullsFirst ? Expr.TRUE : Expr.FALSE))
-            .toList());
+    List<Expr> args = new ArrayList<>();
+    for (Ordered key : order) {
+      args.add(key.value);
+      args.add(key.descending ? Expr.TRUE : Expr.FALSE);
+      args.add(key.nullsFirst ? Expr.TRUE : Expr.FALSE);
+    }
+    return Calls.of(Builtin.SORT_KEY, args);
   }
 
   /// The same order, by a value that a sort can take: a nested one gives way to its [#place].
   public Ordered sortable() {
     return value.type().kind().isNested() ? new Ordered(place(List.of(this)), false, false) : this;
+  }
+
+  public Ordered by(Expr other) {
+    return new Ordered(other, descending, nullsFirst);
   }
 
   public Ordered reversed() {

@@ -52,9 +52,8 @@ public final class ReusedRows {
     }
     if (several && Properties.isVolatile(rows.node())) {
       throw unsupported(
-          "Reading twice "
-              + name
-              + ", which calls a volatile function and depends on an enclosing query,");
+          "Reading twice %s, which calls a volatile function and depends on an enclosing query,"
+              .formatted(name));
     }
     return rows.duplicate(Map.of());
   }
@@ -67,13 +66,7 @@ public final class ReusedRows {
   private boolean isComputedOnce(Environment environment) {
     LogicalNode node = rows.node();
     if (node instanceof LogicalRecurse recurse) {
-      LogicalStore own = recurse.rounds().latest();
-      if (!Properties.freeColumns(node).isEmpty()
-          || node.contains(
-              part ->
-                  part instanceof LogicalStoreScan scan
-                      && scan.store().perRound()
-                      && !scan.store().equals(own))) {
+      if (!Properties.standsAlone(node, recurse.rounds().latest())) {
         throw unsupported("A recursive WITH query that depends on an enclosing query");
       }
       return true;

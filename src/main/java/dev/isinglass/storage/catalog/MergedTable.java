@@ -66,11 +66,12 @@ final class MergedTable implements Table {
   }
 
   @Override
- public TableKey key() {
- return version.origin().indexer().source().key();
- }
+  public TableKey key() {
+    return version.origin().indexer().source().key();
+  }
 
- @Override public Schema schema() {
+  @Override
+  public Schema schema() {
     return version.merge().schema();
   }
 

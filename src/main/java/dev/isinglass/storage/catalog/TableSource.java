@@ -30,8 +30,10 @@ record TableSource(
   }
 
   TableKey key() {
- return format == null ? new TableKey(name, List.of(), options) : new TableKey(format.name(), paths, options);
- }
+    return format == null
+        ? new TableKey(name, List.of(), options)
+        : new TableKey(format.name(), paths, options);
+  }
 
   /// Whether a file of some format, in a folder that this names, is one of its files.
   boolean takes(StorageFormat found) {

@@ -2,6 +2,7 @@ package dev.isinglass.plan.logical.filter;
 
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Consequences;
 import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.expr.logic.References;
 import dev.isinglass.plan.rule.PlannerRule;

@@ -4,6 +4,7 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.Consequences;
 import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.expr.logic.References;
 import dev.isinglass.hooks.HookRewriter;

@@ -58,9 +58,8 @@ final class DomainSource {
   static IsinglassException unsupported(String reason) {
     return new IsinglassException(
         ErrorCode.UNSUPPORTED,
-        "This correlated sub-query is not supported, because it "
-            + reason
-            + "; write it as a join");
+        "This correlated sub-query is not supported, because it %s; write it as a join"
+            .formatted(reason));
   }
 
   private static LogicalNode smallest(LogicalNode node, BitSet columns, boolean exact) {

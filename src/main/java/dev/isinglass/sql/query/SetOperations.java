@@ -1,4 +1,4 @@
-package dev.isinglass.sql.pipeline;
+package dev.isinglass.sql.query;
 
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
@@ -14,7 +14,7 @@ import org.apache.calcite.sql.SqlKind;
 
 /// UNION is a concatenation, INTERSECT a semi join and EXCEPT an anti join, in which NULL matches
 /// NULL. With ALL, the last two number the copies of each row and match the numbers too.
-public final class SetOperations {
+final class SetOperations {
   /// Calcite's planner goes through all of a node's inputs whenever a rule replaces one of them, so
   /// a union of more than this many is made a tree of unions.
   private static final int WIDEST_UNION = 64;
@@ -24,7 +24,7 @@ public final class SetOperations {
   /// A UNION, INTERSECT or EXCEPT.
   ///
   /// @param inputs with columns of the same types
-  public static BoundRows of(SqlKind kind, boolean all, List<BoundRows> inputs) {
+  static BoundRows of(SqlKind kind, boolean all, List<BoundRows> inputs) {
     BoundRows result =
         kind == SqlKind.UNION
             ? union(inputs, inputs.getFirst().columns())

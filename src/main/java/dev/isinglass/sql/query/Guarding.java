@@ -1,4 +1,4 @@
-package dev.isinglass.sql.pipeline;
+package dev.isinglass.sql.query;
 
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;

@@ -1,4 +1,4 @@
-package dev.isinglass.sql.pipeline;
+package dev.isinglass.sql.query;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Stacks the nodes that evaluate a [Block]'s expressions. Except in [#group] they only add
 /// columns, so a position means the same in all of them.
-public final class Pipeline {
+final class Pipeline {
   private final Block block;
   private final Workspace workspace;
 
@@ -41,17 +41,17 @@ public final class Pipeline {
   private BoundRows rows;
   private boolean grouped;
 
-  public Pipeline(Block block, BoundRows input) {
+  Pipeline(Block block, BoundRows input) {
     this.block = block;
     this.workspace = block.environment.workspace();
     this.rows = input;
   }
 
-  public BoundRows rows() {
+  BoundRows rows() {
     return rows;
   }
 
-  public void filter(Expr condition) {
+  void filter(Expr condition) {
     computeShared(condition);
     PlanBuilder builder = new PlanBuilder(rows.node());
     evaluation(builder).filter(condition, builder);
@@ -59,14 +59,14 @@ public final class Pipeline {
   }
 
   /// These values and no others.
-  public BoundRows project(List<Expr> values, List<String> names) {
+  BoundRows project(List<Expr> values, List<String> names) {
     values.forEach(this::computeShared);
     PlanBuilder builder = new PlanBuilder(rows.node());
     return BoundRows.gather(builder, evaluation(builder).values(values), names);
   }
 
   /// Fails as evaluating the expression here would, but adds nothing.
-  public void check(Expr expr) {
+  void check(Expr expr) {
     if (grouped && find(expr) == null) {
       switch (block.slot(expr)) {
         case Slot.Once once -> check(once.value());
@@ -85,7 +85,7 @@ public final class Pipeline {
   }
 
   /// Leaves the keys, and then every aggregate of the block.
-  public void group(Grouping grouping) {
+  void group(Grouping grouping) {
     Map<Expr.Column, Slot.Aggregated> calls = block.slots(Slot.Aggregated.class);
     Map<Expr.Column, Slot.GroupingBits> bits = block.slots(Slot.GroupingBits.class);
     List<Expr> inputs =
@@ -101,12 +101,10 @@ public final class Pipeline {
     Set<String> names = new HashSet<>();
     List<Measure> measures = new ArrayList<>();
     calls.forEach(
-        (column, call) ->
-            measures.add(
-                measure(
-                    call,
-                    workspace.newVariable(
-                        Names.unique(call.function().key(), 0, names), column.type()))));
+        (column, call) -> {
+          String name = Names.unique(call.function().key(), 0, names);
+          measures.add(measure(call, workspace.newVariable(name, column.type())));
+        });
     rows =
         new GroupingSets(workspace, keys, grouping.sets(), measures)
             .over(
@@ -124,7 +122,7 @@ public final class Pipeline {
   }
 
   /// Computes the block's window functions that are not computed yet.
-  public void windows() {
+  void windows() {
     Map<Expr.Column, Slot.Windowed> calls = block.slots(Slot.Windowed.class);
     calls.keySet().removeAll(computed.keySet());
     if (calls.isEmpty()) {
@@ -139,7 +137,7 @@ public final class Pipeline {
   }
 
   /// Expands the select list's `unnest` calls, side by side.
-  public void elements() {
+  void elements() {
     Map<Expr.Column, Slot.Element> elements = block.slots(Slot.Element.class);
     if (!elements.isEmpty()) {
       remember(
@@ -149,7 +147,7 @@ public final class Pipeline {
   }
 
   /// Returns the columns that it adds, which are the last of [#rows].
-  public List<Variable> unnest(List<Expr> collections, boolean ordinality, boolean outer) {
+  List<Variable> unnest(List<Expr> collections, boolean ordinality, boolean outer) {
     append(collections);
     List<Field> fields = new ArrayList<>();
     collections.forEach(collection -> fields.addAll(collection.type().children()));

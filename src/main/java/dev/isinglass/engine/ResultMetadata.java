@@ -1,6 +1,18 @@
-package dev.isinglass.plan.physical;
+package dev.isinglass.engine;
 
 import dev.isinglass.expr.Expr;
+import dev.isinglass.plan.physical.Aggregate;
+import dev.isinglass.plan.physical.Join;
+import dev.isinglass.plan.physical.PlanNode;
+import dev.isinglass.plan.physical.Project;
+import dev.isinglass.plan.physical.Recurse;
+import dev.isinglass.plan.physical.Scan;
+import dev.isinglass.plan.physical.Share;
+import dev.isinglass.plan.physical.Store;
+import dev.isinglass.plan.physical.StoreScan;
+import dev.isinglass.plan.physical.UnaryNode;
+import dev.isinglass.plan.physical.Union;
+import dev.isinglass.plan.physical.ValuesNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,13 +20,13 @@ import java.util.Map;
 
 /// Follows the metadata of tables' columns, such as units, to the columns of a result that hold
 /// their values unchanged.
-public final class ResultMetadata {
+final class ResultMetadata {
   private final Map<Store, List<Map<String, String>>> stores = new HashMap<>();
 
   private ResultMetadata() {}
 
   /// For each column.
-  public static List<Map<String, String>> of(PlanNode root) {
+  static List<Map<String, String>> of(PlanNode root) {
     return new ResultMetadata().visit(root);
   }
 

@@ -1,4 +1,4 @@
-package dev.isinglass.sql.parser;
+package dev.isinglass.error;
 
 import java.util.Collection;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package dev.isinglass.sql.pipeline;
+package dev.isinglass.sql.query;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Builtin;

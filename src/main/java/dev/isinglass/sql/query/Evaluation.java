@@ -1,4 +1,4 @@
-package dev.isinglass.sql.pipeline;
+package dev.isinglass.sql.query;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.error.ErrorCode;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Turns expressions of a [Block] into those of one node, over variables. Each sub-query in them is
 /// joined to the node's input, and leaves a variable in its place.
-public final class Evaluation {
+final class Evaluation {
   private final Block block;
   private final Workspace workspace;
   private final List<Variable> columns;
@@ -52,7 +52,7 @@ public final class Evaluation {
   /// @param columns those of the node's input
   /// @param known gives what the input has computed already; null for anything else
   /// @param rowsFor the input to which to join a sub-query that reads the given variables
-  public Evaluation(
+  Evaluation(
       Block block,
       List<Variable> columns,
       Function<Expr, @Nullable Variable> known,
@@ -69,7 +69,7 @@ public final class Evaluation {
   }
 
   /// The conditions of a join that is not an inner one.
-  public List<Expr> joinCondition(Expr condition) {
+  List<Expr> joinCondition(Expr condition) {
     inJoin = true;
     for (Expr conjunct : Exprs.conjuncts(outline(condition))) {
       earlierTerms.add(resolve(conjunct, List.of()));
@@ -78,7 +78,7 @@ public final class Evaluation {
   }
 
   /// Filters `rows`. The harmless conditions come first, so that sub-queries see few rows.
-  public void filter(Expr condition, PlanBuilder rows) {
+  void filter(Expr condition, PlanBuilder rows) {
     List<Expr> harmless = new ArrayList<>();
     List<Runnable> rest = new ArrayList<>();
     boolean afterFallibleKey = false;
@@ -127,7 +127,7 @@ public final class Evaluation {
   }
 
   /// The expression over variables, in which only sub-queries are still columns of the block.
-  public Expr outline(Expr expr) {
+  Expr outline(Expr expr) {
     if (expr instanceof Expr.Literal) {
       return expr;
     }

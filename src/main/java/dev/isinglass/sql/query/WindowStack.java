@@ -1,4 +1,4 @@
-package dev.isinglass.sql.pipeline;
+package dev.isinglass.sql.query;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Builtin;
@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 
 /// Computes window calls: one [LogicalWindow] for each partitioning and order.
@@ -62,19 +63,12 @@ final class WindowStack {
 
   /// The longest order comes first, so that its sort can serve the shorter ones.
   LogicalNode build() {
-    arrangements.entrySet().stream()
-        .sorted(
-            Comparator.comparingInt(
-                entry -> -entry.getKey().partition.size() - entry.getKey().order.size()))
-        .forEach(
-            entry ->
-                rows.add(
-                    input ->
-                        new LogicalWindow(
-                            input,
-                            entry.getKey().partition,
-                            entry.getKey().order,
-                            entry.getValue())));
+    List<Arrangement> all = new ArrayList<>(arrangements.keySet());
+    all.sort(Comparator.comparingInt(each -> -each.partition.size() - each.order.size()));
+    for (Arrangement each : all) {
+      List<Analytic> calls = Objects.requireNonNull(arrangements.get(each));
+      rows.add(input -> new LogicalWindow(input, each.partition, each.order, calls));
+    }
     return rows.build();
   }
 

@@ -1,26 +1,22 @@
-package dev.isinglass.plan.logical.filter;
+package dev.isinglass.expr.logic;
 
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.logic.EqualValues;
-import dev.isinglass.expr.logic.Predicates;
-import dev.isinglass.expr.logic.References;
-import dev.isinglass.expr.logic.Simplification;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 
 /// Conditions that follow from others, and that can go where those cannot. All are safe.
-final class Consequences {
+public final class Consequences {
   private Consequences() {}
 
   /// From `a = b AND a > 5`, `b > 5`.
   ///
   /// @param equalities conditions, of which those that equate two columns are used
-  static List<Expr> acrossEqualities(List<Expr> conditions, List<Expr> equalities) {
+  public static List<Expr> acrossEqualities(List<Expr> conditions, List<Expr> equalities) {
     EqualValues equal = new EqualValues();
     for (Expr condition : equalities) {
       if (Exprs.isCall(condition, Builtin.EQUAL)
@@ -49,7 +45,7 @@ final class Consequences {
 
   /// From `(a.x = 1 AND b.y = 2) OR (a.x = 3 AND b.y = 4)`, for the columns of `a`:
   /// `a.x = 1 OR a.x = 3`.
-  static List<Expr> ofDisjunctions(List<Expr> conditions, BitSet columns) {
+  public static List<Expr> ofDisjunctions(List<Expr> conditions, BitSet columns) {
     return conditions.stream()
         .filter(
             condition ->
@@ -59,7 +55,7 @@ final class Consequences {
   }
 
   /// What a condition says about these columns alone.
-  static List<Expr> within(Expr condition, BitSet columns) {
+  public static List<Expr> within(Expr condition, BitSet columns) {
     return Exprs.conjuncts(Simplification.condition(weaken(condition, columns)));
   }
 
