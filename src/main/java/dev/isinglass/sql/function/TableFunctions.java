@@ -18,6 +18,7 @@ import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.catalog.Formats;
+import dev.isinglass.storage.format.DuckDbOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

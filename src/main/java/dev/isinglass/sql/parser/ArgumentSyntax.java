@@ -1,16 +1,8 @@
 package dev.isinglass.sql.parser;
 
 /// Respells the words among a function's arguments, for [TokenRewriter].
-final class ArgumentSyntax {
-  private final Lexemes in;
-  private final TokenStream out;
-  private final Nesting nesting;
-
-  ArgumentSyntax(Lexemes in, TokenStream out, Nesting nesting) {
-    this.in = in;
-    this.out = out;
-    this.nesting = nesting;
-  }
+record ArgumentSyntax(Lexemes in, TokenStream out, Nesting nesting) {
+  
 
   /// The words that some functions take in place of commas, and what follows their arguments.
   boolean inArguments(Lexeme word) {

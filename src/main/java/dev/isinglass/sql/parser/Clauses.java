@@ -4,7 +4,7 @@ import dev.isinglass.sql.parser.Mark.Placeholder;
 import java.util.Set;
 
 /// Follows which clause and which select item a token is in, for [TokenRewriter].
-final class Clauses {
+record Clauses(Lexemes in, TokenStream out, Nesting nesting) {
   private static final Set<String> CLAUSES =
       Keywords.words(
           """
@@ -13,15 +13,7 @@ final class Clauses {
           """);
   private static final Set<String> ORDER_CLAUSES = Keywords.words("ORDER LIMIT OFFSET FETCH");
 
-  private final Lexemes in;
-  private final TokenStream out;
-  private final Nesting nesting;
-
-  Clauses(Lexemes in, TokenStream out, Nesting nesting) {
-    this.in = in;
-    this.out = out;
-    this.nesting = nesting;
-  }
+  
 
   /// Takes note of a keyword, which may begin a clause.
   void note(Lexeme keyword) {

@@ -6,16 +6,8 @@ import java.util.HexFormat;
 import java.util.List;
 
 /// Respells binary strings, typed literals and `::`, for [TokenRewriter].
-final class LiteralSyntax {
-  private final Lexemes in;
-  private final TokenStream out;
-  private final Nesting nesting;
-
-  LiteralSyntax(Lexemes in, TokenStream out, Nesting nesting) {
-    this.in = in;
-    this.out = out;
-    this.nesting = nesting;
-  }
+record LiteralSyntax(Lexemes in, TokenStream out, Nesting nesting) {
+  
 
   void binary(Lexeme digits) {
     if (digits.text().length() % 2 != 0 || !digits.text().chars().allMatch(HexFormat::isHexDigit)) {

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /// Respells the short forms that analysts know from PostgreSQL and DuckDB, for [TokenRewriter].
-final class ShortForms {
+record ShortForms(Lexemes in, TokenStream out, Nesting nesting) {
   /// As the function of a [Bracket]: a name that no call can have.
   private static final String REPLACEMENTS = "* REPLACE";
 
@@ -16,15 +16,7 @@ final class ShortForms {
       Keywords.words(
           "; ) ASC DESC NULLS HAVING WINDOW QUALIFY ORDER LIMIT OFFSET FETCH UNION INTERSECT EXCEPT");
 
-  private final Lexemes in;
-  private final TokenStream out;
-  private final Nesting nesting;
-
-  ShortForms(Lexemes in, TokenStream out, Nesting nesting) {
-    this.in = in;
-    this.out = out;
-    this.nesting = nesting;
-  }
+  
 
   /// Takes the short form that begins with the token last taken; false if there is none.
   boolean respell(Lexeme first) {

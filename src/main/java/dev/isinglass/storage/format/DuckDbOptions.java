@@ -1,4 +1,4 @@
-package dev.isinglass.sql.function;
+package dev.isinglass.storage.format;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /// DuckDB's options of the `read_` functions that ask for what is done here in any case. A value
 /// that asks for anything else is refused, never ignored.
-final class DuckDbOptions {
+public final class DuckDbOptions {
   private static final String ON = "true|1";
   private static final String OFF = "false|0";
   private static final String EITHER = ON + "|" + OFF;
@@ -60,7 +60,7 @@ final class DuckDbOptions {
   ///
   /// @param function in lower case, as are the options' names
   /// @throws IsinglassException `VALIDATION`
-  static Map<String, String> without(String function, Map<String, String> given) {
+  public static Map<String, String> without(String function, Map<String, String> given) {
     Map<String, String> left = new LinkedHashMap<>(given);
     for (List<Option> options : List.of(COMMON, BY_FUNCTION.getOrDefault(function, List.of()))) {
       for (Option option : options) {
