@@ -3,12 +3,12 @@ package dev.isinglass.engine;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.error.Suggestions;
-import dev.isinglass.sql.parser.Definition;
+import dev.isinglass.sql.parser.DefiningStatement;
 import dev.isinglass.storage.Waiting;
 
-/// Carries out the statements that are [Definition]s.
+/// Carries out the statements that are [DefiningStatement]s.
 record Definitions(Engine engine, Waiting waiting) {
-  void run(Definition definition, QueryRequest request) {
+  void run(DefiningStatement definition, QueryRequest request) {
     if (!request.admin()) {
       boolean known = !request.user().equals(QueryRequest.ANONYMOUS);
       throw new IsinglassException(
@@ -20,7 +20,7 @@ record Definitions(Engine engine, Waiting waiting) {
           ErrorCode.VALIDATION, definition.verb() + " takes no parameters");
     }
     switch (definition) {
-      case Definition.RefreshTable(String name) -> refreshTable(name);
+      case DefiningStatement.RefreshTable(String name) -> refreshTable(name);
     }
   }
 

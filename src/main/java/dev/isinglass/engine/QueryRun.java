@@ -24,7 +24,7 @@ import dev.isinglass.plugin.Functions;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.report.QueryReport;
 import dev.isinglass.report.ScanReport;
-import dev.isinglass.sql.parser.Definition;
+import dev.isinglass.sql.parser.DefiningStatement;
 import dev.isinglass.sql.parser.DefinitionParser;
 import dev.isinglass.storage.Waiting;
 import dev.isinglass.storage.catalog.CatalogSnapshot;
@@ -85,12 +85,12 @@ final class QueryRun {
     definition().ifPresentOrElse(definition -> define(definition, sink), () -> query(sink));
   }
 
-  private Optional<Definition> definition() {
+  private Optional<DefiningStatement> definition() {
     engine.limits().sql().checkLength(request.sql());
     return DefinitionParser.parse(request.sql());
   }
 
-  private void define(Definition definition, ResultSink sink) {
+  private void define(DefiningStatement definition, ResultSink sink) {
     clock.nextPhase();
     state = QueryReport.State.RUNNING;
     clock.nextPhase();

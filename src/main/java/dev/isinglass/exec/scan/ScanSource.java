@@ -73,7 +73,8 @@ final class ScanSource implements Source {
   @Override
   public Cursor cursor(Memory memory) {
     Scan scan = pruned.scan();
-    RowSelection selection = new RowSelection(residual, scan.dynamicFilters(), pruned.filters(), compiler, memory);
+    RowSelection selection =
+        new RowSelection(residual, scan.dynamicFilters(), pruned.filters(), compiler, memory);
     if (ahead != null) {
       memory.onShrink(ahead::dropAll);
     }

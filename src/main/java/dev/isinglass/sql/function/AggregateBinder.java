@@ -6,7 +6,7 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
-import dev.isinglass.sql.scope.Grouping;
+import dev.isinglass.sql.scope.GroupBy;
 import dev.isinglass.sql.scope.Slot;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +44,7 @@ final class AggregateBinder {
 
   static Expr grouping(Block block, FunctionCall call) {
     checkPlace(block, call);
-    Grouping grouping = block.grouping;
+    GroupBy grouping = block.grouping;
     List<Expr> args = block.bindAll(call.args());
     if (grouping == null
         || args.isEmpty()

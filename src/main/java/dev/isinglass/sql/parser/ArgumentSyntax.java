@@ -2,7 +2,6 @@ package dev.isinglass.sql.parser;
 
 /// Respells the words among a function's arguments, for [TokenRewriter].
 record ArgumentSyntax(Lexemes in, TokenStream out, Nesting nesting) {
-  
 
   /// The words that some functions take in place of commas, and what follows their arguments.
   boolean inArguments(Lexeme word) {

@@ -13,8 +13,6 @@ record Clauses(Lexemes in, TokenStream out, Nesting nesting) {
           """);
   private static final Set<String> ORDER_CLAUSES = Keywords.words("ORDER LIMIT OFFSET FETCH");
 
-  
-
   /// Takes note of a keyword, which may begin a clause.
   void note(Lexeme keyword) {
     if (keyword.is("JOIN")) {

@@ -6,10 +6,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 
-/// Parses the statements that are [Definition]s.
+/// Parses the statements that are [DefiningStatement]s.
 public final class DefinitionParser {
   /// By the first word, what reads the rest.
-  private static final Map<String, Function<Lexemes, Definition>> VERBS =
+  private static final Map<String, Function<Lexemes, DefiningStatement>> VERBS =
       Map.of("REFRESH", DefinitionParser::refresh);
 
   private DefinitionParser() {}
@@ -17,13 +17,13 @@ public final class DefinitionParser {
   /// Empty if the statement starts in any other way.
   ///
   /// @throws IsinglassException `SYNTAX`
-  public static Optional<Definition> parse(String sql) {
+  public static Optional<DefiningStatement> parse(String sql) {
     SourceText source = new SourceText(sql);
     if (!new Lexer(source).startsWith(VERBS.keySet())) {
       return Optional.empty();
     }
     Lexemes in = new Lexemes(source);
-    Definition definition = Objects.requireNonNull(VERBS.get(in.take().key())).apply(in);
+    DefiningStatement definition = Objects.requireNonNull(VERBS.get(in.take().key())).apply(in);
     while (in.skip(";")) {
       // Empty statements mean nothing.
     }
@@ -33,9 +33,9 @@ public final class DefinitionParser {
     return Optional.of(definition);
   }
 
-  private static Definition refresh(Lexemes in) {
+  private static DefiningStatement refresh(Lexemes in) {
     in.expect("TABLE");
-    return new Definition.RefreshTable(name(in));
+    return new DefiningStatement.RefreshTable(name(in));
   }
 
   private static String name(Lexemes in) {

@@ -7,7 +7,6 @@ import java.util.List;
 
 /// Respells binary strings, typed literals and `::`, for [TokenRewriter].
 record LiteralSyntax(Lexemes in, TokenStream out, Nesting nesting) {
-  
 
   void binary(Lexeme digits) {
     if (digits.text().length() % 2 != 0 || !digits.text().chars().allMatch(HexFormat::isHexDigit)) {

@@ -16,8 +16,6 @@ record ShortForms(Lexemes in, TokenStream out, Nesting nesting) {
       Keywords.words(
           "; ) ASC DESC NULLS HAVING WINDOW QUALIFY ORDER LIMIT OFFSET FETCH UNION INTERSECT EXCEPT");
 
-  
-
   /// Takes the short form that begins with the token last taken; false if there is none.
   boolean respell(Lexeme first) {
     String clause = nesting.current().clause;

@@ -12,7 +12,7 @@ import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.algebra.Workspace;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.BoundRows;
-import dev.isinglass.sql.scope.Grouping;
+import dev.isinglass.sql.scope.GroupBy;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Ordered;
 import dev.isinglass.sql.scope.Slot;
@@ -85,7 +85,7 @@ final class Pipeline {
   }
 
   /// Leaves the keys, and then every aggregate of the block.
-  void group(Grouping grouping) {
+  void group(GroupBy grouping) {
     Map<Expr.Column, Slot.Aggregated> calls = block.slots(Slot.Aggregated.class);
     Map<Expr.Column, Slot.GroupingBits> bits = block.slots(Slot.GroupingBits.class);
     List<Expr> inputs =

@@ -16,7 +16,7 @@ import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
-import dev.isinglass.sql.scope.Grouping;
+import dev.isinglass.sql.scope.GroupBy;
 import dev.isinglass.sql.scope.Ordered;
 import dev.isinglass.sql.scope.Scope;
 import dev.isinglass.sql.scope.Slot;
@@ -85,12 +85,12 @@ final class SelectBinder {
     pipeline.filter(block.within(Clause.WHERE, () -> block.bindCondition(select.getWhere())));
     SqlNodeList groupBy = select.getGroup();
     if (groupBy != null && groupBy.size() == 1 && isAll(groupBy.get(0))) {
-      block.grouping = Grouping.of(block.within(Clause.GROUP_BY, list::plainValues));
+      block.grouping = GroupBy.of(block.within(Clause.GROUP_BY, list::plainValues));
     } else if (groupBy != null) {
       block.grouping =
-          block.within(Clause.GROUP_BY, () -> Grouping.bind(environment, groupBy, list::groupKey));
+          block.within(Clause.GROUP_BY, () -> GroupBy.bind(environment, groupBy, list::groupKey));
     } else if (select.getHaving() != null) {
-      block.grouping = Grouping.WHOLE;
+      block.grouping = GroupBy.WHOLE;
     }
 
     List<Expr> values = list.values();
@@ -143,10 +143,10 @@ final class SelectBinder {
     if (block.grouping == null && aggregates && block.ungroupedReference != null) {
       SqlNode reference = block.ungroupedReference;
       throw environment.invalid(
-          reference, Grouping.ungrouped(environment.sql().text().of(reference)));
+          reference, GroupBy.ungrouped(environment.sql().text().of(reference)));
     }
     if (block.grouping != null || aggregates) {
-      Grouping grouping = Objects.requireNonNullElse(block.grouping, Grouping.WHOLE);
+      GroupBy grouping = Objects.requireNonNullElse(block.grouping, GroupBy.WHOLE);
       if (grouping.keys().isEmpty() && !aggregates) {
         // A node needs a column.
         block.column(

@@ -68,7 +68,7 @@ public final class Block {
   public List<SqlWindow> windows = List.of();
 
   /// Null unless there is a GROUP BY or a HAVING.
-  public @Nullable Grouping grouping;
+  public @Nullable GroupBy grouping;
 
   /// Where a sub-query reads this block's input row from a clause that an aggregate would group.
   public @Nullable SqlNode ungroupedReference;
@@ -188,7 +188,7 @@ public final class Block {
             .map(Scope.Entry::name)
             .findFirst()
             .orElse(environment.workspace().field(row.get(column.index())).name());
-    return new IsinglassException(ErrorCode.VALIDATION, Grouping.ungrouped(name));
+    return new IsinglassException(ErrorCode.VALIDATION, GroupBy.ungrouped(name));
   }
 
   public boolean isVolatile(Expr expr) {

@@ -35,11 +35,11 @@ public final class OuterRow {
   /// One of the enclosing query's columns as an expression of `inner`.
   public Expr read(Block inner, Scope.Entry entry, SqlNode at) {
     read = true;
-    Grouping grouping = followsGrouping ? block.grouping : null;
+    GroupBy grouping = followsGrouping ? block.grouping : null;
     if (grouping != null) {
       int key = grouping.keys().indexOf(entry.value());
       if (key < 0) {
-        throw block.environment.invalid(at, Grouping.ungrouped(entry.name()));
+        throw block.environment.invalid(at, GroupBy.ungrouped(entry.name()));
       }
       Variable standIn =
           groupKeys.computeIfAbsent(

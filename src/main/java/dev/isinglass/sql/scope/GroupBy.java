@@ -19,16 +19,16 @@ import org.apache.calcite.util.ImmutableBitSet;
 ///
 /// @param keys all distinct
 /// @param sets positions in `keys`; one set of all of them, unless there are GROUPING SETS
-public record Grouping(List<Expr> keys, List<ImmutableBitSet> sets) {
+public record GroupBy(List<Expr> keys, List<ImmutableBitSet> sets) {
   /// All rows in one group.
-  public static final Grouping WHOLE = new Grouping(List.of(), List.of(ImmutableBitSet.of()));
+  public static final GroupBy WHOLE = new GroupBy(List.of(), List.of(ImmutableBitSet.of()));
 
   private static final int MOST_SETS = 4096;
 
   /// Binds the clause.
   ///
   /// @param key binds one item, which may be an alias or a position
-  public static Grouping bind(
+  public static GroupBy bind(
       Environment environment, SqlNodeList clause, Function<SqlNode, Expr> key) {
     boolean distinct = clause.size() == 1 && clause.get(0).getKind() == SqlKind.GROUP_BY_DISTINCT;
     Sets expansion = new Sets(key);
@@ -42,12 +42,12 @@ public record Grouping(List<Expr> keys, List<ImmutableBitSet> sets) {
       throw environment.unsupported(
           clause, "Listing a grouping set twice, without GROUP BY DISTINCT,");
     }
-    return new Grouping(List.copyOf(expansion.keys.keySet()), unique);
+    return new GroupBy(List.copyOf(expansion.keys.keySet()), unique);
   }
 
   /// One set of all these keys.
-  public static Grouping of(List<Expr> keys) {
-    return new Grouping(keys, List.of(ImmutableBitSet.range(keys.size())));
+  public static GroupBy of(List<Expr> keys) {
+    return new GroupBy(keys, List.of(ImmutableBitSet.range(keys.size())));
   }
 
   public static String ungrouped(String column) {

@@ -1,4 +1,4 @@
-package dev.isinglass.sql.function;
+package dev.isinglass.storage.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
