@@ -100,7 +100,7 @@ final class ReadAhead implements AutoCloseable {
   private synchronized void admit() {
     for (Fetch fetch : ahead.values()) {
       if (fetch.located && !fetch.downloading) {
-        if (downloads.heldBytes() + fetch.size > downloads.allowance()) {
+        if (downloads.heldBytes() + fetch.bytes.missingBytes() > downloads.allowance()) {
           return;
         }
         fetch.download();
@@ -123,7 +123,6 @@ final class ReadAhead implements AutoCloseable {
 
     private final int number;
     private List<RowRange> rows = List.of();
-    private long size;
     private boolean located;
     private boolean wanted;
     private boolean downloading;
@@ -142,7 +141,6 @@ final class ReadAhead implements AutoCloseable {
         List<RowRange> found = requester.stoppedBy(this::checkWanted).call(this::locate);
         synchronized (ReadAhead.this) {
           rows = found;
-          size = bytes.namedBytes();
           located = true;
           if (wanted) {
             download();

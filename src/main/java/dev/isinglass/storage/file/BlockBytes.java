@@ -56,10 +56,10 @@ public final class BlockBytes implements AutoCloseable {
     }
   }
 
-  /// The named bytes, gaps between merged ranges included.
-  public long namedBytes() {
+  /// What [#fetch] would add to the scan's memory, gaps between merged ranges included.
+  public long missingBytes() {
     synchronized (downloads) {
-      return named.spans().stream().mapToLong(span -> span.to() - span.from()).sum();
+      return named.spans().stream().mapToLong(downloads::missing).sum();
     }
   }
 
@@ -68,7 +68,7 @@ public final class BlockBytes implements AutoCloseable {
   public CompletableFuture<?> fetch() {
     synchronized (downloads) {
       List<ByteRanges.Span> wanted = named.spans();
-      long bytes = namedBytes();
+      long bytes = wanted.stream().mapToLong(span -> span.to() - span.from()).sum();
       spans = Math.max(1, wanted.size());
       mostHeld = Math.max(LEAST_HELD, downloads.allowance());
       try {

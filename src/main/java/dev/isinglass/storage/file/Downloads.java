@@ -61,6 +61,21 @@ public final class Downloads implements AutoCloseable {
     return before != null && position < before.getValue().to ? before.getValue() : null;
   }
 
+  /// The bytes of a span that no download has.
+  synchronized long missing(ByteRanges.Span span) {
+    long bytes = span.to() - span.from();
+    NavigableMap<Long, Download> ofFile = byFile.get(span.file());
+    if (ofFile != null) {
+      for (Download download : ofFile.headMap(span.to(), false).sequencedValues().reversed()) {
+        if (download.to <= span.from()) {
+          break;
+        }
+        bytes -= Math.min(download.to, span.to()) - Math.max(download.from, span.from());
+      }
+    }
+    return bytes;
+  }
+
   /// Begins at a position that no download has, and ends at `to` or earlier.
   synchronized Download start(RemoteFile file, long from, long to) {
     NavigableMap<Long, Download> ofFile = byFile.computeIfAbsent(file, _ -> new TreeMap<>());

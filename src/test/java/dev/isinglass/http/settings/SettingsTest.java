@@ -18,7 +18,7 @@ class SettingsTest {
   @Test
   void theManualListsExactlyTheSettingsThatExist() throws IOException {
     Set<String> documented =
-        Pattern.compile("`(isinglass(\\.[a-z-]+)+)(`|\\.NAME)")
+        Pattern.compile("`(isinglass(\\.[a-z0-9-]+)+)(`|\\.NAME)")
             .matcher(Files.readString(Path.of("docs/configuration.md")))
             .results()
             .map(match -> match.group(1))

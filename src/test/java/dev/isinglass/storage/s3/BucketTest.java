@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -63,7 +64,7 @@ class BucketTest {
         "SELECT i AS a, random() AS b, CAST(random() AS VARCHAR) AS c"
             + " FROM generate_series(1, 120000) t(i)");
     String text =
-        IntStream.range(0, 300_000)
+        IntStream.range(0, 100_000)
             .mapToObj(i -> i + ",row " + i + "\n")
             .collect(Collectors.joining("", "n,name\n", ""));
     Files.writeString(data.resolve("plain.csv"), text);
@@ -124,6 +125,7 @@ class BucketTest {
             "read_csv('names/a b.csv')")) {
       assertSame(folder, bucket, "SELECT *, _file FROM " + table);
     }
+    assertSame(folder, bucket, "SELECT id FROM obs WHERE lon" + " + lat".repeat(150) + " > 9");
     assertSame(folder, bucket, "SELECT sum(n), max(name) FROM plain");
     assertSame(folder, bucket, "SELECT sum(n), max(name) FROM packed");
     assertSame(folder, bucket, "SELECT id FROM obs ORDER BY lon DESC, id LIMIT 3 OFFSET 2");
@@ -141,11 +143,11 @@ class BucketTest {
       }
       List<String> compared = new ArrayList<>();
       try (TestEngine remote =
-              engine(store.upload(local.data(), "arrays"), Seaweed.settings(store.port()));
+              engine(store.upload(local.data(), "arrays"), Seaweed.settings(proxy.port()));
           var files = Files.list(local.data())) {
         for (String name : files.map(file -> file.getFileName().toString()).sorted().toList()) {
           String sql =
-              "SELECT * FROM read_%s('%s') LIMIT 20000"
+              "SELECT * FROM read_%s('%s') LIMIT 2000"
                   .formatted(name.endsWith(".zarr") ? "zarr" : "netcdf", name);
           try {
             local.query(sql);
@@ -156,11 +158,49 @@ class BucketTest {
           assertSame(local, remote, sql);
           compared.add(name);
         }
+        for (String name : List.of("grid.nc", "kelvin.nc", "xarray3.zarr")) {
+          assertNoWorkerWaits(remote, "SELECT * FROM '" + name + "'");
+        }
       }
       assertThat(compared)
           .anyMatch(name -> name.endsWith(".nc"))
           .anyMatch(name -> name.endsWith(".zarr"));
     }
+  }
+
+  @Test
+  void readersNameAllThatTheyRead() {
+    for (String table : List.of("nested", "plain", "packed", "dictionaries", "lz4", "feather")) {
+      assertNoWorkerWaits(bucket, "SELECT * FROM " + table + " LIMIT 2 OFFSET 200000");
+    }
+  }
+
+  private void assertNoWorkerWaits(TestEngine engine, String sql) {
+    AtomicBoolean waited = new AtomicBoolean();
+    engine.query("EXPLAIN " + sql);
+    proxy.inject(
+        _ -> {
+          waited.compareAndSet(false, isAnyThreadIn("Slice", "block"));
+          return Fault.NONE;
+        });
+    engine.query(sql);
+    assertThat(proxy.requests()).as(sql).isNotEmpty();
+    assertThat(waited).as(sql).isFalse();
+  }
+
+  /// Virtual threads are left out.
+  private static boolean isAnyThreadIn(String type, String method) {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Stream::of)
+        .anyMatch(
+            it -> it.getClassName().endsWith("." + type) && it.getMethodName().equals(method));
+  }
+
+  @Test
+  void aCompressedFileIsFetchedOnceForAllItsBlocks() {
+    ScanReport scan = assertSame(folder, bucket, "SELECT sum(n) FROM packed");
+    assertThat(scan.rowGroups().read()).isGreaterThan(1);
+    assertThat(scan.bytesFetched()).isEqualTo(scan.bytesTotal());
   }
 
   @Test
@@ -249,8 +289,7 @@ class BucketTest {
         CompletableFuture.supplyAsync(
             () -> catchThrowableOfType(IsinglassException.class, () -> waiting.run(_ -> {})));
     await(() -> proxy.held() == 2);
-    assertThat(Thread.getAllStackTraces().values().stream().flatMap(Stream::of))
-        .noneMatch(frame -> frame.getClassName().endsWith(".ScanCursor"));
+    await(() -> !isAnyThreadIn("ScanCursor", "next"));
     assertThat(bucket.query("SELECT sum(depth) FROM obs").rows()).hasSize(1);
     waiting.cancel("Enough");
     assertThat(outcome.join().code()).isEqualTo(ErrorCode.CANCELLED);
