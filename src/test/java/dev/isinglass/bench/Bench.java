@@ -26,7 +26,8 @@ public final class Bench {
           "clickbench",
           "tpch",
           "tpch10",
-          "scale");
+          "scale",
+          "bucket");
 
   /// Each becomes the system property `bench.NAME`.
   private static final String OPTIONS =
@@ -40,7 +41,7 @@ public final class Bench {
         --variants=N           Sets of literals, from 1 to 3. Default 3.
         --offload-modes=false  Leave out offload=off and offload=all.
         --data=DIR             Where generated data is kept. Default target/bench.
-        --python=COMMAND       A Python with pyarrow, SciPy and netCDF4. Default python3.
+        --python=COMMAND       A Python with pyarrow, SciPy, netCDF4 and DuckDB. Default python3.
         --in-process           For tuning, on Linux: no server, and processor time.
         --publish              Write the figures to docs/ and the README.
       """;
@@ -137,6 +138,7 @@ public final class Bench {
       case "hooks" -> hooks();
       case "sort" -> sort();
       case "operators" -> operators();
+      case "bucket" -> new BucketSuite(duck, allocator).run();
       case "arrays" -> new ArraysSuite(duck, allocator).run();
       case "joins" -> new JoinsSuite(data, duck, allocator).run();
       case "everyday" ->

@@ -219,7 +219,7 @@ record Datasets(Duck duck) {
         });
   }
 
-  private static String uniform(int seed) {
+  static String uniform(int seed) {
     return "((hash(i, %d) >> 11)::DOUBLE / 9007199254740992)".formatted(seed);
   }
 

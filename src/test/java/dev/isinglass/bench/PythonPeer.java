@@ -5,6 +5,7 @@ import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
 /// A Python script that takes requests of its own in place of SQL, and answers each with a number.
@@ -17,15 +18,16 @@ final class PythonPeer implements Contender, AutoCloseable {
 
   /// @param duck turns a number into Arrow
   PythonPeer(String script, Path data, Duck duck) throws IOException {
+    this(script, List.of(data.toString()), duck);
+  }
+
+  PythonPeer(String script, List<String> arguments, Duck duck) throws IOException {
     this.duck = duck;
-    this.python =
+    ProcessBuilder command =
         new ProcessBuilder(
-                System.getProperty("bench.python", "python3"),
-                "-c",
-                Script.text(script),
-                data.toString())
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
+            System.getProperty("bench.python", "python3"), "-c", Script.text(script));
+    command.command().addAll(arguments);
+    this.python = command.redirectError(ProcessBuilder.Redirect.INHERIT).start();
     this.requests = python.outputWriter(StandardCharsets.UTF_8);
     this.answers = python.inputReader(StandardCharsets.UTF_8);
   }
