@@ -35,6 +35,7 @@ final class ArrayColumns {
 
   private final Variables variables;
   private final CfDecoders decoders;
+  private final Set<String> names;
 
   ArrayColumns(
       Dataset.Group group,
@@ -44,7 +45,7 @@ final class ArrayColumns {
       RowLayout layout) {
     this.variables = variables;
     this.decoders = decoders;
-    Set<String> names = variables.all().stream().map(Variable::name).collect(Collectors.toSet());
+    names = variables.all().stream().map(Variable::name).collect(Collectors.toSet());
     for (Dimension dimension : layout.dimensions()) {
       if (!names.contains(dimension.name())) {
         ValueDecoder numbers = NumberDecoder.raw(dimension.name(), INDEX);
@@ -68,9 +69,9 @@ final class ArrayColumns {
     }
     for (Variable variable : elsewhere) {
       String reason =
-          "it is not on the table's grid %s; read it with dimensions => %s"
+          "is not on the table's grid %s; read it with dimensions => %s"
               .formatted(text(layout.dimensions()), text(variables.dimensions(variable)));
-      String refusal = "The variable " + variable.name() + " is no column: " + reason;
+      String refusal = "The variable " + variable.name() + " is no column: it " + reason;
       refuse(variable, new ColumnNotes(Map.of(), true, refusal), reason);
     }
     variables.all().forEach(variable -> addAttributes(variable.name(), variable.attributes()));
@@ -112,15 +113,24 @@ final class ArrayColumns {
                   own.remove("units");
                 }
                 add(
-                    variable.name() + suffix,
+                    suffix.isEmpty() ? variable.name() : unused(variable.name() + suffix),
                     ColumnNotes.of(own),
                     new ColumnSource(
                         dimensions, (int) characters, variable.storage(), decoder, index));
               });
       locating.set(first, columns.size(), variables.locates(variable));
     } catch (UnsupportedFeature feature) {
-      refuse(variable, ColumnNotes.of(described), "it " + feature.reason());
+      refuse(variable, ColumnNotes.of(described), feature.reason());
     }
+  }
+
+  /// The file's own variables keep their names.
+  private String unused(String name) {
+    String chosen = name;
+    for (int repeat = 1; names.contains(chosen); repeat++) {
+      chosen = name + "_" + repeat;
+    }
+    return chosen;
   }
 
   /// By what each column adds to the variable's name.

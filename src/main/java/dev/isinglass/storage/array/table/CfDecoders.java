@@ -53,12 +53,20 @@ final class CfDecoders {
     }
     Element element = withStatedSign(variable);
     List<Number> marks = new ArrayList<>(variable.numbers("_FillValue"));
+    // Read with the other sign, the default fill is an ordinary value in the middle of the range.
     if (marks.isEmpty()
         && defaultFills
+        && element.equals(stored)
         && stored.size() > (stored.family() == Element.Family.FLOAT ? 2 : 1)) {
       marks.add(stored.defaultFill());
     }
     marks.addAll(variable.numbers("missing_value"));
+    // xarray stores NumPy's "not a time" as it is, and names no fill value.
+    if (element.family() == Element.Family.SIGNED
+        && element.size() == Long.BYTES
+        && variable.text("units").filter(TimeAxis::countsTime).isPresent()) {
+      marks.add(Long.MIN_VALUE);
+    }
     List<Number> missing =
         marks.stream().flatMap(mark -> asStored(mark, element).stream()).distinct().toList();
 

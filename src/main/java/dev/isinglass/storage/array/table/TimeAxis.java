@@ -51,6 +51,11 @@ record TimeAxis(long unitNanos, long epochMicros, Calendar calendar) {
     return Optional.of(new TimeAxis(unit, epoch, calendar));
   }
 
+  /// Whether these are the units of a time or of a duration.
+  static boolean countsTime(String units) {
+    return nanosIn(units.split("\\s", 2)[0].toLowerCase(Locale.ROOT)) != 0;
+  }
+
   private static int field(Matcher text, String name, int otherwise) {
     String digits = text.group(name);
     return digits == null ? otherwise : Integer.parseInt(digits);

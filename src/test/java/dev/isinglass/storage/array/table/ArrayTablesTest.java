@@ -111,7 +111,7 @@ class ArrayTablesTest {
       textBlock =
           """
           SELECT sum(HISTORY_PRES) FROM floats | VALIDATION | dimensions => ['N_HISTORY', 'N_PROF']
-          SELECT compound FROM awkward | BAD_FILE | has a compound type
+          SELECT compound FROM awkward | BAD_FILE | column compound has a compound type
           SELECT latin FROM awkward | BAD_FILE | encoding => 'ISO-8859-1'
           SELECT late FROM awkward | BAD_FILE | too large for a time
           SELECT linked FROM outside | BAD_FILE | is a link
