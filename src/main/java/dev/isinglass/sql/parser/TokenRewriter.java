@@ -158,10 +158,27 @@ final class TokenRewriter {
     } else if (!literals.typedLiteral(word) && !arguments.inArguments(word) && !respell(word)) {
       if (Keywords.isKeyword(in, out, bracket())) {
         keyword(word);
+      } else if (beginsFromItem() && in.next().is("(") && in.peek(2).is("(")) {
+        tableFunction(word);
       } else {
         out.name(word, word.text());
       }
     }
+  }
+
+  private boolean beginsFromItem() {
+    return bracket().clause.equals("FROM")
+        && out.after("FROM", "JOIN", ",")
+        && !in.peek(-3).is("DISTINCT")
+        && !Set.of("EXTRACT", "OVERLAY", "SUBSTRING", "TRIM").contains(bracket().function);
+  }
+
+  /// Calcite reads `FROM f(g(x))` only as `FROM TABLE(f(g(x)))`.
+  private void tableFunction(Lexeme name) {
+    out.add(name, "TABLE", "(");
+    out.name(name, name.text());
+    openParenthesis(in.take());
+    bracket().suffix = new String[] {")"};
   }
 
   /// A hint about WITH queries that changes no result.
