@@ -27,6 +27,11 @@ public record ColumnNotes(Map<String, String> metadata, boolean hidden, @Nullabl
     return metadata.isEmpty() ? NONE : new ColumnNotes(metadata, false, null);
   }
 
+  /// These notes, for a column that no query may name. An earlier reason stays.
+  public ColumnNotes refused(String reason) {
+    return refusal == null ? new ColumnNotes(metadata, hidden, reason) : this;
+  }
+
   /// For each column, from metadata by name.
   public static List<ColumnNotes> of(Schema schema, Map<String, Map<String, String>> metadata) {
     return schema.names().stream().map(name -> of(metadata.getOrDefault(name, Map.of()))).toList();

@@ -93,6 +93,9 @@ class WritersTest {
           SELECT * FROM clash LIMIT 1                  | BAD_FILE    | but VARCHAR in clash/b.parquet
           SELECT count(*) FROM clash WHERE ref = 99    | BAD_FILE    | but VARCHAR in clash/b.parquet
           SELECT count(ref) FROM clash                 | BAD_FILE    | but VARCHAR in clash/b.parquet
+          SELECT upper(ref) FROM clash                 | BAD_FILE    | but VARCHAR in clash/b.parquet
+          SELECT sum(w) FROM int128                    | BAD_FILE    | over 64 bits
+          SELECT count(*) FROM old_union WHERE w > 1   | BAD_FILE    | Union
           SELECT k FROM pathclash WHERE ref IS NULL    | BAD_FILE    | pathclash/ref=x/b.parquet
           """)
   void fails(String sql, ErrorCode code, String message) {

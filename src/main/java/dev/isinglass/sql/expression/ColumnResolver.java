@@ -120,7 +120,10 @@ public final class ColumnResolver {
     }
     String refusal = found.getFirst().refusal();
     if (refusal != null) {
-      throw block.environment.invalid(name, refusal);
+      // A column that the table shows is refused only for what its files hold.
+      throw found.getFirst().visibility() == Scope.Visibility.BY_NAME
+          ? block.environment.invalid(name, refusal)
+          : new IsinglassException(ErrorCode.BAD_FILE, refusal);
     }
     return found.getFirst();
   }

@@ -133,8 +133,16 @@ final class FromBinder {
     List<String> names =
         Names.rename(environment, table.schema().select(visible).names(), item.columnAliases());
     String alias = item.aliasOr(name);
-    List<Expr> values = visible.stream().map(columns::get).toList();
-    List<Scope.Entry> entries = new ArrayList<>(Scope.of(alias, names, values).entries());
+    List<Scope.Entry> entries = new ArrayList<>();
+    for (int column : visible) {
+      entries.add(
+          new Scope.Entry(
+              alias,
+              names.get(entries.size()),
+              columns.get(column),
+              Scope.Visibility.EVERYWHERE,
+              table.notes(column).refusal()));
+    }
     Set<String> taken = new HashSet<>(names);
     for (int column = 0; column < columns.size(); column++) {
       String own = table.schema().name(column);

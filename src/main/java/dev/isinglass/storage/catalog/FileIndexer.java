@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Interner;
 import com.google.common.base.Suppliers;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.storage.FileReference;
 import dev.isinglass.storage.catalog.FileDescriptions.Description;
 import dev.isinglass.storage.file.ClaimedFolder;
@@ -149,6 +150,8 @@ record FileIndexer(
     List<StoredColumn> columns = new ArrayList<>(names.size());
     for (String name : names) {
       int position = columns.size();
+      Optional<String> unreadable = contents.unreadable(position);
+      ColumnNotes notes = contents.notes(position);
       columns.add(
           COLUMNS.intern(
               new StoredColumn(
@@ -157,8 +160,10 @@ record FileIndexer(
                   !twins.isEmpty() && twins.contains(ColumnNames.fold(name)),
                   keyNamed(name, keys),
                   description.format().canReadAsText(),
-                  contents.unreadable(position).isPresent(),
-                  contents.notes(position))));
+                  unreadable.isPresent(),
+                  unreadable
+                      .map(why -> notes.refused("The column " + name + " " + why))
+                      .orElse(notes))));
     }
     String format = description.format().name();
     return IndexedFile.of(

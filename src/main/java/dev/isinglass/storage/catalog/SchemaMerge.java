@@ -90,10 +90,14 @@ final class SchemaMerge {
 
   /// By column.
   List<ColumnNotes> notes() {
-    return Stream.concat(
-            columns.values().stream().map(column -> ColumnNotes.merge(column.notes)),
-            Stream.of(ColumnNotes.HIDDEN))
+    return Stream.concat(columns.values().stream().map(this::notes), Stream.of(ColumnNotes.HIDDEN))
         .toList();
+  }
+
+  private ColumnNotes notes(Column column) {
+    ColumnNotes merged = ColumnNotes.merge(column.notes);
+    String clash = clashes.get(column.index);
+    return clash == null ? merged : merged.refused(clash);
   }
 
   /// By column, why no type holds the values of all the files. Such a column has the type of its
