@@ -13,7 +13,10 @@ import dev.isinglass.expr.function.Errors;
 import dev.isinglass.expr.function.HeapUse;
 import dev.isinglass.expr.function.Implementation;
 import dev.isinglass.expr.function.RowArguments;
+import dev.isinglass.expr.function.RowCursor;
 import dev.isinglass.expr.function.RowFunction;
+import dev.isinglass.expr.function.RowKernel;
+import dev.isinglass.expr.function.RowOutput;
 import dev.isinglass.expr.function.VectorKernel;
 import java.time.DateTimeException;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +30,8 @@ final class CallEvaluator implements Evaluator {
   private final Runnable checkCancelled;
   private final Vector[] args;
   private final Vector out;
+  private final RowCursor cursor;
+  private final RowOutput output;
   private final int strict;
   private final RowList standIns = new RowList();
   private Vector @Nullable [] cleaned;
@@ -39,6 +44,8 @@ final class CallEvaluator implements Evaluator {
     this.checkCancelled = compiler.query().cancellationCheck();
     this.args = new Vector[evaluators.length];
     this.out = new Vector(call.type(), memory);
+    this.cursor = new RowCursor(call, args, checkCancelled);
+    this.output = new RowOutput(out);
     this.strict = Math.min(implementation.strictArguments(), evaluators.length);
   }
 
@@ -57,10 +64,22 @@ final class CallEvaluator implements Evaluator {
     }
     out.clear();
     RowArguments boxed = new RowArguments(args.length);
+    RowKernel rowKernel = implementation.rowKernel();
+    boolean mayHaveNulls = false;
+    for (Vector arg : args) {
+      mayHaveNulls |= arg.mayHaveNulls();
+    }
     try {
       for (int row = 0; row < size; row++) {
         checkCancelled.run();
-        Values.append(out, isNull(row) ? null : apply(boxed, row));
+        if (mayHaveNulls && isNull(row)) {
+          out.appendNull();
+        } else if (rowKernel != null) {
+          rowKernel.apply(cursor.at(row), output);
+        }
+        if (out.size() == row) {
+          Values.append(out, apply(boxed, row));
+        }
       }
     } finally {
       HeapUse.release();

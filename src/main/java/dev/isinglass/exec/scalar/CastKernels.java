@@ -27,10 +27,11 @@ final class CastKernels {
     DataType from = call.args().getFirst().type();
     DataType to = call.type();
     return Implementation.of(
-        kernel(from, to),
-        call.function() == Builtin.TRY_CAST
-            ? args -> Casts.tryConvert(args.get(0), from, to)
-            : args -> Casts.convert(args.get(0), from, to));
+            kernel(from, to),
+            call.function() == Builtin.TRY_CAST
+                ? args -> Casts.tryConvert(args.get(0), from, to)
+                : args -> Casts.convert(args.get(0), from, to))
+        .tryingFirst(TextCasts.of(from, to));
   }
 
   private static @Nullable VectorKernel kernel(DataType from, DataType to) {
@@ -51,7 +52,7 @@ final class CastKernels {
     }
     if (a.isTimestamp() && b == Kind.DATE) {
       long unitsPerDay = TimeArithmetic.unitsPerDay(from);
-      return Integers.map(time -> Math.floorDiv(time, unitsPerDay));
+      return Integers.mapGrains(unitsPerDay, days -> days);
     }
     if ((a.isTimestamp() && b.isTimestamp()) || (a == Kind.INTERVAL && b == a)) {
       return switch (Integer.signum(to.precision() - from.precision())) {

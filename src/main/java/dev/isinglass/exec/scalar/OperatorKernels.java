@@ -46,7 +46,7 @@ final class OperatorKernels {
               : TimeArithmetic.of(operator, call);
       case LIKE -> Implementation.fast(new Searches(Searches.Mode.LIKE, call));
       case ILIKE -> Implementation.fast(new Searches(Searches.Mode.LIKE_IN_ANY_CASE, call));
-      case SIMILAR_TO -> Implementation.boxed(RegexFunctions.similarTo());
+      case SIMILAR_TO -> Implementation.inPlace(RegexFunctions.similarTo());
       case CONCATENATE ->
           call.type().kind() == Kind.LIST
               ? NestedFunctions.operator(operator, call)

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 /// Keeps the boxed values of row-by-row functions within half of the Java heap. A worker has one
 /// row boxed at a time; if that row is large, it first waits for a share of the heap.
 public final class HeapUse {
-  private static final int MOST_CHARACTERS = 1 << 24;
+  static final int MOST_CHARACTERS = 1 << 24;
   private static final int MOST_ELEMENTS = 1 << 20;
 
   /// A string, the builder that it came from, and its UTF-8.
@@ -31,10 +31,15 @@ public final class HeapUse {
 
   /// Call before building a text of this length.
   public static void checkCharacters(double count) {
+    checkLength(count);
+    take((long) (count * HEAP_PER_CHARACTER));
+  }
+
+  /// The same limit, for a text that is built off the heap.
+  static void checkLength(double count) {
     if (count > MOST_CHARACTERS) {
       throw cannotBuild("text of more than " + MOST_CHARACTERS + " characters");
     }
-    take((long) (count * HEAP_PER_CHARACTER));
   }
 
   /// Call before building a list of this length.
@@ -43,6 +48,11 @@ public final class HeapUse {
       throw cannotBuild("a list of more than " + MOST_ELEMENTS + " elements");
     }
     take(count * HEAP_PER_ELEMENT);
+  }
+
+  /// Call before boxing so many bytes of text.
+  public static void checkBytes(long count) {
+    take(count * HEAP_PER_CHARACTER);
   }
 
   /// Call before boxing a row.

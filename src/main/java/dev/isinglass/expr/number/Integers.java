@@ -64,6 +64,30 @@ public final class Integers {
     };
   }
 
+  /// A function of how many whole `grain`s the last argument holds. Times mostly come in order, so
+  /// it is worked out once for each run of rows in one grain.
+  public static VectorKernel mapGrains(long grain, LongUnaryOperator function) {
+    return (args, out, size) -> {
+      Vector in = args[args.length - 1];
+      long magnitudes = 0;
+      long low = 0;
+      long high = 0;
+      long result = 0;
+      for (int row = 0; row < size; row++) {
+        long value = get(in, row);
+        if (value < low || value >= high) {
+          long grains = Math.floorDiv(value, grain);
+          result = function.applyAsLong(grains);
+          // At either end of the range one bound wraps around, and the run is empty.
+          low = grains * grain;
+          high = low + grain;
+        }
+        magnitudes |= set(out, row, result);
+      }
+      return magnitudes <= Types.largest(out.type());
+    };
+  }
+
   /// A function of two arguments, which may throw to say "out of range".
   public static VectorKernel combine(LongBinaryOperator function) {
     return (args, out, size) -> {

@@ -18,6 +18,8 @@ import dev.isinglass.expr.TypeRule;
 import dev.isinglass.expr.function.BuiltinFunction;
 import dev.isinglass.expr.function.Errors;
 import dev.isinglass.expr.function.Implementation;
+import dev.isinglass.expr.function.RowCursor;
+import dev.isinglass.expr.function.RowOutput;
 import dev.isinglass.expr.function.VectorKernel;
 import dev.isinglass.expr.range.BoundsRule;
 import dev.isinglass.expr.range.MathRanges;
@@ -68,6 +70,10 @@ public final class MathFunctions {
               .cost(Cost.CHEAP)
               .bounds(args -> MathRanges.isInfinite(args[0]))
               .kernel(Floats.test(Double::isInfinite)),
+          function("nanvl(x, y)", "x unless it is NaN, else y.", MATH_OF_TWO)
+              .neverFails()
+              .cost(Cost.MODERATE)
+              .runs(_ -> Implementation.inPlaceSeeingNullsFrom(1, MathFunctions::unlessNaN)),
           function("sqrt(x)", "The square root.", MATH)
               .cost(Cost.MODERATE)
               .bounds(args -> MathRanges.squareRoot(args[0]))
@@ -124,6 +130,15 @@ public final class MathFunctions {
               .kernel(MathFunctions::random));
 
   private MathFunctions() {}
+
+  private static void unlessNaN(RowCursor args, RowOutput out) {
+    int chosen = Double.isNaN(args.real(0)) ? 1 : 0;
+    if (args.isNull(chosen)) {
+      out.missing();
+    } else {
+      out.real(args.real(chosen));
+    }
+  }
 
   private static Implementation raise(Expr.Call call) {
     return call.args().get(1) instanceof Expr.Literal(Double power, DataType _) && power == 2

@@ -7,11 +7,14 @@ import static dev.isinglass.column.DataType.VARCHAR;
 import static dev.isinglass.expr.TypeRule.fixed;
 import static dev.isinglass.expr.function.BuiltinFunction.function;
 import static dev.isinglass.expr.function.Implementation.boxed;
+import static dev.isinglass.expr.function.Implementation.inPlace;
 
 import dev.isinglass.column.Kind;
 import dev.isinglass.expr.ValueText;
 import dev.isinglass.expr.function.BuiltinFunction;
 import dev.isinglass.expr.function.Errors;
+import dev.isinglass.expr.function.RowKernel;
+import java.security.MessageDigest;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
@@ -42,7 +45,7 @@ public final class EncodingFunctions {
                   "The MD5 hash in hexadecimal.",
                   fixed(VARCHAR, VARCHAR).or(fixed(VARCHAR, VARBINARY)))
               .neverFails()
-              .byRow(args -> DigestUtils.md5Hex(args.bytes(0))),
+              .runs(_ -> inPlace(inHexadecimal(DigestUtils.getMd5Digest()))),
           function(
                   "sha256(text)",
                   "The SHA-256 hash as a binary string.",
@@ -65,6 +68,10 @@ public final class EncodingFunctions {
               .byRow(args -> decode(args.text(0), args.text(1))));
 
   private EncodingFunctions() {}
+
+  private static RowKernel inHexadecimal(MessageDigest digest) {
+    return (args, out) -> out.begin().hexadecimal(digest.digest(args.copy(0))).end();
+  }
 
   private static boolean isHex(String format) {
     if (!format.equalsIgnoreCase("hex") && !format.equalsIgnoreCase("base64")) {

@@ -10,27 +10,34 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
-/// Compiles regular expressions for RE2, which matches in linear time, and keeps the last one.
+/// Compiles regular expressions in RE2's syntax, and keeps the last one.
 final class Regexes {
   /// RE2 writes out counted repetitions, so `((a{1000}){1000}){1000}` would fill the heap.
   private static final double LARGEST_PROGRAM = 100_000;
 
   private static final Pattern COUNT = Pattern.compile("\\{(\\d{1,9})(?:,(\\d{0,9}))?\\}");
 
-  private @Nullable Pattern last;
+  private @Nullable RegexMatcher last;
+  private int lastWanted;
   private String lastPattern = "";
   private String lastFlags = "";
 
   /// @param flags PostgreSQL's letters; by default `.` matches a line break
-  Pattern compile(String pattern, String flags) {
-    if (last == null || !lastPattern.equals(pattern) || !lastFlags.equals(flags)) {
+  /// @param wanted the last group that is wanted; see [RegexMatcher]
+  RegexMatcher compile(String pattern, String flags, int wanted, Runnable checkCancelled) {
+    if (last == null
+        || wanted != lastWanted
+        || !lastPattern.equals(pattern)
+        || !lastFlags.equals(flags)) {
       if (writtenOutSize(pattern) > LARGEST_PROGRAM) {
         throw new IsinglassException(
             ErrorCode.LIMIT,
             "The regular expression " + ValueText.quoteBriefly(pattern) + " is too large");
       }
       try {
-        last = translate(pattern, options(flags));
+        RegexProgram program = new RegexProgram(translate(pattern, options(flags)));
+        last = new RegexMatcher(program, wanted, checkCancelled);
+        lastWanted = wanted;
         lastPattern = pattern;
         lastFlags = flags;
       } catch (PatternSyntaxException malformed) {

@@ -60,16 +60,6 @@ public final class TextEdits {
         });
   }
 
-  public static String join(String separator, RowArguments args, int from) {
-    List<String> pieces = new ArrayList<>();
-    for (int i = from; i < args.count(); i++) {
-      if (args.orNull(i) instanceof String piece) {
-        pieces.add(piece);
-      }
-    }
-    return join(separator, pieces);
-  }
-
   static String pad(String text, long length, String fill, boolean left) {
     long missing = Math.max(length, 0) - text.codePointCount(0, text.length());
     if (missing <= 0 || fill.isEmpty()) {
@@ -119,36 +109,6 @@ public final class TextEdits {
   private static int endOfPiece(String text, String delimiter, int start) {
     int found = delimiter.isEmpty() ? -1 : text.indexOf(delimiter, start);
     return found < 0 ? text.length() : found;
-  }
-
-  private static int countPieces(String text, String delimiter) {
-    int count = 1;
-    for (int end = endOfPiece(text, delimiter, 0); end < text.length(); count++) {
-      end = endOfPiece(text, delimiter, end + delimiter.length());
-    }
-    return count;
-  }
-
-  static String replace(String text, String from, String to) {
-    if (to.length() > from.length()) {
-      HeapUse.checkCharacters(
-          text.length() + (countPieces(text, from) - 1.0) * (to.length() - from.length()));
-    }
-    return from.isEmpty() ? text : text.replace(from, to);
-  }
-
-  static String part(String text, String delimiter, long position) {
-    if (position == 0) {
-      throw Errors.badValue("The position in split_part must not be 0");
-    }
-    long index = position > 0 ? position - 1 : countPieces(text, delimiter) + position;
-    int start = 0;
-    int end = endOfPiece(text, delimiter, 0);
-    for (; index > 0 && end < text.length(); index--) {
-      start = end + delimiter.length();
-      end = endOfPiece(text, delimiter, start);
-    }
-    return index == 0 ? text.substring(start, end) : "";
   }
 
   /// A NULL delimiter splits between all characters.

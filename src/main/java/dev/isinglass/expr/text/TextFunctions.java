@@ -10,6 +10,8 @@ import static dev.isinglass.expr.TypeRule.fixed;
 import static dev.isinglass.expr.TypeRule.optional;
 import static dev.isinglass.expr.function.BuiltinFunction.function;
 import static dev.isinglass.expr.function.Implementation.fast;
+import static dev.isinglass.expr.function.Implementation.inPlace;
+import static dev.isinglass.expr.function.Implementation.inPlaceSeeingNullsFrom;
 import static dev.isinglass.expr.function.Implementation.seeingNullsFrom;
 
 import dev.isinglass.column.DataType;
@@ -161,16 +163,18 @@ public final class TextFunctions {
                   "concat(a, …)",
                   "Joins values as text, skipping NULLs.",
                   atLeast(1, GenericRules::asText))
-              .runs(_ -> seeingNullsFrom(0, args -> TextEdits.join("", args, 0))),
+              .runs(
+                  _ -> inPlaceSeeingNullsFrom(0, (args, out) -> TextPieces.join(args, false, out))),
           function(
                   "concat_ws(separator, a, …)",
                   "As concat, with a separator.",
                   atLeast(2, GenericRules::asText))
-              .runs(_ -> seeingNullsFrom(1, args -> TextEdits.join(args.text(0), args, 1))),
+              .runs(
+                  _ -> inPlaceSeeingNullsFrom(1, (args, out) -> TextPieces.join(args, true, out))),
           function("format(format, a, …)", "Fills in each %s.", atLeast(1, GenericRules::asText))
               .runs(_ -> seeingNullsFrom(1, TextFormat::write)),
           function("replace(text, from, to)", "Replaces all.", TEXT_OF_THREE)
-              .byRow(args -> TextEdits.replace(args.text(0), args.text(1), args.text(2))),
+              .runs(_ -> inPlace(new TextPieces()::replace)),
           function(
                   "overlay(text, replacement, from [, length])",
                   "Replaces characters by position.",
@@ -183,7 +187,7 @@ public final class TextFunctions {
                   "split_part(text, delimiter, n)",
                   "The nth piece; from the end if n is negative.",
                   fixed(VARCHAR, VARCHAR, VARCHAR, BIGINT))
-              .byRow(args -> TextEdits.part(args.text(0), args.text(1), args.integer(2))),
+              .runs(_ -> inPlace(new TextPieces()::part)),
           function("reverse(text)", "The characters backwards.", TEXT)
               .neverFails()
               .byRow(args -> new StringBuilder(args.text(0)).reverse().toString()),

@@ -5,7 +5,6 @@ import dev.isinglass.column.Bytes;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Vector;
 import dev.isinglass.expr.function.VectorKernel;
-import java.nio.charset.StandardCharsets;
 
 /// The text functions that work on bytes in place.
 public final class TextKernels {
@@ -111,43 +110,36 @@ public final class TextKernels {
     };
   }
 
-  /// Changes ASCII a word at a time, and any other row by its characters.
+  /// Changes ASCII a word at a time, and other characters one by one.
   static VectorKernel changeCase(boolean upper) {
     long fromFirst = LOW_BITS * (0x80 - (upper ? 'a' : 'A'));
     long pastLast = LOW_BITS * (0x7F - (upper ? 'z' : 'Z'));
     return (args, out, size) -> {
       Vector in = args[0];
+      Buffer text = in.text();
       int at = 0;
       for (int row = 0; row < size; row++) {
-        int start = in.start(row);
-        int length = in.end(row) - start;
-        Buffer bytes = out.ensureBytes((long) at + length);
-        long seen = 0;
-        for (int done = 0; done < length; done += 8) {
-          long word = Bytes.head(in.text(), start + done, length - done);
+        int end = in.end(row);
+        for (int from = in.start(row); from < end; ) {
+          long word = Bytes.head(text, from, end - from);
           long letters = (word + fromFirst) & ~(word + pastLast) & Utf8.HIGH_BITS;
-          bytes.setLongAt((long) at + done, word ^ letters >>> 2);
-          seen |= word;
+          Buffer bytes = out.ensureBytes(at + 16L);
+          bytes.setLongAt(at, word ^ letters >>> 2);
+          int ascii = Long.numberOfTrailingZeros(word & Utf8.HIGH_BITS) >>> 3;
+          at += Math.min(ascii, end - from);
+          from += Math.min(ascii, end - from);
+          if (ascii < 8) {
+            int after = Utf8.skip(text, from, end, 1);
+            int code = Utf8.decode(text, from, after);
+            int changed = upper ? Character.toUpperCase(code) : Character.toLowerCase(code);
+            at = Utf8.encode(changed, bytes, at);
+            from = after;
+          }
         }
-        if ((seen & Utf8.HIGH_BITS) != 0) {
-          byte[] changed = changeCase(in.text().toArray(start, length), upper);
-          length = changed.length;
-          out.ensureBytes((long) at + length).copyFrom(changed, 0, at, length);
-        }
-        at += length;
         out.values().setInt(row + 1L, at);
       }
       return true;
     };
-  }
-
-  private static byte[] changeCase(byte[] utf8, boolean upper) {
-    int[] codes =
-        new String(utf8, StandardCharsets.UTF_8)
-            .codePoints()
-            .map(upper ? Character::toUpperCase : Character::toLowerCase)
-            .toArray();
-    return new String(codes, 0, codes.length).getBytes(StandardCharsets.UTF_8);
   }
 
   /// The offset after `count` characters (bytes, in a binary string), or the end.

@@ -8,6 +8,8 @@ import dev.isinglass.column.Bytes;
 final class Utf8 {
   static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
+  private static final int REPLACEMENT = 0xFFFD;
+
   private Utf8() {}
 
   static int length(Buffer text, int start, int end) {
@@ -50,6 +52,30 @@ final class Utf8 {
       } while (at > start && isContinuation(text.getByte(at)));
     }
     return at;
+  }
+
+  /// The character whose bytes, more than one, run from `start` to `end`; U+FFFD if they are none.
+  static int decode(Buffer text, int start, int end) {
+    int lead = text.getByte(start) & 0xFF;
+    int length = end - start;
+    if (length < 2 || length > 4 || Integer.numberOfLeadingZeros(~lead << 24) != length) {
+      return REPLACEMENT;
+    }
+    int code = lead & 0x7F >> length;
+    for (int at = start + 1; at < end; at++) {
+      code = code << 6 | (text.getByte(at) & 0x3F);
+    }
+    return code < 0x80 || code > Character.MAX_CODE_POINT ? REPLACEMENT : code;
+  }
+
+  /// Writes a character, and returns the offset after it.
+  static int encode(int code, Buffer target, int at) {
+    int length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    target.setByte(at, length == 1 ? code : (0xF00 >> length) | (code >> (6 * (length - 1))));
+    for (int i = 1; i < length; i++) {
+      target.setByte((long) at + i, 0x80 | (code >> (6 * (length - 1 - i)) & 0x3F));
+    }
+    return at + length;
   }
 
   private static boolean isContinuation(byte unit) {

@@ -30,6 +30,18 @@ final class TimeFields {
     if (field == TimeField.EPOCH) {
       return toDouble(epoch(type));
     }
+    if (type.kind() != Kind.INTERVAL && type.kind() != Kind.INTERVAL_MONTHS) {
+      long day = TimeArithmetic.unitsPerDay(type);
+      if (isOfDate(field)) {
+        return Integers.mapGrains(day, days -> ofDate(field, LocalDate.ofEpochDay(days)));
+      }
+      if (day > 1 && field == TimeField.HOUR) {
+        return Integers.mapGrains(day / 24, hours -> Math.floorMod(hours, 24));
+      }
+      if (day > 1 && field == TimeField.MINUTE) {
+        return Integers.mapGrains(day / 24 / 60, minutes -> Math.floorMod(minutes, 60));
+      }
+    }
     LongUnaryOperator whole =
         type.kind() == Kind.INTERVAL_MONTHS ? ofMonths(field) : ofTime(field, type);
     // Seconds and milliseconds are read in nanoseconds, to keep their fraction.
@@ -42,11 +54,10 @@ final class TimeFields {
     TimeField unit = TimeField.of(call);
     long day = TimeArithmetic.unitsPerDay(call.type());
     if (unit.months() > 0 || unit == TimeField.WEEK) {
-      return Integers.map(
-          time -> Math.multiplyExact(firstDay(unit, Math.floorDiv(time, day)), day));
+      return Integers.mapGrains(day, days -> Math.multiplyExact(firstDay(unit, days), day));
     }
     long length = Math.max(1, unit.nanos() / (NANOS_PER_SECOND / call.type().unitsPerSecond()));
-    return Integers.map(time -> Math.subtractExact(time, Math.floorMod(time, length)));
+    return Integers.mapGrains(length, count -> Math.multiplyExact(count, length));
   }
 
   static Implementation bin(DataType type) {
@@ -117,13 +128,16 @@ final class TimeFields {
     };
   }
 
+  private static boolean isOfDate(TimeField field) {
+    return field.nanos() == 0 || field.nanos() >= TimeField.DAY.nanos();
+  }
+
+  /// A field of an interval, or of a clock.
   private static LongUnaryOperator ofTime(TimeField field, DataType type) {
     long day = TimeArithmetic.unitsPerDay(type);
     boolean interval = type.kind() == Kind.INTERVAL;
-    if (field.nanos() == 0 || field.nanos() >= TimeField.DAY.nanos()) {
-      return interval
-          ? length -> field == TimeField.DAY ? length / day : 0
-          : time -> ofDate(field, LocalDate.ofEpochDay(day == 1 ? time : Math.floorDiv(time, day)));
+    if (isOfDate(field)) {
+      return length -> field == TimeField.DAY ? length / day : 0;
     }
     long nanosPerUnit = TimeField.DAY.nanos() / day;
     return time ->

@@ -5,7 +5,6 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.ValueText;
 import dev.isinglass.expr.function.Errors;
 import java.time.DateTimeException;
-import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -62,17 +61,8 @@ final class TimeFormat {
     }
   }
 
-  /// @param zoned whether the time is known to be in UTC, so that its zone has a name
-  String write(LocalDateTime time, boolean zoned) {
-    StringBuilder text = new StringBuilder();
-    for (Part part : parts) {
-      switch (part) {
-        case Plain(char character) -> text.append(character);
-        case Field field when field.pattern == TimePattern.TZ && !zoned -> {}
-        case Field field -> text.append(write(field, field.pattern.of(time)));
-      }
-    }
-    return text.toString();
+  List<Part> parts() {
+    return parts;
   }
 
   /// What the format leaves out is the start of the year 1, in UTC.
@@ -85,30 +75,6 @@ final class TimeFormat {
               + " is no time in the format "
               + ValueText.quoteBriefly(format));
     }
-  }
-
-  private static String write(Field field, long value) {
-    TimePattern pattern = field.pattern;
-    int width = field.padded || pattern.isFraction() ? pattern.width : 0;
-    if (!field.words.isEmpty()) {
-      String word = field.words.get((int) value - 1);
-      return word + " ".repeat(Math.max(width - word.length(), 0));
-    }
-    String digits = Long.toString(Math.abs(value));
-    String number =
-        switch (pattern) {
-          case TZH, OF -> "+00";
-          case THOUSANDS ->
-              String.format(Locale.ROOT, "%d,%03d", value / 1000, Math.abs(value) % 1000);
-          default ->
-              (value < 0 ? "-" : "") + "0".repeat(Math.max(width - digits.length(), 0)) + digits;
-        };
-    return field.suffix.isEmpty() ? number : number + ordinal(Math.abs(value), field.suffix);
-  }
-
-  private static String ordinal(long value, String spelling) {
-    boolean regular = value % 100 / 10 == 1 || value % 10 > 3;
-    return cased(List.of("TH", "ST", "ND", "RD").get(regular ? 0 : (int) (value % 10)), spelling);
   }
 
   /// Takes the pattern that begins here, if any, with its prefix and suffix; returns its end.
@@ -148,7 +114,7 @@ final class TimeFormat {
   }
 
   /// A word in upper case, in lower case or with a capital, as `model` is.
-  private static String cased(String upper, String model) {
+  static String cased(String upper, String model) {
     int capitals =
         Character.isLowerCase(model.charAt(0))
             ? 0

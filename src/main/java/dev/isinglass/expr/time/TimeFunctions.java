@@ -12,7 +12,9 @@ import static dev.isinglass.expr.TypeRule.fixed;
 import static dev.isinglass.expr.function.BuiltinFunction.function;
 import static dev.isinglass.expr.function.Implementation.boxed;
 import static dev.isinglass.expr.function.Implementation.fast;
+import static dev.isinglass.expr.function.Implementation.inPlace;
 
+import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Cost;
@@ -39,6 +41,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /// The functions that take apart, build, format and move dates and times.
@@ -106,7 +109,7 @@ public final class TimeFunctions {
               call ->
                   call.args().size() == 1
                       ? boxed(args -> sinceEpoch(args.real(0)))
-                      : reading(OffsetDateTime::toInstant));
+                      : reading(TIMESTAMP_TZ, OffsetDateTime::toInstant));
 
   public static final List<BuiltinFunction> ALL =
       List.of(
@@ -118,7 +121,7 @@ public final class TimeFunctions {
           TO_CHAR,
           TO_TIMESTAMP,
           function("to_date(text, format)", "Reads a date.", fixed(DATE, VARCHAR, VARCHAR))
-              .runs(_ -> reading(OffsetDateTime::toLocalDate)),
+              .runs(_ -> reading(DATE, OffsetDateTime::toLocalDate)),
           function("make_date(year, month, day)", "A date.", fixed(DATE, BIGINT, BIGINT, BIGINT))
               .boundsFor(CalendarRanges::fromFields)
               .byRow(TimeFunctions::date),
@@ -179,18 +182,25 @@ public final class TimeFunctions {
       LastValue<String, NumberFormat> format = new LastValue<>(NumberFormat::new);
       return boxed(args -> format.of(args.text(1)).write(args.get(0)));
     }
-    LastValue<String, TimeFormat> format = new LastValue<>(TimeFormat::new);
-    return boxed(
-        args ->
-            format
-                .of(args.text(1))
-                .write(local(args.get(0)), !(args.get(0) instanceof LocalDateTime)));
+    DataType type = call.args().getFirst().type();
+    LastValue<String, TimeWriter> writer =
+        new LastValue<>(format -> new TimeWriter(new TimeFormat(format), type));
+    return inPlace((args, out) -> writer.of(args.text(1)).write(args.integer(0), out));
   }
 
   /// Reads text by a format, and keeps this part of it.
-  private static Implementation reading(Function<OffsetDateTime, Object> part) {
+  private static Implementation reading(DataType type, Function<OffsetDateTime, Object> part) {
     LastValue<String, TimeFormat> format = new LastValue<>(TimeFormat::new);
-    return boxed(args -> part.apply(format.of(args.text(1)).read(args.text(0))));
+    LastValue<String, Optional<TimeLayout>> layout =
+        new LastValue<>(text -> Optional.ofNullable(TimeLayout.of(format.of(text))));
+    return boxed(args -> part.apply(format.of(args.text(1)).read(args.text(0))))
+        .tryingFirst(
+            (args, out) -> {
+              Optional<TimeLayout> fixed = layout.of(args.text(1));
+              if (fixed.isPresent()) {
+                fixed.get().read(args.bytes(0), args.start(0), args.end(0), type, out);
+              }
+            });
   }
 
   private static ZoneId zone(String name) {

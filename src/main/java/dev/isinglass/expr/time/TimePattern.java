@@ -1,7 +1,8 @@
 package dev.isinglass.expr.time;
 
+import dev.isinglass.expr.TimeField;
 import java.time.DayOfWeek;
-import java.time.LocalDateTime;
+import java.time.LocalDate;
 import java.time.Month;
 import java.time.temporal.IsoFields;
 import java.time.temporal.JulianFields;
@@ -96,35 +97,46 @@ enum TimePattern {
     };
   }
 
-  /// Its value at a time in UTC.
-  long of(LocalDateTime time) {
-    int year = time.getYear();
+  /// The nanoseconds, counted from midnight, for which its value is sure to stay.
+  long grain() {
     return switch (this) {
-      case HH24 -> time.getHour();
-      case HH12 -> (time.getHour() + 11) % 12 + 1;
-      case MI -> time.getMinute();
-      case SS -> time.getSecond();
-      case SSSS -> time.toLocalTime().toSecondOfDay();
+      case HH24, HH12, MERIDIEM, DOTTED_MERIDIEM -> TimeField.HOUR.nanos();
+      case MI -> TimeField.MINUTE.nanos();
+      case SS, SSSS -> TimeField.SECOND.nanos();
+      default -> isFraction() ? 1 : TimeField.DAY.nanos();
+    };
+  }
+
+  /// Its value at a time in UTC: so many nanoseconds into a day.
+  long of(LocalDate date, long nanos) {
+    int year = date.getYear();
+    int second = (int) (nanos / 1_000_000_000);
+    return switch (this) {
+      case HH24 -> second / 3600;
+      case HH12 -> (second / 3600 + 11) % 12 + 1;
+      case MI -> second / 60 % 60;
+      case SS -> second % 60;
+      case SSSS -> second;
       case FF1, FF2, FF3, FF4, FF5, FF6, FF7, FF8, FF9 ->
-          time.getNano() / Math.powExact(10, FF9.width - width);
-      case MERIDIEM, DOTTED_MERIDIEM -> time.getHour() / 12 + 1;
+          nanos % 1_000_000_000 / Math.powExact(10, FF9.width - width);
+      case MERIDIEM, DOTTED_MERIDIEM -> second / (12 * 3600) + 1;
       case ERA, DOTTED_ERA -> year > 0 ? 1 : 2;
       case CC -> Math.ceilDiv(year, 100);
       case THOUSANDS, YYYY -> year;
       case YYY, YY, Y -> Math.floorMod(year, Math.powExact(10, width));
-      case IYYY -> time.get(IsoFields.WEEK_BASED_YEAR);
-      case IYY, IY, I -> Math.floorMod(IYYY.of(time), Math.powExact(10, width));
-      case Q -> time.get(IsoFields.QUARTER_OF_YEAR);
-      case MONTH, MON, RM, MM -> time.getMonthValue();
-      case WW -> Math.ceilDiv(time.getDayOfYear(), 7);
-      case W -> Math.ceilDiv(time.getDayOfMonth(), 7);
-      case IW -> time.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
-      case DAY, DY, ID -> time.getDayOfWeek().getValue();
-      case DDD -> time.getDayOfYear();
-      case IDDD -> 7 * (IW.of(time) - 1) + ID.of(time);
-      case DD -> time.getDayOfMonth();
-      case D -> ID.of(time) % 7 + 1;
-      case J -> time.getLong(JulianFields.JULIAN_DAY);
+      case IYYY -> date.get(IsoFields.WEEK_BASED_YEAR);
+      case IYY, IY, I -> Math.floorMod(IYYY.of(date, nanos), Math.powExact(10, width));
+      case Q -> date.get(IsoFields.QUARTER_OF_YEAR);
+      case MONTH, MON, RM, MM -> date.getMonthValue();
+      case WW -> Math.ceilDiv(date.getDayOfYear(), 7);
+      case W -> Math.ceilDiv(date.getDayOfMonth(), 7);
+      case IW -> date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
+      case DAY, DY, ID -> date.getDayOfWeek().getValue();
+      case DDD -> date.getDayOfYear();
+      case IDDD -> 7 * (IW.of(date, nanos) - 1) + ID.of(date, nanos);
+      case DD -> date.getDayOfMonth();
+      case D -> ID.of(date, nanos) % 7 + 1;
+      case J -> date.getLong(JulianFields.JULIAN_DAY);
       case TZ -> 1;
       case TZH, TZM, OF -> 0;
     };

@@ -44,7 +44,7 @@ final class ByteReader extends Reader {
         options.escape().isEmpty() || options.escape().equals(options.quote())
             ? -1
             : options.escape().charAt(0);
-    this.bytes = new byte[Math.clamp(length, 2, BUFFER)];
+    this.bytes = new byte[Math.clamp(length, 2, BUFFER) + TidyRows.PADDING];
     this.lineStarts =
         new long
             [length < REMEMBERED_LINES
@@ -67,6 +67,25 @@ final class ByteReader extends Reader {
   /// The bytes that have been taken from the stream.
   long taken() {
     return bufferOffset + end;
+  }
+
+  /// The number of the line that comes next.
+  long line() {
+    return line;
+  }
+
+  /// Cuts the next row in place, if it is tidy and fits the buffer. Only before the first [#read].
+  boolean cut(TidyRows rows, Cells cells) throws IOException {
+    int next = rows.cut(bytes, at, cells);
+    if (next < 0 && unread > 0) {
+      refill();
+      next = rows.cut(bytes, at, cells);
+    }
+    if (next >= 0) {
+      at = next;
+      lineStarts[(int) ++line & (lineStarts.length - 1)] = bufferOffset + at;
+    }
+    return next >= 0;
   }
 
   @Override
@@ -113,9 +132,10 @@ final class ByteReader extends Reader {
     bufferOffset += at;
     end -= at;
     at = 0;
-    int wanted = (int) Math.min(unread, bytes.length - end);
+    int wanted = (int) Math.min(unread, bytes.length - TidyRows.PADDING - end);
     int read = in.readNBytes(bytes, end, wanted);
     end += read;
+    bytes[end] = 0;
     unread = read < wanted ? 0 : unread - read;
   }
 

@@ -8,6 +8,7 @@ import de.siegmar.fastcsv.reader.RecordType;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.format.SkippedLines;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -15,8 +16,10 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/// A cursor over the rows of some text, as FastCSV cuts them.
+/// A cursor over the rows of some text, as FastCSV cuts them. That takes over from [TidyRows] at
+/// the first row that is not tidy.
 final class Rows {
   static final int MOST_COLUMNS = 16_384;
   private static final int LONGEST_ROW = 16 << 20;
@@ -26,14 +29,12 @@ final class Rows {
           + " backslashes, escape => '\\'";
 
   private final Dialect dialect;
-  private final long linesBefore;
   private final ByteReader text;
-  private final Iterator<Rows> records;
+  private final @Nullable TidyRows tidy;
   private final CsvCell cell = new CsvCell();
-  private byte[] bytes = new byte[1024];
-  private int[] ends = new int[17];
-  private boolean[] quoted = new boolean[16];
-  private int width;
+  private final Cells cells = new Cells();
+  private @Nullable Iterator<Rows> records;
+  private long linesBefore;
   private long line;
   private boolean ended;
   private boolean needsPadding;
@@ -42,10 +43,21 @@ final class Rows {
 
   /// @param length the most bytes to take from `in`
   Rows(InputStream in, long length, long firstLine, Dialect dialect) {
-    CsvOptions options = dialect.options();
+    this(in, length, firstLine, dialect, TidyRows.of(dialect));
+  }
+
+  /// @param tidy null to leave every row to FastCSV
+  Rows(InputStream in, long length, long firstLine, Dialect dialect, @Nullable TidyRows tidy) {
     this.dialect = dialect;
-    this.linesBefore = firstLine - 1;
-    this.text = new ByteReader(in, length, firstLine, options);
+    this.text = new ByteReader(in, length, firstLine, dialect.options());
+    this.tidy = tidy;
+  }
+
+  /// The rows from the next line on.
+  private Iterator<Rows> parseRest() {
+    CsvOptions options = dialect.options();
+    linesBefore = text.line() - 1;
+    cells.bytes = new byte[1024];
     byte[] delimiter = dialect.separator().getBytes(StandardCharsets.UTF_8);
     var builder =
         CsvReader.builder()
@@ -59,20 +71,28 @@ final class Rows {
     if (!options.comment().isEmpty()) {
       builder.commentStrategy(CommentStrategy.SKIP).commentCharacter(options.comment().charAt(0));
     }
-    this.records =
-        builder
-            .build(new Handler(), dialect.isAligned() ? new AlignedReader(text, options) : text)
-            .iterator();
+    return builder
+        .build(new Handler(), dialect.isAligned() ? new AlignedReader(text, options) : text)
+        .iterator();
   }
 
   /// Moves to the next row, blank or not.
   boolean next() {
     try {
+      if (records == null) {
+        if (tidy != null && text.cut(tidy, cells)) {
+          line = text.line() - 1;
+          return true;
+        }
+        records = parseRest();
+      }
       if (ended || !records.hasNext()) {
         return false;
       }
       records.next();
       return !ended;
+    } catch (IOException failure) {
+      throw TextSource.failure(failure);
     } catch (UncheckedIOException failure) {
       throw TextSource.failure(Objects.requireNonNull(failure.getCause()));
     } catch (CsvParseException failure) {
@@ -84,11 +104,11 @@ final class Rows {
   boolean nextOf(int columns) {
     while (next()) {
       // A lone "" is how writers tell one missing value from a blank line.
-      boolean lone = columns == 1 && width == 1 && quoted[0];
+      boolean lone = columns == 1 && cells.width == 1 && cells.quoted[0];
       if (!isBlank() || lone) {
         return true;
       }
-      if (width > 1 || columns == 1) {
+      if (cells.width > 1 || columns == 1) {
         if (dialect.options().keepBlankRows()) {
           return true;
         }
@@ -132,12 +152,12 @@ final class Rows {
   }
 
   int width() {
-    return width;
+    return cells.width;
   }
 
   /// The number of cells up to the last that is not blank.
   int extent() {
-    int extent = width;
+    int extent = cells.width;
     while (extent > 0 && cell(extent - 1).strip().isEmpty()) {
       extent--;
     }
@@ -146,19 +166,21 @@ final class Rows {
 
   /// Valid until the next call. A cell past the end of the row is empty.
   CsvCell cell(int column) {
-    boolean present = column < width;
-    cell.bytes = bytes;
-    cell.from = present ? ends[column] : 0;
-    cell.to = present ? ends[column + 1] : 0;
-    cell.quoted = present && quoted[column];
+    boolean present = column < cells.width;
+    cell.bytes = cells.bytes;
+    cell.from = present ? cells.starts[column] : 0;
+    cell.to = present ? cells.ends[column] : 0;
+    cell.quoted = present && cells.quoted[column];
     return cell.quoted || !dialect.options().trim() ? cell : cell.strip();
   }
 
   /// Whether a quoted cell of this row holds a line break.
   boolean spansLines() {
-    for (int column = 0; column < width; column++) {
-      for (int at = ends[column], end = quoted[column] ? ends[column + 1] : 0; at < end; at++) {
-        if (bytes[at] == '\n') {
+    for (int column = 0; column < cells.width; column++) {
+      for (int at = cells.starts[column], end = cells.quoted[column] ? cells.ends[column] : 0;
+          at < end;
+          at++) {
+        if (cells.bytes[at] == '\n') {
           return true;
         }
       }
@@ -208,33 +230,22 @@ final class Rows {
       ended = true;
       return;
     }
-    int start = ends[width];
-    if (width == quoted.length || length > bytes.length - start) {
-      grow(start + length);
+    int start = cells.width == 0 ? 0 : cells.ends[cells.width - 1];
+    if (length > LONGEST_ROW - start || cells.width == MOST_COLUMNS) {
+      throw tooLong();
     }
-    byte[] target = bytes;
+    if (start + length > cells.bytes.length) {
+      cells.bytes = Arrays.copyOf(cells.bytes, Math.max(start + length, cells.bytes.length * 2));
+    }
+    byte[] target = cells.bytes;
     for (int i = 0; i < length; i++) {
       target[start + i] = (byte) source[offset + i];
     }
-    quoted[width++] = inQuotes;
-    ends[width] = start + length;
+    cells.add(start, start + length, inQuotes);
     if (!inQuotes && length > 1 && source[offset] <= ' ') {
-      CsvCell added = cell(width - 1);
+      CsvCell added = cell(cells.width - 1);
       needsPadding |=
           !added.isEmpty() && dialect.options().quote().indexOf(added.bytes[added.from]) == 0;
-    }
-  }
-
-  private void grow(int needed) {
-    if (needed > LONGEST_ROW || width == MOST_COLUMNS) {
-      throw tooLong();
-    }
-    if (width == quoted.length) {
-      quoted = Arrays.copyOf(quoted, width * 2);
-      ends = Arrays.copyOf(ends, width * 2 + 1);
-    }
-    if (needed > bytes.length) {
-      bytes = Arrays.copyOf(bytes, Math.max(needed, bytes.length * 2));
     }
   }
 
@@ -244,7 +255,7 @@ final class Rows {
     @Override
     protected void beginRecord(long startingLine) {
       line = linesBefore + startingLine;
-      width = 0;
+      cells.width = 0;
       type = RecordType.DATA;
     }
 
@@ -270,7 +281,7 @@ final class Rows {
 
     @Override
     protected int getFieldCount() {
-      return width;
+      return cells.width;
     }
 
     @Override
