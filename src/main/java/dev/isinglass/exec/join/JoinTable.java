@@ -231,11 +231,7 @@ public final class JoinTable implements AutoCloseable {
       ids[row] = keys.isNull(row) ? -1 : ids[row];
     }
     for (int row = 0; row < count && keys.type().kind().isFloat(); row++) {
-      double key =
-          keys.layout() == Layout.FLOAT32
-              ? keys.values().getFloat(row)
-              : keys.values().getDouble(row);
-      ids[row] = Double.isNaN(key) ? -1 : ids[row];
+      ids[row] = KeyRange.isNaN(keys, row) ? -1 : ids[row];
     }
   }
 

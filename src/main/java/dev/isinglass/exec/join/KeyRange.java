@@ -5,11 +5,12 @@ import dev.isinglass.column.Layout;
 import dev.isinglass.column.Order;
 import dev.isinglass.column.Vector;
 
-/// The rows that hold a column's least and greatest value; both -1 if all are NULL.
+/// The rows that hold a column's least and greatest value; both -1 if all are NULL or NaN,
+/// which equal nothing.
 record KeyRange(int leastRow, int greatestRow) {
   /// Whether a range of this type is worth finding, and says something about `=`.
   static boolean suits(DataType type) {
-    return !type.kind().isNested() && !type.kind().isFloat();
+    return !type.kind().isNested();
   }
 
   static KeyRange of(Vector keys) {
@@ -43,7 +44,7 @@ record KeyRange(int leastRow, int greatestRow) {
     int least = -1;
     int greatest = -1;
     for (int row = 0; row < keys.size(); row++) {
-      if (keys.isNull(row)) {
+      if (keys.isNull(row) || isNaN(keys, row)) {
         continue;
       }
       if (least < 0) {
@@ -56,6 +57,14 @@ record KeyRange(int leastRow, int greatestRow) {
       }
     }
     return new KeyRange(least, greatest);
+  }
+
+  static boolean isNaN(Vector keys, int row) {
+    return switch (keys.layout()) {
+      case FLOAT32 -> Float.isNaN(keys.values().getFloat(row));
+      case FLOAT64 -> Double.isNaN(keys.values().getDouble(row));
+      default -> false;
+    };
   }
 
   boolean isEmpty() {

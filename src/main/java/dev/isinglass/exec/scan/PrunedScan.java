@@ -116,14 +116,9 @@ record PrunedScan(
     if (least.equals(greatest)) {
       return List.of(Exprs.predicate(Builtin.EQUAL, value, least));
     }
-    // A NaN among the keys sorts last, and bounds nothing.
-    return Stream.of(
-            Exprs.predicate(Builtin.GREATER_OR_EQUAL, value, least),
-            Exprs.predicate(Builtin.LESS_OR_EQUAL, value, greatest))
-        .filter(
-            bound ->
-                !(bound.args().getLast() instanceof Expr.Literal(Double end, _) && end.isNaN()))
-        .toList();
+    return List.of(
+        Exprs.predicate(Builtin.GREATER_OR_EQUAL, value, least),
+        Exprs.predicate(Builtin.LESS_OR_EQUAL, value, greatest));
   }
 
   private static String textOfUses(InstalledFunction function, List<Expr> subjects, Scan scan) {

@@ -325,8 +325,19 @@ class ScanPruningTest {
   void aJoinsKeysPruneItsOtherSide() {
     String join = "SELECT name FROM line JOIN (VALUES %s) v (k) ON %s = k ORDER BY 1";
     assertThat(scan(join.formatted("(120), (230), (NULL)", "id")).rowGroups().read()).isEqualTo(2);
-    assertThat(scan(join.formatted("(9.5e0), (CAST('NaN' AS DOUBLE))", "x")).rows().read())
-        .isPositive();
+    String floats = "(2.5e0), (CAST('NaN' AS DOUBLE)), (3.5e0)";
+    assertThat(scan(join.formatted(floats, "x")).rowGroups().read()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, NaN, 2", "-0.0, 3, 4", "Infinity, 4, 1", "-1e-17, -Infinity, 2", "NaN, NaN, 0"})
+  void aJoinsFloatKeysLoseNoPartner(String one, String other, long pairs) {
+    String sql =
+        "SELECT count(*) FROM odd JOIN (VALUES ('%s'), ('%s')) v (k) ON x = CAST(k AS DOUBLE)"
+            .formatted(one, other);
+    scan(sql);
+
+    assertThat(lab.run(sql).column()).containsExactly(pairs);
   }
 
   @ParameterizedTest
