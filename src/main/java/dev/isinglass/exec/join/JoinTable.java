@@ -3,7 +3,6 @@ package dev.isinglass.exec.join;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Buffer;
 import dev.isinglass.column.DataType;
-import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.SlicedBatch;
 import dev.isinglass.column.Values;

@@ -15,11 +15,11 @@ import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.format.StoredIntervals;
 import dev.isinglass.storage.learned.Summary;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -34,12 +34,30 @@ final class CoordinateBounds {
   /// Of blocks times columns.
   private static final long MOST_VISITS = 1 << 26;
 
-  private final RowLayout layout;
+  /// Of all columns together. Past a column's share, neighbouring slabs have one in common.
+  private static final int MOST_INTERVALS = 1 << 17;
 
-  /// By column, and then by the first of the blocks that share a slab.
-  private final Map<Integer, Map<Integer, Interval>> bounds = new HashMap<>();
+  private final RowLayout layout;
+  private final Map<Integer, Runs> bounds = new HashMap<>();
 
   private long count;
+
+  /// One column's intervals. A slab is known by the first of the blocks that share it, and each
+  /// interval holds from one such block up to the next interval's.
+  private static final class Runs {
+    final int[] firsts;
+    final Interval[] intervals;
+
+    Runs(int size) {
+      firsts = new int[size];
+      intervals = new Interval[size];
+    }
+
+    Interval at(int key) {
+      int found = Arrays.binarySearch(firsts, key);
+      return intervals[found < 0 ? -found - 2 : found];
+    }
+  }
 
   CoordinateBounds(ArrayColumns columns, RowLayout layout, ArrayIo io) {
     this.layout = layout;
@@ -59,8 +77,8 @@ final class CoordinateBounds {
         if (left < 0 || (bounds.size() + 1L) * layout.blocks() > MOST_VISITS) {
           break;
         }
-        measure(column.getValue(), cursor)
-            .ifPresent(found -> bounds.put(column.getKey(), Map.copyOf(found)));
+        measure(column.getValue(), cursor, Math.ceilDiv(MOST_INTERVALS, wanted.size()))
+            .ifPresent(found -> bounds.put(column.getKey(), found));
       }
     }
   }
@@ -78,13 +96,16 @@ final class CoordinateBounds {
   }
 
   /// Empty if the column cannot be read, which is for the queries that want it to find out.
-  private Optional<Map<Integer, Interval>> measure(ColumnSource source, ColumnCursor cursor) {
-    Map<Integer, Interval> found = new HashMap<>();
+  private Optional<Runs> measure(ColumnSource source, ColumnCursor cursor, int most) {
+    int[] keys = IntStream.range(0, layout.blocks()).filter(it -> key(source, it) == it).toArray();
+    int length = Math.max(1, Math.ceilDiv(keys.length, most));
+    Runs found = new Runs(Math.ceilDiv(keys.length, length));
     try {
-      for (int block = 0; block < layout.blocks(); block++) {
-        if (key(source, block) == block) {
-          found.put(block, measure(source, block, cursor));
-        }
+      for (int slab = 0; slab < keys.length; slab++) {
+        Interval values = measure(source, keys[slab], cursor);
+        int run = slab / length;
+        found.firsts[run] = keys[run * length];
+        found.intervals[run] = slab % length == 0 ? values : found.intervals[run].hull(values);
       }
     } catch (MalformedFileException _) {
       return Optional.empty();
@@ -94,7 +115,7 @@ final class CoordinateBounds {
       }
       return Optional.empty();
     }
-    count += found.size();
+    count += found.firsts.length;
     return Optional.of(found);
   }
 
@@ -123,10 +144,10 @@ final class CoordinateBounds {
   }
 
   Interval interval(int block, int column, ColumnSource source) {
-    Map<Integer, Interval> known = bounds.get(column);
+    Runs known = bounds.get(column);
     return known == null
         ? StoredIntervals.unknown(source.decoder().type())
-        : Objects.requireNonNull(known.get(key(source, block)));
+        : known.at(key(source, block));
   }
 
   long heapBytes() {

@@ -153,6 +153,33 @@ class ArrayTablesTest {
   }
 
   @Test
+  void prunesChunksByAJoinOnTheirCoordinates() {
+    ScanReport points =
+        assertRows(
+            "SELECT count(*) FROM grid JOIN (VALUES (10.25, 20.25), (10.75, 21.25)) p (y, x)"
+                + " ON lat = y AND lon = x",
+            "8");
+
+    assertThat(points.rows().read()).isLessThan(points.rows().total() / 3);
+  }
+
+  @Test
+  void sharesBoundsAmongNeighboursWhenBlocksAreVeryMany() throws IOException {
+    Path array = Files.createDirectories(ENGINE.data().resolve("tall.zarr"));
+    Files.writeString(
+        array.resolve(".zarray"),
+        """
+        {"zarr_format": 2, "shape": [70001, 131072], "chunks": [1, 131072], "dtype": "|i1"}
+        """);
+    Files.writeString(array.resolve(".zattrs"), "{\"_ARRAY_DIMENSIONS\": [\"t\", \"x\"]}");
+
+    QueryResult found = ENGINE.query("SELECT t FROM tall WHERE t IN (0, 777, 70000) AND x = 5");
+
+    assertThat(text(found)).isEqualTo("0; 777; 70000");
+    assertThat(found.report().scans().getFirst().rowGroups().read()).isEqualTo(5);
+  }
+
+  @Test
   void warnsOfFilesWhoseUnitsOrGridsDiffer() {
     QueryReport report =
         ENGINE
