@@ -3,6 +3,7 @@ package dev.isinglass.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.isinglass.engine.QueryOptions;
+import dev.isinglass.engine.QueryResult;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.offload.OffloadMode;
 import dev.isinglass.plan.physical.PlanNode;
@@ -15,6 +16,9 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
 import org.junit.jupiter.api.AfterAll;
@@ -120,6 +124,19 @@ class RulesTest {
         .contains(
             new QueryReport.RuleUse("ApplyHooks", 100),
             new QueryReport.RuleUse("PushFilterThroughProject", 100));
+  }
+
+  @Test
+  void aUnionTooWideForOneNodeKeepsItsOrderAndNames() {
+    String branches =
+        IntStream.range(0, 129)
+            .mapToObj(i -> "SELECT %d AS n%d".formatted(i, i))
+            .collect(Collectors.joining(" UNION ALL "));
+    QueryResult result = engine.query("SELECT * FROM (" + branches + ") WHERE n0 % 2 = 0");
+    assertThat(result.schema().names()).containsExactly("n0");
+    assertThat(result.rows())
+        .isEqualTo(LongStream.rangeClosed(0, 64).mapToObj(i -> List.of(2 * i)).toList());
+    assertThat(result.report().plan().lines().filter(line -> line.endsWith("Union"))).hasSize(4);
   }
 
   @Test
