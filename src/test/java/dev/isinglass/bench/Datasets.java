@@ -220,7 +220,7 @@ record Datasets(Duck duck) {
   }
 
   static String uniform(int seed) {
-    return "((hash(i, %d) >> 11)::DOUBLE / 9007199254740992)".formatted(seed);
+    return "uniform(i, %d)".formatted(seed);
   }
 
   private static Path folder(String name) {

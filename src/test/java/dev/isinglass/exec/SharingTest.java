@@ -188,6 +188,7 @@ class SharingTest {
       rows.append(Batch.of(100, lists));
       assertThat(Math.min(rows.byteSize(), pool.used())).isGreaterThan(100 * 1000 * 8);
     }
+    lists.release();
     assertThat(pool.used()).isLessThan(10_000);
   }
 

@@ -172,9 +172,11 @@ class EvaluationTest {
   @Test
   void listsCountAgainstMemory() {
     Expr longList = Rig.literal(Collections.nCopies(100_000, "x"), DataType.list(DataType.VARCHAR));
-    Expr copies = Builtin.MAKE_LIST.call(longList, longList);
-    assertThat(rig.evaluate(copies, Batch.of(2))).hasSize(2);
-    assertThat(Rig.outcome(() -> rig.evaluate(copies, Batch.of(100)))).isEqualTo(ErrorCode.LIMIT);
+    // The column keeps the rows from sharing one value.
+    Expr copies = Builtin.MAKE_LIST.call(longList, new Expr.Column(0, longList.type()));
+    Vector empty = rig.vector(longList.type(), Collections.nCopies(Batch.CAPACITY, List.of()));
+    assertThat(rig.evaluate(copies, Batch.of(2, rig.vector(longList.type(), List.of(List.of(), List.of()))))).hasSize(2);
+    assertThat(Rig.outcome(() -> rig.compile(copies).evaluate(Batch.of(Batch.CAPACITY, empty)).size())).isEqualTo(ErrorCode.LIMIT);
   }
 
   @Test
