@@ -30,20 +30,6 @@ public final class BuiltInFunctions {
     }
   }
 
-  /// Words that the parser reads as syntax when a parenthesis follows them.
-  private static final Set<String> SYNTAX =
-      Set.of(
-          "array",
-          "cube",
-          "exists",
-          "rollup",
-          "row",
-          "table",
-          "values",
-          "over",
-          "filter",
-          "interval");
-
   private static final List<Declaration> READERS =
       List.of(
           new Declaration("read_parquet(paths)", "The rows of Parquet files."),
@@ -87,12 +73,6 @@ public final class BuiltInFunctions {
       ENTRIES.stream()
           .filter(entry -> !READERS.contains(entry.definition))
           .flatMap(entry -> entry.definition.names().stream())
-          .collect(Collectors.toUnmodifiableSet());
-
-  /// The names that no plugin can take.
-  public static final Set<String> RESERVED =
-      Stream.of(CALLABLE, SYNTAX, TableFunctions.FORMATS.keySet())
-          .flatMap(Set::stream)
           .collect(Collectors.toUnmodifiableSet());
 
   private BuiltInFunctions() {}

@@ -67,6 +67,12 @@ public final class CallBinder {
     if (mark instanceof Mark.Placeholder) {
       throw environment.syntax(call.node(), "This can have no alias and be part of no expression");
     }
+    if (isUsers(environment.analysis().functions(), name)
+        && call.window() == null
+        && call.nulls() == null
+        && !call.hasAggregateClauses()) {
+      return counted(block, users(block, name, block.bindAll(call.args())));
+    }
     if (call.window() != null) {
       return WindowBinder.bind(block, call, call.window());
     }
@@ -114,9 +120,12 @@ public final class CallBinder {
     }
     List<Expr> args =
         name.equals("make_interval") ? intervalParts(block, call) : block.bindAll(call.args());
-    Expr bound = named(block, name, args);
+    return counted(block, named(name, args));
+  }
+
+  private static Expr counted(Block block, Expr bound) {
     if (Exprs.isVolatile(bound.withArgs(List.of()))) {
-      environment.expansion().countVolatileCall();
+      block.environment.expansion().countVolatileCall();
     }
     return bound;
   }
@@ -142,7 +151,7 @@ public final class CallBinder {
         .toList();
   }
 
-  private static Expr named(Block block, String name, List<Expr> args) {
+  private static Expr named(String name, List<Expr> args) {
     Optional<DeclaredCallee> builtin = FunctionCatalog.function(name);
     if (name.equals("substr") && args.size() == 2 && args.getLast().type().kind() == Kind.VARCHAR) {
       // Only `substring` takes a pattern.
@@ -153,9 +162,15 @@ public final class CallBinder {
     if (expanded.isPresent()) {
       return expanded.get();
     }
-    if (builtin.isPresent()) {
-      return Calls.of(builtin.get(), args);
-    }
+    return Calls.of(builtin.orElseThrow(), args);
+  }
+
+  /// A user's function wins over a built-in that is not among the [ReservedNames].
+  private static boolean isUsers(Functions functions, String name) {
+    return functions.sqlBodied(name).isPresent() || !functions.lookup(name).isEmpty();
+  }
+
+  private static Expr users(Block block, String name, List<Expr> args) {
     Analysis analysis = block.environment.analysis();
     return analysis
         .functions()

@@ -12,7 +12,7 @@ import dev.isinglass.sql.Statement;
 import dev.isinglass.sql.algebra.LogicalTrim;
 import dev.isinglass.sql.algebra.Workspace;
 import dev.isinglass.sql.expression.ExpressionBinder;
-import dev.isinglass.sql.function.BuiltInFunctions;
+import dev.isinglass.sql.function.ReservedNames;
 import dev.isinglass.sql.function.SqlBodies;
 import dev.isinglass.sql.parser.ParsedSql;
 import dev.isinglass.sql.parser.Parser;
@@ -24,7 +24,6 @@ import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.storage.Tables;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /// Turns SQL text into a typed logical plan.
@@ -96,8 +95,7 @@ public final class Analyzer {
   /// Whether the name, in any case, is a keyword or a built-in function's, and so not free for a
   /// user's function.
   public static boolean isBuiltIn(String name) {
-    return Parser.isKeyword(name)
-        || BuiltInFunctions.RESERVED.contains(name.toLowerCase(Locale.ROOT));
+    return Parser.isKeyword(name) || ReservedNames.contains(name);
   }
 
   private static Statement describe(Analysis analysis, BoundQuery described) {

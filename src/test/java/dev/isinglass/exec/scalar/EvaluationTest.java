@@ -175,8 +175,13 @@ class EvaluationTest {
     // The column keeps the rows from sharing one value.
     Expr copies = Builtin.MAKE_LIST.call(longList, new Expr.Column(0, longList.type()));
     Vector empty = rig.vector(longList.type(), Collections.nCopies(Batch.CAPACITY, List.of()));
-    assertThat(rig.evaluate(copies, Batch.of(2, rig.vector(longList.type(), List.of(List.of(), List.of()))))).hasSize(2);
-    assertThat(Rig.outcome(() -> rig.compile(copies).evaluate(Batch.of(Batch.CAPACITY, empty)).size())).isEqualTo(ErrorCode.LIMIT);
+    assertThat(
+            rig.evaluate(
+                copies, Batch.of(2, rig.vector(longList.type(), List.of(List.of(), List.of())))))
+        .hasSize(2);
+    assertThat(
+            Rig.outcome(() -> rig.compile(copies).evaluate(Batch.of(Batch.CAPACITY, empty)).size()))
+        .isEqualTo(ErrorCode.LIMIT);
   }
 
   @Test
