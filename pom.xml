@@ -7,7 +7,7 @@
   <artifactId>isinglass</artifactId>
   <version>0.1.0</version>
   <name>Isinglass</name>
-  <description>SQL over folders of Parquet, CSV and Arrow files, with planner hooks for your own functions.</description>
+  <description>SQL over archives of Parquet, CSV, Arrow, NetCDF and Zarr files, with planner hooks for your own functions.</description>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>

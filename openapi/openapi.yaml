@@ -2,7 +2,7 @@ openapi: 3.1.0
 info:
   title: Isinglass
   version: 0.1.0
-  description: SQL over folders of Parquet, CSV and Arrow files, with planner hooks for your own functions.
+  description: SQL over archives of Parquet, CSV, Arrow, NetCDF and Zarr files, with planner hooks for your own functions.
 servers:
   - url: ..
     description: The server that serves this document

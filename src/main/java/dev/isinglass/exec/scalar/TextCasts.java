@@ -4,7 +4,6 @@ import dev.isinglass.column.Buffer;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Layout;
-import dev.isinglass.expr.Casts;
 import dev.isinglass.expr.TimeField;
 import dev.isinglass.expr.function.RowCursor;
 import dev.isinglass.expr.function.RowKernel;
@@ -15,7 +14,7 @@ import dev.isinglass.expr.time.TimeLayout;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
-/// The common rows of casts to and from text. [Casts] defines them all, and does the other rows.
+/// The common rows of casts to and from text. `Casts` defines them all, and does the other rows.
 final class TextCasts {
   /// No two decimals of so many digits are the same DOUBLE.
   private static final int SURE_DIGITS = 15;

@@ -9,7 +9,6 @@ import dev.isinglass.column.Layout;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Order;
 import dev.isinglass.column.Vector;
-import dev.isinglass.exec.sort.NormalizedKeys;
 import dev.isinglass.exec.sort.StringRanks;
 import dev.isinglass.offload.device.DeviceException;
 import dev.isinglass.plan.physical.SortKey;
@@ -19,11 +18,11 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/// A sort key of long text, as words for a device. [NormalizedKeys] would rank such text, which is
+/// A sort key of long text, as words for a device. `NormalizedKeys` would rank such text, which is
 /// to have the engine sort it. Here it is spelt out as far as most rows reach, and only the rows
 /// that reach further are ranked, among themselves, in one more word.
 final class LongTextKey {
-  /// What [NormalizedKeys] spells out itself.
+  /// What `NormalizedKeys` spells out itself.
   private static final int SHORT_WORDS = 4;
 
   private final Vector text;

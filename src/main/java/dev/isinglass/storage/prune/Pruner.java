@@ -11,7 +11,6 @@ import dev.isinglass.storage.RowRange;
 import dev.isinglass.storage.ScanFilter;
 import dev.isinglass.storage.ScanPlan.Survivor;
 import dev.isinglass.storage.Statistics;
-import dev.isinglass.storage.Table;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -45,7 +44,7 @@ public final class Pruner {
     return conjuncts;
   }
 
-  /// The predicate for [Table#plan]. Its conditions are the [#conjuncts].
+  /// The predicate for `Table#plan`. Its conditions are the [#conjuncts].
   ///
   /// @param checkpoint called before each check; it throws to stop
   public ScanFilter filter(PluginBounds hooks, Runnable checkpoint) {
