@@ -27,6 +27,9 @@ public final class PartitionedRows implements Source {
   private static final long STAGE_BYTES = 4L << 20;
   private static final long SMALLEST_STAGE_BYTES = 128 << 10;
 
+  /// Every worker copies a piece twice to spill it, just when memory is short.
+  private static final long PIECE_BYTES = 256 << 10;
+
   private final List<DataType> types;
   private final int partitions;
   private final QueryContext context;
@@ -168,11 +171,12 @@ public final class PartitionedRows implements Source {
       }
       bytes += stage.byteSize();
       int[] ends = orderByPartition();
+      int most = Math.clamp(PIECE_BYTES * stage.size() / (stage.byteSize() + 1), 1, Batch.CAPACITY);
       IntStream.Builder counts = IntStream.builder();
       List<List<Piece>> homes = new ArrayList<>();
       for (int partition = 0, from = 0; partition < partitions; from = ends[partition++]) {
-        for (int at = from; at < ends[partition]; at += Batch.CAPACITY) {
-          counts.add(Math.min(Batch.CAPACITY, ends[partition] - at));
+        for (int at = from; at < ends[partition]; at += most) {
+          counts.add(Math.min(most, ends[partition] - at));
           homes.add(pieces.get(partition));
         }
       }

@@ -73,6 +73,7 @@ public final class MathFunctions {
           function("nanvl(x, y)", "x unless it is NaN, else y.", MATH_OF_TWO)
               .neverFails()
               .cost(Cost.MODERATE)
+              .bounds(args -> args[0].mayBeNaN() ? args[0].withNaN(false).hull(args[1]) : args[0])
               .runs(_ -> Implementation.inPlaceSeeingNullsFrom(1, MathFunctions::unlessNaN)),
           function("sqrt(x)", "The square root.", MATH)
               .cost(Cost.MODERATE)
