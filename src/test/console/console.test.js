@@ -201,7 +201,7 @@ test('a plugin is checked and installed, by the admin alone', async () => {
     .map((name) => readFile(join(folder, name))));
   await service.call('plugins/geo', { method: 'DELETE' });
   await page.click('#refresh');
-  await page.locator('[data-name=geo_in_box]').waitFor({ state: 'detached' });
+  await page.locator('[data-name=geo_in_box]').first().waitFor({ state: 'detached' });
   const choose = (buffer) => page.setInputFiles('#jar', { name: 'geo.jar', mimeType: 'application/java-archive', buffer });
   const submit = async (name, outcome) => {
     await page.getByRole('button', { name, exact: true }).click();
