@@ -29,12 +29,14 @@ record ArraysSuite(Duck duck, BufferAllocator allocator) {
     try (Venue venue = new Venue(folder, duck, allocator);
         PythonPeer python = new PythonPeer(SCRIPT, folder, duck)) {
       Race.heading("A mean over NetCDF files", "Isinglass", "netCDF4-python");
-      Race.Lane profiles = venue.ours("", _ -> MEAN.formatted("TEMP", "profiles"));
-      Race.Lane loop = new Race.Lane(python, _ -> "profiles");
-      double first = profiles.contender().time(profiles.sql().apply(0));
-      Timing[] warm = Race.measure(false, profiles, loop);
-      Race.report("2,000 profile files", warm[0], warm[1], 0.2);
-      Race.report("  a new server's first query", Timing.once(first), warm[1], Double.NaN);
+      if (Race.wanted("2,000 profile files")) {
+        Race.Lane profiles = venue.ours("", _ -> MEAN.formatted("TEMP", "profiles"));
+        Race.Lane loop = new Race.Lane(python, _ -> "profiles");
+        double first = profiles.contender().time(profiles.sql().apply(0));
+        Timing[] warm = Race.measure(false, profiles, loop);
+        Race.report("2,000 profile files", warm[0], warm[1], 0.2);
+        Race.report("  a new server's first query", Timing.once(first), warm[1], Double.NaN);
+      }
       venue.race(
           String.format(Locale.ROOT, "a deflated grid of %,d cells", 20_000 * rows),
           0.6,
