@@ -24,6 +24,7 @@ paths:
         - {name: pruning, in: query, schema: {$ref: "#/components/schemas/Options/properties/pruning"}}
         - {name: offload, in: query, schema: {$ref: "#/components/schemas/Options/properties/offload"}}
         - {name: device, in: query, schema: {$ref: "#/components/schemas/Options/properties/device"}}
+        - {name: cluster, in: query, schema: {$ref: "#/components/schemas/Options/properties/cluster"}}
         - {name: timeoutMs, in: query, schema: {$ref: "#/components/schemas/Options/properties/timeoutMs"}}
         - {name: compression, in: query, schema: {$ref: "#/components/schemas/Options/properties/compression"}}
         - {name: dictionary, in: query, schema: {$ref: "#/components/schemas/Options/properties/dictionary"}}
@@ -342,6 +343,7 @@ components:
         pruning: {type: boolean, default: true}
         offload: {enum: [auto, all, "off"], default: auto}
         device: {enum: [metal, cpu], description: "By default the best available"}
+        cluster: {enum: [auto, all, "off"], default: auto, description: "Whether a server with a cluster may send the query there"}
         timeoutMs: {type: integer, minimum: 1}
         compression: {enum: [none, zstd, lz4], default: none}
         dictionary: {type: boolean, default: false, description: "Dictionary-encode the text columns of an Arrow result"}
@@ -403,7 +405,7 @@ components:
     Report:
       type: object
       additionalProperties: false
-      required: [id, state, sql, user, started, rows, error, plan, hooks, scans, offload, plugins, bytesRead, peakMemory, spilledBytes, millis, warnings, rules, joins]
+      required: [id, state, sql, user, started, rows, error, plan, hooks, scans, offload, plugins, bytesRead, peakMemory, spilledBytes, millis, warnings, rules, joins, cluster]
       properties:
         id: {type: string}
         state: {enum: [PLANNED, QUEUED, RUNNING, FINISHED, FAILED, CANCELLED]}
@@ -433,6 +435,7 @@ components:
               name: {type: string}
               fired: {type: integer, description: How often it changed the plan}
         joins: {type: array, items: {$ref: "#/components/schemas/Join"}, description: "Each join before those above it"}
+        cluster: {$ref: "#/components/schemas/Cluster"}
       examples:
         - id: box-1
           state: FINISHED
@@ -459,6 +462,17 @@ components:
           warnings: []
           rules: [{name: ApplyHooks, fired: 1}]
           joins: []
+          cluster: {outcome: LOCAL, reason: the server has no cluster, stages: 0, tasks: 0, retried: 0}
+    Cluster:
+      type: object
+      additionalProperties: false
+      required: [outcome, reason, stages, tasks, retried]
+      properties:
+        outcome: {enum: [LOCAL, DISTRIBUTED, FALLBACK]}
+        reason: {type: string, description: "Why the query stayed or fell back; or else what the server ran itself, and why"}
+        stages: {type: integer}
+        tasks: {type: integer, description: "Those that succeeded, each once"}
+        retried: {type: integer, description: "Tasks that were run again, because an executor or its output was lost"}
     Join:
       type: object
       additionalProperties: false

@@ -1,5 +1,6 @@
 package dev.isinglass.engine;
 
+import dev.isinglass.cluster.ClusterMode;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.offload.OffloadMode;
@@ -20,13 +21,18 @@ public record QueryOptions(
     @Nullable String device,
     @Nullable Duration timeout,
     boolean skipDamagedFiles,
-    boolean dictionary) {
+    boolean dictionary,
+    ClusterMode cluster) {
   public static final QueryOptions DEFAULT =
       new QueryOptions(true, true, OffloadMode.AUTO, null, null, false, false);
 
   /// Every optimisation off: the answer that all others must give.
   public static final QueryOptions PLAIN =
-      DEFAULT.withHooks(false).withPruning(false).withOffload(OffloadMode.OFF);
+      DEFAULT
+          .withHooks(false)
+          .withPruning(false)
+          .withOffload(OffloadMode.OFF)
+          .withCluster(ClusterMode.OFF);
 
   public QueryOptions {
     if (timeout != null && !timeout.isPositive()) {
@@ -38,27 +44,49 @@ public record QueryOptions(
     }
   }
 
+  /// With [ClusterMode#AUTO].
+  public QueryOptions(
+      boolean hooks,
+      boolean pruning,
+      OffloadMode offload,
+      @Nullable String device,
+      @Nullable Duration timeout,
+      boolean skipDamagedFiles,
+      boolean dictionary) {
+    this(hooks, pruning, offload, device, timeout, skipDamagedFiles, dictionary, ClusterMode.AUTO);
+  }
+
+  public QueryOptions withCluster(ClusterMode mode) {
+    return new QueryOptions(
+        hooks, pruning, offload, device, timeout, skipDamagedFiles, dictionary, mode);
+  }
+
   public QueryOptions withHooks(boolean on) {
-    return new QueryOptions(on, pruning, offload, device, timeout, skipDamagedFiles, dictionary);
+    return new QueryOptions(
+        on, pruning, offload, device, timeout, skipDamagedFiles, dictionary, cluster);
   }
 
   public QueryOptions withPruning(boolean on) {
-    return new QueryOptions(hooks, on, offload, device, timeout, skipDamagedFiles, dictionary);
+    return new QueryOptions(
+        hooks, on, offload, device, timeout, skipDamagedFiles, dictionary, cluster);
   }
 
   public QueryOptions withOffload(OffloadMode mode) {
-    return new QueryOptions(hooks, pruning, mode, device, timeout, skipDamagedFiles, dictionary);
+    return new QueryOptions(
+        hooks, pruning, mode, device, timeout, skipDamagedFiles, dictionary, cluster);
   }
 
   public QueryOptions withDevice(String name) {
-    return new QueryOptions(hooks, pruning, offload, name, timeout, skipDamagedFiles, dictionary);
+    return new QueryOptions(
+        hooks, pruning, offload, name, timeout, skipDamagedFiles, dictionary, cluster);
   }
 
   public QueryOptions withTimeout(Duration limit) {
-    return new QueryOptions(hooks, pruning, offload, device, limit, skipDamagedFiles, dictionary);
+    return new QueryOptions(
+        hooks, pruning, offload, device, limit, skipDamagedFiles, dictionary, cluster);
   }
 
   public QueryOptions withSkipDamagedFiles(boolean on) {
-    return new QueryOptions(hooks, pruning, offload, device, timeout, on, dictionary);
+    return new QueryOptions(hooks, pruning, offload, device, timeout, on, dictionary, cluster);
   }
 }

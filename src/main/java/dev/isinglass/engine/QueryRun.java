@@ -21,6 +21,7 @@ import dev.isinglass.plan.physical.PlanNode;
 import dev.isinglass.plan.physical.Scan;
 import dev.isinglass.plan.physical.ValuesNode;
 import dev.isinglass.plugin.Functions;
+import dev.isinglass.report.ClusterReport;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.report.QueryReport;
 import dev.isinglass.report.ScanReport;
@@ -170,7 +171,8 @@ final class QueryRun {
         clock.millis(),
         decisions.warnings(),
         decisions.rules(),
-        decisions.joins());
+        decisions.joins(),
+        ClusterReport.NO_CLUSTER);
   }
 
   /// SQL that is refused for its length would otherwise push other reports out of the history.

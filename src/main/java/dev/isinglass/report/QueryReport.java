@@ -31,8 +31,9 @@ public record QueryReport(
     Millis millis,
     List<Warning> warnings,
     List<RuleUse> rules,
-    List<JoinReport> joins) {
-  /// A report without warnings, rules or joins.
+    List<JoinReport> joins,
+    ClusterReport cluster) {
+  /// A report without warnings, rules, joins or a cluster.
   public QueryReport(
       String id,
       State state,
@@ -69,7 +70,8 @@ public record QueryReport(
         millis,
         List.of(),
         List.of(),
-        List.of());
+        List.of(),
+        ClusterReport.NO_CLUSTER);
   }
 
   public enum State {

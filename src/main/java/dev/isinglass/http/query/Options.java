@@ -1,6 +1,7 @@
 package dev.isinglass.http.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.isinglass.cluster.ClusterMode;
 import dev.isinglass.engine.QueryOptions;
 import dev.isinglass.http.format.Compression;
 import dev.isinglass.http.format.EncoderOptions;
@@ -56,7 +57,8 @@ final class Options {
         choice("device", Devices.METAL, Devices.CPU).orElse(null),
         timeout(),
         flag("skipDamagedFiles", usual.skipDamagedFiles()),
-        flag("dictionary", usual.dictionary()));
+        flag("dictionary", usual.dictionary()),
+        choice("cluster", ClusterMode.values()).orElse(usual.cluster()));
   }
 
   EncoderOptions forEncoder() {

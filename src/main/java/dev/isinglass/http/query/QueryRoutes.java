@@ -38,6 +38,7 @@ public class QueryRoutes {
           "pruning",
           "offload",
           "device",
+          "cluster",
           "timeoutMs",
           "compression",
           "dictionary",
