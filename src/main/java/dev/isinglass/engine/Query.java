@@ -1,19 +1,22 @@
 package dev.isinglass.engine;
 
+import dev.isinglass.column.Schema;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.exec.Cancellation;
 import dev.isinglass.report.QueryReport;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// One admitted query. Its submitter must call [#run], [#explain] or [#close]; any thread may
-/// cancel it or read its report.
+/// One admitted query. Its submitter must call [#run], [#explain], [#describe] or [#close]; any
+/// thread may cancel it or read its report.
 public final class Query implements AutoCloseable {
   private final Engine engine;
   private final String id;
@@ -51,6 +54,13 @@ public final class Query implements AutoCloseable {
   public QueryReport explain() {
     perform(QueryRun::explain);
     return report();
+  }
+
+  /// Plans a query without running it, and returns the columns that [#run] would give.
+  public Schema describe() {
+    AtomicReference<Schema> columns = new AtomicReference<>(Schema.of());
+    perform(own -> columns.set(own.explain()));
+    return Objects.requireNonNull(columns.get());
   }
 
   public QueryReport report() {

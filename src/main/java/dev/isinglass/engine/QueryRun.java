@@ -128,12 +128,16 @@ final class QueryRun {
     end(QueryReport.State.FINISHED);
   }
 
-  void explain() {
+  /// Returns the columns of the statement's result.
+  Schema explain() {
+    Plan planned;
     try (Functions functions = engine.plugins().lease();
         Memory _ = context.memory()) {
-      new Operators(context, request.options().hooks()).preview(plan(functions).root());
+      planned = plan(functions);
+      new Operators(context, request.options().hooks()).preview(planned.root());
     }
     end(QueryReport.State.PLANNED);
+    return planned.mode() == Plan.Mode.RUN ? planned.schema() : PLAN_SCHEMA;
   }
 
   void fail(IsinglassException cause) {

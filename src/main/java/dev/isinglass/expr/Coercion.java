@@ -119,6 +119,7 @@ public final class Coercion {
           ErrorCode.VALIDATION, "Cannot cast " + value.type() + " to " + type);
     }
     if (value instanceof Expr.Literal literal) {
+      ParameterTypes.noteConversion(literal, type);
       Object converted = converted(literal, type);
       if (converted != null || literal.value() == null) {
         return new Expr.Literal(converted, type);

@@ -27,10 +27,14 @@ final class ValueParser {
   private static final String ZONE = " *+([+-]\\d\\d(?::?\\d\\d){0,2}|[A-Za-z][\\w/-]*+)?";
   private static final Pattern INTEGER = Pattern.compile("[+-]?\\d++");
   private static final Pattern DECIMAL = Pattern.compile(NUMBER + "(?:[eE][+-]?\\d{1,9})?");
-  private static final Pattern TIME = Pattern.compile(CLOCK);
+  private static final Pattern TIME = Pattern.compile(CLOCK + "(?:[+-]\\d\\d(?::\\d\\d)?)?");
   private static final Pattern TIMESTAMP =
       Pattern.compile(
-          "([+-]?\\d{4,9})[-/](\\d{1,2})[-/](\\d{1,2})(?:(?:[Tt]| ++)" + CLOCK + ZONE + ")?");
+          "([+-]?\\d{4,9})[-/](\\d{1,2})[-/](\\d{1,2})(?:(?:(?:[Tt]| ++)"
+              + CLOCK
+              + "|(?= ++[+-]))"
+              + ZONE
+              + ")?");
 
   /// ISO 8601's basic form, without separators.
   private static final Pattern BASIC_TIMESTAMP =

@@ -8,6 +8,7 @@ import dev.isinglass.column.Kind;
 import dev.isinglass.column.Schema;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
+import dev.isinglass.column.json.JsonValues;
 import dev.isinglass.storage.csv.CsvFormat;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

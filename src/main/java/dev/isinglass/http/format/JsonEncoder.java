@@ -9,6 +9,7 @@ import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
+import dev.isinglass.column.json.JsonValues;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;

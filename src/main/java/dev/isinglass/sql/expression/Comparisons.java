@@ -82,6 +82,14 @@ final class Comparisons {
         && text.strip().startsWith("{")) {
       first = elements(first);
     }
+    boolean membership = comparison == (all ? SqlKind.NOT_EQUALS : SqlKind.EQUALS);
+    if (call.getOperator() instanceof SqlQuantifyOperator
+        && membership
+        && first.type().kind() == Kind.NULL
+        && left.getFirst().type().kind() != Kind.NULL) {
+      // A NULL here stands for a list, which a parameter without a value learns from the cast.
+      first = Calls.cast(first, DataType.list(left.getFirst().type()));
+    }
     if (items.size() == 1
         && left.size() == 1
         && first.type().kind() == Kind.LIST
@@ -91,7 +99,6 @@ final class Comparisons {
       }
       items = first.args().stream().map(List::of).toList();
     }
-    boolean membership = comparison == (all ? SqlKind.NOT_EQUALS : SqlKind.EQUALS);
     if (membership
         && !items.isEmpty()
         && left.size() == 1

@@ -4,8 +4,8 @@ package dev.isinglass.sql.parser;
 ///
 /// @param text without quotes or escapes; for a parameter, its number from 0
 /// @param key what [#is] compares: a word in upper case, a symbol, or else nothing
-record Lexeme(Type type, String text, String key, int start, int end) {
-  enum Type {
+public record Lexeme(Type type, String text, String key, int start, int end) {
+  public enum Type {
     WORD,
     QUOTED_NAME,
     STRING,
@@ -16,11 +16,11 @@ record Lexeme(Type type, String text, String key, int start, int end) {
     END
   }
 
-  boolean is(String wordOrSymbol) {
+  public boolean is(String wordOrSymbol) {
     return key.equals(wordOrSymbol);
   }
 
-  boolean isAny(String... wordsOrSymbols) {
+  public boolean isAny(String... wordsOrSymbols) {
     for (String candidate : wordsOrSymbols) {
       if (is(candidate)) {
         return true;
@@ -29,11 +29,11 @@ record Lexeme(Type type, String text, String key, int start, int end) {
     return false;
   }
 
-  boolean isName() {
+  public boolean isName() {
     return type == Type.WORD || type == Type.QUOTED_NAME;
   }
 
-  boolean isConstant() {
+  public boolean isConstant() {
     return type == Type.STRING || type == Type.NUMBER || type == Type.PARAMETER;
   }
 }

@@ -5,12 +5,12 @@ import dev.isinglass.error.IsinglassException;
 import java.util.List;
 
 /// A cursor over the tokens of a text. Reading past the last one gives the `END` token again.
-final class Lexemes {
+public final class Lexemes {
   private final SourceText source;
   private final List<Lexeme> all;
   private int position;
 
-  Lexemes(SourceText source) {
+  public Lexemes(SourceText source) {
     this.source = source;
     this.all = new Lexer(source).all();
   }
@@ -20,22 +20,22 @@ final class Lexemes {
   }
 
   /// The token `ahead` places after the next one; -1 is the one last taken.
-  Lexeme peek(int ahead) {
+  public Lexeme peek(int ahead) {
     int index = position + ahead;
     return index < 0 || index >= all.size() ? all.getLast() : all.get(index);
   }
 
-  Lexeme next() {
+  public Lexeme next() {
     return peek(0);
   }
 
-  Lexeme take() {
+  public Lexeme take() {
     position++;
     return peek(-1);
   }
 
   /// Takes these words or symbols if all of them come next.
-  boolean skip(String... sequence) {
+  public boolean skip(String... sequence) {
     for (int i = 0; i < sequence.length; i++) {
       if (!peek(i).is(sequence[i])) {
         return false;
@@ -45,7 +45,7 @@ final class Lexemes {
     return true;
   }
 
-  void expect(String symbol) {
+  public void expect(String symbol) {
     if (!skip(symbol)) {
       throw error(ErrorCode.SYNTAX, next(), "Expected " + symbol);
     }
@@ -56,15 +56,15 @@ final class Lexemes {
     return new Lexeme(first.type(), first.text(), first.key(), first.start(), peek(-1).end());
   }
 
-  int position() {
+  public int position() {
     return position;
   }
 
-  void seek(int position) {
+  public void seek(int position) {
     this.position = position;
   }
 
-  IsinglassException error(ErrorCode code, Lexeme at, String detail) {
+  public IsinglassException error(ErrorCode code, Lexeme at, String detail) {
     return source.error(code, at.start(), detail);
   }
 }

@@ -115,7 +115,7 @@ final class LimitBinder {
             ? Literals.NULL
             : new Block(environment, FromClause.oneRow(environment), Block.Clause.LIMIT).bind(node);
     if (node == null || count.type().kind() == Kind.NULL) {
-      return new Expr.Literal(null, DataType.BIGINT);
+      return Calls.cast(count instanceof Expr.Literal ? count : Literals.NULL, DataType.BIGINT);
     }
     boolean computed =
         !(count instanceof Expr.Literal)

@@ -37,10 +37,11 @@ public final class Literals {
     };
   }
 
-  /// A parameter's value, typed as the same literal would be.
+  /// A parameter's value, typed as the same literal would be, unless it is one already.
   public static Expr parameter(@Nullable Object value) {
     return switch (value) {
       case null -> NULL;
+      case Expr.Literal typed -> typed;
       case Boolean truth -> new Expr.Literal(truth, DataType.BOOLEAN);
       case String text when StandardCharsets.UTF_8.newEncoder().canEncode(text) -> Exprs.text(text);
       case Double _, Float _ -> new Expr.Literal(((Number) value).doubleValue(), DataType.DOUBLE);

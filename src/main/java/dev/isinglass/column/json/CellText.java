@@ -1,4 +1,4 @@
-package dev.isinglass.http.format;
+package dev.isinglass.column.json;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
@@ -11,10 +11,10 @@ import java.util.Base64;
 
 /// How a boxed scalar reads in the text formats: ISO 8601 for time, base64 for binary, and
 /// decimals without an exponent.
-final class CellText {
+public final class CellText {
   private CellText() {}
 
-  static String of(DataType type, Object value) {
+  public static String of(DataType type, Object value) {
     return switch (value) {
       case Double number when type.kind() == Kind.REAL -> Float.toString(number.floatValue());
       case BigDecimal decimal -> decimal.toPlainString();

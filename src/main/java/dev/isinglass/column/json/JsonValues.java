@@ -1,4 +1,4 @@
-package dev.isinglass.http.format;
+package dev.isinglass.column.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -13,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Boxed values as JSON. A list is an array; a struct or map is an object, a map's keys as text.
-final class JsonValues {
-  static final JsonFactory FACTORY =
+public final class JsonValues {
+  public static final JsonFactory FACTORY =
       JsonFactory.builder()
           .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
           .enable(JsonWriteFeature.WRITE_NAN_AS_STRINGS)
@@ -25,7 +25,7 @@ final class JsonValues {
   private JsonValues() {}
 
   /// A scalar's plain text, or a nested value's JSON.
-  static String text(DataType type, Object value) throws IOException {
+  public static String text(DataType type, Object value) throws IOException {
     if (!type.kind().isNested()) {
       return CellText.of(type, value);
     }
@@ -36,7 +36,8 @@ final class JsonValues {
     return text.toString();
   }
 
-  static void write(JsonGenerator json, DataType type, @Nullable Object value) throws IOException {
+  public static void write(JsonGenerator json, DataType type, @Nullable Object value)
+      throws IOException {
     switch (value) {
       case null -> json.writeNull();
       case Boolean truth -> json.writeBoolean(truth);
