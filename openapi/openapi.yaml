@@ -30,6 +30,7 @@ paths:
         - {name: dictionary, in: query, schema: {$ref: "#/components/schemas/Options/properties/dictionary"}}
         - {name: formulaGuard, in: query, schema: {$ref: "#/components/schemas/Options/properties/formulaGuard"}}
         - {name: skipDamagedFiles, in: query, schema: {$ref: "#/components/schemas/Options/properties/skipDamagedFiles"}}
+        - {name: fileBoxes, in: query, schema: {$ref: "#/components/schemas/Options/properties/fileBoxes"}}
       requestBody: {$ref: "#/components/requestBodies/Statement"}
       responses:
         "200":
@@ -349,6 +350,7 @@ components:
         dictionary: {type: boolean, default: false, description: "Dictionary-encode the text columns of an Arrow result"}
         formulaGuard: {type: boolean, default: true, description: "Keep CSV text from running as a spreadsheet formula"}
         skipDamagedFiles: {type: boolean, default: false, description: "Leave out unreadable files, and list them in the report"}
+        fileBoxes: {type: boolean, default: false, description: "Give each scan's boxes in the last report"}
     Result:
       type: object
       additionalProperties: false
@@ -364,7 +366,7 @@ components:
       properties:
         name: {type: string}
         type: {type: string}
-        units: {type: string, description: "This and the next two are only in a table's columns, where its files state them"}
+        units: {type: string, description: "This and the next two are there if a table's files state them, and a result's column holds the values unchanged"}
         long_name: {type: string}
         standard_name: {type: string}
       examples:
@@ -402,6 +404,7 @@ components:
         detail: {type: string}
         line: {type: [integer, "null"]}
         column: {type: [integer, "null"]}
+        cancelledBy: {type: [string, "null"], description: "The user who cancelled the query; null if none did, as when its connection was lost"}
     Report:
       type: object
       additionalProperties: false
@@ -489,7 +492,8 @@ components:
       additionalProperties: false
       required: [code, detail]
       properties:
-        code: {enum: [LINES_LEFT_OUT, ENCODING_GUESSED, HEADER_GUESSED, UNITS_DIFFER, GRIDS_DIFFER, STALE_VIEW, SLOW_LISTING]}
+        code: {enum: [LINES_LEFT_OUT, ENCODING_GUESSED, HEADER_GUESSED, UNITS_DIFFER, GRIDS_DIFFER, STALE_VIEW, SLOW_LISTING,
+          FORMULAS_GUARDED]}
         detail: {type: string}
     Millis:
       type: object
@@ -536,6 +540,33 @@ components:
         listed: {type: string, format: date-time, description: When the table's listing was taken.}
         requests: {type: integer, description: "That the scan made of a bucket, retries included; 0 for a folder"}
         bytesFetched: {type: integer, description: What those requests brought}
+        progress:
+          description: Of the parts that pruning left, those read to their end; null until the scan starts
+          oneOf: [{$ref: "#/components/schemas/Count"}, {type: "null"}]
+        boxes:
+          description: With the option fileBoxes, once the query has ended, for a table with a longitude and a latitude
+          oneOf: [{$ref: "#/components/schemas/FileBoxes"}, {type: "null"}]
+    FileBoxes:
+      type: object
+      additionalProperties: false
+      required: [longitude, latitude, read, skipped, unplaced]
+      properties:
+        longitude: {type: string, description: The name of the table's column}
+        latitude: {type: string}
+        read: {type: array, maxItems: 512, items: {$ref: "#/components/schemas/Box"}}
+        skipped: {type: array, maxItems: 512, items: {$ref: "#/components/schemas/Box"}}
+        unplaced: {type: integer, description: "Files in no box, since their coordinates have no known bounds in degrees"}
+    Box:
+      type: object
+      description: Holds the positions of one file, or of several that are neighbours by path
+      additionalProperties: false
+      required: [west, south, east, north, files]
+      properties:
+        west: {type: number}
+        south: {type: number}
+        east: {type: number}
+        north: {type: number}
+        files: {type: integer}
     Count:
       type: object
       additionalProperties: false

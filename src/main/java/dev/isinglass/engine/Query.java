@@ -5,6 +5,7 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.exec.Cancellation;
 import dev.isinglass.report.QueryReport;
+import dev.isinglass.report.Warning;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -18,10 +19,13 @@ import org.jspecify.annotations.Nullable;
 /// One admitted query. Its submitter must call [#run], [#explain], [#describe] or [#close]; any
 /// thread may cancel it or read its report.
 public final class Query implements AutoCloseable {
+  /// Why a query was stopped, and by which user, if by one.
+  private record Stop(IsinglassException why, @Nullable String user) {}
+
   private final Engine engine;
   private final String id;
   private final Cancellation cancellation = new Cancellation();
-  private final CompletableFuture<IsinglassException> cancelled = new CompletableFuture<>();
+  private final CompletableFuture<Stop> cancelled = new CompletableFuture<>();
   private final AtomicBoolean claimed = new AtomicBoolean();
 
   /// Holds the plan and so its tables and plugins; replaced by the final report at the end.
@@ -72,9 +76,23 @@ public final class Query implements AutoCloseable {
     stop(new IsinglassException(ErrorCode.CANCELLED, why));
   }
 
+  /// As [#cancel], for a user whom the report then names.
+  public void cancelAs(String user) {
+    String why = "The query was cancelled by " + user;
+    stop(new Stop(new IsinglassException(ErrorCode.CANCELLED, why), user));
+  }
+
+  /// Adds to the report what a sink did to the result, unless the query has ended.
+  public void warn(Warning warning) {
+    QueryRun own = run;
+    if (own != null) {
+      own.warn(warning);
+    }
+  }
+
   /// Calls `listener` if the query is cancelled or times out, so that a blocked sink can give up.
   public void onCancel(Consumer<IsinglassException> listener) {
-    var _ = cancelled.thenAccept(listener);
+    var _ = cancelled.thenAccept(stop -> listener.accept(stop.why()));
   }
 
   /// Gives up the place of a query that was never run; otherwise does nothing.
@@ -83,7 +101,8 @@ public final class Query implements AutoCloseable {
     QueryRun own = run;
     if (own != null && claimed.compareAndSet(false, true)) {
       own.fail(
-          new IsinglassException(ErrorCode.CANCELLED, "The query was abandoned before it ran"));
+          new IsinglassException(ErrorCode.CANCELLED, "The query was abandoned before it ran"),
+          null);
       end(own);
     }
   }
@@ -93,9 +112,14 @@ public final class Query implements AutoCloseable {
   }
 
   void stop(IsinglassException why) {
+    stop(new Stop(why, null));
+  }
+
+  private void stop(Stop stop) {
     if (run != null) {
-      cancellation.cancel(why);
-      cancelled.complete(why);
+      // First, so that the query's thread finds it when the cancellation makes that fail.
+      cancelled.complete(stop);
+      cancellation.cancel(stop.why());
     }
   }
 
@@ -109,9 +133,9 @@ public final class Query implements AutoCloseable {
       work.accept(own);
     } catch (RuntimeException | Error failure) {
       // Whatever a cancellation made fail, the cancellation is the cause.
-      IsinglassException cause = cancelled.getNow(IsinglassException.from(failure));
-      own.fail(cause);
-      throw cause;
+      Stop cause = cancelled.getNow(new Stop(IsinglassException.from(failure), null));
+      own.fail(cause.why(), cause.user());
+      throw cause.why();
     } finally {
       end(own);
     }

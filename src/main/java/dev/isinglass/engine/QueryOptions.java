@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// @param device `metal` or `cpu`; null for the best available
 /// @param timeout null for the engine's default
 /// @param dictionary whether result batches may keep repeated strings as dictionary codes
+/// @param fileBoxes whether the last report says where on the map each scan's files lie
 public record QueryOptions(
     boolean hooks,
     boolean pruning,
@@ -22,7 +23,8 @@ public record QueryOptions(
     @Nullable Duration timeout,
     boolean skipDamagedFiles,
     boolean dictionary,
-    ClusterMode cluster) {
+    ClusterMode cluster,
+    boolean fileBoxes) {
   public static final QueryOptions DEFAULT =
       new QueryOptions(true, true, OffloadMode.AUTO, null, null, false, false);
 
@@ -44,7 +46,7 @@ public record QueryOptions(
     }
   }
 
-  /// With [ClusterMode#AUTO].
+  /// With [ClusterMode#AUTO], and no boxes.
   public QueryOptions(
       boolean hooks,
       boolean pruning,
@@ -53,40 +55,55 @@ public record QueryOptions(
       @Nullable Duration timeout,
       boolean skipDamagedFiles,
       boolean dictionary) {
-    this(hooks, pruning, offload, device, timeout, skipDamagedFiles, dictionary, ClusterMode.AUTO);
+    this(
+        hooks,
+        pruning,
+        offload,
+        device,
+        timeout,
+        skipDamagedFiles,
+        dictionary,
+        ClusterMode.AUTO,
+        false);
   }
 
   public QueryOptions withCluster(ClusterMode mode) {
     return new QueryOptions(
-        hooks, pruning, offload, device, timeout, skipDamagedFiles, dictionary, mode);
+        hooks, pruning, offload, device, timeout, skipDamagedFiles, dictionary, mode, fileBoxes);
+  }
+
+  public QueryOptions withFileBoxes(boolean on) {
+    return new QueryOptions(
+        hooks, pruning, offload, device, timeout, skipDamagedFiles, dictionary, cluster, on);
   }
 
   public QueryOptions withHooks(boolean on) {
     return new QueryOptions(
-        on, pruning, offload, device, timeout, skipDamagedFiles, dictionary, cluster);
+        on, pruning, offload, device, timeout, skipDamagedFiles, dictionary, cluster, fileBoxes);
   }
 
   public QueryOptions withPruning(boolean on) {
     return new QueryOptions(
-        hooks, on, offload, device, timeout, skipDamagedFiles, dictionary, cluster);
+        hooks, on, offload, device, timeout, skipDamagedFiles, dictionary, cluster, fileBoxes);
   }
 
   public QueryOptions withOffload(OffloadMode mode) {
     return new QueryOptions(
-        hooks, pruning, mode, device, timeout, skipDamagedFiles, dictionary, cluster);
+        hooks, pruning, mode, device, timeout, skipDamagedFiles, dictionary, cluster, fileBoxes);
   }
 
   public QueryOptions withDevice(String name) {
     return new QueryOptions(
-        hooks, pruning, offload, name, timeout, skipDamagedFiles, dictionary, cluster);
+        hooks, pruning, offload, name, timeout, skipDamagedFiles, dictionary, cluster, fileBoxes);
   }
 
   public QueryOptions withTimeout(Duration limit) {
     return new QueryOptions(
-        hooks, pruning, offload, device, limit, skipDamagedFiles, dictionary, cluster);
+        hooks, pruning, offload, device, limit, skipDamagedFiles, dictionary, cluster, fileBoxes);
   }
 
   public QueryOptions withSkipDamagedFiles(boolean on) {
-    return new QueryOptions(hooks, pruning, offload, device, timeout, on, dictionary, cluster);
+    return new QueryOptions(
+        hooks, pruning, offload, device, timeout, on, dictionary, cluster, fileBoxes);
   }
 }

@@ -25,6 +25,7 @@ import dev.isinglass.report.ClusterReport;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.report.QueryReport;
 import dev.isinglass.report.ScanReport;
+import dev.isinglass.report.Warning;
 import dev.isinglass.sql.parser.DefiningStatement;
 import dev.isinglass.sql.parser.DefinitionParser;
 import dev.isinglass.storage.Waiting;
@@ -140,11 +141,16 @@ final class QueryRun {
     return planned.mode() == Plan.Mode.RUN ? planned.schema() : PLAN_SCHEMA;
   }
 
-  void fail(IsinglassException cause) {
+  void warn(Warning warning) {
+    context.decisions().warn(warning);
+  }
+
+  /// @param cancelledBy the user whose request `cause` is, if it is one
+  void fail(IsinglassException cause, @Nullable String cancelledBy) {
     if (cause.code() == ErrorCode.INTERNAL) {
       LOG.log(System.Logger.Level.ERROR, "Query " + id + " failed", cause);
     }
-    failure = QueryReport.Failure.of(cause);
+    failure = QueryReport.Failure.of(cause).by(cancelledBy);
     end(
         cause.code() == ErrorCode.CANCELLED
             ? QueryReport.State.CANCELLED
@@ -155,7 +161,8 @@ final class QueryRun {
     QueryReport.State now = state;
     Plan planned = plan;
     Decisions decisions = context.decisions();
-    List<ScanReport> scans = decisions.scans();
+    boolean ended = now != QueryReport.State.QUEUED && now != QueryReport.State.RUNNING;
+    List<ScanReport> scans = decisions.scans(ended && request.options().fileBoxes());
     return new QueryReport(
         id,
         now,

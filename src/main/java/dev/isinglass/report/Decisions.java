@@ -13,13 +13,19 @@ import java.util.function.Supplier;
 /// Collects the decisions of one query as it is planned and run. Safe to read while it runs.
 public final class Decisions {
   private final Set<HookDecision> hooks = new LinkedHashSet<>();
-  private final List<Supplier<ScanReport>> scans = new ArrayList<>();
+  private final List<LiveScan> scans = new ArrayList<>();
   private final List<Supplier<OffloadDecision>> offload = new ArrayList<>();
   private final IdentityHashMap<Object, Supplier<JoinReport>> joinsByNode = new IdentityHashMap<>();
   private final List<Supplier<JoinReport>> joins = new ArrayList<>();
   private final Warnings warnings = new Warnings();
   private final Map<String, Integer> firings = new LinkedHashMap<>();
   private final AtomicLong spilledBytes = new AtomicLong();
+
+  /// A scan's counters.
+  public interface LiveScan {
+    /// It takes longer with [ScanReport#boxes].
+    ScanReport report(boolean withBoxes);
+  }
 
   /// Counts one change to the plan by the rule of this name.
   public synchronized void addFiring(String rule) {
@@ -40,6 +46,11 @@ public final class Decisions {
 
   /// Registers a scan's live counters.
   public synchronized void addScan(Supplier<ScanReport> scan) {
+    scans.add(_ -> scan.get());
+  }
+
+  /// Registers a scan that can also say where its files lie.
+  public synchronized void addMappedScan(LiveScan scan) {
     scans.add(scan);
   }
 
@@ -81,8 +92,12 @@ public final class Decisions {
     return List.copyOf(hooks);
   }
 
-  public synchronized List<ScanReport> scans() {
-    return scans.stream().map(Supplier::get).toList();
+  public List<ScanReport> scans() {
+    return scans(/* withBoxes= */ false);
+  }
+
+  public synchronized List<ScanReport> scans(boolean withBoxes) {
+    return scans.stream().map(scan -> scan.report(withBoxes)).toList();
   }
 
   public synchronized List<JoinReport> joins() {

@@ -86,8 +86,23 @@ public record QueryReport(
   /// Why a query failed.
   ///
   /// @param line from 1, like `column`, where the failure has a place in the SQL
+  /// @param cancelledBy the user who asked for it to stop; null if none did, as when a connection
+  ///     is lost
   public record Failure(
-      ErrorCode code, String detail, @Nullable Integer line, @Nullable Integer column) {
+      ErrorCode code,
+      String detail,
+      @Nullable Integer line,
+      @Nullable Integer column,
+      @Nullable String cancelledBy) {
+    public Failure(
+        ErrorCode code, String detail, @Nullable Integer line, @Nullable Integer column) {
+      this(code, detail, line, column, null);
+    }
+
+    public Failure by(@Nullable String user) {
+      return new Failure(code, detail, line, column, user);
+    }
+
     public static Failure of(IsinglassException failure) {
       Optional<IsinglassException.Position> place = failure.position();
       return new Failure(

@@ -20,7 +20,9 @@ public record Warning(Code code, String detail) {
     /// A materialized view is older than what it was made from.
     STALE_VIEW,
     /// Listing a table's files took most of the query's time.
-    SLOW_LISTING
+    SLOW_LISTING,
+    /// Text in a CSV result was changed so that a spreadsheet will not run it.
+    FORMULAS_GUARDED
   }
 
   /// Cuts a long detail short, since it may quote a file.

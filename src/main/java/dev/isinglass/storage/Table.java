@@ -2,10 +2,13 @@ package dev.isinglass.storage;
 
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Schema;
+import dev.isinglass.report.FileBoxes;
 import dev.isinglass.report.SkippedFile;
 import dev.isinglass.report.Warning;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 
@@ -57,6 +60,13 @@ public interface Table {
   /// What the report of a query that scans this table must say.
   default List<Warning> warnings() {
     return List.of();
+  }
+
+  /// Where its files lie; empty if it has no longitude and latitude.
+  ///
+  /// @param read the files that a scan has read, each as [ScanPlan.Survivor#file]
+  default Optional<FileBoxes> boxes(BitSet read) {
+    return Optional.empty();
   }
 
   /// A guess at the number of distinct values, for join ordering.

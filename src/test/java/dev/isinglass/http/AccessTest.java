@@ -34,7 +34,10 @@ class AccessTest {
     Response anonymous = request().request(method, path);
     assertProblem(anonymous, 401, ErrorCode.UNAUTHORIZED);
     assertThat(anonymous.header("WWW-Authenticate")).startsWith("Bearer");
-    assertProblem(as("nobody").request(method, path), 401, ErrorCode.UNAUTHORIZED);
+    Response wrong = as("nobody").request(method, path);
+    assertProblem(wrong, 401, ErrorCode.UNAUTHORIZED);
+    assertThat(anonymous.asString()).contains("needs a valid token");
+    assertThat(wrong.asString()).contains("not one that this server accepts");
     assertProblem(as("maps").request(method, path), 403, ErrorCode.FORBIDDEN);
   }
 
@@ -69,6 +72,8 @@ class AccessTest {
 
       as("maps").delete("/queries/owned").then().statusCode(204);
       assertThat(running.reply().text()).contains("CANCELLED", "by maps");
+      assertThat(awaitState("owned", "CANCELLED").at("/error/cancelledBy").asText())
+          .isEqualTo("maps");
     }
     as("admin").delete("/queries").then().statusCode(204);
     assertProblem(as("maps").get("/queries/owned"), 404, ErrorCode.NOT_FOUND);

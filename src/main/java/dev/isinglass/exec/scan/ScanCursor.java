@@ -55,6 +55,9 @@ final class ScanCursor implements Cursor {
     Batch batch = split == null ? null : read(split);
     count(batch == null ? 0 : batch.size());
     if (batch == null) {
+      if (split != null) {
+        progress.splitDone();
+      }
       leaveSplit();
       return null;
     }

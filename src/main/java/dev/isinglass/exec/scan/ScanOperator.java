@@ -8,7 +8,6 @@ import dev.isinglass.exec.Source;
 import dev.isinglass.exec.scalar.ExpressionCompiler;
 import dev.isinglass.plan.physical.Scan;
 import dev.isinglass.report.Decisions;
-import dev.isinglass.report.ScanReport;
 import dev.isinglass.storage.ScanPlan;
 import java.util.Optional;
 
@@ -30,7 +29,7 @@ public final class ScanOperator implements Operator {
     this.compiler = compiler;
     this.hooksOn = hooksOn;
     this.progress = new ScanProgress(scan);
-    context.decisions().addScan(progress::report);
+    context.decisions().addMappedScan(progress::report);
     scan.table().warnings().forEach(context.decisions()::warn);
   }
 
@@ -50,8 +49,7 @@ public final class ScanOperator implements Operator {
         progress.read(survivor.rowGroup().rows(), 0);
       }
     }
-    ScanReport report = progress.report();
-    decisions.addScan(() -> report);
+    decisions.addMappedScan(progress::report);
     scan.table().warnings().forEach(decisions::warn);
   }
 

@@ -22,6 +22,8 @@ final class ScanProgress {
   private final LongAdder rowsRead = new LongAdder();
   private final LongAdder bytesRead = new LongAdder();
   private final Traffic traffic = new Traffic();
+  private final LongAdder splitsDone = new LongAdder();
+  private volatile int splits = -1;
   private volatile @Nullable String reason;
 
   ScanProgress(Scan scan) {
@@ -36,6 +38,16 @@ final class ScanProgress {
 
   void planned(PrunedScan pruned) {
     reason = pruned.reason();
+  }
+
+  /// A scan that is opened again starts from none.
+  void started(int splitCount) {
+    splitsDone.reset();
+    splits = splitCount;
+  }
+
+  void splitDone() {
+    splitsDone.increment();
   }
 
   /// Rows were ruled out after all, by pages, a bloom filter or a cut-off.
@@ -54,7 +66,7 @@ final class ScanProgress {
     bytesRead.add(bytes);
   }
 
-  synchronized ScanReport report() {
+  synchronized ScanReport report(boolean withBoxes) {
     Table.Size size = table.size();
     return new ScanReport(
         table.name(),
@@ -68,6 +80,8 @@ final class ScanProgress {
         table.skipped(),
         table.listed().truncatedTo(ChronoUnit.MILLIS).toString(),
         traffic.requests(),
-        traffic.bytes());
+        traffic.bytes(),
+        splits < 0 ? null : new Count(splits, Math.min(splits, splitsDone.sum())),
+        withBoxes ? table.boxes(filesRead).orElse(null) : null);
   }
 }

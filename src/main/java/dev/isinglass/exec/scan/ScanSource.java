@@ -34,6 +34,7 @@ final class ScanSource implements Source {
             pruned.plan(),
             context.workers(),
             pruned.rankings().isEmpty() ? List.of() : pruned.rankings().getFirst().leaders());
+    progress.started(splits.size());
     this.ahead =
         pruned.scan().table().requestsAtOnce() == 0
             ? null

@@ -38,7 +38,7 @@ class BearerAuthentication implements HttpAuthenticationMechanism {
 
   @Override
   public Uni<Boolean> sendChallenge(RoutingContext context) {
-    Problems.NO_TOKEN.sendTo(context.request());
+    Problems.unauthorized(context.request()).sendTo(context.request());
     return Uni.createFrom().item(true);
   }
 

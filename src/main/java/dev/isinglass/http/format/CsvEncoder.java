@@ -9,10 +9,12 @@ import dev.isinglass.column.Schema;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.column.json.JsonValues;
+import dev.isinglass.report.Warning;
 import dev.isinglass.storage.csv.CsvFormat;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ final class CsvEncoder implements Encoder {
   private final boolean formulaGuard;
   private final CsvWriter csv;
   private Vector[] vectors = {};
+  private long guardedCells;
 
   CsvEncoder(Outlet outlet, boolean formulaGuard) {
     this.outlet = outlet;
@@ -57,6 +60,18 @@ final class CsvEncoder implements Encoder {
       csv.writeRecord(cells);
     }
     csv.flush();
+  }
+
+  @Override
+  public Optional<Warning> warning() {
+    return guardedCells == 0
+        ? Optional.empty()
+        : Optional.of(
+            new Warning(
+                Warning.Code.FORMULAS_GUARDED,
+                (guardedCells == 1 ? "1 cell" : guardedCells + " cells")
+                    + " got a leading ' so that a spreadsheet does not take the text for a formula;"
+                    + " formulaGuard=false leaves text as it is"));
   }
 
   @Override
@@ -95,7 +110,11 @@ final class CsvEncoder implements Encoder {
         text.charAt(0) == '\t'
             || text.charAt(0) == '\r'
             || (!trimmed.isEmpty() && FORMULA_STARTS.indexOf(trimmed.charAt(0)) >= 0);
-    return runs ? "'" + text : text;
+    if (!runs) {
+      return text;
+    }
+    guardedCells++;
+    return "'" + text;
   }
 
   private static final class Quoting implements QuoteStrategy {

@@ -2,9 +2,11 @@ package dev.isinglass.http.format;
 
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Schema;
+import dev.isinglass.report.Warning;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /// Writes one result to an [Outlet]: [#start], any number of [#write]s, [#endRows], then [#finish];
@@ -22,6 +24,11 @@ public interface Encoder {
 
   /// Writes the rows that were held back, while the query can still be cancelled or fail.
   default void endRows() throws IOException {}
+
+  /// What the format changed in the rows written so far.
+  default Optional<Warning> warning() {
+    return Optional.empty();
+  }
 
   /// Ends the result as a whole one.
   ///

@@ -10,11 +10,14 @@ import dev.isinglass.column.Schema;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.column.json.JsonValues;
+import dev.isinglass.storage.ColumnNotes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /// `{"columns": […], "rows": [[…]], "report": {…}}`.
@@ -22,6 +25,7 @@ final class JsonEncoder implements Encoder {
   private final Outlet outlet;
   private final JsonGenerator json;
   private Vector[] vectors = {};
+  private List<Map<String, String>> metadata = List.of();
   private byte[] text = new byte[256];
 
   JsonEncoder(Outlet outlet) {
@@ -39,14 +43,26 @@ final class JsonEncoder implements Encoder {
   }
 
   @Override
+  public void describe(List<Map<String, String>> columns) {
+    metadata = columns;
+  }
+
+  @Override
   public void start(Schema schema) throws IOException {
     vectors = new Vector[schema.size()];
     json.writeStartObject();
     json.writeArrayFieldStart("columns");
-    for (Field field : schema.fields()) {
+    for (int column = 0; column < schema.size(); column++) {
+      Field field = schema.fields().get(column);
       json.writeStartObject();
       json.writeStringField("name", field.name());
       json.writeStringField("type", field.type().toString());
+      for (String key : ColumnNotes.DESCRIBING) {
+        String stated = metadata.isEmpty() ? null : metadata.get(column).get(key);
+        if (stated != null) {
+          json.writeStringField(key, stated);
+        }
+      }
       json.writeEndObject();
     }
     json.writeEndArray();

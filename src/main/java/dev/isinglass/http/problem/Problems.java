@@ -25,9 +25,12 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 public class Problems {
   private static final System.Logger LOG = System.getLogger(Problems.class.getName());
 
-  public static final Problem NO_TOKEN =
+  private static final Problem NO_TOKEN =
       Problem.of(
           ErrorCode.UNAUTHORIZED, "This route needs a valid token: Authorization: Bearer TOKEN");
+
+  private static final Problem WRONG_TOKEN =
+      Problem.of(ErrorCode.UNAUTHORIZED, "The token is not one that this server accepts");
 
   private final AllowedMethods allowed;
 
@@ -72,7 +75,7 @@ public class Problems {
   public static Problem describe(Throwable failure, HttpServerRequest request) {
     return switch (failure) {
       case ProblemException refusal -> refusal.problem();
-      case UnauthorizedException _, AuthenticationFailedException _ -> NO_TOKEN;
+      case UnauthorizedException _, AuthenticationFailedException _ -> unauthorized(request);
       case ForbiddenException _ -> ofStatus(403, request);
       case WebApplicationException refusal -> ofStatus(refusal.getResponse().getStatus(), request);
       case IsinglassException coded -> Problem.of(coded);
@@ -93,6 +96,12 @@ public class Problems {
     };
   }
 
+  /// Tells a caller whose token is wrong from one who sent none.
+  public static Problem unauthorized(HttpServerRequest request) {
+    String header = String.valueOf(request.getHeader(HttpHeaders.AUTHORIZATION));
+    return header.matches("(?i)Bearer .*") ? WRONG_TOKEN : NO_TOKEN;
+  }
+
   /// A form's files go to the state folder as they arrive. Java has no class for a full disk.
   private static boolean isFromDisk(IOException failure) {
     return failure instanceof FileSystemException
@@ -104,7 +113,7 @@ public class Problems {
   private static Problem ofStatus(int status, HttpServerRequest request) {
     String route = request.method() + " " + request.path();
     return switch (status) {
-      case 401 -> NO_TOKEN;
+      case 401 -> unauthorized(request);
       case 403 -> Problem.of(ErrorCode.FORBIDDEN, route + " needs the admin token");
       case 404 ->
           Problem.of(ErrorCode.NOT_FOUND, "There is no " + route + "; /q/openapi lists the routes");

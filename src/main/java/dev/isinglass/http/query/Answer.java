@@ -76,5 +76,6 @@ final class Answer implements ResultSink {
   @Override
   public void finish() throws IOException {
     encoder.endRows();
+    encoder.warning().ifPresent(query::warn);
   }
 }

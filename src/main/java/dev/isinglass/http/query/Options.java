@@ -58,7 +58,8 @@ final class Options {
         timeout(),
         flag("skipDamagedFiles", usual.skipDamagedFiles()),
         flag("dictionary", usual.dictionary()),
-        choice("cluster", ClusterMode.values()).orElse(usual.cluster()));
+        choice("cluster", ClusterMode.values()).orElse(usual.cluster()),
+        flag("fileBoxes", usual.fileBoxes()));
   }
 
   EncoderOptions forEncoder() {

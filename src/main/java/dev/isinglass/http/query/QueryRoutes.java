@@ -43,7 +43,8 @@ public class QueryRoutes {
           "compression",
           "dictionary",
           "formulaGuard",
-          "skipDamagedFiles");
+          "skipDamagedFiles",
+          "fileBoxes");
 
   private final Engine engine;
   private final Settings settings;

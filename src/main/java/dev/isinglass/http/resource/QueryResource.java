@@ -43,7 +43,7 @@ public class QueryResource {
   @DELETE
   @Path("/{id}")
   public void cancel(String id) {
-    find(id).cancel("The query was cancelled by " + Caller.of(identity).name());
+    find(id).cancelAs(Caller.of(identity).name());
   }
 
   @DELETE

@@ -25,7 +25,9 @@ public final class PlanText {
   }
 
   private static void append(StringBuilder text, PlanNode node, int depth) {
-    text.repeat("  ", depth).append(line(node)).append('\n');
+    // A literal or a name may hold a line break, which would read as the start of another node.
+    String line = line(node).replace("\n", "\\n").replace("\r", "\\r");
+    text.repeat("  ", depth).append(line).append('\n');
     node.inputs().forEach(input -> append(text, input, depth + 1));
   }
 

@@ -4,6 +4,7 @@ import dev.isinglass.column.Memory;
 import dev.isinglass.column.Schema;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.report.FileBoxes;
 import dev.isinglass.report.SkippedFile;
 import dev.isinglass.report.Warning;
 import dev.isinglass.storage.ColumnNotes;
@@ -18,6 +19,7 @@ import dev.isinglass.storage.index.IndexSnapshot;
 import dev.isinglass.storage.index.Segment;
 import dev.isinglass.storage.index.Total;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -135,6 +137,17 @@ final class MergedTable implements Table {
   @Override
   public List<Warning> warnings() {
     return version.warnings();
+  }
+
+  @Override
+  public Optional<FileBoxes> boxes(BitSet read) {
+    return Coordinate.LONGITUDE
+        .in(this)
+        .flatMap(
+            longitude ->
+                Coordinate.LATITUDE
+                    .in(this)
+                    .map(latitude -> new FileMap(version, longitude, latitude, read).boxes()));
   }
 
   @Override
