@@ -3,6 +3,7 @@ package dev.isinglass.plugin;
 import dev.isinglass.plugin.derive.Derivation;
 import dev.isinglass.sdk.Plugin;
 import dev.isinglass.sdk.ScalarFunction;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -68,6 +69,14 @@ public final class Functions implements AutoCloseable {
     return List.copyOf(used);
   }
 
+  /// The jar of one of this snapshot's plugins, which stays until the snapshot is closed.
+  public Optional<Path> jarOf(PluginId id) {
+    return catalog.plugins().stream()
+        .filter(plugin -> plugin.id().equals(id))
+        .findFirst()
+        .map(LoadedPlugin::jar);
+  }
+
   /// Every overload of every plugin, once.
   public List<InstalledFunction> installed() {
     return catalog.plugins().stream().flatMap(plugin -> plugin.functions().stream()).toList();
@@ -93,6 +102,7 @@ public final class Functions implements AutoCloseable {
       String name, String version, List<ScalarFunction> functions) {
     return LoadedPlugin.of(
         new PluginId(name, version, ""),
+        null,
         "",
         functions.stream().map(Derivation::asWritten).toList(),
         () -> {});

@@ -52,7 +52,7 @@ final class PluginLoader {
           () -> {
             Plugin plugin = construct(loader.loadClass(className));
             instance.set(plugin);
-            return start(plugin, loader, sha256, close);
+            return start(plugin, loader, jar, sha256, close);
           });
     } catch (RuntimeException failure) {
       close.run();
@@ -78,7 +78,7 @@ final class PluginLoader {
   }
 
   private LoadedPlugin start(
-      Plugin plugin, PluginClassLoader loader, String sha256, Runnable close) {
+      Plugin plugin, PluginClassLoader loader, Path jar, String sha256, Runnable close) {
     int required = plugin.requiredSdkVersion();
     if (required > Plugin.SDK_VERSION) {
       throw Failures.badPlugin(
@@ -99,7 +99,7 @@ final class PluginLoader {
     String description = Objects.requireNonNullElse(plugin.description(), "");
     List<Derivation> derived =
         options.deriveHooks() ? Derivations.of(functions, loader) : Derivations.off(functions);
-    return LoadedPlugin.of(new PluginId(name, version, sha256), description, derived, close);
+    return LoadedPlugin.of(new PluginId(name, version, sha256), jar, description, derived, close);
   }
 
   /// The last holder is often a query, which must not wait for the plugin's `close`.

@@ -84,6 +84,22 @@ public final class Decisions {
     firings.clear();
   }
 
+  /// Makes room for another way to run the plan, which decides anew about devices. The result goes
+  /// back to the first way, and forgets what the other one counted.
+  public synchronized Runnable setAside() {
+    List<Supplier<OffloadDecision>> planned = List.copyOf(offload);
+    offload.clear();
+    return () -> restore(planned);
+  }
+
+  private synchronized void restore(List<Supplier<OffloadDecision>> planned) {
+    scans.clear();
+    joins.clear();
+    joinsByNode.clear();
+    offload.clear();
+    offload.addAll(planned);
+  }
+
   public void addSpilledBytes(long bytes) {
     spilledBytes.addAndGet(bytes);
   }

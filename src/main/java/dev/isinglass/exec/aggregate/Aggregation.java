@@ -73,6 +73,19 @@ final class Aggregation {
     };
   }
 
+  /// One worker's sink for states that [GroupStates#export] made elsewhere, in place of intakes.
+  Sink stateSink() {
+    Local local = new Local();
+    locals.add(local);
+    return (_, states) -> {
+      local.groups.merge(states);
+      if (local.isFull()) {
+        local.flush();
+        local.groups = new GroupStates(grouping, memory, context);
+      }
+    };
+  }
+
   /// The results, after the last intake.
   Source finish() {
     if (locals.stream().anyMatch(local -> local.writer != null)) {

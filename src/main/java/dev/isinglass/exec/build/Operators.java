@@ -69,6 +69,11 @@ public final class Operators {
     stores.put(store, rows);
   }
 
+  /// For plans that read a store which no node of theirs defines.
+  public Operators with(Store store, Operator rows) {
+    return new Operators(this, store, rows);
+  }
+
   public Operator of(PlanNode node) {
     return over(node, inputsOf(node));
   }

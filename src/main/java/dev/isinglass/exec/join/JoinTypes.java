@@ -3,7 +3,7 @@ package dev.isinglass.exec.join;
 import dev.isinglass.plan.physical.Join;
 
 /// What each type of join does with rows that have no match.
-final class JoinTypes {
+public final class JoinTypes {
   private JoinTypes() {}
 
   /// Whether an unmatched left row comes out with NULLs beside it.
@@ -17,7 +17,7 @@ final class JoinTypes {
   }
 
   /// Whether some right rows come out only after all left rows were seen.
-  static boolean tracksRight(Join.Type type) {
+  public static boolean tracksRight(Join.Type type) {
     return switch (type) {
       case RIGHT, FULL, RIGHT_SEMI, RIGHT_ANTI -> true;
       case INNER, LEFT, SEMI, ANTI, MARK -> false;
@@ -25,7 +25,7 @@ final class JoinTypes {
   }
 
   /// Whether nothing comes out when there is no right row.
-  static boolean needsRight(Join.Type type) {
+  public static boolean needsRight(Join.Type type) {
     return !padsLeft(type) && type != Join.Type.ANTI && type != Join.Type.MARK;
   }
 }

@@ -1,5 +1,6 @@
 package dev.isinglass.exec.scan;
 
+import dev.isinglass.column.DataType;
 import dev.isinglass.exec.FilterChannels;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.hooks.Bounds;
@@ -25,6 +26,7 @@ final class TopKRanking {
   private final DynamicFilter.Cutoff cutoff;
   private final Pruner pruner;
   private final Bounds key;
+  private final DataType keyType;
   private final TopKOrder order;
 
   /// What the key can be in each, the best first.
@@ -47,6 +49,7 @@ final class TopKRanking {
     this.cutoff = (DynamicFilter.Cutoff) use.filter();
     this.pruner = pruner;
     this.key = Bounds.of(use.value());
+    this.keyType = use.value().type();
     this.order = new TopKOrder(use.value().type(), cutoff.descending(), cutoff.nullsFirst());
     Comparator<Ranked> bestFirst =
         Comparator.comparing(Ranked::keys, order::compare).thenComparingInt(Ranked::rowGroup);
@@ -65,6 +68,15 @@ final class TopKRanking {
   /// The most promising row groups, the best first.
   List<Integer> leaders() {
     return List.copyOf(leaders.keySet());
+  }
+
+  /// Publishes the cut-off that there would be if the best row group had enough rows.
+  void guessCutoff(FilterChannels filters) {
+    leaders.values().stream()
+        .filter(Interval::hasValues)
+        .findFirst()
+        .map(best -> cutoff.descending() ? best.low() : best.high())
+        .ifPresent(worst -> filters.publish(cutoff, new Expr.Literal(worst, keyType)));
   }
 
   /// Whether the top-k already has enough rows that beat all of the split's.

@@ -66,6 +66,29 @@ public final class PieceCodec {
     return pieces;
   }
 
+  /// Some rows as a block that another engine of this build can read.
+  public byte[] toBlock(Batch batch, int from, int count) {
+    for (int index = 0; index < columns.length; index++) {
+      columns[index].clear();
+      Copy.append(batch.column(index), from, count, columns[index]);
+    }
+    bytes.ensure(Integer.BYTES).setInt(0, count);
+    position = Integer.BYTES;
+    encodeColumns(count);
+    return bytes.toArray(0, Math.toIntExact(position));
+  }
+
+  /// The rows of a block, valid until the next call.
+  public Batch fromBlock(byte[] block) {
+    bytes.reset(block.length).copyFrom(block, 0, 0, block.length);
+    int count = bytes.getInt(0);
+    position = Integer.BYTES;
+    for (Vector column : columns) {
+      readColumn(column, count);
+    }
+    return Batch.of(count, columns);
+  }
+
   /// Writes what has been encoded, and returns where it went.
   private long flush(SpillFile file) {
     int length = Math.toIntExact(position);

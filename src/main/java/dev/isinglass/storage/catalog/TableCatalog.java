@@ -4,7 +4,9 @@ import dev.isinglass.column.Memory;
 import dev.isinglass.column.Schema;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.storage.Table;
 import dev.isinglass.storage.TableReader;
+import dev.isinglass.storage.TableShare;
 import dev.isinglass.storage.Waiting;
 import dev.isinglass.storage.file.FileStore;
 import dev.isinglass.storage.file.LocalStore;
@@ -113,6 +115,24 @@ public final class TableCatalog implements AutoCloseable {
   /// @param columns those of the scan, in the table's types
   public TableReader reader(Schema columns, Memory memory) {
     return new MergedReader(columns, tables.descriptions(), MergedReader.Listener.NONE, memory);
+  }
+
+  /// Row groups that any engine over the same data has planned.
+  public SharedTable table(TableShare share) {
+    return new SharedTable(share, tables.descriptions());
+  }
+
+  /// Whether all of a table's files lie in this catalog's store, where other engines can read them.
+  public boolean holds(Table table) {
+    return table instanceof MergedTable merged
+        && merged.version().origin().indexer().descriptions().equals(tables.descriptions());
+  }
+
+  /// Makes the next query list a table again, because another engine could not read a file of it.
+  public void doubt(Table table) {
+    if (table instanceof MergedTable merged) {
+      merged.version().origin().index().expire();
+    }
   }
 
   @Override

@@ -33,9 +33,11 @@ record LocalFile(String path, Path location, long size, long modifiedNanos, @Nul
         attributes.fileKey());
   }
 
+  /// Of the key, only the inode counts: each machine that mounts a volume numbers the device anew.
   @Override
   public String version() {
-    return size + " " + modifiedNanos + " " + key;
+    String identity = String.valueOf(key);
+    return size + " " + modifiedNanos + " " + identity.substring(identity.indexOf(",ino=") + 1);
   }
 
   @Override

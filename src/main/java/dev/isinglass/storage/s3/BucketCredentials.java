@@ -1,5 +1,6 @@
 package dev.isinglass.storage.s3;
 
+import java.util.List;
 import java.util.function.Supplier;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -10,18 +11,23 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 /// What signs requests. Its text never shows a key.
 public final class BucketCredentials {
   public static final BucketCredentials ANONYMOUS =
-      new BucketCredentials("no keys", () -> AnonymousCredentialsProvider.create());
+      new BucketCredentials("no keys", List.of(), () -> AnonymousCredentialsProvider.create());
 
   /// The SDK's own search, which reads the environment and `~/.aws` and may call a metadata
   // address.
   public static final BucketCredentials DEFAULT_CHAIN =
       new BucketCredentials(
-          "the default chain's keys", () -> DefaultCredentialsProvider.builder().build());
+          "the default chain's keys",
+          List.of("default-chain"),
+          () -> DefaultCredentialsProvider.builder().build());
 
   private final String description;
+  private final List<String> words;
   private final Supplier<AwsCredentialsProvider> provider;
 
-  private BucketCredentials(String description, Supplier<AwsCredentialsProvider> provider) {
+  private BucketCredentials(
+      String description, List<String> words, Supplier<AwsCredentialsProvider> provider) {
+    this.words = words;
     this.description = description;
     this.provider = provider;
   }
@@ -34,9 +40,24 @@ public final class BucketCredentials {
     }
     return new BucketCredentials(
         "the configured keys",
+        List.of(accessKey, secretKey),
         () ->
             StaticCredentialsProvider.create(
                 AwsBasicCredentials.create(accessKey.strip(), secretKey.strip())));
+  }
+
+  /// The inverse of [#revealed].
+  public static BucketCredentials of(List<String> revealed) {
+    return switch (revealed.size()) {
+      case 0 -> ANONYMOUS;
+      case 1 -> DEFAULT_CHAIN;
+      default -> keys(revealed.getFirst(), revealed.getLast());
+    };
+  }
+
+  /// What another process needs to sign in the same way, keys included.
+  public List<String> revealed() {
+    return words;
   }
 
   AwsCredentialsProvider provider() {

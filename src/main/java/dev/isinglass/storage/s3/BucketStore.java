@@ -20,7 +20,7 @@ public final class BucketStore implements FileStore {
 
   private final String location;
   private final BucketClient client;
-  private final int connections;
+  private final BucketSettings settings;
 
   /// @param url `s3://BUCKET` or `s3://BUCKET/PREFIX`, in which the prefix is a folder
   /// @throws IllegalArgumentException for any other text
@@ -35,7 +35,7 @@ public final class BucketStore implements FileStore {
     String bucket = parts.group(1);
     this.location = SCHEME + bucket + (prefix.isEmpty() ? "" : "/" + prefix);
     this.client = new BucketClient(bucket, prefix.isEmpty() ? "" : prefix + "/", settings);
-    this.connections = settings.connections();
+    this.settings = settings;
   }
 
   public static boolean isBucket(String location) {
@@ -54,6 +54,10 @@ public final class BucketStore implements FileStore {
   /// @throws IsinglassException `UNAVAILABLE`, with the cause
   public boolean isEmpty() {
     return client.list("", /* oneLevel= */ true, 1, null).isEmpty();
+  }
+
+  public BucketSettings settings() {
+    return settings;
   }
 
   @Override
@@ -88,7 +92,7 @@ public final class BucketStore implements FileStore {
   /// Half of the connections, so that one table's indexing or one scan leaves room for others.
   @Override
   public int concurrency() {
-    return Math.ceilDiv(connections, 2);
+    return Math.ceilDiv(settings.connections(), 2);
   }
 
   @Override
