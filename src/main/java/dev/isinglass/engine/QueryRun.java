@@ -26,6 +26,7 @@ import dev.isinglass.report.Decisions;
 import dev.isinglass.report.QueryReport;
 import dev.isinglass.report.ScanReport;
 import dev.isinglass.report.Warning;
+import dev.isinglass.sql.algebra.Probes;
 import dev.isinglass.sql.parser.DefiningStatement;
 import dev.isinglass.sql.parser.DefinitionParser;
 import dev.isinglass.storage.Waiting;
@@ -38,6 +39,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -227,6 +229,7 @@ final class QueryRun {
     Folding folding = new Folding(context);
     CatalogSnapshot snapshot = engine.catalog().snapshot(options.skipDamagedFiles(), forFiles);
     tables = snapshot;
+    Probes probes = new Probes(true);
     Supplier<Plan> planner =
         () -> {
           context.decisions().clear();
@@ -240,12 +243,21 @@ final class QueryRun {
                   options.pruning(),
                   engine.offloadRule(options, context.decisions()),
                   context.decisions(),
-                  checkpoint);
+                  checkpoint,
+                  probes);
           return engine.planner().plan(request.sql(), request.params(), planning);
         };
-    Plan planned =
-        new Requester(context.cancellation()::check)
-            .call(() -> snapshot.plan(planner, draft -> uses(draft.root()).toList()));
+    // A probe's filters say nothing of the folders that the rest of its statement needs.
+    Function<Plan, List<CatalogSnapshot.Use>> uses =
+        draft -> probes.awaitsAnswer() ? List.of() : uses(draft.root()).toList();
+    Requester requester = new Requester(context.cancellation()::check);
+    Plan planned = requester.call(() -> snapshot.plan(planner, uses));
+    while (probes.awaitsAnswer()) {
+      long start = System.nanoTime();
+      probes.answer(Probing.values(planned, engine, context, options.hooks()));
+      deadline.addAndGet(System.nanoTime() - start);
+      planned = requester.call(() -> snapshot.plan(planner, uses));
+    }
     plan = planned;
     plugins =
         functions.used().stream()

@@ -25,7 +25,11 @@ public final class Draft {
     this.params = params;
     this.context = context;
     this.workspace =
-        new Workspace(context.folder(), context.checkpoint(), context.decisions()::addFiring);
+        new Workspace(
+            context.folder(),
+            context.checkpoint(),
+            context.decisions()::addFiring,
+            context.probes());
     this.estimator = new Estimator(context.hooks());
   }
 

@@ -78,6 +78,11 @@ public interface Table {
   ///     the files
   TableReader reader(List<Integer> columns, Memory memory);
 
+  /// This table with [Draws#COLUMN] after all its others; empty if its rows have no fixed places.
+  default Optional<Table> with(Draws draws) {
+    return Optional.empty();
+  }
+
   /// How many requests a scan may have under way; 0 if the files are on this machine.
   default int requestsAtOnce() {
     return 0;

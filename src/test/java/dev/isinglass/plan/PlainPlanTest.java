@@ -87,6 +87,7 @@ class PlainPlanTest {
       Shortlist | SELECT id FROM points QUALIFY row_number() OVER (PARTITION BY id % 7 ORDER BY lat) <= 2
       Window | SELECT sum(id) OVER (ORDER BY id RANGE 2 PRECEDING), lag(id) OVER (ORDER BY lon) FROM points
       Recurse | WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 5) SELECT * FROM r
+      _draw | SELECT id FROM points TABLESAMPLE BERNOULLI (20) REPEATABLE (3)
       Unnest | SELECT id, x FROM points, unnest([id, 7]) u(x) WHERE id < 3
       read_csv | SELECT * FROM read_csv('notes.csv', header => false, delim => ';')
       Union | SELECT 1.50, DATE '2020-01-03', INTERVAL '1 month', INTERVAL '2 hours', [1, NULL], ROW('a', 'NaN'::double) UNION ALL SELECT 2, NULL, NULL, NULL, NULL, NULL

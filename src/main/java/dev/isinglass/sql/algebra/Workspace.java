@@ -21,13 +21,17 @@ public final class Workspace {
   private final ConstantFolder folder;
   private final Runnable checkpoint;
   private final Consumer<String> firings;
+  private final Probes probes;
   private @Nullable RelOptCluster cluster;
   private int stores;
 
   /// For one query.
   ///
   /// @param firings is told the name of a rule each time that it changes the plan
-  public Workspace(ConstantFolder folder, Runnable checkpoint, Consumer<String> firings) {
+  public Workspace(
+      ConstantFolder folder, Runnable checkpoint, Consumer<String> firings, Probes probes) {
+    this.probes = probes;
+    probes.restart();
     this.folder = folder;
     this.checkpoint = checkpoint;
     this.firings = firings;
@@ -35,7 +39,7 @@ public final class Workspace {
 
   /// For binding alone, with no plan to follow.
   public Workspace() {
-    this(expr -> expr, () -> {}, _ -> {});
+    this(expr -> expr, () -> {}, _ -> {}, new Probes(false));
   }
 
   public Variable newVariable(String name, DataType type) {
@@ -75,6 +79,10 @@ public final class Workspace {
 
   public ConstantFolder folder() {
     return folder;
+  }
+
+  public Probes probes() {
+    return probes;
   }
 
   public Consumer<String> firings() {

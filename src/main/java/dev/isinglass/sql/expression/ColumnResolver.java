@@ -36,6 +36,7 @@ public final class ColumnResolver {
     if (found == null) {
       return withoutColumn(block, name);
     }
+    (found.outer == null ? block : found.outer.block()).named.add(found.entry);
     Expr value =
         found.outer == null ? found.entry.value() : found.outer.read(block, found.entry, name);
     for (String field : name.names.subList(found.parts, name.names.size())) {
@@ -141,7 +142,7 @@ public final class ColumnResolver {
           name, "No table in FROM is named " + first + Suggestions.didYouMean(first, tables));
     }
     List<Scope.Entry> aliases =
-        block.clause().followsGrouping ? block.aliases.named(first) : List.of();
+        block.clause() == Block.Clause.AGGREGATE ? List.of() : block.aliases.apply(first);
     if (!aliases.isEmpty()) {
       return block.share(only(block, name, aliases).value(), 2);
     }

@@ -15,13 +15,16 @@ final class Bracket {
   /// In a select list, the offset of the current item.
   int itemStart;
 
+  /// Whether it stands where a query or a table must.
+  boolean holdsQuery;
+
   boolean isWindow;
   boolean inFrameClause;
 
   /// Operators since the last comma or clause.
   int operators;
 
-  /// Commas in the clauses of its query.
+  /// Commas in the clauses of its query, or between the operands of a [TableOperator].
   int items;
 
   /// Keywords and symbols to add once it is closed.
@@ -29,6 +32,11 @@ final class Bracket {
 
   Bracket(Lexeme opener) {
     this.opener = opener;
+  }
+
+  /// Whether the next token is the first of the query that it [#holdsQuery].
+  boolean awaitsQuery(TokenStream out) {
+    return holdsQuery && (out.isEmpty() || out.after("("));
   }
 
   /// Whether this holds a function's arguments, and not a query.

@@ -29,6 +29,11 @@ public final class Lexemes {
     return peek(0);
   }
 
+  /// Whether the statement has no more tokens.
+  boolean atEnd() {
+    return next().type() == Lexeme.Type.END || next().is(";");
+  }
+
   public Lexeme take() {
     position++;
     return peek(-1);

@@ -2,7 +2,8 @@ package dev.isinglass.sql.parser;
 
 /// Syntax that Calcite's grammar lacks. It travels through the parser as an identifier that no user
 /// can write, and [ParsedSql#mark] gives it back.
-public sealed interface Mark {
+public sealed interface Mark
+    permits Mark.Cast, Mark.Infix, Mark.TrimFrom, Mark.IntervalOf, Mark.Placeholder, TableOperator {
   /// Starts the identifiers that stand for marks.
   char PREFIX = '\0';
 
@@ -41,6 +42,8 @@ public sealed interface Mark {
     OFFSET,
     /// `ORDER BY …, mark` for `WITH TIES`.
     WITH_TIES,
+    /// `a UNION VALUES mark UNION b` for `a UNION BY NAME b`.
+    BY_NAME,
     /// `FROM mark`, for a SELECT that has a WHERE but no FROM.
     NO_TABLE
   }

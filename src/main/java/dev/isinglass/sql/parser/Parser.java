@@ -28,7 +28,7 @@ public final class Parser {
           PREPARE EXECUTE DECLARE USE SHOW EXPORT IMPORT COMMENT\
           """);
   private static final List<String> VERBS =
-      List.of("SELECT", "WITH", "VALUES", "EXPLAIN", "DESCRIBE");
+      List.of("SELECT", "WITH", "VALUES", "EXPLAIN", "DESCRIBE", "SUMMARIZE");
   private static final int LONGEST_QUOTE = 40;
 
   private static final SqlConformance CONFORMANCE =
@@ -62,14 +62,16 @@ public final class Parser {
     Lexemes in = new Lexemes(new SourceText(sql));
     TokenStream tokens = new TokenStream();
     Verb verb = verb(in);
+    boolean query =
+        beginsQuery(in.next()) || TableOperatorSyntax.beginsStatement(in.next(), in.peek(1));
     if (in.next().is("FROM")) {
       tokens.add(in.next(), "SELECT", "*");
-    } else if (in.skip("TABLE") || (verb == Verb.DESCRIBE && !beginsQuery(in.next()))) {
+    } else if (in.skip("TABLE") || (verb == Verb.DESCRIBE && !query)) {
       tokens.add(in.next(), "SELECT", "*", "FROM");
-    } else if (!beginsQuery(in.next())) {
+    } else if (!query) {
       throw notAQuery(in);
     }
-    new TokenRewriter(in, tokens, nestingLimit).run();
+    new TokenRewriter(in, tokens, nestingLimit).query();
     return new ParsedSql(in.source(), verb, parse(in, tokens, true), tokens);
   }
 
@@ -119,7 +121,7 @@ public final class Parser {
     return analyze;
   }
 
-  private static boolean beginsQuery(Lexeme first) {
+  static boolean beginsQuery(Lexeme first) {
     return first.isAny("SELECT", "WITH", "VALUES", "(");
   }
 

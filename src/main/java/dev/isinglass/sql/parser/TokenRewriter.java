@@ -20,6 +20,7 @@ final class TokenRewriter {
   private final LiteralSyntax literals;
   private final ArgumentSyntax arguments;
   private final Clauses clauses;
+  private final TableOperatorSyntax tableOperators;
 
   TokenRewriter(Lexemes in, TokenStream out, int nestingLimit) {
     this.in = in;
@@ -29,24 +30,19 @@ final class TokenRewriter {
     this.literals = new LiteralSyntax(in, out, nesting);
     this.arguments = new ArgumentSyntax(in, out, nesting);
     this.clauses = new Clauses(in, out, nesting);
+    this.tableOperators = new TableOperatorSyntax(in, out, nesting, this::step);
   }
 
-  /// Rewrites all that is left of the statement.
+  /// Rewrites all that is left of a statement.
+  void query() {
+    bracket().holdsQuery = true;
+    run();
+  }
+
+  /// Rewrites all that is left of the text.
   void run() {
-    while (in.next().type() != Lexeme.Type.END && !in.next().is(";")) {
-      Lexeme next = in.take();
-      if (shortForms.respell(next) || clauses.endRowCount(next)) {
-        continue;
-      }
-      switch (next.type()) {
-        case WORD -> word(next);
-        case QUOTED_NAME -> out.name(next, next.text());
-        case STRING -> out.string(next, next.text());
-        case BINARY -> literals.binary(next);
-        case NUMBER -> out.number(next, next.text());
-        case PARAMETER -> out.parameter(next);
-        case SYMBOL, END -> symbol(next);
-      }
+    while (!in.atEnd()) {
+      step();
     }
     clauses.endItem(in.peek(-1));
     while (in.next().is(";")) {
@@ -57,6 +53,22 @@ final class TokenRewriter {
     }
     nesting.checkAllClosed();
     out.end(in.next());
+  }
+
+  private void step() {
+    Lexeme next = in.take();
+    if (shortForms.respell(next) || clauses.endRowCount(next) || tableOperators.respell(next)) {
+      return;
+    }
+    switch (next.type()) {
+      case WORD -> word(next);
+      case QUOTED_NAME -> out.name(next, next.text());
+      case STRING -> out.string(next, next.text());
+      case BINARY -> literals.binary(next);
+      case NUMBER -> out.number(next, next.text());
+      case PARAMETER -> out.parameter(next);
+      case SYMBOL, END -> symbol(next);
+    }
   }
 
   private void symbol(Lexeme symbol) {
@@ -125,7 +137,11 @@ final class TokenRewriter {
   private void openParenthesis(Lexeme symbol) {
     boolean window = out.after("OVER") || (out.after("AS") && bracket().clause.equals("WINDOW"));
     String function = out.afterName() ? in.peek(-2).text().toUpperCase(Locale.ROOT) : "";
-    nesting.open(symbol);
+    boolean holdsQuery =
+        bracket().awaitsQuery(out)
+            || beginsFromItem()
+            || (out.after("AS") && bracket().clause.equals("WITH"));
+    nesting.open(symbol).holdsQuery = holdsQuery;
     bracket().isWindow = window;
     bracket().function = function;
     out.add(symbol, "(");
@@ -205,13 +221,25 @@ final class TokenRewriter {
       clauses.note(word);
     }
     out.add(word, key);
-    if (word.is("CASE")) {
+    if (word.is("UNION")) {
+      byName(word);
+    } else if (word.is("CASE")) {
       nesting.open(word);
       if (!in.next().is("WHEN")) {
         out.add(word, "WHEN");
         out.mark(word, Placeholder.CASE_SUBJECT);
         out.add(word, "THEN");
       }
+    }
+  }
+
+  private void byName(Lexeme union) {
+    boolean all = in.skip("ALL", "BY", "NAME");
+    if (all || in.skip("DISTINCT", "BY", "NAME") || in.skip("BY", "NAME")) {
+      String quantifier = all ? "ALL" : "DISTINCT";
+      out.add(union, quantifier, "VALUES");
+      out.mark(union, Placeholder.BY_NAME);
+      out.add(union, "UNION", quantifier);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.isinglass.sql.parser;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +88,32 @@ final class TokenStream extends SqlParserImplTokenManager {
 
   void end(Lexeme end) {
     add(end, EOF, "");
+  }
+
+  /// Adds keywords and symbols before the FROM item that has just ended. After a join's condition,
+  /// that is the whole join.
+  void insertBeforeFromItem(String... images) {
+    int start = tokens.size();
+    boolean joined = false;
+    for (int depth = 0; start > 1; start--) {
+      int kind = tokens.get(start - 1).kind;
+      depth += kind == RPAREN || kind == RBRACKET ? 1 : kind == LPAREN || kind == LBRACKET ? -1 : 0;
+      joined |= depth == 0 && (kind == ON || kind == USING);
+      boolean begins =
+          kind == COMMA
+              || (kind == JOIN && !joined)
+              || (kind == FROM && tokens.get(start - 2).kind != DISTINCT);
+      if (depth < 0 || (depth == 0 && begins)) {
+        break;
+      }
+    }
+    add(origins.get(Math.min(start, origins.size() - 1)), images);
+    Collections.rotate(tokens.subList(start, tokens.size()), images.length);
+    Collections.rotate(origins.subList(start, origins.size()), images.length);
+  }
+
+  boolean isEmpty() {
+    return tokens.isEmpty();
   }
 
   /// Whether a value has just ended, so that `[` would be a subscript.

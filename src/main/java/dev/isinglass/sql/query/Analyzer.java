@@ -10,6 +10,7 @@ import dev.isinglass.plugin.SqlBodiedFunction;
 import dev.isinglass.sql.SqlLimits;
 import dev.isinglass.sql.Statement;
 import dev.isinglass.sql.algebra.LogicalTrim;
+import dev.isinglass.sql.algebra.Probes;
 import dev.isinglass.sql.algebra.Workspace;
 import dev.isinglass.sql.expression.ExpressionBinder;
 import dev.isinglass.sql.function.ReservedNames;
@@ -71,6 +72,8 @@ public final class Analyzer {
         case EXPLAIN_ANALYZE -> new Statement.Explain(query, true);
         case DESCRIBE -> describe(analysis, bound);
       };
+    } catch (Probes.Unanswered unanswered) {
+      return new Statement.Query(unanswered.question(), List.of("value"));
     } catch (StackOverflowError tooDeep) {
       throw IsinglassException.from(tooDeep);
     }

@@ -153,7 +153,7 @@ final class Evaluation {
       case Slot.Aggregated _, Slot.GroupingBits _, Slot.Windowed _, Slot.Element _ ->
           throw new IsinglassException(
               ErrorCode.VALIDATION,
-              "An alias here stands for a window function or unnest, which is computed later");
+              "An alias here stands for an aggregate, a window function or unnest, which is computed later");
     };
   }
 

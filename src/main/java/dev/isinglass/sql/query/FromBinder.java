@@ -28,6 +28,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUnnestOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +87,9 @@ final class FromBinder {
     SqlNode node = item.node();
     if (node instanceof SqlIdentifier name) {
       return named(environment, name, item);
+    }
+    if (item.alias() == null && TableOperators.isOne(environment, node)) {
+      return TableOperators.bind(environment, (SqlSelect) node);
     }
     if (QueryBinder.isQuery(node)) {
       return FromClause.of(

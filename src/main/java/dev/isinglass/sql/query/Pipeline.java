@@ -2,6 +2,8 @@ package dev.isinglass.sql.query;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
@@ -38,6 +40,9 @@ final class Pipeline {
   /// The expressions that have been computed. Until grouping, the input's columns are there too.
   private final Map<Expr, Variable> computed = new HashMap<>();
 
+  /// What was computed for the rows that have since been grouped.
+  private Set<Expr> beforeGrouping = Set.of();
+
   private BoundRows rows;
   private boolean grouped;
 
@@ -69,6 +74,10 @@ final class Pipeline {
   void check(Expr expr) {
     if (grouped && find(expr) == null) {
       switch (block.slot(expr)) {
+        case Slot.Once _ when beforeGrouping.contains(expr) ->
+            throw new IsinglassException(
+                ErrorCode.VALIDATION,
+                "This volatile value is used before grouping, so it must appear in GROUP BY");
         case Slot.Once once -> check(once.value());
         case Slot.Subquery query -> query.operands().forEach(this::check);
         case Slot.Element element -> check(element.list());
@@ -113,6 +122,7 @@ final class Pipeline {
                     .map(call -> call.keys().stream().map(grouping.keys()::indexOf).toList())
                     .toList());
     grouped = true;
+    beforeGrouping = new HashSet<>(computed.keySet());
     computed.clear();
     remember(
         Stream.of(grouping.keys(), calls.keySet(), bits.keySet())

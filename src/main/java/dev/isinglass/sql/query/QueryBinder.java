@@ -46,11 +46,12 @@ final class QueryBinder {
     if (query instanceof SqlWith with) {
       return bind(WithBinder.declare(environment, with), with.body, order);
     }
-    if (query instanceof SqlSelect select) {
+    if (query instanceof SqlSelect select && !TableOperators.isOne(environment, select)) {
       return SelectBinder.select(environment, select, order);
     }
     BoundQuery bound =
         switch (query.getKind()) {
+          case SELECT -> TableOperators.query(environment, (SqlSelect) query);
           case ORDER_BY -> ordered(environment, (SqlOrderBy) query);
           case UNION, INTERSECT, EXCEPT -> setOperation(environment, (SqlCall) query);
           case VALUES -> values(environment, (SqlCall) query);
@@ -75,12 +76,16 @@ final class QueryBinder {
         && ((SqlCall) left).getOperator().equals(operation.getOperator()));
     operands.push(left);
 
-    List<BoundQuery> branches = new ArrayList<>();
-    for (SqlNode operand : operands) {
-      branches.add(bind(environment, operand));
-      checkWidth(environment, operand, branches.getFirst().outputs(), branches.getLast().outputs());
+    UnionBranches branches = new UnionBranches(environment);
+    while (!operands.isEmpty()) {
+      boolean byName = UnionBranches.isByName(environment, operands.getFirst());
+      if (byName) {
+        operands.pop();
+      }
+      SqlNode operand = operands.pop();
+      branches.add(operand, bind(environment, operand), byName);
     }
-    return combine(operation, branches);
+    return combine(operation, branches.aligned());
   }
 
   /// The set operation over branches of one width.
@@ -122,7 +127,7 @@ final class QueryBinder {
         names);
   }
 
-  static void checkWidth(Environment environment, SqlNode at, List<Expr> first, List<Expr> row) {
+  static void checkWidth(Environment environment, SqlNode at, List<?> first, List<?> row) {
     if (row.size() != first.size()) {
       throw environment.invalid(
           at, "This has " + row.size() + " columns, but the first has " + first.size());

@@ -62,9 +62,15 @@ final class RecursionBinder {
     if (query instanceof SqlWith with) {
       return bind(WithBinder.declare(inside, with), with.body);
     }
-    return query.getKind() == SqlKind.UNION
+    return query.getKind() == SqlKind.UNION && !isByName(inside, (SqlCall) query)
         ? union(inside, (SqlCall) query)
         : QueryBinder.bind(inside, query);
+  }
+
+  private static boolean isByName(Environment inside, SqlCall union) {
+    return union.operand(0) instanceof SqlCall left
+        && left.getKind() == SqlKind.UNION
+        && UnionBranches.isByName(inside, left.operand(1));
   }
 
   private BoundQuery union(Environment inside, SqlCall union) {

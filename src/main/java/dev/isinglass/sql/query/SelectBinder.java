@@ -82,6 +82,7 @@ final class SelectBinder {
 
   private BoundQuery bind(SqlSelect select, List<SqlNode> distinctOn) {
     block.windows = select.getWindowList().stream().map(SqlWindow.class::cast).toList();
+    block.aliases = list::aliased;
     pipeline.filter(block.within(Clause.WHERE, () -> block.bindCondition(select.getWhere())));
     SqlNodeList groupBy = select.getGroup();
     if (groupBy != null && groupBy.size() == 1 && isAll(groupBy.get(0))) {
@@ -94,7 +95,7 @@ final class SelectBinder {
     }
 
     List<Expr> values = list.values();
-    block.aliases = Scope.of("", list.names(), values);
+    block.aliases = Scope.of("", list.names(), values)::named;
     Expr having = block.within(Clause.HAVING, () -> block.bindCondition(select.getHaving()));
     Expr qualify = block.within(Clause.QUALIFY, () -> block.bindCondition(select.getQualify()));
     List<Ordered> order = order();
@@ -219,7 +220,7 @@ final class SelectBinder {
   /// Adds a column for each key that a sort cannot take as it is.
   ///
   /// @param keys where the value of each item of `order` is
-  private static BoundRows sort(BoundRows input, List<Ordered> order, List<Integer> keys) {
+  static BoundRows sort(BoundRows input, List<Ordered> order, List<Integer> keys) {
     List<Expr> columns = new ArrayList<>(input.references());
 
     List<Ordered> sortable = new ArrayList<>();

@@ -7,6 +7,7 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.expression.ColumnResolver;
 import dev.isinglass.sql.function.AggregateUse;
+import dev.isinglass.sql.function.Clocks;
 import dev.isinglass.sql.parser.Mark;
 import dev.isinglass.sql.parser.ParsedSql;
 import dev.isinglass.sql.scope.Block;
@@ -35,11 +36,19 @@ final class SelectList {
   private final Block block;
   private final List<Item> items = new ArrayList<>();
 
+  /// The items that have an alias.
+  private final List<Item> aliases = new ArrayList<>();
+
+  /// How many of the aliases can be used: while an item is bound, those before it.
+  private int visible;
+
   /// A column of the result. GROUP BY binds the items that it names; the rest are bound after it.
   private static final class Item {
     final String name;
     final SqlNode node;
     @Nullable Expr value;
+    int aliasesBefore;
+    boolean followsGrouping;
 
     Item(String name, SqlNode node, @Nullable Expr value) {
       this.name = name;
@@ -69,9 +78,14 @@ final class SelectList {
       } else if (node.getKind() == SqlKind.AS) {
         SqlCall aliased = (SqlCall) node;
         items.add(new Item(Names.of(aliased.operand(1)), aliased.operand(0), null));
+        aliases.add(items.getLast());
       } else {
         items.add(new Item(name(node), node, null));
       }
+    }
+    for (Item item : items) {
+      item.aliasesBefore = visible;
+      visible += visible < aliases.size() && aliases.get(visible).equals(item) ? 1 : 0;
     }
   }
 
@@ -118,6 +132,30 @@ final class SelectList {
     return items.stream().map(this::value).toList();
   }
 
+  /// What an alias stands for in WHERE, GROUP BY and the items after its own.
+  List<Scope.Entry> aliased(String name) {
+    return withAlias(name, visible).stream()
+        .map(item -> new Scope.Entry("", item.name, reused(item), Scope.Visibility.EVERYWHERE))
+        .toList();
+  }
+
+  private List<Item> withAlias(String name, int known) {
+    return Clocks.keyword(block.environment.analysis(), name) == null
+        ? Names.matching(name, aliases.subList(0, known), item -> item.name)
+        : List.of();
+  }
+
+  /// An item that is not bound yet is bound afresh for each use, since a sub-query reads its
+  /// enclosing row differently before and after grouping. A volatile one must stay one value.
+  private Expr reused(Item item) {
+    boolean early = item.value == null;
+    Expr value = value(item);
+    if (early && !(block.slot(value) instanceof Slot.Once)) {
+      item.value = null;
+    }
+    return value;
+  }
+
   /// In GROUP BY a name is the input's column, and an alias only if there is no such column.
   Expr groupKey(SqlNode key) {
     boolean isColumn =
@@ -129,23 +167,29 @@ final class SelectList {
 
   /// The keys of `GROUP BY ALL`: the items that are not constant and hold no aggregate.
   List<Expr> plainValues() {
+    items.forEach(item -> item.followsGrouping = followsGrouping(item.node, item.aliasesBefore));
     return items.stream()
-        .filter(item -> !followsGrouping(item.node))
+        .filter(item -> !item.followsGrouping)
         .map(this::value)
         .filter(value -> !Exprs.columns(value).isEmpty())
         .distinct()
         .toList();
   }
 
-  private static boolean followsGrouping(@Nullable SqlNode node) {
+  /// @param known how many aliases the node can see
+  private boolean followsGrouping(@Nullable SqlNode node, int known) {
     if (node instanceof SqlNodeList nodes) {
-      return nodes.stream().anyMatch(SelectList::followsGrouping);
+      return nodes.stream().anyMatch(part -> followsGrouping(part, known));
+    }
+    if (node instanceof SqlIdentifier name && name.isSimple()) {
+      return block.scope.named(name.getSimple()).isEmpty()
+          && withAlias(name.getSimple(), known).stream().anyMatch(item -> item.followsGrouping);
     }
     return node instanceof SqlCall call
         && !QueryBinder.isQuery(call)
         && (call.getKind() == SqlKind.OVER
             || AggregateUse.isAggregate(call.getOperator().getName().toLowerCase(Locale.ROOT))
-            || call.getOperandList().stream().anyMatch(SelectList::followsGrouping));
+            || call.getOperandList().stream().anyMatch(part -> followsGrouping(part, known)));
   }
 
   /// A grouping set blanks its keys, so a constant that is one becomes a column. The same constant
@@ -189,7 +233,10 @@ final class SelectList {
 
   private Expr value(Item item) {
     if (item.value == null) {
+      int before = visible;
+      visible = item.aliasesBefore;
       Expr value = block.bind(item.node);
+      visible = before;
       // Other clauses may name the item, and must then see the value that the result shows.
       item.value = block.isVolatile(value) ? block.share(value, 2) : value;
     }

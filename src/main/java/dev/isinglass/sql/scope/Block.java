@@ -10,11 +10,13 @@ import dev.isinglass.expr.Exprs;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlWindow;
@@ -61,8 +63,11 @@ public final class Block {
   /// The variable at each position of the input.
   public final List<Variable> row;
 
-  /// The select list's names, which later clauses may use where no column has them.
-  public Scope aliases = Scope.EMPTY;
+  /// Finds the items of the select list that a name stands for, where no column has it.
+  public Function<String, List<Scope.Entry>> aliases = _ -> List.of();
+
+  /// The columns of the scope that have been named so far, by sub-queries too.
+  public final Set<Scope.Entry> named = new HashSet<>();
 
   /// The declarations of the WINDOW clause.
   public List<SqlWindow> windows = List.of();

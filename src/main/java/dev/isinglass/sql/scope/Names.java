@@ -1,6 +1,7 @@
 package dev.isinglass.sql.scope;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -39,6 +40,12 @@ public final class Names {
       unique = name + "_" + next;
     }
     return unique;
+  }
+
+  /// The names, with `_1`, `_2`… added to those that repeat.
+  public static List<String> unique(List<String> names) {
+    Set<String> taken = new HashSet<>();
+    return names.stream().map(name -> unique(name, 1, taken)).toList();
   }
 
   public static String of(SqlNode identifier) {

@@ -50,7 +50,12 @@ public final class CatalogSnapshot implements Tables {
   /// @param predicate over the columns; rows for which it is not true are not needed
   public record Use(Table table, List<Integer> columns, Expr predicate) {
     ScanFilter filter() {
-      return new Pruner(columns, predicate).filter(PluginBounds.NONE, () -> {});
+      ScanFilter filter = new Pruner(columns, predicate).filter(PluginBounds.NONE, () -> {});
+      return table instanceof SampledTable sampled ? sampled.stored(filter) : filter;
+    }
+
+    boolean reads(MergedTable stored) {
+      return stored.equals(table instanceof SampledTable sampled ? sampled.table() : table);
     }
   }
 
@@ -173,7 +178,7 @@ public final class CatalogSnapshot implements Tables {
       MergedTable table = Objects.requireNonNull(tables.get(source));
       OpenTable open = table.version().origin();
       List<ScanFilter> scans =
-          all.stream().filter(use -> use.table().equals(table)).map(Use::filter).toList();
+          all.stream().filter(use -> use.reads(table)).map(Use::filter).toList();
       IndexState state =
           list(
               open,

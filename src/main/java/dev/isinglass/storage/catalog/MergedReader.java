@@ -1,6 +1,7 @@
 package dev.isinglass.storage.catalog;
 
 import dev.isinglass.column.Batch;
+import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Copy;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Layout;
@@ -10,6 +11,7 @@ import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.storage.Draws;
 import dev.isinglass.storage.RowRange;
 import dev.isinglass.storage.ScanTask;
 import dev.isinglass.storage.TableReader;
@@ -42,6 +44,12 @@ final class MergedReader implements TableReader, Batch {
   private @Nullable BlockReader reader;
   private @Nullable BlockBytes fetched;
   private Batch stored = Batch.of(0);
+  private List<RowRange> ranges = List.of();
+
+  /// How many rows of the ranges came before the current batch, and how many with it.
+  private long before;
+
+  private long delivered;
 
   /// Hears what reading shows of files.
   interface Listener {
@@ -134,6 +142,8 @@ final class MergedReader implements TableReader, Batch {
       leaveFile();
     }
     task = next;
+    this.ranges = ranges;
+    delivered = 0;
     reader = null;
     try {
       if (file == null) {
@@ -184,6 +194,8 @@ final class MergedReader implements TableReader, Batch {
       return null;
     }
     stored = next;
+    before = delivered;
+    delivered += next.size();
     for (Slot slot : slots) {
       slot.current = null;
     }
@@ -242,6 +254,9 @@ final class MergedReader implements TableReader, Batch {
                   Objects.requireNonNull(file).contents().unreadable(fileColumn).orElseThrow()));
     }
     Vector rows = slot.converted();
+    if (slot.origin.draws() != null) {
+      return draw(slot.origin.draws(), rows);
+    }
     if (slot.constantReady && rows.size() == size()) {
       return rows;
     }
@@ -261,6 +276,23 @@ final class MergedReader implements TableReader, Batch {
       rows.values().fill(0, size() * 4L, 0);
     } else {
       Copy.gather(slot.constant, FIRST_ROW, size(), rows);
+    }
+    return rows;
+  }
+
+  private Vector draw(Draws draws, Vector rows) {
+    ScanTask current = Objects.requireNonNull(task);
+    Draws.InBlock block = draws.in(current.file().path(), current.block());
+    int size = size();
+    rows.reset(size);
+    Buffer values = rows.values();
+    int filled = 0;
+    long skip = before;
+    for (RowRange range : ranges) {
+      for (long row = range.from() + skip; row < range.to() && filled < size; row++) {
+        values.setDouble(filled++, block.at(row));
+      }
+      skip = Math.max(0, skip - range.size());
     }
     return rows;
   }

@@ -8,6 +8,7 @@ import dev.isinglass.report.FileBoxes;
 import dev.isinglass.report.SkippedFile;
 import dev.isinglass.report.Warning;
 import dev.isinglass.storage.ColumnNotes;
+import dev.isinglass.storage.Draws;
 import dev.isinglass.storage.ScanFilter;
 import dev.isinglass.storage.ScanPlan;
 import dev.isinglass.storage.Statistics;
@@ -162,15 +163,24 @@ final class MergedTable implements Table {
   }
 
   @Override
+  public Optional<Table> with(Draws draws) {
+    return Optional.of(new SampledTable(this, draws));
+  }
+
+  @Override
   public TableReader reader(List<Integer> columns, Memory memory) {
+    return reader(columns, schema().select(columns), memory);
+  }
+
+  /// @param delivered the names and types of what the tasks give
+  TableReader reader(List<Integer> columns, Schema delivered, Memory memory) {
     for (int column : columns) {
       Optional<IsinglassException> clash = clash(column);
       if (clash.isPresent()) {
         throw clash.get();
       }
     }
-    return new MergedReader(
-        schema().select(columns), version.origin().indexer().descriptions(), version, memory);
+    return new MergedReader(delivered, version.origin().indexer().descriptions(), version, memory);
   }
 
   @Override

@@ -1,0 +1,283 @@
+package dev.isinglass.sql.query;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Casts;
+import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
+import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.LogicalSort;
+import dev.isinglass.sql.algebra.LogicalTrim;
+import dev.isinglass.sql.algebra.Properties;
+import dev.isinglass.sql.expression.ColumnResolver;
+import dev.isinglass.sql.parser.TableOperator;
+import dev.isinglass.sql.parser.TableOperator.Term;
+import dev.isinglass.sql.scope.Block;
+import dev.isinglass.sql.scope.BoundQuery;
+import dev.isinglass.sql.scope.BoundRows;
+import dev.isinglass.sql.scope.Calls;
+import dev.isinglass.sql.scope.Environment;
+import dev.isinglass.sql.scope.FromClause;
+import dev.isinglass.sql.scope.GroupBy;
+import dev.isinglass.sql.scope.Names;
+import dev.isinglass.sql.scope.Ordered;
+import dev.isinglass.sql.scope.Slot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+
+/// Binds PIVOT as two groupings, so that a row costs the same however many columns there are.
+///
+/// ```sql
+/// PIVOT t ON year IN (2000, 2010) USING avg(x) GROUP BY k
+/// -- becomes
+/// SELECT k, any_value(a) FILTER (WHERE year = 2000), any_value(a) FILTER (WHERE year = 2010)
+/// FROM (SELECT k, year, avg(x) AS a FROM t GROUP BY k, year) GROUP BY k
+/// ```
+record PivotBinder(Block block, FromClause source, SqlCall call) {
+  private static final int MOST_COLUMNS = 5_000;
+
+  /// A value for each key, and the name that these give their columns.
+  private record Heading(List<Expr> values, String name) {}
+
+  /// An expression and the name of its column.
+  private record Named(Expr value, String name) {}
+
+  BoundQuery bind(TableOperator.Pivot pivot) {
+    List<Expr> keys = new ArrayList<>();
+    List<Heading> headings = List.of(new Heading(List.of(), ""));
+    for (TableOperator.Axis axis : pivot.axes()) {
+      List<Expr> own = block.bindAll(TableOperators.fields(node(axis.key())));
+      List<Heading> more = headings(axis, own);
+      checkCount((long) headings.size() * more.size() * Math.max(1, pivot.aggregates().size()));
+      String separator = keys.isEmpty() ? "" : "_";
+      headings =
+          headings.stream()
+              .flatMap(first -> more.stream().map(last -> join(first, separator, last)))
+              .toList();
+      keys.addAll(own);
+    }
+    for (int i = 0; i < keys.size(); i++) {
+      keys.set(i, Calls.cast(keys.get(i), comparedAs(keys.get(i), headings, i)));
+    }
+    List<Named> aggregates = aggregates(pivot);
+    List<Named> groups = groups(pivot);
+    if (groups.isEmpty() && headings.isEmpty()) {
+      throw invalid(call, "This PIVOT finds no values, and so has no columns");
+    }
+
+    List<Expr> groupKeys = groups.stream().map(Named::value).distinct().toList();
+    List<Expr> finest = Exprs.concat(groupKeys, keys).stream().distinct().toList();
+    Pipeline first = new Pipeline(block, source.rows());
+    first.group(GroupBy.of(finest));
+    List<Expr> computed = Exprs.concat(finest, List.copyOf(measures().keySet()));
+    List<Expr> references = first.rows().references();
+    UnaryOperator<Expr> read = value -> references.get(computed.indexOf(value));
+
+    Block cells = new Block(block.environment, block.scope, first.rows().columns(), block.clause());
+    List<Expr> values = new ArrayList<>();
+    List<String> names = new ArrayList<>();
+    for (Named group : groups) {
+      values.add(read.apply(group.value));
+      names.add(group.name);
+    }
+    for (Heading heading : headings) {
+      Expr matches = matches(keys.stream().map(read).toList(), heading);
+      for (Named aggregate : aggregates) {
+        values.add(
+            Exprs.replaceColumns(
+                aggregate.value, measure -> cell(cells, measure, read.apply(measure), matches)));
+        names.add(keys.isEmpty() ? aggregate.name : heading.name + aggregate.name);
+      }
+    }
+    block.environment.expansion().countColumns(values.size());
+    Pipeline second = new Pipeline(cells, first.rows());
+    second.group(GroupBy.of(groupKeys.stream().map(read).toList()));
+    return new BoundQuery(second.project(values, names), Names.unique(names));
+  }
+
+  /// One group's aggregate under one heading. A count of no rows is 0.
+  private Expr cell(Block cells, Expr.Column measure, Expr value, Expr matches) {
+    Slot slot =
+        new Slot.Aggregated(GeneralAggregates.ANY_VALUE, List.of(value), false, matches, List.of());
+    Expr cell = cells.column(slot, value.type());
+    return block.slot(measure) instanceof Slot.Aggregated aggregated
+            && aggregated.function() == GeneralAggregates.COUNT
+        ? Calls.of(Builtin.COALESCE, cell, Exprs.number(0))
+        : cell;
+  }
+
+  private static Expr matches(List<Expr> keys, Heading heading) {
+    List<Expr> terms = new ArrayList<>();
+    for (Expr key : keys) {
+      Expr value = Calls.cast(heading.values.get(terms.size()), key.type());
+      terms.add(Calls.of(Builtin.NOT_DISTINCT, key, value));
+    }
+    return Exprs.and(terms);
+  }
+
+  /// Rows are grouped in this type, so that no heading can match two groups.
+  private DataType comparedAs(Expr key, List<Heading> headings, int position) {
+    List<Expr> all = new ArrayList<>(List.of(key));
+    headings.forEach(heading -> all.add(heading.values.get(position)));
+    return Coercion.comparing(all)
+        .orElseThrow(
+            () -> invalid(call, "This PIVOT's values cannot be compared with a " + key.type()));
+  }
+
+  private List<Heading> headings(TableOperator.Axis axis, List<Expr> keys) {
+    SqlNode key = node(axis.key());
+    if (axis.values().isEmpty()) {
+      if (keys.size() > 1) {
+        throw invalid(key, "Several keys in parentheses need IN (…)");
+      }
+      // The probe's expressions are its own, since it is computed apart.
+      Block probe = new Block(block.environment, source, block.clause());
+      Pipeline rows = new Pipeline(probe, source.rows());
+      BoundRows values = rows.project(List.of(probe.bind(key)), List.of("key")).distinct();
+      Expr value = values.references().getFirst();
+      Pipeline present =
+          new Pipeline(
+              new Block(probe.environment, probe.scope, values.columns(), probe.clause()), values);
+      present.filter(Calls.of(Builtin.IS_NOT_NULL, value));
+      return probe(
+          key,
+          SelectBinder.sort(present.rows(), List.of(new Ordered(value, false, false)), List.of(0)));
+    }
+    SqlNode only = node(axis.values().getFirst());
+    if (axis.values().size() == 1 && QueryBinder.isQuery(only)) {
+      BoundRows values = QueryBinder.bind(block.environment, only).rows();
+      if (values.columns().size() != 1 || keys.size() != 1) {
+        throw invalid(only, "A query after IN needs one key, and one column");
+      }
+      return probe(only, values);
+    }
+    return axis.values().stream().map(term -> listed(term, keys.size())).toList();
+  }
+
+  /// The headings that the first column of these rows holds. They are read before the rest of the
+  /// statement is planned.
+  private List<Heading> probe(SqlNode at, BoundRows rows) {
+    Environment environment = block.environment;
+    if (environment.inRecursion()
+        || !Properties.standsAlone(rows.node())
+        || Properties.isVolatile(rows.node())) {
+      throw invalid(
+          at, "Over volatile rows, or those of an enclosing query, PIVOT needs IN (value, …)");
+    }
+    LogicalNode limited = new LogicalSort(rows.node(), List.of(), 0, MOST_COLUMNS + 1);
+    LogicalNode plan = new LogicalTrim(limited, rows.columns().subList(0, 1));
+    return environment
+        .workspace()
+        .probes()
+        .values(environment.analysis().stores().around(plan))
+        .stream()
+        .map(value -> new Heading(List.of(value), text(value)))
+        .toList();
+  }
+
+  private Heading listed(Term term, int keys) {
+    List<Expr.Literal> values = new ArrayList<>();
+    for (SqlNode field : TableOperators.fields(node(term))) {
+      // A bare name is text here, as it is in DuckDB and SQL Server.
+      values.add(
+          field instanceof SqlIdentifier name && name.isSimple()
+              ? Exprs.text(name.getSimple())
+              : TableOperators.constant(block.environment, field, "A value of PIVOT"));
+    }
+    if (values.size() != keys) {
+      throw invalid(node(term), "Expected a value for each of the %d keys".formatted(keys));
+    }
+    String name = values.stream().map(PivotBinder::text).collect(Collectors.joining("_"));
+    return new Heading(List.copyOf(values), Objects.requireNonNullElse(term.alias(), name));
+  }
+
+  /// Each is named by what it adds to a heading.
+  private List<Named> aggregates(TableOperator.Pivot pivot) {
+    String separator = pivot.axes().isEmpty() ? "" : "_";
+    if (pivot.aggregates().isEmpty()) {
+      Slot count =
+          new Slot.Aggregated(GeneralAggregates.COUNT, List.of(), false, Expr.TRUE, List.of());
+      return List.of(
+          new Named(block.column(count, DataType.BIGINT), separator.isEmpty() ? "count(*)" : ""));
+    }
+    List<Named> aggregates = new ArrayList<>();
+    for (Term term : pivot.aggregates()) {
+      Expr value = block.within(Block.Clause.SELECT, () -> block.bind(node(term)));
+      Predicate<Expr> isMeasure = part -> block.slot(part) instanceof Slot.Aggregated;
+      if (!Exprs.contains(value, isMeasure)
+          || Exprs.contains(value, part -> part instanceof Expr.Column && !isMeasure.test(part))) {
+        throw invalid(node(term), "PIVOT needs an aggregate here, and no column outside one");
+      }
+      boolean plain =
+          term.alias() == null && pivot.aggregates().size() == 1 && !separator.isEmpty();
+      aggregates.add(
+          new Named(
+              value,
+              plain ? "" : separator + Objects.requireNonNullElse(term.alias(), term.text())));
+    }
+    return aggregates;
+  }
+
+  private List<Named> groups(TableOperator.Pivot pivot) {
+    if (pivot.groups().isEmpty()) {
+      return block.scope.star().stream()
+          .filter(column -> !block.named.contains(column))
+          .map(column -> new Named(column.value(), column.name()))
+          .toList();
+    }
+    List<Named> groups = new ArrayList<>();
+    for (Term term : pivot.groups()) {
+      if (node(term) instanceof SqlLiteral) {
+        throw invalid(node(term), "PIVOT groups by columns, not by positions");
+      }
+      Expr value = block.bind(node(term));
+      String name =
+          node(term) instanceof SqlIdentifier column
+              ? ColumnResolver.spelling(block, column)
+              : term.text();
+      groups.add(new Named(value, Objects.requireNonNullElse(term.alias(), name)));
+    }
+    return groups;
+  }
+
+  private Map<Expr.Column, Slot.Aggregated> measures() {
+    return block.slots(Slot.Aggregated.class);
+  }
+
+  private static Heading join(Heading first, String separator, Heading last) {
+    return new Heading(Exprs.concat(first.values, last.values), first.name + separator + last.name);
+  }
+
+  private static String text(Expr.Literal literal) {
+    Object value = literal.value();
+    return value == null ? "NULL" : (String) Casts.convert(value, literal.type(), DataType.VARCHAR);
+  }
+
+  private static void checkCount(long columns) {
+    if (columns > MOST_COLUMNS) {
+      throw new IsinglassException(
+          ErrorCode.LIMIT, "This PIVOT would make more than " + MOST_COLUMNS + " columns");
+    }
+  }
+
+  private SqlNode node(Term term) {
+    return call.operand(term.operand());
+  }
+
+  private IsinglassException invalid(SqlNode at, String detail) {
+    return block.environment.invalid(at, detail);
+  }
+}

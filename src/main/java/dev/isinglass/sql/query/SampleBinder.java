@@ -1,0 +1,122 @@
+package dev.isinglass.sql.query;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.expr.Builtin;
+import dev.isinglass.expr.Casts;
+import dev.isinglass.expr.Coercion;
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.catalog.FunctionCatalog;
+import dev.isinglass.sql.algebra.LogicalFilter;
+import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.LogicalScan;
+import dev.isinglass.sql.algebra.LogicalSort;
+import dev.isinglass.sql.algebra.OrderKey;
+import dev.isinglass.sql.algebra.PlanBuilder;
+import dev.isinglass.sql.algebra.Workspace;
+import dev.isinglass.sql.parser.TableOperator;
+import dev.isinglass.sql.parser.TableOperator.TableSample.Method;
+import dev.isinglass.sql.scope.Calls;
+import dev.isinglass.sql.scope.Environment;
+import dev.isinglass.sql.scope.FromClause;
+import dev.isinglass.sql.scope.Literals;
+import dev.isinglass.sql.scope.Ordered;
+import dev.isinglass.storage.Draws;
+import dev.isinglass.storage.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.DoubleFunction;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/// Binds TABLESAMPLE. Each row draws a value, and a filter or a top-k keeps the lowest draws.
+///
+/// A stored table's rows draw by their places in its files. Any other rows come in no fixed order,
+/// so under a seed they draw by their values.
+record SampleBinder(Environment environment, FromClause source, SqlCall call) {
+  /// Rows, and for each a value that is spread evenly.
+  ///
+  /// @param below gives the value under which a share of the draws lie
+  private record Drawn(LogicalNode rows, Variable draw, DoubleFunction<Expr> below) {}
+
+  FromClause bind(TableOperator.TableSample sample) {
+    SqlNode sizeNode = call.operand(sample.size().operand());
+    Expr.Literal size = TableOperators.constant(environment, sizeNode, "A sample's size");
+    Long seed = null;
+    if (sample.seed() != null) {
+      SqlNode node = call.operand(sample.seed().operand());
+      seed =
+          Double.doubleToLongBits(
+              number(node, TableOperators.constant(environment, node, "A seed")));
+    }
+    Drawn drawn = draw(seed, sample.method() == Method.SYSTEM);
+    LogicalNode kept;
+    if (sample.method() == Method.RESERVOIR) {
+      long rows =
+          (Long) Objects.requireNonNull(Literals.count(environment, sizeNode, size).value());
+      kept = new LogicalSort(drawn.rows, List.of(new OrderKey(drawn.draw, false, false)), 0, rows);
+    } else {
+      double percentage = number(sizeNode, size);
+      if (!(percentage >= 0 && percentage <= 100)) {
+        throw environment.invalid(sizeNode, "A sample's percentage must be from 0 to 100");
+      }
+      Expr isLow = Exprs.predicate(Builtin.LESS, drawn.draw, drawn.below.apply(percentage / 100));
+      kept = percentage == 100 ? drawn.rows : LogicalFilter.of(drawn.rows, List.of(isLow));
+    }
+    return new FromClause(source.rows().with(kept), source.scope());
+  }
+
+  private Drawn draw(@Nullable Long seed, boolean byRuns) {
+    Workspace workspace = environment.workspace();
+    LogicalNode node = source.rows().node();
+    DoubleFunction<Expr> share = it -> new Expr.Literal(it, DataType.DOUBLE);
+    if (node instanceof LogicalScan scan) {
+      Draws draws = new Draws(seed == null ? workspace.probes().nextSeed() : seed, byRuns);
+      Optional<Table> table = scan.table().with(draws);
+      if (table.isPresent()) {
+        Variable draw = workspace.newVariable(Draws.COLUMN.name(), Draws.COLUMN.type());
+        List<Integer> positions = new ArrayList<>(scan.positions());
+        positions.add(scan.table().schema().size());
+        List<Variable> outputs = Exprs.concat(scan.outputs(), List.of(draw));
+        return new Drawn(new LogicalScan(workspace, table.get(), positions, outputs), draw, share);
+      }
+    }
+    PlanBuilder rows = new PlanBuilder(node);
+    if (seed == null) {
+      environment.expansion().countVolatileCall();
+      Variable draw = rows.column(builtIn("random"), "draw");
+      return new Drawn(rows.build(), draw, share);
+    }
+    List<Expr> values =
+        source.scope().star().stream()
+            .map(column -> Exprs.inline(column.value(), source.rows().columns()))
+            .toList();
+    Variable row = rows.column(digest(values), "row");
+    Variable copy = rows.rowNumber(List.of(row), List.of());
+    Variable draw = rows.column(digest(List.of(Exprs.number(seed), row, copy)), "draw");
+    return new Drawn(
+        rows.build(), draw, it -> Exprs.text("%015x".formatted((long) Math.scalb(it, 60))));
+  }
+
+  /// A hash in hexadecimal, whose digits are spread evenly.
+  private static Expr digest(List<Expr> values) {
+    return builtIn(
+        "md5", Ordered.place(values.stream().map(it -> new Ordered(it, false, false)).toList()));
+  }
+
+  private static Expr builtIn(String name, Expr... args) {
+    return Calls.of(FunctionCatalog.function(name).orElseThrow(), args);
+  }
+
+  private double number(SqlNode at, Expr.Literal literal) {
+    Object value = literal.value();
+    if (value == null || !Coercion.accepts(DataType.DOUBLE, literal)) {
+      throw environment.invalid(at, "TABLESAMPLE needs a number here");
+    }
+    return (Double) Casts.convert(value, literal.type(), DataType.DOUBLE);
+  }
+}
