@@ -180,7 +180,7 @@ paths:
   /tables:
     get:
       operationId: listTables
-      summary: The names of the tables
+      summary: The names of the tables and views
       parameters:
         - {name: details, in: query, description: Describe each table instead, schema: {type: boolean}}
         - {name: files, in: query, description: The most files to list for a table; all by default, schema: {type: integer, minimum: 0}}
@@ -369,6 +369,7 @@ components:
         units: {type: string, description: "This and the next two are there if a table's files state them, and a result's column holds the values unchanged"}
         long_name: {type: string}
         standard_name: {type: string}
+        comment: {type: string, description: "Only in a table's columns, where COMMENT ON COLUMN gave one"}
       examples:
         - {name: lon, type: DOUBLE}
     ErrorCode:
@@ -408,7 +409,7 @@ components:
     Report:
       type: object
       additionalProperties: false
-      required: [id, state, sql, user, started, rows, error, plan, hooks, scans, offload, plugins, bytesRead, peakMemory, spilledBytes, millis, warnings, rules, joins, cluster]
+      required: [id, state, sql, user, started, rows, error, plan, hooks, scans, offload, plugins, bytesRead, peakMemory, spilledBytes, millis, warnings, rules, joins, cluster, build]
       properties:
         id: {type: string}
         state: {enum: [PLANNED, QUEUED, RUNNING, FINISHED, FAILED, CANCELLED]}
@@ -439,6 +440,7 @@ components:
               fired: {type: integer, description: How often it changed the plan}
         joins: {type: array, items: {$ref: "#/components/schemas/Join"}, description: "Each join before those above it"}
         cluster: {$ref: "#/components/schemas/Cluster"}
+        build: {oneOf: [{$ref: "#/components/schemas/Build"}, {type: "null"}], description: Set if the statement builds a materialized view}
       examples:
         - id: box-1
           state: FINISHED
@@ -465,6 +467,7 @@ components:
           warnings: []
           rules: [{name: ApplyHooks, fired: 1}]
           joins: []
+          build: null
           cluster: {outcome: LOCAL, reason: the server has no cluster, stages: 0, tasks: 0, retried: 0}
     Cluster:
       type: object
@@ -696,11 +699,12 @@ components:
     Table:
       type: object
       additionalProperties: false
-      required: [name, columns, rows, files, otherFiles, error, fileCount, bytes, listed, indexing]
+      required: [name, columns, rows, files, otherFiles, error, fileCount, bytes, listed, indexing, kind, comment, definition,
+        clusterBy, refreshed, stale, staleReason, build]
       properties:
         name: {type: string}
         columns: {type: array, items: {$ref: "#/components/schemas/Column"}}
-        rows: {type: integer}
+        rows: {type: integer, description: "0 for a view that is not materialized, which has no files"}
         files: {type: array, items: {$ref: "#/components/schemas/File"}}
         otherFiles: {type: array, items: {type: string}, description: "Files of no known format, which are not read"}
         error: {oneOf: [{$ref: "#/components/schemas/Failure"}, {type: "null"}]}
@@ -717,6 +721,16 @@ components:
             filesToRead: {type: integer, description: "The new and changed files; 0 until the listing ends"}
             filesRead: {type: integer}
             millis: {type: integer}
+        kind: {enum: [TABLE, VIEW, MATERIALIZED_VIEW]}
+        comment: {type: [string, "null"]}
+        definition: {type: [string, "null"], description: A view's query}
+        clusterBy: {type: array, items: {type: string}}
+        refreshed: {type: [string, "null"], format: date-time, description: When a materialized view was last built or refreshed}
+        stale: {type: boolean, description: "Whether what a materialized view was made from has changed, or cannot be checked"}
+        staleReason: {type: [string, "null"]}
+        build:
+          description: Set while a materialized view is refreshed or replaced. A first build shows only in its statement's report.
+          oneOf: [{$ref: "#/components/schemas/Build"}, {type: "null"}]
       examples:
         - name: platforms
           columns: [{name: name, type: VARCHAR}, {name: kind, type: VARCHAR}]
@@ -728,6 +742,29 @@ components:
           bytes: 1630
           listed: "2026-01-05T09:30:00.120Z"
           indexing: null
+          kind: TABLE
+          comment: null
+          definition: null
+          clusterBy: []
+          refreshed: null
+          stale: false
+          staleReason: null
+          build: null
+    Build:
+      description: How far the build of a materialized view has come
+      type: object
+      additionalProperties: false
+      required: [view, query, step, rowsDone, rowsTotal, rowsKept, reason]
+      properties:
+        view: {type: string}
+        query: {type: string, description: "The id of the statement, by which to cancel it"}
+        step: {enum: [READING, SORTING, WRITING, DONE]}
+        rowsDone: {type: integer, description: In this step}
+        rowsTotal: {type: [integer, "null"], description: "In this step, if that is known beforehand"}
+        rowsKept: {type: integer, description: In the files of the old copy that a refresh leaves as they are}
+        reason: {type: [string, "null"], description: Why a refresh reads everything again}
+      examples:
+        - {view: by_place, query: nightly, step: WRITING, rowsDone: 262144, rowsTotal: 1000000, rowsKept: 0, reason: null}
     File:
       type: object
       additionalProperties: false

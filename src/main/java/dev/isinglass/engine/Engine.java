@@ -17,6 +17,7 @@ import dev.isinglass.sql.query.Analyzer;
 import dev.isinglass.storage.catalog.TableCatalog;
 import dev.isinglass.storage.file.FileStore;
 import dev.isinglass.storage.file.LocalStore;
+import dev.isinglass.view.Views;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -46,6 +47,7 @@ public final class Engine implements AutoCloseable {
   private final Path spillFolder;
   private final TableCatalog catalog;
   private final PluginRegistry plugins;
+  private final Views views;
   private final Offloader offloader;
   private final BiFunction<QueryOptions, Decisions, OffloadRule> offloadRules;
   private final MemoryPool memory;
@@ -87,13 +89,19 @@ public final class Engine implements AutoCloseable {
         new ScheduledThreadPoolExecutor(
             1, Thread.ofPlatform().name("isinglass-timer").daemon().factory());
     timers.setRemoveOnCancelPolicy(true);
+    views =
+        new Views(
+            settings.stateFolder.resolve("views"),
+            catalog,
+            plugins,
+            (sql, tables, functions) -> QueryPlanning.outline(this, sql, tables, functions));
     var _ = repeat(this::trimIfIdle, settings.keepMemory);
   }
 
   /// Starts the settings of an engine.
   ///
   /// @param dataFolder only ever read
-  /// @param stateFolder holds plugins, statistics, calibration and spill files
+  /// @param stateFolder holds plugins, views, statistics, calibration and spill files
   public static EngineBuilder builder(Path dataFolder, Path stateFolder) {
     return builder(new LocalStore(dataFolder, stateFolder), stateFolder);
   }
@@ -147,6 +155,11 @@ public final class Engine implements AutoCloseable {
     return catalog;
   }
 
+  /// The views and comments, and everything that a query can name.
+  public Views views() {
+    return views;
+  }
+
   public PluginRegistry plugins() {
     return plugins;
   }
@@ -197,6 +210,7 @@ public final class Engine implements AutoCloseable {
     drain(Duration.ZERO);
     timers.shutdownNow();
     scheduler.close();
+    views.close();
     catalog.close();
     plugins.close();
     memory.close();

@@ -16,8 +16,8 @@ import dev.isinglass.exec.build.Operators;
 import dev.isinglass.exec.stream.ValuesOperator;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.plan.Plan;
-import dev.isinglass.plan.PlanningContext;
 import dev.isinglass.plan.physical.PlanNode;
+import dev.isinglass.plan.physical.ResultMetadata;
 import dev.isinglass.plan.physical.Scan;
 import dev.isinglass.plan.physical.ValuesNode;
 import dev.isinglass.plugin.Functions;
@@ -29,9 +29,9 @@ import dev.isinglass.report.Warning;
 import dev.isinglass.sql.algebra.Probes;
 import dev.isinglass.sql.parser.DefiningStatement;
 import dev.isinglass.sql.parser.DefinitionParser;
-import dev.isinglass.storage.Waiting;
 import dev.isinglass.storage.catalog.CatalogSnapshot;
 import dev.isinglass.storage.file.Requester;
+import dev.isinglass.view.Namespace;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -99,7 +99,8 @@ final class QueryRun {
     state = QueryReport.State.RUNNING;
     clock.nextPhase();
     try (Memory _ = context.memory()) {
-      new Definitions(engine, _ -> context.cancellation().check()).run(definition, request);
+      new Requester(context.cancellation()::check)
+          .run(() -> new Definitions(engine, id, request, context).run(definition));
       stream(
           new ValuesOperator(new ValuesNode(DONE_SCHEMA, List.of()), context), DONE_SCHEMA, sink);
     }
@@ -185,7 +186,8 @@ final class QueryRun {
         decisions.warnings(),
         decisions.rules(),
         decisions.joins(),
-        ClusterReport.NO_CLUSTER);
+        ClusterReport.NO_CLUSTER,
+        decisions.build());
   }
 
   /// SQL that is refused for its length would otherwise push other reports out of the history.
@@ -209,44 +211,15 @@ final class QueryRun {
     state = QueryReport.State.RUNNING;
     request.params().forEach(value -> checkNesting(value, 0));
     QueryOptions options = request.options();
-    Duration allowed = engine.limits().planning();
-    AtomicLong deadline = new AtomicLong(System.nanoTime() + allowed.toNanos());
-    // Reading a table's files for the first time can be stopped, but does not count as planning.
-    Waiting forFiles =
-        nanos -> {
-          context.cancellation().check();
-          deadline.addAndGet(nanos);
-        };
-    Runnable checkpoint =
-        () -> {
-          context.cancellation().check();
-          if (System.nanoTime() - deadline.get() > 0) {
-            throw new IsinglassException(
-                ErrorCode.LIMIT,
-                "Planning took longer than the limit of " + allowed.toMillis() + " ms");
-          }
-        };
-    Folding folding = new Folding(context);
-    CatalogSnapshot snapshot = engine.catalog().snapshot(options.skipDamagedFiles(), forFiles);
+    QueryPlanning planning = new QueryPlanning(engine, context, options);
+    CatalogSnapshot snapshot =
+        engine.catalog().snapshot(options.skipDamagedFiles(), planning.forFiles());
     tables = snapshot;
+    Namespace names = engine.views().open(snapshot, planning.forFiles());
+    context.memory().onClose(names::close);
     Probes probes = new Probes(true);
     Supplier<Plan> planner =
-        () -> {
-          context.decisions().clear();
-          PlanningContext planning =
-              new PlanningContext(
-                  snapshot,
-                  functions,
-                  folding,
-                  engine.limits().sql(),
-                  options.hooks(),
-                  options.pruning(),
-                  engine.offloadRule(options, context.decisions()),
-                  context.decisions(),
-                  checkpoint,
-                  probes);
-          return engine.planner().plan(request.sql(), request.params(), planning);
-        };
+        () -> planning.plan(request.sql(), request.params(), names, functions, probes);
     // A probe's filters say nothing of the folders that the rest of its statement needs.
     Function<Plan, List<CatalogSnapshot.Use>> uses =
         draft -> probes.awaitsAnswer() ? List.of() : uses(draft.root()).toList();
@@ -255,7 +228,7 @@ final class QueryRun {
     while (probes.awaitsAnswer()) {
       long start = System.nanoTime();
       probes.answer(Probing.values(planned, engine, context, options.hooks()));
-      deadline.addAndGet(System.nanoTime() - start);
+      planning.forFiles().waited(System.nanoTime() - start);
       planned = requester.call(() -> snapshot.plan(planner, uses));
     }
     plan = planned;

@@ -32,7 +32,7 @@ public enum ErrorCode {
   UNAUTHORIZED,
   FORBIDDEN,
   NOT_FOUND,
-  /// A query id that is in use, or a function that others still call.
+  /// A query id or a name that is in use, or something that a view or function still needs.
   CONFLICT,
   /// The admission queue is full.
   BUSY,

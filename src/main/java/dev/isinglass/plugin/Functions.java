@@ -3,6 +3,7 @@ package dev.isinglass.plugin;
 import dev.isinglass.plugin.derive.Derivation;
 import dev.isinglass.sdk.Plugin;
 import dev.isinglass.sdk.ScalarFunction;
+import dev.isinglass.sdk.Volatility;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -20,6 +21,9 @@ public final class Functions implements AutoCloseable {
   private final Catalog catalog;
   private final AtomicBoolean leased;
   private final Set<PluginId> used = Collections.synchronizedSet(new LinkedHashSet<>());
+  private final Set<SqlBodiedFunction> usedBodies =
+      Collections.synchronizedSet(new LinkedHashSet<>());
+  private volatile boolean changeable;
 
   /// @param leased whether a hold on the catalog comes with it, to be released on close
   Functions(Catalog catalog, boolean leased) {
@@ -61,6 +65,9 @@ public final class Functions implements AutoCloseable {
   public List<InstalledFunction> lookup(String name) {
     List<InstalledFunction> overloads = catalog.lookup(name);
     overloads.forEach(function -> used.add(function.plugin()));
+    if (overloads.stream().anyMatch(it -> it.function().volatility() != Volatility.IMMUTABLE)) {
+      changeable = true;
+    }
     return overloads;
   }
 
@@ -77,6 +84,22 @@ public final class Functions implements AutoCloseable {
         .map(LoadedPlugin::jar);
   }
 
+  /// The SQL-bodied functions that were looked up through this snapshot.
+  public List<SqlBodiedFunction> usedBodies() {
+    return List.copyOf(usedBodies);
+  }
+
+  /// Notes that the query reads the time.
+  public void noteClock() {
+    changeable = true;
+  }
+
+  /// Whether the clock was read, or a function looked up that may answer otherwise in a later
+  /// query.
+  public boolean usedChangeable() {
+    return changeable;
+  }
+
   /// Every overload of every plugin, once.
   public List<InstalledFunction> installed() {
     return catalog.plugins().stream().flatMap(plugin -> plugin.functions().stream()).toList();
@@ -84,7 +107,9 @@ public final class Functions implements AutoCloseable {
 
   /// SQL-bodied functions have no overloads, and share no name with a plugin's function.
   public Optional<SqlBodiedFunction> sqlBodied(String name) {
-    return catalog.sqlBodied(name);
+    Optional<SqlBodiedFunction> found = catalog.sqlBodied(name);
+    found.ifPresent(usedBodies::add);
+    return found;
   }
 
   public List<SqlBodiedFunction> sqlBodied() {

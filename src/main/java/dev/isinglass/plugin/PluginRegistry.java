@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -34,6 +35,7 @@ public final class PluginRegistry implements AutoCloseable {
   private final SqlBodyRules sqlBodies;
   private volatile RegistryState state;
   private volatile boolean closed;
+  private BiConsumer<Functions, Functions> guard = (_, _) -> {};
 
   /// Loads what is stored. A plugin that no longer loads is logged and listed with its error.
   ///
@@ -61,10 +63,20 @@ public final class PluginRegistry implements AutoCloseable {
     }
   }
 
+  /// Has `check` see the functions before and after each change. It refuses one by throwing.
+  public synchronized void guardChanges(BiConsumer<Functions, Functions> check) {
+    guard = check;
+  }
+
+  /// Runs a short step during which no other thread changes the registry.
+  public synchronized void exclusively(Runnable step) {
+    step.run();
+  }
+
   /// Installs a jar, or upgrades the plugin of its name.
   ///
   /// @throws IsinglassException `BAD_PLUGIN`, `UNSOUND_HOOK`, `LIMIT`, or `CONFLICT` if a
-  ///     SQL-bodied function needs what the upgrade takes away
+  ///     SQL-bodied function or a view needs what the upgrade takes away
   public Installation install(byte[] jar) {
     return install(jar, false);
   }
@@ -114,7 +126,8 @@ public final class PluginRegistry implements AutoCloseable {
 
   /// Removes a plugin; running queries keep it until they end.
   ///
-  /// @throws IsinglassException `NOT_FOUND`, or `CONFLICT` if a SQL-bodied function calls it
+  /// @throws IsinglassException `NOT_FOUND`, or `CONFLICT` if a SQL-bodied function or a view calls
+  ///     it
   public synchronized void remove(String name) {
     SortedMap<String, PluginSlot> slots = new TreeMap<>(state.slots());
     if (slots.remove(Catalog.key(name)) == null) {
@@ -126,7 +139,7 @@ public final class PluginRegistry implements AutoCloseable {
   /// Adds a SQL-bodied function, or replaces the one of its name.
   ///
   /// @throws IsinglassException `BAD_PLUGIN` for its names, whatever the checker says of its body,
-  ///     or `CONFLICT` if another function needs the one it replaces
+  ///     or `CONFLICT` if another function or a view needs the one it replaces
   public synchronized Definition define(SqlBodiedFunction function) {
     names.check(function, loadedIn(state.slots()));
     SortedMap<String, SqlBodiedFunction> bodies = new TreeMap<>(state.bodies());
@@ -137,7 +150,7 @@ public final class PluginRegistry implements AutoCloseable {
 
   /// Removes a SQL-bodied function.
   ///
-  /// @throws IsinglassException `NOT_FOUND`, or `CONFLICT` if another calls it
+  /// @throws IsinglassException `NOT_FOUND`, or `CONFLICT` if another, or a view, calls it
   public synchronized void undefine(String name) {
     SortedMap<String, SqlBodiedFunction> bodies = new TreeMap<>(state.bodies());
     if (bodies.remove(Catalog.key(name)) == null) {
@@ -190,6 +203,7 @@ public final class PluginRegistry implements AutoCloseable {
     try {
       requireOpen();
       sqlBodies.check(state.catalog(), draft.catalog(), added);
+      guard.accept(new Functions(state.catalog(), false), new Functions(draft.catalog(), false));
       if (!dryRun) {
         store.commit(
             draft.slots().values().stream().map(PluginSlot::entry).toList(),

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// Collects the decisions of one query as it is planned and run. Safe to read while it runs.
 public final class Decisions {
@@ -20,6 +21,7 @@ public final class Decisions {
   private final Warnings warnings = new Warnings();
   private final Map<String, Integer> firings = new LinkedHashMap<>();
   private final AtomicLong spilledBytes = new AtomicLong();
+  private volatile Supplier<@Nullable BuildReport> build = () -> null;
 
   /// A scan's counters.
   public interface LiveScan {
@@ -68,6 +70,15 @@ public final class Decisions {
   /// Registers a decision that may change once the data is seen.
   public synchronized void addOffload(Supplier<OffloadDecision> decision) {
     offload.add(decision);
+  }
+
+  /// Registers the live counters of a materialized view's build.
+  public void setBuild(Supplier<@Nullable BuildReport> progress) {
+    build = progress;
+  }
+
+  public @Nullable BuildReport build() {
+    return build.get();
   }
 
   /// Records a warning, within the bounds of [Warnings].

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /// @param started when it was submitted, in ISO 8601
 /// @param rows delivered so far
 /// @param peakMemory the most bytes of the query budget that it held at once
+/// @param build set if the statement builds a materialized view
 public record QueryReport(
     String id,
     State state,
@@ -32,7 +33,8 @@ public record QueryReport(
     List<Warning> warnings,
     List<RuleUse> rules,
     List<JoinReport> joins,
-    ClusterReport cluster) {
+    ClusterReport cluster,
+    @Nullable BuildReport build) {
   /// A report without warnings, rules, joins or a cluster.
   public QueryReport(
       String id,
@@ -71,7 +73,8 @@ public record QueryReport(
         List.of(),
         List.of(),
         List.of(),
-        ClusterReport.NO_CLUSTER);
+        ClusterReport.NO_CLUSTER,
+        null);
   }
 
   public enum State {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// The files of a table as they were when a query first named it.
 public interface Table {
@@ -21,6 +22,19 @@ public interface Table {
   ///
   /// @param rows in the files whose metadata could be read
   record Size(long files, long rowGroups, long rows, long bytes) {}
+
+  /// Where a table's rows are. Only those in the data store can be read by another engine.
+  enum Home {
+    DATA_STORE,
+    STATE_FOLDER,
+    /// They are made when they are read, so the table's [Size] is a guess.
+    ENGINE
+  }
+
+  /// One of the table's files, as it was listed.
+  ///
+  /// @param number as [ScanPlan.Survivor#file]
+  record FileVersion(int number, String path, String version) {}
 
   /// The table's name, or the `read_parquet(…)` call that made it.
   String name();
@@ -40,6 +54,20 @@ public interface Table {
   }
 
   Size size();
+
+  default Home home() {
+    return Home.DATA_STORE;
+  }
+
+  /// In the order of their paths, damaged ones included.
+  default Stream<FileVersion> files() {
+    return Stream.empty();
+  }
+
+  /// Text that is equal, in any process, for as long as [#files] are.
+  default String digest() {
+    return "";
+  }
 
   /// When the listing of its files was taken.
   Instant listed();

@@ -21,4 +21,17 @@ public interface Tables {
   /// @param options named arguments, with lower-case names and the values as text
   /// @throws IsinglassException `FORBIDDEN_PATH`, `BAD_FILE`, or `VALIDATION` if nothing matches
   Table read(String format, List<String> globs, Map<String, String> options);
+
+  /// A name that stands for a query.
+  record ViewText(String name, String query) {}
+
+  /// The view of this name, which hides a table of the same. A materialized view is a table.
+  default Optional<ViewText> view(String name) {
+    return Optional.empty();
+  }
+
+  /// The comments on the columns of a table or view, by the columns' names.
+  default Map<String, String> columnComments(String name) {
+    return Map.of();
+  }
 }

@@ -143,7 +143,7 @@ record PrunedScan(
       return "the filter is volatile";
     }
     if (!scan.pruneBy().equals(Expr.TRUE)) {
-      return NothingPruned.because(pruner, scan.schema(), plan, hooksOn);
+      return NothingPruned.because(pruner, scan.table(), scan.columns(), plan, hooksOn);
     }
     return scan.filter().equals(Expr.TRUE) ? null : "pruning is off";
   }

@@ -5,9 +5,11 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.isinglass.engine.Engine;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.storage.catalog.TableCatalog;
+import dev.isinglass.report.BuildReport;
 import dev.isinglass.storage.catalog.TableInfo;
 import dev.isinglass.storage.index.IndexProgress;
+import dev.isinglass.view.Relation;
+import dev.isinglass.view.Views;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
@@ -29,15 +31,17 @@ public class TableResource {
       String type,
       @Nullable String units,
       @JsonProperty("long_name") @Nullable String longName,
-      @JsonProperty("standard_name") @Nullable String standardName) {
-    static Column of(TableInfo table, int column) {
+      @JsonProperty("standard_name") @Nullable String standardName,
+      @Nullable String comment) {
+    static Column of(Relation relation, TableInfo table, int column) {
       Map<String, String> stated = table.metadata().get(column);
       return new Column(
           table.schema().name(column),
           table.schema().type(column).toString(),
           stated.get("units"),
           stated.get("long_name"),
-          stated.get("standard_name"));
+          stated.get("standard_name"),
+          relation.columnComments().get(table.schema().name(column)));
     }
   }
 
@@ -54,22 +58,30 @@ public class TableResource {
       int fileCount,
       long bytes,
       @Nullable String listed,
-      @Nullable IndexProgress indexing) {}
+      @Nullable IndexProgress indexing,
+      Relation.Form kind,
+      @Nullable String comment,
+      @Nullable String definition,
+      List<String> clusterBy,
+      @Nullable String refreshed,
+      boolean stale,
+      @Nullable String staleReason,
+      @Nullable BuildReport build) {}
 
-  private final TableCatalog catalog;
+  private final Views views;
 
   TableResource(Engine engine) {
-    this.catalog = engine.catalog();
+    this.views = engine.views();
   }
 
   /// Names alone cost one listing of the data folder; details open every table.
   @GET
   public List<?> list(@RestQuery boolean details, @RestQuery @Nullable String files) {
     long limit = limit(files);
-    List<String> names = catalog.names();
+    List<String> names = views.names();
     return details
         ? names.stream()
-            .flatMap(name -> catalog.describe(name).stream())
+            .flatMap(name -> views.describe(name).stream())
             .map(table -> describe(table, limit))
             .toList()
         : names;
@@ -79,7 +91,7 @@ public class TableResource {
   @Path("/{name}")
   public Description show(String name, @RestQuery @Nullable String files) {
     long limit = limit(files);
-    return catalog
+    return views
         .describe(name)
         .map(table -> describe(table, limit))
         .orElseThrow(
@@ -94,11 +106,15 @@ public class TableResource {
     return files == null ? Long.MAX_VALUE : Long.parseLong(files);
   }
 
-  private static Description describe(TableInfo table, long limit) {
+  private static Description describe(Views.Details details, long limit) {
+    Relation relation = details.relation();
+    TableInfo table = details.table();
     IsinglassException error = table.error();
     return new Description(
         table.name(),
-        IntStream.range(0, table.schema().size()).mapToObj(it -> Column.of(table, it)).toList(),
+        IntStream.range(0, table.schema().size())
+            .mapToObj(it -> Column.of(relation, table, it))
+            .toList(),
         table.rows(),
         () -> table.files().stream().limit(limit).iterator(),
         () -> table.otherFiles().stream().limit(limit).iterator(),
@@ -106,6 +122,14 @@ public class TableResource {
         table.files().size(),
         table.bytes(),
         Objects.toString(table.listed(), null),
-        table.indexing());
+        table.indexing(),
+        relation.form(),
+        relation.comment(),
+        relation.definition(),
+        relation.clusterBy(),
+        relation.refreshed(),
+        details.staleness() != null,
+        details.staleness(),
+        details.build());
   }
 }

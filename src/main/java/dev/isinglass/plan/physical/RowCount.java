@@ -1,6 +1,7 @@
 package dev.isinglass.plan.physical;
 
 import dev.isinglass.expr.Expr;
+import dev.isinglass.storage.Table;
 import dev.isinglass.storage.prune.Selectivity;
 import java.util.OptionalLong;
 
@@ -64,7 +65,8 @@ public record RowCount(Certainty certainty, long rows) {
   private static RowCount ofScan(Scan scan) {
     long rows = scan.table().rows();
     if (scan.pruneBy().equals(Expr.TRUE) && scan.filter().equals(Expr.TRUE)) {
-      return scan.dynamicFilters().isEmpty() ? exact(rows) : estimated((double) rows);
+      boolean sure = scan.dynamicFilters().isEmpty() && scan.table().home() != Table.Home.ENGINE;
+      return sure ? exact(rows) : estimated((double) rows);
     }
     Expr predicate = scan.pruneBy().equals(Expr.TRUE) ? scan.filter() : scan.pruneBy();
     return estimated(rows * Selectivity.of(scan.table(), scan.columns(), predicate, false));

@@ -36,6 +36,7 @@ public final class Clocks {
 
   /// @param name one of [#NAMES]
   static Expr read(Analysis analysis, String name) {
+    analysis.functions().noteClock();
     LocalDateTime utc = LocalDateTime.ofInstant(analysis.now(), ZoneOffset.UTC);
     return switch (name) {
       case "current_date", "today" -> new Expr.Literal(utc.toLocalDate(), DataType.DATE);

@@ -28,7 +28,7 @@ public record SourceText(String text) {
     return new IsinglassException(code, detail, position(offset), null);
   }
 
-  private IsinglassException.Position position(int offset) {
+  IsinglassException.Position position(int offset) {
     int end = Math.clamp(offset, 0, text.length());
     int lineStart = text.lastIndexOf('\n', end - 1) + 1;
     int line = 1 + (int) text.chars().limit(lineStart).filter(c -> c == '\n').count();

@@ -1,5 +1,6 @@
 package dev.isinglass.sql.query;
 
+import dev.isinglass.column.DataType;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
@@ -25,6 +26,9 @@ import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.storage.Tables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlSelect;
 import org.jspecify.annotations.Nullable;
 
 /// Turns SQL text into a typed logical plan.
@@ -70,7 +74,7 @@ public final class Analyzer {
         case RUN -> query;
         case EXPLAIN -> new Statement.Explain(query, false);
         case EXPLAIN_ANALYZE -> new Statement.Explain(query, true);
-        case DESCRIBE -> describe(analysis, bound);
+        case DESCRIBE -> describe(analysis, bound, comments(parsed, tables));
       };
     } catch (Probes.Unanswered unanswered) {
       return new Statement.Query(unanswered.question(), List.of("value"));
@@ -101,15 +105,30 @@ public final class Analyzer {
     return Parser.isKeyword(name) || ReservedNames.contains(name);
   }
 
-  private static Statement describe(Analysis analysis, BoundQuery described) {
+  /// Those of the columns of a bare table or view.
+  private static Map<String, String> comments(ParsedSql parsed, Tables tables) {
+    return parsed.root() instanceof SqlSelect select
+            && select.getFrom() instanceof SqlIdentifier table
+            && select.getSelectList().stream().allMatch(SqlIdentifier.class::isInstance)
+        ? tables.columnComments(String.join(".", table.names))
+        : Map.of();
+  }
+
+  /// There is a third column only where there are comments, since programs read the usual two.
+  private static Statement describe(
+      Analysis analysis, BoundQuery described, Map<String, String> comments) {
+    int width = described.names().stream().anyMatch(comments::containsKey) ? 3 : 2;
     List<List<Expr.Literal>> rows = new ArrayList<>();
     for (int i = 0; i < described.names().size(); i++) {
+      String name = described.names().get(i);
       rows.add(
           List.of(
-              Exprs.text(described.names().get(i)),
-              Exprs.text(described.outputs().get(i).type().toString())));
+                  Exprs.text(name),
+                  Exprs.text(described.outputs().get(i).type().toString()),
+                  new Expr.Literal(comments.get(name), DataType.VARCHAR))
+              .subList(0, width));
     }
-    List<String> names = List.of("column_name", "column_type");
+    List<String> names = List.of("column_name", "column_type", "comment").subList(0, width);
     return new Statement.Query(BoundRows.values(analysis.workspace(), names, rows).node(), names);
   }
 }

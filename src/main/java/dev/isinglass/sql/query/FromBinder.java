@@ -116,7 +116,17 @@ final class FromBinder {
           query.reader().apply(environment, identifier).renamed(environment, item.columnAliases()));
     }
     Tables tables = environment.tables();
+    Tables.ViewText view = tables.view(name).orElse(null);
+    if (view != null) {
+      return FromClause.of(
+          item.aliasOr(identifier.names.getLast()),
+          ViewBinder.bind(environment, view).renamed(environment, item.columnAliases()));
+    }
     Optional<Table> table = tables.find(name);
+    if (table.isEmpty() && environment.expansion().isInView()) {
+      throw environment.invalid(
+          identifier, "The files of the table " + name + " are no longer in the data folder");
+    }
     if (table.isEmpty()) {
       List<String> known = new ArrayList<>(tables.names());
       environment.withQueries().forEach(query -> known.add(query.name()));

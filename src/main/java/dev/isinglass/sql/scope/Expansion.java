@@ -4,6 +4,8 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import java.util.ArrayList;
+import java.util.List;
 
 /// Counts how large a statement becomes when it is written out, and refuses it past the limits.
 public final class Expansion {
@@ -18,6 +20,7 @@ public final class Expansion {
   private static final int COLUMN_SIZE = 4;
 
   private final int mostJoins;
+  private final List<String> openViews = new ArrayList<>();
   private long joins;
   private long size;
   private long volatileCalls;
@@ -46,6 +49,24 @@ public final class Expansion {
     Usage taken = usage().since(before);
     count(before.since(usage()));
     return taken;
+  }
+
+  /// Notes that a view is being written out, until [#leaveView].
+  public void enterView(String name) {
+    if (openViews.contains(name)) {
+      throw new IsinglassException(
+          ErrorCode.VALIDATION,
+          "A view cannot read itself: " + String.join(" reads ", openViews) + " reads " + name);
+    }
+    openViews.add(name);
+  }
+
+  public void leaveView() {
+    openViews.removeLast();
+  }
+
+  public boolean isInView() {
+    return !openViews.isEmpty();
   }
 
   public void countJoin() {

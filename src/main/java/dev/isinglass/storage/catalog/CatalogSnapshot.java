@@ -36,6 +36,7 @@ public final class CatalogSnapshot implements Tables {
 
   private final TableCatalog catalog;
   private final boolean skipDamaged;
+  private final boolean listsNow;
   private final Waiting waiting;
   private final long arrival = System.nanoTime();
   private final Map<String, Optional<TableSource>> byName = new HashMap<>();
@@ -59,7 +60,8 @@ public final class CatalogSnapshot implements Tables {
     }
   }
 
-  CatalogSnapshot(TableCatalog catalog, boolean skipDamaged, Waiting waiting) {
+  CatalogSnapshot(TableCatalog catalog, boolean skipDamaged, boolean listsNow, Waiting waiting) {
+    this.listsNow = listsNow;
     this.catalog = catalog;
     this.skipDamaged = skipDamaged;
     this.waiting = waiting;
@@ -146,6 +148,9 @@ public final class CatalogSnapshot implements Tables {
     MergedTable table = tables.get(source);
     if (table == null) {
       OpenTable open = catalog.tables().of(source);
+      if (listsNow) {
+        open.index().expire();
+      }
       table = deferring ? toConfirm(open) : null;
       if (table == null) {
         table = merge(open, list(open, FolderFilter.ALL));

@@ -11,9 +11,11 @@ import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.file.UnreachableFile;
 import dev.isinglass.storage.format.StorageFormat;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 
 /// Finds the file or folder that a table's name stands for.
@@ -65,6 +67,28 @@ final class DataFolder {
             .findAny();
     source.ifPresent(table -> found.put(name, table));
     return source;
+  }
+
+  /// At most so many of a table's files that have a known extension. The listing stops there.
+  List<String> someFiles(TableSource table, int most) {
+    List<String> paths = new ArrayList<>();
+    if (store.find(table.paths().getFirst()).orElse(null) instanceof Folder folder
+        && !formats.mayClaim(folder.name())) {
+      try {
+        folder.walk(
+            (_, name) -> finder.isVisible(name) && !formats.mayClaim(name),
+            file -> {
+              if (finder.isFileName(file.name())
+                  && paths.add(file.path())
+                  && paths.size() == most) {
+                throw new CancellationException();
+              }
+            });
+      } catch (CancellationException _) {
+        // A walk has no other way out.
+      }
+    }
+    return paths;
   }
 
   /// Makes every name be looked up again.

@@ -94,6 +94,16 @@ final class MergedTable implements Table {
   }
 
   @Override
+  public Stream<FileVersion> files() {
+    return version.fileVersions();
+  }
+
+  @Override
+  public String digest() {
+    return version.digest();
+  }
+
+  @Override
   public Instant listed() {
     return listed;
   }

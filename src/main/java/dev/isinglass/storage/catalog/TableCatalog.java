@@ -7,6 +7,7 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.TableReader;
 import dev.isinglass.storage.TableShare;
+import dev.isinglass.storage.Tables;
 import dev.isinglass.storage.Waiting;
 import dev.isinglass.storage.file.FileStore;
 import dev.isinglass.storage.file.LocalStore;
@@ -50,7 +51,18 @@ public final class TableCatalog implements AutoCloseable {
 
   /// As [#snapshot(boolean)], for a query that may be stopped while files are listed or first read.
   public CatalogSnapshot snapshot(boolean skipDamaged, Waiting waiting) {
-    return new CatalogSnapshot(this, skipDamaged, waiting);
+    return new CatalogSnapshot(this, skipDamaged, false, waiting);
+  }
+
+  /// As [#snapshot(boolean, Waiting)], but each table is listed now, whatever the freshness.
+  public CatalogSnapshot freshSnapshot(Waiting waiting) {
+    folder.forgetNames();
+    return new CatalogSnapshot(this, false, true, waiting);
+  }
+
+  /// The tables, for their columns alone: a large one is neither listed nor indexed for that.
+  public Tables outlines(Waiting waiting) {
+    return new Outlines(this, waiting);
   }
 
   /// All that the bucket has been asked; empty for a folder.

@@ -1,11 +1,13 @@
 package dev.isinglass.storage.catalog;
 
+import com.google.common.base.Suppliers;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.report.SkippedFile;
 import dev.isinglass.report.Warning;
 import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.storage.Statistics;
+import dev.isinglass.storage.Table;
 import dev.isinglass.storage.format.FileContents;
 import dev.isinglass.storage.format.FileWarnings;
 import dev.isinglass.storage.index.FileEntry;
@@ -16,8 +18,10 @@ import dev.isinglass.storage.index.SegmentFiles;
 import dev.isinglass.storage.index.SegmentSummary;
 import dev.isinglass.storage.index.SegmentSummary.Slot;
 import dev.isinglass.storage.index.Total;
+import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,6 +29,10 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /// One snapshot of an index under one schema. Immutable, and shared by the queries that see it.
 final class TableVersion implements MergedReader.Listener {
@@ -43,6 +51,7 @@ final class TableVersion implements MergedReader.Listener {
   private final List<SkippedFile> skipped = new ArrayList<>();
   private final FileWarnings warnings = new FileWarnings();
   private final Map<Integer, OptionalLong> distinctValues = new ConcurrentHashMap<>();
+  private final Supplier<String> digest = Suppliers.memoize(this::digestOfFiles);
 
   /// Merges the files' schemas.
   ///
@@ -153,6 +162,34 @@ final class TableVersion implements MergedReader.Listener {
 
   OptionalLong distinctValues(int column) {
     return distinctValues.computeIfAbsent(column, _ -> DistinctValues.estimate(this, column));
+  }
+
+  Stream<Table.FileVersion> fileVersions() {
+    return IntStream.range(0, files.segments().size()).boxed().flatMap(this::fileVersions);
+  }
+
+  private Stream<Table.FileVersion> fileVersions(int segment) {
+    List<FileEntry> entries = files.segments().get(segment).files().entries();
+    return IntStream.range(0, entries.size())
+        .filter(at -> entries.get(at).isData())
+        .mapToObj(
+            at ->
+                new Table.FileVersion(
+                    files.firstEntry(segment) + at,
+                    entries.get(at).path(),
+                    entries.get(at).file().version()));
+  }
+
+  String digest() {
+    return digest.get();
+  }
+
+  private String digestOfFiles() {
+    MessageDigest sha256 = DigestUtils.getSha256Digest();
+    fileVersions()
+        .forEach(
+            file -> DigestUtils.updateDigest(sha256, file.path() + '\0' + file.version() + '\0'));
+    return HexFormat.of().formatHex(sha256.digest());
   }
 
   Optional<IsinglassException> firstDamage() {

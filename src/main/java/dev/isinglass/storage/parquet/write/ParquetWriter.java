@@ -3,6 +3,7 @@ package dev.isinglass.storage.parquet.write;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
+import dev.isinglass.column.Vector;
 import dev.isinglass.storage.parquet.IntervalColumns;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
@@ -64,13 +66,24 @@ public final class ParquetWriter {
   }
 
   public void write(Batch batch) throws IOException {
+    write(batch, Batch.CAPACITY, steps -> steps.forEach(Runnable::run));
+  }
+
+  /// Writes rows whose columns are encoded side by side.
+  ///
+  /// @param stride the most rows between two looks at the size of the row group
+  /// @param together runs a step for each column, on any threads, and waits for them all
+  public void write(Batch batch, int stride, Consumer<List<Runnable>> together) throws IOException {
     for (int done = 0; done < batch.size(); ) {
+      int from = done;
       int rows =
-          Math.min(
-              Math.min(batch.size() - done, Batch.CAPACITY), options.rowGroupRows() - bufferedRows);
-      for (int column = 0; column < columns.size(); column++) {
-        columns.get(column).write(batch.column(column), done, rows);
+          Math.min(Math.min(batch.size() - done, stride), options.rowGroupRows() - bufferedRows);
+      List<Runnable> steps = new ArrayList<>();
+      for (ColumnShredder column : columns) {
+        Vector values = batch.column(steps.size());
+        steps.add(() -> column.write(values, from, rows));
       }
+      together.accept(steps);
       done += rows;
       bufferedRows += rows;
       if (bufferedRows == options.rowGroupRows()
@@ -78,6 +91,11 @@ public final class ParquetWriter {
         endRowGroup();
       }
     }
+  }
+
+  /// How many have been ended.
+  public int rowGroups() {
+    return rowGroups.size();
   }
 
   public void finish() throws IOException {

@@ -1,18 +1,6 @@
-package dev.isinglass.engine;
+package dev.isinglass.plan.physical;
 
 import dev.isinglass.expr.Expr;
-import dev.isinglass.plan.physical.Aggregate;
-import dev.isinglass.plan.physical.Join;
-import dev.isinglass.plan.physical.PlanNode;
-import dev.isinglass.plan.physical.Project;
-import dev.isinglass.plan.physical.Recurse;
-import dev.isinglass.plan.physical.Scan;
-import dev.isinglass.plan.physical.Share;
-import dev.isinglass.plan.physical.Store;
-import dev.isinglass.plan.physical.StoreScan;
-import dev.isinglass.plan.physical.UnaryNode;
-import dev.isinglass.plan.physical.Union;
-import dev.isinglass.plan.physical.ValuesNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,13 +8,13 @@ import java.util.Map;
 
 /// Follows the metadata of tables' columns, such as units, to the columns of a result that hold
 /// their values unchanged.
-final class ResultMetadata {
+public final class ResultMetadata {
   private final Map<Store, List<Map<String, String>>> stores = new HashMap<>();
 
   private ResultMetadata() {}
 
   /// For each column.
-  static List<Map<String, String>> of(PlanNode root) {
+  public static List<Map<String, String>> of(PlanNode root) {
     return new ResultMetadata().visit(root);
   }
 
