@@ -31,6 +31,7 @@ paths:
         - {name: formulaGuard, in: query, schema: {$ref: "#/components/schemas/Options/properties/formulaGuard"}}
         - {name: skipDamagedFiles, in: query, schema: {$ref: "#/components/schemas/Options/properties/skipDamagedFiles"}}
         - {name: fileBoxes, in: query, schema: {$ref: "#/components/schemas/Options/properties/fileBoxes"}}
+        - {name: pageCache, in: query, schema: {$ref: "#/components/schemas/Options/properties/pageCache"}}
       requestBody: {$ref: "#/components/requestBodies/Statement"}
       responses:
         "200":
@@ -351,6 +352,7 @@ components:
         formulaGuard: {type: boolean, default: true, description: "Keep CSV text from running as a spreadsheet formula"}
         skipDamagedFiles: {type: boolean, default: false, description: "Leave out unreadable files, and list them in the report"}
         fileBoxes: {type: boolean, default: false, description: "Give each scan's boxes in the last report"}
+        pageCache: {type: boolean, default: true, description: "Use and keep decompressed Parquet pages in free memory"}
     Result:
       type: object
       additionalProperties: false

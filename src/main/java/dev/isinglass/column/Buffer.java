@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.apache.arrow.memory.util.MemoryUtil;
+import org.jspecify.annotations.Nullable;
 
 /// Growable, bounds-checked, little-endian off-heap memory, owned by a [Memory] scope.
 ///
@@ -23,6 +24,9 @@ public final class Buffer {
   private long address;
   private long size;
 
+  /// What the contents will be kept under, if they will.
+  private @Nullable Object key;
+
   Buffer(Memory memory) {
     this.memory = memory;
   }
@@ -37,11 +41,40 @@ public final class Buffer {
 
   /// Makes room for `bytes`; the contents may be lost.
   public Buffer reset(long bytes) {
-    if (bytes + PADDING > size) {
+    if (bytes + PADDING > size || key != null) {
       free();
       grow(bytes + PADDING);
     }
     return this;
+  }
+
+  /// Makes this hold `bytes` that are costly to make, and only to be read until the next [#reset].
+  /// They come from an earlier query if the pool has kept them, and then the result is true.
+  ///
+  /// @param name equal to another only if the contents are
+  /// @param fill writes the contents otherwise
+  public boolean recall(Object name, long bytes, Runnable fill) {
+    long wanted = MemoryPool.blockSize(bytes + PADDING);
+    if (key != null) {
+      free();
+    }
+    synchronized (memory) {
+      long block = memory.recall(name, wanted);
+      if (block != 0) {
+        free();
+        hold(MemorySegment.ofAddress(block).reinterpret(wanted));
+        key = name;
+        return true;
+      }
+    }
+    boolean keep = memory.wouldKeep(name, wanted);
+    if (keep && size != wanted) {
+      free();
+    }
+    reset(bytes);
+    fill.run();
+    key = keep ? name : null;
+    return false;
   }
 
   /// Gives the memory back early. The buffer can be grown again.
@@ -51,7 +84,12 @@ public final class Buffer {
         long block = address;
         long bytes = size;
         hold(MemorySegment.NULL);
-        memory.returnBlock(block, bytes);
+        if (key == null) {
+          memory.returnBlock(block, bytes);
+        } else {
+          memory.keep(key, block, bytes);
+          key = null;
+        }
       }
     }
   }

@@ -18,6 +18,7 @@ public final class Memory implements AutoCloseable {
   private final @Nullable Memory parent;
   private final Memory root;
   private final @Nullable BlockSource source;
+  private final boolean recalls;
   private final Set<Memory> children = new HashSet<>();
   private final List<Buffer> buffers = new ArrayList<>();
   private final List<Runnable> cleanups = new ArrayList<>();
@@ -32,11 +33,13 @@ public final class Memory implements AutoCloseable {
   private volatile CompletableFuture<?> reusable = CompletableFuture.completedFuture(null);
   private volatile boolean closed;
 
-  Memory(MemoryPool pool) {
-    this(pool, null, null);
+  Memory(MemoryPool pool, boolean recalls) {
+    this(pool, null, null, recalls);
   }
 
-  private Memory(MemoryPool pool, @Nullable Memory parent, @Nullable BlockSource source) {
+  private Memory(
+      MemoryPool pool, @Nullable Memory parent, @Nullable BlockSource source, boolean recalls) {
+    this.recalls = recalls;
     this.pool = pool;
     this.parent = parent;
     this.source = source;
@@ -50,7 +53,7 @@ public final class Memory implements AutoCloseable {
   /// A child whose buffers, and those of its own children, come from `blocks` where that has any.
   public synchronized Memory child(@Nullable BlockSource blocks) {
     checkOpen();
-    Memory child = new Memory(pool, this, blocks);
+    Memory child = new Memory(pool, this, blocks, recalls && blocks == null);
     children.add(child);
     return child;
   }
@@ -170,6 +173,28 @@ public final class Memory implements AutoCloseable {
             : takeFrom(source, size);
     count(size);
     return address;
+  }
+
+  /// The block that holds the key's contents, or 0.
+  long recall(Object key, long size) {
+    checkOpen();
+    long address = recalls ? pool.recall(key, size) : 0;
+    count(address == 0 ? 0 : size);
+    return address;
+  }
+
+  boolean wouldKeep(Object key, long size) {
+    return recalls && pool.wouldKeep(key, size);
+  }
+
+  /// As [#returnBlock], for a block whose contents the key names.
+  void keep(Object key, long address, long size) {
+    if (root.reusable.isDone()) {
+      pool.keep(key, address, size);
+      count(-size);
+    } else {
+      returnBlock(address, size);
+    }
   }
 
   private long takeFrom(BlockSource blocks, long size) {

@@ -7,7 +7,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 
-/// The one budget that all queries share. Freed blocks are kept for reuse, within the same budget.
+/// The one budget that all queries share. Freed blocks are kept for reuse, within the same budget;
+/// up to a quarter of it with their contents, as [KeptBlocks].
 public final class MemoryPool implements AutoCloseable {
   private static final long SMALLEST_BLOCK = 256;
 
@@ -17,6 +18,7 @@ public final class MemoryPool implements AutoCloseable {
   private final AtomicLong announced = new AtomicLong();
   private final long limit;
   private final TreeMap<Long, ArrayDeque<Long>> idleBySize = new TreeMap<>();
+  private final KeptBlocks kept;
   private long idle;
   private volatile long used;
 
@@ -25,11 +27,17 @@ public final class MemoryPool implements AutoCloseable {
       throw new IllegalArgumentException("The memory limit must be positive, not " + limit);
     }
     this.limit = limit;
+    this.kept = new KeptBlocks(limit / 4);
   }
 
   /// A new account, for one query.
   public Memory open() {
-    return new Memory(this);
+    return open(true);
+  }
+
+  /// As [#open()], for a query that may choose to leave kept contents alone.
+  public Memory open(boolean recalls) {
+    return new Memory(this, recalls);
   }
 
   public long limit() {
@@ -43,7 +51,7 @@ public final class MemoryPool implements AutoCloseable {
 
   /// Bytes that no query holds, kept for reuse.
   public synchronized long idle() {
-    return idle;
+    return idle + kept.bytes();
   }
 
   /// Bytes that may still be taken before operators should spill.
@@ -85,9 +93,47 @@ public final class MemoryPool implements AutoCloseable {
   }
 
   synchronized void returnBlock(long address, long size) {
+    addIdle(address, size);
+    used -= size;
+  }
+
+  /// The block of this size that was kept under the key, or 0.
+  synchronized long recall(Object key, long size) {
+    KeptBlocks.Block block = kept.take(key);
+    if (block == null) {
+      return 0;
+    }
+    if (block.size() != size) {
+      addIdle(block.address(), block.size());
+      return 0;
+    }
+    used += size;
+    return block.address();
+  }
+
+  synchronized boolean wouldKeep(Object key, long size) {
+    return kept.admits(key, size);
+  }
+
+  /// As [#returnBlock], keeping the contents.
+  synchronized void keep(Object key, long address, long size) {
+    used -= size;
+    if (!kept.add(key, address, size)) {
+      addIdle(address, size);
+    }
+    while (kept.isOverfull()) {
+      forgetOldest();
+    }
+  }
+
+  private void forgetOldest() {
+    KeptBlocks.Block block = kept.removeOldest();
+    addIdle(block.address(), block.size());
+  }
+
+  private void addIdle(long address, long size) {
     idleBySize.computeIfAbsent(size, _ -> new ArrayDeque<>()).push(address);
     idle += size;
-    used -= size;
   }
 
   synchronized void reserve(long bytes) {
@@ -110,7 +156,11 @@ public final class MemoryPool implements AutoCloseable {
   }
 
   private void evictDownTo(long bytes) {
-    while (idle > bytes) {
+    while (idle + kept.bytes() > bytes) {
+      // Whichever kind of block takes more room gives way.
+      if (kept.bytes() > idle) {
+        forgetOldest();
+      }
       Map.Entry<Long, ArrayDeque<Long>> largest = idleBySize.lastEntry();
       long size = largest.getKey();
       NativeHeap.free(pop(size, largest.getValue()), size);

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /// @param timeout null for the engine's default
 /// @param dictionary whether result batches may keep repeated strings as dictionary codes
 /// @param fileBoxes whether the last report says where on the map each scan's files lie
+/// @param pageCache whether decompressed pages may come from memory, and stay there
 public record QueryOptions(
     boolean hooks,
     boolean pruning,
@@ -24,7 +25,8 @@ public record QueryOptions(
     boolean skipDamagedFiles,
     boolean dictionary,
     ClusterMode cluster,
-    boolean fileBoxes) {
+    boolean fileBoxes,
+    boolean pageCache) {
   public static final QueryOptions DEFAULT =
       new QueryOptions(true, true, OffloadMode.AUTO, null, null, false, false);
 
@@ -34,7 +36,8 @@ public record QueryOptions(
           .withHooks(false)
           .withPruning(false)
           .withOffload(OffloadMode.OFF)
-          .withCluster(ClusterMode.OFF);
+          .withCluster(ClusterMode.OFF)
+          .withPageCache(false);
 
   public QueryOptions {
     if (timeout != null && !timeout.isPositive()) {
@@ -64,46 +67,124 @@ public record QueryOptions(
         skipDamagedFiles,
         dictionary,
         ClusterMode.AUTO,
-        false);
+        false,
+        true);
   }
 
   public QueryOptions withCluster(ClusterMode mode) {
     return new QueryOptions(
-        hooks, pruning, offload, device, timeout, skipDamagedFiles, dictionary, mode, fileBoxes);
+        hooks,
+        pruning,
+        offload,
+        device,
+        timeout,
+        skipDamagedFiles,
+        dictionary,
+        mode,
+        fileBoxes,
+        pageCache);
   }
 
   public QueryOptions withFileBoxes(boolean on) {
     return new QueryOptions(
-        hooks, pruning, offload, device, timeout, skipDamagedFiles, dictionary, cluster, on);
+        hooks,
+        pruning,
+        offload,
+        device,
+        timeout,
+        skipDamagedFiles,
+        dictionary,
+        cluster,
+        on,
+        pageCache);
+  }
+
+  public QueryOptions withPageCache(boolean on) {
+    return new QueryOptions(
+        hooks,
+        pruning,
+        offload,
+        device,
+        timeout,
+        skipDamagedFiles,
+        dictionary,
+        cluster,
+        fileBoxes,
+        on);
   }
 
   public QueryOptions withHooks(boolean on) {
     return new QueryOptions(
-        on, pruning, offload, device, timeout, skipDamagedFiles, dictionary, cluster, fileBoxes);
+        on,
+        pruning,
+        offload,
+        device,
+        timeout,
+        skipDamagedFiles,
+        dictionary,
+        cluster,
+        fileBoxes,
+        pageCache);
   }
 
   public QueryOptions withPruning(boolean on) {
     return new QueryOptions(
-        hooks, on, offload, device, timeout, skipDamagedFiles, dictionary, cluster, fileBoxes);
+        hooks,
+        on,
+        offload,
+        device,
+        timeout,
+        skipDamagedFiles,
+        dictionary,
+        cluster,
+        fileBoxes,
+        pageCache);
   }
 
   public QueryOptions withOffload(OffloadMode mode) {
     return new QueryOptions(
-        hooks, pruning, mode, device, timeout, skipDamagedFiles, dictionary, cluster, fileBoxes);
+        hooks,
+        pruning,
+        mode,
+        device,
+        timeout,
+        skipDamagedFiles,
+        dictionary,
+        cluster,
+        fileBoxes,
+        pageCache);
   }
 
   public QueryOptions withDevice(String name) {
     return new QueryOptions(
-        hooks, pruning, offload, name, timeout, skipDamagedFiles, dictionary, cluster, fileBoxes);
+        hooks,
+        pruning,
+        offload,
+        name,
+        timeout,
+        skipDamagedFiles,
+        dictionary,
+        cluster,
+        fileBoxes,
+        pageCache);
   }
 
   public QueryOptions withTimeout(Duration limit) {
     return new QueryOptions(
-        hooks, pruning, offload, device, limit, skipDamagedFiles, dictionary, cluster, fileBoxes);
+        hooks,
+        pruning,
+        offload,
+        device,
+        limit,
+        skipDamagedFiles,
+        dictionary,
+        cluster,
+        fileBoxes,
+        pageCache);
   }
 
   public QueryOptions withSkipDamagedFiles(boolean on) {
     return new QueryOptions(
-        hooks, pruning, offload, device, timeout, on, dictionary, cluster, fileBoxes);
+        hooks, pruning, offload, device, timeout, on, dictionary, cluster, fileBoxes, pageCache);
   }
 }

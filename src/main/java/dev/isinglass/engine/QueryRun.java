@@ -74,7 +74,7 @@ final class QueryRun {
     this.engine = engine;
     this.context =
         new QueryContext(
-            engine.memory().open(),
+            engine.memory().open(request.options().pageCache()),
             engine.scheduler(),
             cancellation,
             new Decisions(),

@@ -47,6 +47,7 @@ final class Embedded implements AutoCloseable {
         switch (options) {
           case "" -> QueryOptions.DEFAULT;
           case "hooks=false" -> QueryOptions.DEFAULT.withHooks(false);
+          case "pageCache=false" -> QueryOptions.DEFAULT.withPageCache(false);
           case "offload=off" -> QueryOptions.DEFAULT.withOffload(OffloadMode.OFF);
           case "offload=all" -> QueryOptions.DEFAULT.withOffload(OffloadMode.ALL);
           default -> throw new IllegalArgumentException("--in-process does not know " + options);

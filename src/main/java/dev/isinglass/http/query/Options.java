@@ -59,7 +59,8 @@ final class Options {
         flag("skipDamagedFiles", usual.skipDamagedFiles()),
         flag("dictionary", usual.dictionary()),
         choice("cluster", ClusterMode.values()).orElse(usual.cluster()),
-        flag("fileBoxes", usual.fileBoxes()));
+        flag("fileBoxes", usual.fileBoxes()),
+        flag("pageCache", usual.pageCache()));
   }
 
   EncoderOptions forEncoder() {

@@ -44,7 +44,8 @@ public class QueryRoutes {
           "dictionary",
           "formulaGuard",
           "skipDamagedFiles",
-          "fileBoxes");
+          "fileBoxes",
+          "pageCache");
 
   private final Engine engine;
   private final Settings settings;

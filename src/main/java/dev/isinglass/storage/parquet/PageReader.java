@@ -5,6 +5,7 @@ import dev.isinglass.column.Buffer;
 import dev.isinglass.column.Memory;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.OpenFile;
+import dev.isinglass.storage.file.StoredFile;
 import java.util.Objects;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
@@ -21,6 +22,9 @@ final class PageReader {
   /// The number of the encoding for floats that the library does not list.
   private static final int ALP = 10;
 
+  /// A smaller page is decompressed about as quickly as it is found again.
+  private static final int KEPT_FROM = 8 << 10;
+
   private static final int SHORT_HEADER = 256;
   private static final int LONGEST_HEADER = 16 << 20;
 
@@ -30,7 +34,7 @@ final class PageReader {
   private final Leaf leaf;
   private final Buffer window;
   private final Buffer page;
-  private final Buffer compressed;
+  private final Scratch scratch;
   private final Input stored;
   private final CRC32 checksum = new CRC32();
   private @Nullable OpenFile file;
@@ -45,11 +49,13 @@ final class PageReader {
 
   private record Located(PageHeader header, long body) {}
 
+  private record PageKey(StoredFile file, long body, int length) {}
+
   PageReader(Leaf leaf, Memory memory, Scratch scratch) {
     this.leaf = leaf;
     this.window = memory.buffer();
     this.page = memory.buffer();
-    this.compressed = scratch.compressed;
+    this.scratch = scratch;
     this.stored = new Input(leaf, window);
   }
 
@@ -182,21 +188,9 @@ final class PageReader {
     PageHeader header = located.header();
     var version2 = header.type == PageType.DATA_PAGE_V2 ? header.data_page_header_v2 : null;
     CompressionCodec codec = Objects.requireNonNull(chunk().codec());
-    boolean plain =
-        codec == CompressionCodec.UNCOMPRESSED || (version2 != null && !version2.is_compressed);
     int length = header.compressed_page_size;
-    if (length <= WINDOW / 2 || isInWindow(located.body(), length)) {
-      fillWindow(located.body(), length, WINDOW);
-      stored.point(window, located.body() - windowStart, length);
-    } else {
-      Buffer whole = (plain ? page : compressed).reset(length);
-      file().read(located.body(), whole.segment().asSlice(0, length));
-      stored.point(whole, 0, length);
-    }
-    if (header.isSetCrc()) {
-      verify(header.crc);
-    }
-    if (plain) {
+    if (codec == CompressionCodec.UNCOMPRESSED || (version2 != null && !version2.is_compressed)) {
+      readStored(located, page);
       stored.split(length, target);
       return;
     }
@@ -206,18 +200,45 @@ final class PageReader {
             ? 0
             : (long) version2.repetition_levels_byte_length
                 + version2.definition_levels_byte_length;
-    long levelsStart = stored.take(levels);
     int size = header.uncompressed_page_size;
-    if (size < levels
-        || size - levels > Codecs.largestOutput(codec, stored.remaining())
+    if (levels < 0
+        || levels > Math.min(size, length)
+        || size - levels > Codecs.largestOutput(codec, length - levels)
         || size > Math.max(chunk().uncompressedBytes(), LONGEST_HEADER)) {
       throw stored.damaged();
     }
-    page.reset(size).copyFrom(stored.bytes, levelsStart, 0, levels);
-    if (size > levels && !Codecs.decompress(codec, stored, page, levels, size - levels)) {
-      throw leaf.malformed("has a page that does not decompress as " + codec);
+    Runnable decompress =
+        () -> {
+          readStored(located, scratch.compressed);
+          page.copyFrom(stored.bytes, stored.take(levels), 0, levels);
+          if (size > levels && !Codecs.decompress(codec, stored, page, levels, size - levels)) {
+            throw leaf.malformed("has a page that does not decompress as " + codec);
+          }
+        };
+    StoredFile settled = scratch.settled;
+    if (settled == null || size < KEPT_FROM) {
+      page.reset(size);
+      decompress.run();
+    } else if (page.recall(new PageKey(settled, located.body(), length), size, decompress)
+        && !isInWindow(located.body(), length)) {
+      scratch.recalledBytes += length;
     }
     target.point(page, 0, size);
+  }
+
+  /// Points `stored` at a page's body, in the window or else in `whole`.
+  private void readStored(Located located, Buffer whole) {
+    int length = located.header().compressed_page_size;
+    if (length <= WINDOW / 2 || isInWindow(located.body(), length)) {
+      fillWindow(located.body(), length, WINDOW);
+      stored.point(window, located.body() - windowStart, length);
+    } else {
+      file().read(located.body(), whole.reset(length).segment().asSlice(0, length));
+      stored.point(whole, 0, length);
+    }
+    if (located.header().isSetCrc()) {
+      verify(located.header().crc);
+    }
   }
 
   private void verify(int expected) {

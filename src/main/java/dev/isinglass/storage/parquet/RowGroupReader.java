@@ -53,6 +53,7 @@ final class RowGroupReader implements BlockReader, Batch {
   public void open(FileContents contents, int block, List<Request> requests, List<RowRange> rows) {
     ParquetFile next = (ParquetFile) contents;
     OpenFile open = held.open(next.stored());
+    scratch.settled = next.stored().isSettled() ? next.stored() : null;
     columns = requests.size();
     long rowBytes = 0;
     for (int index = 0; index < columns; index++) {
@@ -138,7 +139,7 @@ final class RowGroupReader implements BlockReader, Batch {
 
   @Override
   public long bytesRead() {
-    return held.bytesRead();
+    return held.bytesRead() + scratch.recalledBytes;
   }
 
   @Override
