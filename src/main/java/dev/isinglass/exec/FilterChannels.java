@@ -1,5 +1,6 @@
 package dev.isinglass.exec;
 
+import dev.isinglass.column.Order;
 import dev.isinglass.column.Vector;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.hooks.OwnBounds;
@@ -43,6 +44,17 @@ public final class FilterChannels {
   /// Sets the first key of a row that enough others precede or equal; it may be NULL or NaN.
   public void publish(Cutoff filter, Expr.Literal key) {
     cutoffs.put(filter, key);
+  }
+
+  /// Publishes a key unless a better one stands.
+  public void offer(Cutoff filter, Expr.Literal key) {
+    cutoffs.merge(
+        filter,
+        key,
+        (old, fresh) ->
+            (Order.compareBoxed(fresh.value(), old.value()) > 0) == filter.descending()
+                ? fresh
+                : old);
   }
 
   /// Says that some keys could not be computed, so that no summary of the others holds.

@@ -24,13 +24,14 @@ import dev.isinglass.storage.prune.Pruner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A scan after its predicate and its joins' key ranges have met the statistics.
 ///
-/// @param rankings one for each top-k above the scan
+/// @param rankings one for each top-k or extreme above the scan
 /// @param reason why nothing was pruned; null if something was, or if nothing asked for it
 record PrunedScan(
     Scan scan,
@@ -97,14 +98,22 @@ record PrunedScan(
     return split.within(pruner.rowsToRead(split.survivor(), pageHooks));
   }
 
-  /// Whether a top-k already has enough rows that beat all of this row group's.
+  /// The row groups to visit first: the best by each ranking, and then the first one's others.
+  List<Integer> leaders() {
+    return Stream.concat(
+            rankings.stream().flatMap(ranking -> ranking.leaders().stream().limit(1)),
+            rankings.stream().limit(1).flatMap(ranking -> ranking.leaders().stream()))
+        .distinct()
+        .toList();
+  }
+
+  /// Whether some top-k, or else every extreme, already has rows that beat all of this row group's.
   boolean cannotWin(Split split) {
-    for (TopKRanking ranking : rankings) {
-      if (ranking.cannotWin(split, filters)) {
-        return true;
-      }
-    }
-    return false;
+    Predicate<TopKRanking> beaten = ranking -> ranking.cannotWin(split, filters);
+    return !rankings.isEmpty()
+        && (rankings.getFirst().isOfExtreme()
+            ? rankings.stream().allMatch(beaten)
+            : rankings.stream().anyMatch(beaten));
   }
 
   private static List<Expr> keyRange(Expr value, FilterChannels.Keys keys) {

@@ -35,6 +35,7 @@ final class RowSelection {
   private final Memory memory;
   private final Map<BitSet, Compiled> filters = new HashMap<>();
   private final List<OptionalSieve> sieves = new ArrayList<>();
+  private final List<ExtremeWatch> watches = new ArrayList<>();
   private final int[] rows = new int[Batch.CAPACITY];
   private final int[] survivors = new int[Batch.CAPACITY];
   private final SelectedBatch sieved;
@@ -54,6 +55,12 @@ final class RowSelection {
     this.result = new SelectedBatch(memory);
     dynamicFilters.forEach(
         use -> sieveOf(use, channels).map(OptionalSieve::new).ifPresent(sieves::add));
+    for (DynamicFilter.Use use : dynamicFilters) {
+      if (use.filter() instanceof DynamicFilter.Extreme extreme
+          && use.value() instanceof Expr.Column column) {
+        watches.add(new ExtremeWatch(extreme, column.index(), channels));
+      }
+    }
   }
 
   /// @param undecided the pruner's conjuncts that are not true for the whole row group
@@ -67,6 +74,14 @@ final class RowSelection {
   }
 
   Batch apply(Batch batch) {
+    Batch selected = select(batch);
+    for (int index = 0; index < watches.size() && selected.size() > 0; index++) {
+      watches.get(index).see(selected);
+    }
+    return selected;
+  }
+
+  private Batch select(Batch batch) {
     int size = batch.size();
     if (size == 0 || (current == null && sieves.isEmpty())) {
       return batch;
@@ -114,7 +129,7 @@ final class RowSelection {
           use.value() instanceof Expr.Column(int index, DataType type) && CutoffSieve.handles(type)
               ? Optional.of(new CutoffSieve(cutoff, channels, index))
               : Optional.empty();
-      case DynamicFilter.JoinBounds _ -> Optional.empty();
+      case DynamicFilter.JoinBounds _, DynamicFilter.Extreme _ -> Optional.empty();
       // The key is computed for rows that the filter drops too, so it must be unable to fail.
       case DynamicFilter.JoinKeys join ->
           channels

@@ -7,7 +7,6 @@ import dev.isinglass.exec.Source;
 import dev.isinglass.exec.scalar.ExpressionCompiler;
 import dev.isinglass.plan.physical.Scan;
 import java.util.BitSet;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// The splits of a scan.
@@ -29,11 +28,7 @@ final class ScanSource implements Source {
     this.progress = progress;
     this.compiler = compiler;
     this.residual = new ResidualFilter(pruned.scan().filter(), pruned.pruner().conjuncts());
-    this.splits =
-        new Splits(
-            pruned.plan(),
-            context.workers(),
-            pruned.rankings().isEmpty() ? List.of() : pruned.rankings().getFirst().leaders());
+    this.splits = new Splits(pruned.plan(), context.workers(), pruned.leaders());
     progress.started(splits.size());
     this.ahead =
         pruned.scan().table().requestsAtOnce() == 0

@@ -24,6 +24,7 @@ final class TopKRanking {
   private static final int MOST_LEADERS = 8192;
 
   private final DynamicFilter.Cutoff cutoff;
+  private final boolean tiesWin;
   private final Pruner pruner;
   private final Bounds key;
   private final DataType keyType;
@@ -39,14 +40,18 @@ final class TopKRanking {
 
   /// Ranks all of a plan.
   ///
-  /// @param use of a cut-off, with a value of an ordered type
+  /// @param use of a cut-off or an extreme, with a value of an ordered type
   TopKRanking(
       DynamicFilter.Use use,
       Pruner pruner,
       ScanPlan plan,
       PluginBounds hooks,
       Runnable checkpoint) {
-    this.cutoff = (DynamicFilter.Cutoff) use.filter();
+    this.cutoff =
+        use.filter() instanceof DynamicFilter.Extreme extreme
+            ? extreme.cutoff()
+            : (DynamicFilter.Cutoff) use.filter();
+    this.tiesWin = use.filter() instanceof DynamicFilter.Cutoff;
     this.pruner = pruner;
     this.key = Bounds.of(use.value());
     this.keyType = use.value().type();
@@ -87,10 +92,19 @@ final class TopKRanking {
     }
     Interval keys = leaders.get(split.rowGroup());
     if (keys != null) {
-      return order.cannotWin(keys, bar);
+      return loses(keys, bar);
     }
-    return order.cannotWin(Objects.requireNonNull(rest), bar)
-        || order.cannotWin(keysOf(split.survivor(), PluginBounds.NONE), bar);
+    return loses(Objects.requireNonNull(rest), bar)
+        || loses(keysOf(split.survivor(), PluginBounds.NONE), bar);
+  }
+
+  /// Whether this serves `min` or `max`, and not a sort.
+  boolean isOfExtreme() {
+    return !tiesWin;
+  }
+
+  private boolean loses(Interval keys, Expr.Literal bar) {
+    return tiesWin ? order.cannotWin(keys, bar) : order.cannotBetter(keys, bar);
   }
 
   private Interval keysOf(ScanPlan.Survivor survivor, PluginBounds hooks) {

@@ -28,6 +28,15 @@ public sealed interface DynamicFilter {
   /// what the join has published.
   record JoinBounds(long channel) implements DynamicFilter, OwnBounds {}
 
+  /// Says that only the scan's least or greatest value counts, as for `min` and `max` of a table.
+  /// The scan keeps the cut-off itself, and skips a row group that can better none of its extremes.
+  record Extreme(Cutoff cutoff) implements DynamicFilter {
+    @Override
+    public long channel() {
+      return cutoff.channel();
+    }
+  }
+
   /// A top-k's cut-off on its first key. Rows that sort strictly after it cannot win; ties can.
   ///
   /// A scan that uses one visits its most promising row groups first, through

@@ -6,7 +6,9 @@ import dev.isinglass.column.Layout;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Traits;
+import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.expr.aggregate.GeneralAggregates;
+import dev.isinglass.expr.range.Intervals;
 import dev.isinglass.hooks.pair.PairCondition;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -14,9 +16,9 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
-/// Connects joins and top-k sorts to the scans below them whose rows they would discard.
+/// Connects joins, top-k sorts and extremes to the scans below them whose rows they would discard.
 ///
-/// A node that the offload rule replaced neither updates a filter nor lets one through.
+/// A node that the offload rule replaced updates no filter, and only an aggregate lets one through.
 public final class DynamicFilterWiring {
   private static final AtomicLong CHANNELS = new AtomicLong();
 
@@ -33,6 +35,7 @@ public final class DynamicFilterWiring {
     return switch (wired) {
       case Join join -> wireJoin(join);
       case Sort sort when sort.fetch() != Sort.ALL && !sort.keys().isEmpty() -> wireTopK(sort);
+      case Aggregate aggregate when aggregate.keys().isEmpty() -> wireExtremes(aggregate);
       default -> wired;
     };
   }
@@ -84,6 +87,36 @@ public final class DynamicFilterWiring {
     return wiring.used ? new Sort(input, sort.keys(), sort.fetch(), cutoff) : sort;
   }
 
+  /// The scan must give exactly the rows that the calls take, and serve all of them or none.
+  private static PlanNode wireExtremes(Aggregate aggregate) {
+    PlanNode input = aggregate.input();
+    PlanNode source =
+        input instanceof Project project
+                && project.exprs().stream().allMatch(Expr.Column.class::isInstance)
+            ? project.input()
+            : input;
+    if (!(source instanceof Scan)) {
+      return aggregate;
+    }
+    for (AggregateCall call : aggregate.calls()) {
+      if (!(call.function().method() instanceof AggregateFunction.Method.Extreme(boolean greatest))
+          || call.filter() >= 0) {
+        return aggregate;
+      }
+      Expr value = column(input, call.args().getFirst());
+      if (!Intervals.isOrdered(value.type())
+          || !value.type().layout().isFixed()
+          || value.type().layout() == Layout.INT128) {
+        return aggregate;
+      }
+      input =
+          new DynamicFilterWiring(
+                  new DynamicFilter.Extreme(new DynamicFilter.Cutoff(greatest, false)))
+              .attach(input, value, false);
+    }
+    return aggregate.withInputs(List.of(input));
+  }
+
   /// @param value what the filter limits, over the node's columns
   /// @param fallibleAbove whether the node's rows meet an expression that can fail before they
   ///     reach the filter's operator
@@ -120,6 +153,8 @@ public final class DynamicFilterWiring {
               && value instanceof Expr.Column key
               && key.index() < keys.size() ->
           new Aggregate(attach(input, column(input, keys.get(key.index())), false), keys, calls);
+      case PlanNode.Extension device when device.replaced() instanceof Aggregate aggregate ->
+          device.withInputs(attach(aggregate, value, fallibleAbove).inputs());
       case Join join ->
           attachBelowJoin(join, value, fallibleAbove || Traits.canFail(join.condition()));
       default -> node;

@@ -113,7 +113,9 @@ public final class PlanCheck {
     checkPredicate(scan.pruneBy(), schema);
     checkPredicate(scan.filter(), schema);
     for (DynamicFilter.Use use : scan.dynamicFilters()) {
-      require(updated.contains(use.filter()), "no operator updates a scan's dynamic filter");
+      require(
+          use.filter() instanceof DynamicFilter.Extreme || updated.contains(use.filter()),
+          "no operator updates a scan's dynamic filter");
       checkExpr(use.value(), schema);
     }
   }

@@ -83,6 +83,7 @@ public final class PlanText {
         + switch (use.filter()) {
           case DynamicFilter.JoinKeys _, DynamicFilter.JoinBounds _ -> " from join";
           case DynamicFilter.Cutoff _ -> " from top-k";
+          case DynamicFilter.Extreme(var cutoff) -> cutoff.descending() ? " from max" : " from min";
         };
   }
 

@@ -45,6 +45,13 @@ public final class TopKOrder {
     return compare(bestOf(keys), bestOf(Intervals.point(cutoff))) > 0;
   }
 
+  /// Whether no row with such keys sorts before the cut-off.
+  public boolean cannotBetter(Interval keys, Expr.Literal cutoff) {
+    Rank best = bestOf(keys);
+    int comparison = compare(best, bestOf(Intervals.point(cutoff)));
+    return comparison > 0 || (comparison == 0 && best.tier() == Tier.VALUE);
+  }
+
   private Rank bestOf(Interval key) {
     if (key.mayBeNull() && nullsFirst) {
       return new Rank(Tier.LEADING_NULL, null);
