@@ -2,6 +2,7 @@ package dev.isinglass.plan;
 
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.hooks.UserFunctions;
+import dev.isinglass.plan.logical.DropDependentKeys;
 import dev.isinglass.plan.logical.FoldConstants;
 import dev.isinglass.plan.logical.HookProgram;
 import dev.isinglass.plan.logical.ProjectAfterTopK;
@@ -9,6 +10,7 @@ import dev.isinglass.plan.logical.Recursions;
 import dev.isinglass.plan.logical.SearchNearest;
 import dev.isinglass.plan.logical.ShareExpressions;
 import dev.isinglass.plan.logical.SplitDistinctAggregate;
+import dev.isinglass.plan.logical.SumBeforeAdding;
 import dev.isinglass.plan.logical.filter.OuterJoins;
 import dev.isinglass.plan.logical.filter.PushDown;
 import dev.isinglass.plan.logical.join.JoinOrder;
@@ -42,6 +44,7 @@ public record Planner(List<Phase> phases) {
               Phase.programs("push down", new OuterJoins(), PushDown.AFTER_HOOKS),
               Phase.rules("reduce sub-queries to their extremes", new ReduceToExtremes()),
               new Phase("order joins", draft -> draft.run(new JoinOrder(draft.estimator()))),
+              Phase.rules("simplify aggregates", new DropDependentKeys(), new SumBeforeAdding()),
               Phase.rules("split DISTINCT aggregates", new SplitDistinctAggregate()),
               Phase.programs("prepare recursions", new Recursions()),
               Phase.rules("project after top-k", new ProjectAfterTopK()),

@@ -68,6 +68,8 @@ class RulesTest {
       MarkJoinToSemiJoin | SELECT k FROM (SELECT k, EXISTS (SELECT 1 FROM t b WHERE b.k > a.k) AS found FROM t a) WHERE found
       ApplyHooks | SELECT k FROM t WHERE geo_distance_km(x, x, 1, 1) < 100
       ReduceToExtremes | SELECT k FROM t WHERE x > ANY (SELECT x FROM t)
+      DropDependentKeys | SELECT count(*) FROM t GROUP BY k, k + 1
+      SumBeforeAdding | SELECT sum(s + 1) FROM (SELECT CAST(k AS SMALLINT) AS s FROM t LIMIT 5)
       SplitDistinctAggregate | SELECT count(DISTINCT x) FROM t
       ProjectAfterTopK | SELECT exp(x) FROM t ORDER BY k LIMIT 2
       SearchNearest | SELECT 1 FROM t a, t b QUALIFY row_number() OVER (PARTITION BY a.x ORDER BY abs(a.x - b.x)) = 1

@@ -14,6 +14,7 @@ import dev.isinglass.expr.aggregate.AggregateFunction.OrderUse;
 import dev.isinglass.expr.aggregate.GatheredRows;
 import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.expr.aggregate.RankedValues;
+import dev.isinglass.expr.aggregate.RowsByGroup;
 import dev.isinglass.expr.aggregate.WordExtreme;
 import dev.isinglass.plan.physical.AggregateCall;
 import dev.isinglass.plan.physical.SortKey;
@@ -115,6 +116,11 @@ public final class Accumulation {
   ///
   /// @param oneGroup whether `groupOfRow` is all zeros
   public void add(Batch batch, int[] groupOfRow, boolean oneGroup) {
+    add(batch, groupOfRow, oneGroup, null);
+  }
+
+  /// The same, perhaps with the batch's rows `arranged` by group.
+  void add(Batch batch, int[] groupOfRow, boolean oneGroup, @Nullable RowsByGroup arranged) {
     int count = pick(batch, groupOfRow);
     if (count == 0) {
       return;
@@ -129,6 +135,8 @@ public final class Accumulation {
     }
     if (oneGroup) {
       accumulator.addToFirst(args, groupOfRow, count);
+    } else if (all && arranged != null) {
+      accumulator.addByGroup(args, groupOfRow, count, arranged);
     } else {
       accumulator.add(args, all ? groupOfRow : groups, count);
     }

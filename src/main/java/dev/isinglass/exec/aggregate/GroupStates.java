@@ -10,6 +10,7 @@ import dev.isinglass.exec.Workers;
 import dev.isinglass.exec.hash.GroupKeys;
 import dev.isinglass.exec.spill.MappedBlocks;
 import dev.isinglass.expr.aggregate.Accumulator;
+import dev.isinglass.expr.aggregate.RowsByGroup;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,12 +20,16 @@ import org.jspecify.annotations.Nullable;
 
 /// A hash table of groups with the state of each aggregate. For one worker, until it is sealed.
 final class GroupStates implements AutoCloseable {
+  /// From this many calls on, ordering a batch by group costs less than it saves.
+  private static final int WORTH_ARRANGING = 3;
+
   private final Grouping grouping;
   private final Memory memory;
   private final @Nullable GroupKeys table;
   private final Vector[] incomingKeys;
   private final Accumulation[] calls;
   private final int[] ids = new int[Batch.CAPACITY];
+  private @Nullable RowsByGroup byGroup;
 
   GroupStates(Grouping grouping, Memory parent, QueryContext context) {
     this.grouping = grouping;
@@ -64,8 +69,16 @@ final class GroupStates implements AutoCloseable {
   /// Takes rows with the columns of an intake.
   void add(Intake intake, Batch batch) {
     findGroups(batch);
+    RowsByGroup arranged = null;
+    if (table != null
+        && size() <= RowsByGroup.MOST_GROUPS
+        && intake.calls().size() >= WORTH_ARRANGING) {
+      byGroup = byGroup == null ? new RowsByGroup() : byGroup;
+      byGroup.arrange(ids, batch.size(), size());
+      arranged = byGroup;
+    }
     for (int number : intake.calls().keySet()) {
-      calls[number].add(batch, ids, table == null);
+      calls[number].add(batch, ids, table == null, arranged);
     }
   }
 

@@ -19,6 +19,11 @@ public interface Accumulator {
     add(args, groups, count);
   }
 
+  /// As [#add], where the rows have also been `arranged`.
+  default void addByGroup(Vector[] args, int[] groups, int count, RowsByGroup arranged) {
+    add(args, groups, count);
+  }
+
   /// Makes `out` the results of `count` groups.
   void finish(int from, int count, Vector out);
 

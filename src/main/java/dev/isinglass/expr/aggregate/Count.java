@@ -22,6 +22,13 @@ final class Count extends WordStates {
   }
 
   @Override
+  public void addByGroup(Vector[] args, int[] groups, int count, RowsByGroup arranged) {
+    for (int group = 0; group < arranged.groups(); group++) {
+      increase(group, arranged.start(group + 1) - arranged.start(group));
+    }
+  }
+
+  @Override
   void merge(long at, long[] other) {
     increase(at, other[0]);
   }

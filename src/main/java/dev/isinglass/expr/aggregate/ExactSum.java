@@ -70,6 +70,51 @@ final class ExactSum extends WordStates {
     addWide(0, highHalves >> 32, highHalves << 32);
   }
 
+  @Override
+  public void addByGroup(Vector[] args, int[] groups, int count, RowsByGroup arranged) {
+    for (int group = 0; group < arranged.groups(); group++) {
+      int from = arranged.start(group);
+      int to = arranged.start(group + 1);
+      if (from < to) {
+        addRows(args[0], arranged.rows(), from, to, group);
+        if (average) {
+          increase(2L * group + COUNT, to - from);
+        }
+      }
+    }
+  }
+
+  /// Sums halves of words, which a batch cannot overflow.
+  private void addRows(Vector column, int[] rows, int from, int to, int group) {
+    Buffer values = column.values();
+    long lowHalves = 0;
+    long highHalves = 0;
+    if (column.layout() == Layout.INT32) {
+      for (int i = from; i < to; i++) {
+        lowHalves += values.getInt(rows[i]);
+      }
+    } else if (column.layout() == Layout.INT64) {
+      for (int i = from; i < to; i++) {
+        long value = values.getLong(rows[i]);
+        lowHalves += value & 0xFFFF_FFFFL;
+        highHalves += value >> 32;
+      }
+    } else {
+      for (int i = from; i < to; i++) {
+        long low = values.getLong(2L * rows[i]);
+        long high = values.getLong(2L * rows[i] + 1);
+        if (high == low >> 63) {
+          lowHalves += low & 0xFFFF_FFFFL;
+          highHalves += low >> 32;
+        } else {
+          addWide(group, high, low);
+        }
+      }
+    }
+    addLong(group, lowHalves);
+    addWide(group, highHalves >> 32, highHalves << 32);
+  }
+
   private void addInts(Buffer values, int[] groups, int count) {
     for (int i = 0; i < count; i++) {
       addSmall(groups[i], values.getInt(i));

@@ -49,14 +49,38 @@ final class FloatSum extends WordStates {
     add(0, even + odd);
   }
 
-  private void add(long at, double value) {
-    double before = state.getDouble(at + SUM);
+  @Override
+  public void addByGroup(Vector[] args, int[] groups, int count, RowsByGroup arranged) {
+    Buffer values = args[0].values();
+    boolean narrow = args[0].layout() == Layout.FLOAT32;
+    int[] rows = arranged.rows();
+    for (int group = 0; group < arranged.groups(); group++) {
+      long at = (long) group * WIDTH;
+      double sum = state.getDouble(at + SUM);
+      double lost = state.getDouble(at + ROUNDED_AWAY);
+      int end = arranged.start(group + 1);
+      for (int i = arranged.start(group); i < end; i++) {
+        double value = narrow ? values.getFloat(rows[i]) : values.getDouble(rows[i]);
+        lost += roundedAway(sum, value);
+        sum += value;
+      }
+      increase(at + COUNT, end - arranged.start(group));
+      state.setDouble(at + SUM, sum);
+      state.setDouble(at + ROUNDED_AWAY, lost);
+    }
+  }
+
+  private static double roundedAway(double before, double value) {
     double after = before + value;
     double taken = after - before;
-    state.setDouble(at + SUM, after);
+    return (before - (after - taken)) + (value - taken);
+  }
+
+  private void add(long at, double value) {
+    double before = state.getDouble(at + SUM);
+    state.setDouble(at + SUM, before + value);
     state.setDouble(
-        at + ROUNDED_AWAY,
-        state.getDouble(at + ROUNDED_AWAY) + ((before - (after - taken)) + (value - taken)));
+        at + ROUNDED_AWAY, state.getDouble(at + ROUNDED_AWAY) + roundedAway(before, value));
   }
 
   @Override

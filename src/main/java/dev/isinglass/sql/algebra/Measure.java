@@ -28,6 +28,10 @@ public record Measure(
     return new Measure(other, function, args, distinct, filter, order);
   }
 
+  public Measure as(AggregateFunction other) {
+    return new Measure(column, other, args, distinct, filter, order);
+  }
+
   public Measure filteredBy(Variable other) {
     return new Measure(column, function, args, distinct, other, order);
   }

@@ -1,16 +1,19 @@
 package dev.isinglass.sql.query;
 
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalJoin;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalProject;
+import dev.isinglass.sql.algebra.LogicalProject.Assignment;
 import dev.isinglass.sql.algebra.LogicalValues;
 import dev.isinglass.sql.algebra.Measure;
 import dev.isinglass.sql.algebra.MendedMeasures;
@@ -20,6 +23,7 @@ import dev.isinglass.sql.scope.BoundRows;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -28,6 +32,9 @@ import org.apache.calcite.util.ImmutableBitSet;
 /// Grouping sets read their input once: each row is repeated for each set, with NULL in the keys
 /// that the set lacks, and grouped by the keys and the set's number.
 final class GroupingSets {
+  private static final Set<Kind> SUMMED_SAFELY =
+      Set.of(Kind.TINYINT, Kind.SMALLINT, Kind.INTEGER, Kind.REAL, Kind.DOUBLE);
+
   private final Workspace workspace;
   private final List<Variable> keys;
   private final List<Measure> measures;
@@ -55,12 +62,15 @@ final class GroupingSets {
       return finish(group(input, keys, measures), keys, number(0), groupingCalls);
     }
     LogicalNode source = input;
+    List<Measure> parts = measures;
     List<Measure> last = measures;
+    List<Assignment> means = new ArrayList<>();
     // The finest set's groups are computed anyway, and are fewer to repeat than the rows.
     if (sets.contains(finest) && measures.stream().allMatch(GroupingSets::rollsUp)) {
       List<Measure> first = new ArrayList<>();
       last = new ArrayList<>();
-      for (Measure measure : measures) {
+      parts = withoutMeans(means);
+      for (Measure measure : parts) {
         Variable partial = workspace.newVariable(measure.column());
         first.add(measure.into(partial));
         last.add(Measure.of(measure.column(), measure.function().rollUp().orElseThrow(), partial));
@@ -84,14 +94,36 @@ final class GroupingSets {
     List<Variable> all = Exprs.concat(masked, List.of(number));
     LogicalNode groups =
         sets.getLast().isEmpty()
-            ? withGrandTotal(repeated.build(), all, last)
+            ? withGrandTotal(repeated.build(), all, parts, last)
             : group(repeated.build(), all, last);
-    return finish(groups, masked, number, groupingCalls);
+    return finish(LogicalProject.of(groups, means), masked, number, groupingCalls);
+  }
+
+  /// The measures, with a sum and a count for each mean. Adds to `means` how to get those back.
+  private List<Measure> withoutMeans(List<Assignment> means) {
+    List<Measure> parts = new ArrayList<>();
+    for (Measure measure : measures) {
+      if (measure.function() != GeneralAggregates.AVG) {
+        parts.add(measure);
+        continue;
+      }
+      boolean real = measure.args().getFirst().type().kind().isFloat();
+      Variable sum = workspace.newVariable("sum", real ? DataType.DOUBLE : DataType.BIGINT);
+      Variable count = workspace.newVariable("count", DataType.BIGINT);
+      parts.add(measure.as(GeneralAggregates.SUM).into(sum));
+      parts.add(measure.as(GeneralAggregates.COUNT).into(count));
+      List<Expr> args =
+          List.of(Exprs.cast(sum, DataType.DOUBLE), Exprs.cast(count, DataType.DOUBLE));
+      means.add(
+          new Assignment(measure.column(), new Expr.Call(Builtin.DIVIDE, args, DataType.DOUBLE)));
+    }
+    return parts;
   }
 
   /// The empty set gives a row even for no input: the full join supplies it, with a NULL number.
-  private LogicalNode withGrandTotal(LogicalNode repeated, List<Variable> by, List<Measure> last) {
-    MendedMeasures mended = MendedMeasures.of(measures, workspace);
+  private LogicalNode withGrandTotal(
+      LogicalNode repeated, List<Variable> by, List<Measure> parts, List<Measure> last) {
+    MendedMeasures mended = MendedMeasures.of(parts, workspace);
     List<Measure> below =
         IntStream.range(0, last.size())
             .mapToObj(i -> last.get(i).into(mended.measures().get(i).column()))
@@ -146,8 +178,12 @@ final class GroupingSets {
         : new Expr.Call(Builtin.IN, args, DataType.BOOLEAN);
   }
 
+  /// A mean does where its sum is a float or far from overflowing.
   private static boolean rollsUp(Measure measure) {
-    return !measure.distinct() && measure.function().rollUp().isPresent();
+    return !measure.distinct()
+        && (measure.function() == GeneralAggregates.AVG
+            ? SUMMED_SAFELY.contains(measure.args().getFirst().type().kind())
+            : measure.function().rollUp().isPresent());
   }
 
   private static LogicalNode group(LogicalNode rows, List<Variable> keys, List<Measure> measures) {
