@@ -13,6 +13,7 @@ public final class StringIds {
   private final boolean add;
   private int[] idOfCode = new int[0];
   private long[] hashes = new long[0];
+  private int[] wanted = new int[0];
   private long dictionaryIdentity;
 
   /// @param add whether unknown strings join the table; if not, they get -1, and many threads may
@@ -24,28 +25,65 @@ public final class StringIds {
 
   /// Writes the ids of `count` rows to the start of `ids`.
   public void map(Vector strings, int from, int count, int[] ids) {
+    if (hashes.length < count) {
+      hashes = new long[count];
+      wanted = new int[count];
+    }
     Vector dictionary = strings.dictionary();
     if (dictionary == null || !remember(dictionary)) {
-      if (hashes.length < count) {
-        hashes = new long[count];
+      for (int i = 0; i < count; i++) {
+        wanted[i] = from + i;
       }
-      table.ids(strings, from, count, add, hashes, ids);
-      return;
+      table.ids(strings, wanted, count, add, hashes, ids);
+    } else if (!lookUp(strings, from, count, ids)) {
+      learn(strings, dictionary, from, count, ids);
+      lookUp(strings, from, count, ids);
     }
+  }
+
+  /// False if some row's id is not known yet.
+  private boolean lookUp(Vector strings, int from, int count, int[] ids) {
     Buffer codes = strings.values();
     int[] known = idOfCode;
+    int least = 0;
     for (int i = 0; i < count; i++) {
-      if (strings.isNull(from + i)) {
-        ids[i] = table.nullId(add);
-        continue;
+      ids[i] = known[codes.getInt(from + i)];
+    }
+    if (strings.mayHaveNulls()) {
+      int ofNull = add && !table.hasNull() ? UNSEEN : table.nullId(false);
+      for (int i = 0; i < count; i++) {
+        ids[i] = strings.isNull(from + i) ? ofNull : ids[i];
       }
-      int code = codes.getInt(from + i);
-      int id = known[code];
-      if (id == UNSEEN) {
-        id = table.id(dictionary, code, add);
-        known[code] = id;
+    }
+    for (int i = 0; i < count; i++) {
+      least |= ids[i] + 1;
+    }
+    return least >= 0;
+  }
+
+  /// Looks up together the entries that `ids` lacks, in order of first appearance.
+  private void learn(Vector strings, Vector dictionary, int from, int count, int[] ids) {
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      if (ids[i] == UNSEEN) {
+        int code = strings.values().getInt(from + i);
+        if (strings.isNull(from + i)) {
+          settle(dictionary, found, ids);
+          found = 0;
+          table.nullId(add);
+        } else if (idOfCode[code] == UNSEEN) {
+          idOfCode[code] = -1;
+          wanted[found++] = code;
+        }
       }
-      ids[i] = id;
+    }
+    settle(dictionary, found, ids);
+  }
+
+  private void settle(Vector dictionary, int count, int[] scratch) {
+    table.ids(dictionary, wanted, count, add, hashes, scratch);
+    for (int i = 0; i < count; i++) {
+      idOfCode[wanted[i]] = scratch[i];
     }
   }
 

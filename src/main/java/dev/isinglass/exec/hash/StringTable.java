@@ -9,6 +9,9 @@ import dev.isinglass.column.Vector;
 /// Numbers distinct strings from 0, in order of first appearance. NULL has an id of its own, whose
 /// entry is empty.
 public final class StringTable {
+
+  private static final long CACHED_BYTES = 512 << 10;
+
   private final TaggedSlots slots;
   private final Vector entries;
   private int nullId = -1;
@@ -31,6 +34,10 @@ public final class StringTable {
     return id == nullId;
   }
 
+  boolean hasNull() {
+    return nullId >= 0;
+  }
+
   /// The id of NULL. If it is new it is added, or else gives -1.
   int nullId(boolean add) {
     if (nullId < 0 && add) {
@@ -40,30 +47,32 @@ public final class StringTable {
     return nullId;
   }
 
-  /// The id of a row's string. One that is new is added, or else gives -1.
-  int id(Vector strings, int row, boolean add) {
-    return id(strings, row, hash(strings, row), add);
-  }
-
-  /// As [#id], for `count` rows, into the start of `ids`.
+  /// Writes the ids of `rows[0..count)` to the start of `ids`. A string that is new is added, or
+  /// else gives -1.
   ///
   /// @param hashes scratch
-  void ids(Vector strings, int from, int count, boolean add, long[] hashes, int[] ids) {
-    for (int i = 0; i < count; i++) {
-      hashes[i] = hash(strings, from + i);
-    }
-    if (slots.isLarge()) {
-      // Each key's first slot, its offset and then its text come into the cache.
-      slots.touch(hashes, 0, count, ids);
-      for (int i = 0; i < count; i++) {
-        ids[i] = entries.values().getInt(ids[i]);
+  void ids(Vector strings, int[] rows, int count, boolean add, long[] hashes, int[] ids) {
+    for (int from = 0; from < count; from += TaggedSlots.STRETCH) {
+      int to = Math.min(count, from + TaggedSlots.STRETCH);
+      for (int i = from; i < to; i++) {
+        hashes[i] = hash(strings, rows[i]);
       }
-      for (int i = 0; i < count; i++) {
-        ids[i] = entries.bytes().getByte(ids[i]);
+      if (slots.isLarge() || entries.bytes().capacity() > CACHED_BYTES) {
+        touch(hashes, from, to, ids);
+      }
+      for (int i = from; i < to; i++) {
+        ids[i] = strings.isNull(rows[i]) ? nullId(add) : id(strings, rows[i], hashes[i], add);
       }
     }
-    for (int i = 0; i < count; i++) {
-      ids[i] = strings.isNull(from + i) ? nullId(add) : id(strings, from + i, hashes[i], add);
+  }
+
+  /// Brings each key's first slot, its offsets and then both ends of its text into the cache.
+  private void touch(long[] hashes, int from, int to, int[] ids) {
+    slots.touch(hashes, from, to, ids);
+    Buffer offsets = entries.values();
+    Buffer text = entries.bytes();
+    for (int i = from; i < to && entries.size() > 0; i++) {
+      ids[i] = text.getByte(offsets.getInt(ids[i])) + text.getByte(offsets.getInt(ids[i] + 1L));
     }
   }
 

@@ -6,6 +6,9 @@ import dev.isinglass.column.Memory;
 /// The open-addressed slots of a table that keeps its keys elsewhere. A slot is zero, or the upper
 /// half of a key's hash above its id plus one, so growing needs no key.
 final class TaggedSlots {
+  /// So many keys' lines fit the nearest cache between their fetch and their use.
+  static final int STRETCH = 128;
+
   private static final int INITIAL_BITS = 8;
 
   private Buffer slots;
@@ -22,11 +25,13 @@ final class TaggedSlots {
     return (int) (hash >>> (64 - bits));
   }
 
-  /// Loads the first slot for each hash, as [LongTable] does; `ids` gets the id in it, or else 0.
+  /// Loads the first slot for each hash, as [LongTable] does; `ids` gets its id if the tag fits, or
+  // else 0.
   void touch(long[] hashes, int from, int to, int[] ids) {
     for (int i = from; i < to; i++) {
-      int id = id(get(first(hashes[i])));
-      ids[i] = id & ~(id >> 31);
+      long slot = get(first(hashes[i]));
+      int id = id(slot);
+      ids[i] = id & ~(id >> 31) & (int) ((((slot ^ hashes[i]) >>> 32) - 1) >> 63);
     }
   }
 

@@ -32,7 +32,14 @@ final class TupleTable implements WordTable {
   public void insert(long[][] words, int from, int to, int[] ids) {
     keys.ensure(8L * width * (size + to - from));
     long[] hashes = hash(words, from, to);
-    touch(hashes, from, to, ids);
+    for (int start = from; start < to; start += TaggedSlots.STRETCH) {
+      int end = Math.min(to, start + TaggedSlots.STRETCH);
+      touch(hashes, start, end, ids);
+      insert(words, hashes, start, end, ids);
+    }
+  }
+
+  private void insert(long[][] words, long[] hashes, int from, int to, int[] ids) {
     for (int i = from; i < to; i++) {
       int index = slotOf(words, i, hashes[i]);
       int id = TaggedSlots.id(slots.get(index));

@@ -6,6 +6,7 @@ import dev.isinglass.column.Layout;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import java.util.HexFormat;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /// Appends a [RowKernel]'s results to a vector. Text is written in place: [#begin], the pieces, and
@@ -13,6 +14,12 @@ import java.util.stream.LongStream;
 public final class RowOutput {
   private static final long[] POWERS_OF_TEN =
       LongStream.iterate(1, power -> power * 10).limit(19).toArray();
+
+  private static final int[] HEX_PAIRS =
+      IntStream.range(0, 256)
+          .map(
+              unit -> HexFormat.of().toHighHexDigit(unit) | HexFormat.of().toLowHexDigit(unit) << 8)
+          .toArray();
 
   private final Vector out;
   private final Buffer bytes;
@@ -70,6 +77,17 @@ public final class RowOutput {
     return true;
   }
 
+  /// The bytes of the text that was begun last.
+  public int length() {
+    return at - start;
+  }
+
+  /// Overwrites two bytes of that text with a number below 100.
+  public void setTwoDigits(int place, int value) {
+    bytes.setByte((long) start + place, '0' + value / 10);
+    bytes.setByte(start + place + 1L, '0' + value % 10);
+  }
+
   public RowOutput append(Buffer source, int from, int to) {
     Bytes.copy(source, from, room(to - from), at, to - from);
     at += to - from;
@@ -109,8 +127,8 @@ public final class RowOutput {
   public RowOutput hexadecimal(byte[] source) {
     room(2 * source.length);
     for (byte value : source) {
-      bytes.setByte(at++, HexFormat.of().toHighHexDigit(value));
-      bytes.setByte(at++, HexFormat.of().toLowHexDigit(value));
+      bytes.setIntAt(at, HEX_PAIRS[value & 0xFF]);
+      at += 2;
     }
     return this;
   }
@@ -126,14 +144,28 @@ public final class RowOutput {
     int estimate = ((Long.SIZE - Long.numberOfLeadingZeros(value)) * 1233) >>> 12;
     int count = Math.max(estimate + (value >= POWERS_OF_TEN[estimate] ? 1 : 0), Math.max(width, 1));
     room(count);
+    // Eight digits at a time, the first of the groups being the short one.
     long left = value;
-    for (int place = at + count - 1; place >= at; place--) {
-      long tens = left / 10;
-      bytes.setByte(place, (int) (left - 10 * tens) + '0');
-      left = tens;
+    for (int rest = count; rest > 0; ) {
+      int taken = ((rest - 1) & 7) + 1;
+      rest -= taken;
+      long group = rest == 0 ? left : rest < POWERS_OF_TEN.length ? left / POWERS_OF_TEN[rest] : 0;
+      left -= group == 0 ? 0 : group * POWERS_OF_TEN[rest];
+      bytes.setLongAt(at, eightDigits(group) >>> (Long.SIZE - 8 * taken));
+      at += taken;
     }
-    at += count;
     return this;
+  }
+
+  /// The digits of a number below 10^8, the first in the lowest byte. Each step divides all lanes
+  /// of the word at once, by 100 and then by 10, with a reciprocal that is exact in their range.
+  private static long eightDigits(long value) {
+    long upper = value / 10_000;
+    long fours = upper | (value - upper * 10_000) << 32;
+    long hundreds = (fours * 10_486) >>> 20 & 0x7F_0000_007FL;
+    long twos = hundreds | (fours - hundreds * 100) << 16;
+    long tens = (twos * 103) >>> 10 & 0x000F_000F_000F_000FL;
+    return tens | (twos - tens * 10) << 8 | 0x3030_3030_3030_3030L;
   }
 
   /// Call while a text grows without a bound of its own. It may be as long as `given` bytes, or as
@@ -158,6 +190,8 @@ public final class RowOutput {
   }
 
   private Buffer room(int length) {
-    return out.ensureBytes((long) at + length);
+    return (long) at + length + Buffer.PADDING <= Math.min(bytes.capacity(), Integer.MAX_VALUE)
+        ? bytes
+        : out.ensureBytes((long) at + length);
   }
 }

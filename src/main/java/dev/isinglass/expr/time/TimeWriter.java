@@ -11,9 +11,12 @@ import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// Writes the stored times of one type by a [TimeFormat], for one worker. A run of times that the
-/// format does not tell apart is written once, and copied.
+/// format does not tell apart is written once, and copied; within a day, only the clock is
+/// written again.
 final class TimeWriter {
   private static final List<String> ORDINALS = List.of("TH", "ST", "ND", "RD");
 
@@ -27,6 +30,12 @@ final class TimeWriter {
 
   /// The finest that the format shows, in the type's units.
   private final long grain;
+
+  /// The fields that change within a day; null unless each has a fixed number of digits.
+  private final int @Nullable [] clockFields;
+
+  /// Where each field starts in the text that was written last.
+  private final int[] places;
 
   private LocalDate date = LocalDate.EPOCH;
   private long day;
@@ -57,6 +66,16 @@ final class TimeWriter {
     unitsPerDay = TimeArithmetic.unitsPerDay(type);
     nanosPerUnit = TimeField.DAY.nanos() / unitsPerDay;
     grain = Math.max(1, finest / nanosPerUnit);
+    places = new int[fields.length];
+    int[] changing =
+        IntStream.range(0, fields.length)
+            .filter(i -> fields[i].pattern().grain() < TimeField.DAY.nanos())
+            .toArray();
+    clockFields = IntStream.of(changing).allMatch(i -> hasTwoDigits(fields[i])) ? changing : null;
+  }
+
+  private static boolean hasTwoDigits(Field field) {
+    return field.pattern().width == 2 && field.padded() && field.suffix().isEmpty();
   }
 
   /// @param out whose previous row, unless it is NULL, this writer wrote, if it has written any
@@ -68,6 +87,12 @@ final class TimeWriter {
       date = LocalDate.ofEpochDay(days);
     } else if (runStart >= 0 && clock >= runStart && clock < runStart + grain && out.repeat()) {
       return;
+    } else if (runStart >= 0 && clockFields != null && out.repeat()) {
+      runStart = clock - clock % grain;
+      for (int i : clockFields) {
+        out.setTwoDigits(places[i], (int) fields[i].pattern().of(date, clock * nanosPerUnit));
+      }
+      return;
     }
     runStart = clock - clock % grain;
     long nanos = clock * nanosPerUnit;
@@ -77,6 +102,7 @@ final class TimeWriter {
         out.append(literals[i]);
       }
       if (i < fields.length) {
+        places[i] = out.length();
         write(fields[i], fields[i].pattern().of(date, nanos), out);
       }
     }

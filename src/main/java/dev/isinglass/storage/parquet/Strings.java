@@ -32,16 +32,11 @@ final class Strings {
         offsets.setInt((long) at + i, start + i * leaf.width());
       }
     }
-    if (leaf.type().kind() != Kind.VARCHAR
-        || Utf8Validator.isAscii(target.bytes(), start, offsets.getInt((long) at + count))) {
-      return;
-    }
-    for (int row = at; row < at + count; row++) {
-      if (!Utf8Validator.isValid(target.bytes(), offsets.getInt(row), offsets.getInt(row + 1L))) {
-        throw leaf.malformed(
-            "has text that is not UTF-8; read_parquet(…, string_as_binary => true) reads its"
-                + " bytes");
-      }
+    if (leaf.type().kind() == Kind.VARCHAR
+        && !Utf8Validator.areValid(target.bytes(), offsets, at, count)) {
+      throw leaf.malformed(
+          "has text that is not UTF-8; read_parquet(…, string_as_binary => true) reads its"
+              + " bytes");
     }
   }
 
