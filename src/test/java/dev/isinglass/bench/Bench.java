@@ -22,6 +22,7 @@ public final class Bench {
           "operators",
           "joins",
           "arrays",
+          "views",
           "everyday",
           "clickbench",
           "tpch",
@@ -140,6 +141,7 @@ public final class Bench {
       case "operators" -> operators();
       case "bucket" -> new BucketSuite(duck, allocator).run();
       case "arrays" -> new ArraysSuite(duck, allocator).run();
+      case "views" -> new ViewsSuite(duck, allocator).run();
       case "joins" -> new JoinsSuite(data, duck, allocator).run();
       case "everyday" ->
           script(

@@ -1,6 +1,5 @@
 package dev.isinglass.bench;
 
-import java.util.function.LongSupplier;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
 /// Something that answers SQL with Arrow batches.
@@ -18,9 +17,8 @@ interface Contender {
   /// The milliseconds from sending a query to holding its last batch; with `--in-process`, those
   /// of processor time.
   default double time(String sql) throws Exception {
-    LongSupplier clock = Race.IN_PROCESS ? ProcessorTime::nanos : System::nanoTime;
-    long start = clock.getAsLong();
+    long start = Race.nanos();
     run(sql);
-    return (clock.getAsLong() - start) / 1e6;
+    return (Race.nanos() - start) / 1e6;
   }
 }

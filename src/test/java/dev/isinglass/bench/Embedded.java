@@ -13,6 +13,7 @@ import dev.isinglass.http.format.Format;
 import dev.isinglass.http.format.Outlet;
 import dev.isinglass.offload.OffloadMode;
 import dev.isinglass.plugin.TestPlugins;
+import dev.isinglass.report.QueryReport;
 import dev.isinglass.testing.Scratch;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -65,6 +66,10 @@ final class Embedded implements AutoCloseable {
         encode(sql, chosen, _ -> {});
       }
     };
+  }
+
+  QueryReport report(String sql) {
+    return engine.query(sql).report();
   }
 
   private void encode(String sql, QueryOptions options, Consumer<MemorySegment> target)

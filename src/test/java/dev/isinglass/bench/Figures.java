@@ -55,6 +55,11 @@ record Figures(
     return summaries;
   }
 
+  /// A column is of milliseconds, unless its heading ends in `, rows`.
+  static String withUnit(String heading) {
+    return heading.endsWith(", rows") ? heading : heading + ", ms";
+  }
+
   static String ratioText(double ratio) {
     return String.format(Locale.ROOT, ratio < 0.1 ? "%.3f" : "%.2f", ratio);
   }

@@ -30,15 +30,26 @@ final class HttpConnection implements AutoCloseable {
 
   /// @param options as a query string
   Contender with(String options) {
-    return sql ->
-        new ArrowStreamReader(
-            post("/query?" + options, sql.getBytes(StandardCharsets.UTF_8)), allocator);
+    return sql -> new ArrowStreamReader(post(options, "", sql), allocator);
   }
 
-  private Body post(String path, byte[] body) throws IOException {
+  Contender as(String token) {
+    return sql -> new ArrowStreamReader(post("", "Authorization: Bearer " + token + "\r\n", sql), allocator);
+  }
+
+  /// A query's result and report.
+  byte[] json(String sql) throws IOException {
+    try (Body answer = post("format=json", "", sql)) {
+      return Channels.newInputStream(answer).readAllBytes();
+    }
+  }
+
+  /// @param headers each with its line's end
+  private Body post(String options, String headers, String sql) throws IOException {
+    byte[] body = sql.getBytes(StandardCharsets.UTF_8);
     String head =
-        "POST %s HTTP/1.1\r\nHost: 127.0.0.1:%d\r\nContent-Length: %d\r\n\r\n"
-            .formatted(path, socket.socket().getPort(), body.length);
+        "POST /query?%s HTTP/1.1\r\nHost: 127.0.0.1:%d\r\n%sContent-Length: %d\r\n\r\n"
+            .formatted(options, socket.socket().getPort(), headers, body.length);
     socket.write(
         ByteBuffer.allocate(head.length() + body.length)
             .put(head.getBytes(StandardCharsets.US_ASCII))

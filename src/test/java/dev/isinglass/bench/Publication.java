@@ -100,8 +100,8 @@ record Publication(Path root) {
             "\n### `%s`\n\n%s.\n".formatted(suite.getFirst().suite(), suite.getFirst().machine()));
     for (Figures table : suite) {
       text.append(
-          "\n| %s | %s, ms | %s, ms | Runs | Ratio | Target |\n|---|--:|--:|--:|--:|--:|\n"
-              .formatted(table.title(), table.first(), table.second()));
+          "\n| %s | %s | %s | Runs | Ratio | Target |\n|---|--:|--:|--:|--:|--:|\n"
+              .formatted(table.title(), Figures.withUnit(table.first()), Figures.withUnit(table.second())));
       for (Figure row : table.rows()) {
         text.append(
             "| %s | %s | %s | %d | %s | %s |\n"

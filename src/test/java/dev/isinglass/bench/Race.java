@@ -38,6 +38,11 @@ final class Race {
 
   private Race() {}
 
+  /// The elapsed time; with `--in-process`, that of the processor.
+  static long nanos() {
+    return IN_PROCESS ? ProcessorTime.nanos() : System.nanoTime();
+  }
+
   /// Starts a suite, and returns the list that its tables will be added to.
   static List<Figures> begin(String name, String where) {
     suite = name;
@@ -70,7 +75,7 @@ final class Race {
   static void heading(String title, String first, String second) {
     TABLES.add(new Figures(suite, machine, title, first, second, new ArrayList<>()));
     System.out.printf(
-        "%n%-58s %14s %14s %7s %7s%n", title, first + ", ms", second + ", ms", "ratio", "target");
+        "%n%-58s %14s %14s %7s %7s%n", title, Figures.withUnit(first), Figures.withUnit(second), "ratio", "target");
   }
 
   /// Prints and keeps a line of the latest table, and returns its ratio.

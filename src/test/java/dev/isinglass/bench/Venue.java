@@ -1,5 +1,7 @@
 package dev.isinglass.bench;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.isinglass.testing.Service;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,6 +41,19 @@ final class Venue implements AutoCloseable {
   /// @param options as a query string
   Race.Lane ours(String options, IntFunction<String> sql) {
     return new Race.Lane(embedded != null ? embedded.with(options) : connection.with(options), sql);
+  }
+
+  /// For statements that define things.
+  Contender admin() {
+    return embedded != null ? embedded.with("") : connection.as(service.adminToken());
+  }
+
+  /// Runs a query, and returns its report.
+  JsonNode report(String sql) throws IOException {
+    ObjectMapper json = new ObjectMapper();
+    return embedded != null
+        ? json.valueToTree(embedded.report(sql))
+        : json.readTree(connection.json(sql)).get("report");
   }
 
   Race.Lane duck(IntFunction<String> sql) {

@@ -233,7 +233,7 @@ public record CopyBuild(
     boolean numbered = schema.size() > recipe.plan().schema().size();
     List<Part> written =
         new PartWriter(schema, numbered, files, progress, context)
-            .write(ordered, run, kept.isEmpty());
+            .write(ordered, run, rows(kept));
     return Stream.concat(kept.stream(), written.stream()).toList();
   }
 

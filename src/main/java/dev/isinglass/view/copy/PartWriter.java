@@ -31,7 +31,6 @@ final class PartWriter {
 
   private static final int SHORTEST_PAGE = 64;
   private static final int PAGES_IN_ROW_GROUP = 64;
-  private static final int FEWEST_PAGES = 512;
 
   /// A row group is built on the heap.
   private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory() / 24;
@@ -64,16 +63,17 @@ final class PartWriter {
 
   /// Writes the source, and closes it.
   ///
-  /// @param evenIfEmpty whether no rows make a file too, which then holds the columns' types
-  List<StoredCopy.Part> write(Source source, int run, boolean evenIfEmpty) {
+  /// @param others the rows in the copy's other parts. If there are none, even an empty source
+  ///     makes a file, for the columns' types.
+  List<StoredCopy.Part> write(Source source, int run, long others) {
     progress.start(BuildReport.Step.WRITING, source.rows());
-    WriterOptions options = options(source.rows());
+    WriterOptions options = options(source.rows() < 0 ? -1 : source.rows() + others);
     List<StoredCopy.Part> parts = new ArrayList<>();
     try (source;
         Exchange chunks =
             new Exchange(source, schema.types(), Exchange.LARGE_CHUNKS, false, context)) {
       pending = chunks.next();
-      while (pending != null || (evenIfEmpty && parts.isEmpty())) {
+      while (pending != null || (others == 0 && parts.isEmpty())) {
         parts.add(
             files.create(
                 run, "parquet", (name, out) -> writePart(chunks, options, run, name, out)));
@@ -82,10 +82,9 @@ final class PartWriter {
     return parts;
   }
 
-  /// A small copy has shorter pages and row groups, or there would be none to skip.
+  /// A smaller copy has shorter pages and row groups, or there would be too few to skip.
   private static WriterOptions options(long rows) {
-    int page =
-        rows < 0 ? LONGEST_PAGE : Math.clamp(rows / FEWEST_PAGES, SHORTEST_PAGE, LONGEST_PAGE);
+    int page = rows < 0 ? LONGEST_PAGE : Math.clamp((long) Math.sqrt((double) rows) / 4, SHORTEST_PAGE, LONGEST_PAGE);
     return WriterOptions.DEFAULT.withPageRows(page).withRowGroupRows(page * PAGES_IN_ROW_GROUP);
   }
 
