@@ -34,7 +34,8 @@ final class HttpConnection implements AutoCloseable {
   }
 
   Contender as(String token) {
-    return sql -> new ArrowStreamReader(post("", "Authorization: Bearer " + token + "\r\n", sql), allocator);
+    return sql ->
+        new ArrowStreamReader(post("", "Authorization: Bearer " + token + "\r\n", sql), allocator);
   }
 
   /// A query's result and report.

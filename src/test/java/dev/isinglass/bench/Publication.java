@@ -101,7 +101,10 @@ record Publication(Path root) {
     for (Figures table : suite) {
       text.append(
           "\n| %s | %s | %s | Runs | Ratio | Target |\n|---|--:|--:|--:|--:|--:|\n"
-              .formatted(table.title(), Figures.withUnit(table.first()), Figures.withUnit(table.second())));
+              .formatted(
+                  table.title(),
+                  Figures.withUnit(table.first()),
+                  Figures.withUnit(table.second())));
       for (Figure row : table.rows()) {
         text.append(
             "| %s | %s | %s | %d | %s | %s |\n"

@@ -75,7 +75,8 @@ final class Race {
   static void heading(String title, String first, String second) {
     TABLES.add(new Figures(suite, machine, title, first, second, new ArrayList<>()));
     System.out.printf(
-        "%n%-58s %14s %14s %7s %7s%n", title, Figures.withUnit(first), Figures.withUnit(second), "ratio", "target");
+        "%n%-58s %14s %14s %7s %7s%n",
+        title, Figures.withUnit(first), Figures.withUnit(second), "ratio", "target");
   }
 
   /// Prints and keeps a line of the latest table, and returns its ratio.

@@ -31,7 +31,9 @@ record ViewsSuite(Duck duck, BufferAllocator allocator) {
     try {
       link(days, data, 0, DAYS);
       duck.see(data);
-      duck.execute("SET temp_directory = '%s'".formatted(data.resolve("_spill").toString().replace("'", "''")));
+      duck.execute(
+          "SET temp_directory = '%s'"
+              .formatted(data.resolve("_spill").toString().replace("'", "''")));
       try (Venue venue = new Venue(data, duck, allocator)) {
         measure(venue, days, data, "%,d rows in %,d files".formatted(rowsInDay * DAYS, DAYS));
       }
@@ -57,7 +59,8 @@ record ViewsSuite(Duck duck, BufferAllocator allocator) {
       }
       List<Path> added = link(days, data, DAYS, DAYS + NEW_DAYS);
       refreshes.add(admin.time("REFRESH MATERIALIZED VIEW by_place"));
-      new Digest(ours, SUMMARY + "by_place").requireSame(new Digest(duck, SUMMARY + "obs"), false, "The refreshed copy");
+      new Digest(ours, SUMMARY + "by_place")
+          .requireSame(new Digest(duck, SUMMARY + "obs"), false, "The refreshed copy");
       if (round < ROUNDS - 1) {
         for (Path file : added) {
           Files.delete(file);
@@ -65,9 +68,14 @@ record ViewsSuite(Duck duck, BufferAllocator allocator) {
       }
     }
     Race.heading(title, "Isinglass", "DuckDB");
-    Race.report("building a clustered copy, against a sorted COPY", Timing.of(builds), Timing.of(copies), 1.5);
+    Race.report(
+        "building a clustered copy, against a sorted COPY",
+        Timing.of(builds),
+        Timing.of(copies),
+        1.5);
     Race.heading("On our own", "first", "second");
-    Race.report("a refresh after 1% more files, the build", Timing.of(refreshes), Timing.of(builds), 0.1);
+    Race.report(
+        "a refresh after 1% more files, the build", Timing.of(refreshes), Timing.of(builds), 0.1);
     venue.race(
         "within 300 km: in the copy, in the daily files",
         Double.NaN,
@@ -89,7 +97,9 @@ record ViewsSuite(Duck duck, BufferAllocator allocator) {
 
   /// The places are spread from 70 south to 70 north, and over all longitudes.
   private static String near(String table, int place) {
-    return SUMMARY + "%s WHERE geo_distance_km(lon, lat, %d, %d) < 300".formatted(table, (185 + place * 137) % 360 - 180, (123 + place * 53) % 141 - 70);
+    return SUMMARY
+        + "%s WHERE geo_distance_km(lon, lat, %d, %d) < 300"
+            .formatted(table, (185 + place * 137) % 360 - 180, (123 + place * 53) % 141 - 70);
   }
 
   private static List<Path> link(Path days, Path data, int from, int to) throws IOException {

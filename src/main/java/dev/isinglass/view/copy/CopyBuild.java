@@ -232,8 +232,7 @@ public record CopyBuild(
     }
     boolean numbered = schema.size() > recipe.plan().schema().size();
     List<Part> written =
-        new PartWriter(schema, numbered, files, progress, context)
-            .write(ordered, run, rows(kept));
+        new PartWriter(schema, numbered, files, progress, context).write(ordered, run, rows(kept));
     return Stream.concat(kept.stream(), written.stream()).toList();
   }
 

@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 /// Writes rows, in their order, as the Parquet files of one run.
 final class PartWriter {
   /// A refresh writes whole files again, so they are not very large.
-  private static final long PART_ROWS = 1 << 22;
+  private static final int MOST_ROW_GROUPS = 32;
+
+  /// The index of a file's pages stays on the heap until it ends, so wide rows make shorter files.
+  private static final int MOST_COLUMN_CHUNKS = 1024;
 
   /// A search reads whole pages, and in three dimensions its edge cuts many, so they are short.
   private static final int LONGEST_PAGE = 2048;
@@ -84,7 +87,10 @@ final class PartWriter {
 
   /// A smaller copy has shorter pages and row groups, or there would be too few to skip.
   private static WriterOptions options(long rows) {
-    int page = rows < 0 ? LONGEST_PAGE : Math.clamp((long) Math.sqrt((double) rows) / 4, SHORTEST_PAGE, LONGEST_PAGE);
+    int page =
+        rows < 0
+            ? LONGEST_PAGE
+            : Math.clamp((long) Math.sqrt((double) rows) / 4, SHORTEST_PAGE, LONGEST_PAGE);
     return WriterOptions.DEFAULT.withPageRows(page).withRowGroupRows(page * PAGES_IN_ROW_GROUP);
   }
 
@@ -92,13 +98,14 @@ final class PartWriter {
       Exchange chunks, WriterOptions options, int run, String name, OutputStream out)
       throws IOException {
     ParquetWriter writer = new ParquetWriter(schema, out, options, HEAP_BYTES);
+    writer.encodeWith(steps -> context.run(steps.stream().map(PartWriter::task).toList()));
+    int rowGroups = Math.clamp(MOST_COLUMN_CHUNKS / schema.size(), 1, MOST_ROW_GROUPS);
     long rows = 0;
     int firstSource = Integer.MAX_VALUE;
     int lastSource = -1;
-    for (; pending != null && rows < PART_ROWS; pending = chunks.next()) {
+    for (; pending != null && writer.rowGroups() < rowGroups; pending = chunks.next()) {
       Batch chunk = pending;
-      writer.write(
-          chunk, chunk.size(), steps -> context.run(steps.stream().map(PartWriter::task).toList()));
+      writer.write(chunk);
       Buffer sources = chunk.column(schema.size() - 1).values();
       for (int row = 0; numbered && row < chunk.size(); row++) {
         firstSource = Math.min(firstSource, sources.getInt(row));

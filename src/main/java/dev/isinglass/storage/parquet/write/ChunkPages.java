@@ -8,19 +8,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.zip.CRC32;
-import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.column.Encoding;
-import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.page.PageWriter;
-import org.apache.parquet.column.statistics.SizeStatistics;
 import org.apache.parquet.column.statistics.Statistics;
-import org.apache.parquet.column.statistics.geospatial.GeospatialStatistics;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageLocation;
@@ -31,16 +26,14 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.jspecify.annotations.Nullable;
 import org.xerial.snappy.Snappy;
 
-/// Compresses the pages of one column chunk and holds them until the row group ends. It stands in
-/// for parquet-java's page store, which needs Hadoop.
-final class ChunkPages implements PageWriter {
+/// Compresses the pages of one column chunk, and holds them until they are written.
+final class ChunkPages {
   private final WriterOptions options;
   private final ChunkStatistics statistics;
   private final ByteArrayOutputStream dictionary = new ByteArrayOutputStream();
   private final ByteArrayOutputStream data = new ByteArrayOutputStream();
   private final List<PageLocation> locations = new ArrayList<>();
-  private final Set<org.apache.parquet.format.Encoding> encodings = new LinkedHashSet<>();
-  private FloatBounds floats = new FloatBounds();
+  private final Set<Encoding> encodings = new LinkedHashSet<>();
   private long values;
   private long rows;
   private long uncompressedBytes;
@@ -65,11 +58,6 @@ final class ChunkPages implements PageWriter {
   ChunkPages(PrimitiveType type, WriterOptions options) {
     this.options = options;
     this.statistics = new ChunkStatistics(type);
-  }
-
-  /// Where the floats of the page that is being encoded are to be noted.
-  FloatBounds floats() {
-    return floats;
   }
 
   Written writeTo(CountingOutput out, Type physical, List<String> path) throws IOException {
@@ -100,69 +88,43 @@ final class ChunkPages implements PageWriter {
         new OffsetIndex(locations));
   }
 
-  @Override
-  public void writePage(
-      BytesInput bytes,
-      int valueCount,
-      int rowCount,
-      Statistics<?> pageStatistics,
-      SizeStatistics sizes,
-      GeospatialStatistics geospatial,
-      Encoding repetitions,
-      Encoding definitions,
-      Encoding encoding)
+  /// @param coded whether the page has codes into the dictionary
+  /// @param entries its values and NULLs
+  void addPage(
+      byte[] body, boolean coded, int entries, int rowCount, Statistics<?> bounds, int nans)
       throws IOException {
-    writePage(bytes, valueCount, rowCount, pageStatistics, repetitions, definitions, encoding);
-  }
-
-  @Override
-  public void writePage(
-      BytesInput bytes,
-      int valueCount,
-      int rowCount,
-      Statistics<?> pageStatistics,
-      Encoding repetitions,
-      Encoding definitions,
-      Encoding encoding)
-      throws IOException {
-    // Levels that are always 0 take no bytes, and parquet-java calls that BIT_PACKED.
-    var levels = use(Encoding.RLE);
+    Encoding levels = use(Encoding.RLE);
+    Encoding encoding = use(coded ? Encoding.PLAIN_DICTIONARY : Encoding.PLAIN);
     int start = data.size();
     append(
         new PageHeader()
             .setType(PageType.DATA_PAGE)
-            .setData_page_header(new DataPageHeader(valueCount, use(encoding), levels, levels)),
-        bytes,
+            .setData_page_header(new DataPageHeader(entries, encoding, levels, levels)),
+        body,
         data);
     locations.add(new PageLocation(start, data.size() - start, rows));
-    statistics.addPage(pageStatistics, floats);
-    floats = new FloatBounds();
-    values += valueCount;
+    statistics.addPage(bounds, nans);
+    values += entries;
     rows += rowCount;
   }
 
-  @Override
-  public void writeDictionaryPage(DictionaryPage page) throws IOException {
+  void addDictionary(byte[] body, int size) throws IOException {
     append(
         new PageHeader()
             .setType(PageType.DICTIONARY_PAGE)
             .setDictionary_page_header(
-                new DictionaryPageHeader(page.getDictionarySize(), use(page.getEncoding()))),
-        page.getBytes(),
+                new DictionaryPageHeader(size, use(Encoding.PLAIN_DICTIONARY))),
+        body,
         dictionary);
   }
 
-  private org.apache.parquet.format.Encoding use(Encoding encoding) {
-    var stored = org.apache.parquet.format.Encoding.valueOf(encoding.name());
-    encodings.add(stored);
-    return stored;
+  private Encoding use(Encoding encoding) {
+    encodings.add(encoding);
+    return encoding;
   }
 
-  private void append(PageHeader header, BytesInput body, ByteArrayOutputStream target)
+  private void append(PageHeader header, byte[] plain, ByteArrayOutputStream target)
       throws IOException {
-    ByteArrayOutputStream collected = new ByteArrayOutputStream(Math.toIntExact(body.size()));
-    body.writeAllTo(collected);
-    byte[] plain = collected.toByteArray();
     byte[] stored =
         switch (options.compression()) {
           case UNCOMPRESSED -> plain;
@@ -180,45 +142,5 @@ final class ChunkPages implements PageWriter {
         target);
     uncompressedBytes += (long) target.size() - start + plain.length;
     target.writeBytes(stored);
-  }
-
-  @Override
-  public long getMemSize() {
-    return data.size();
-  }
-
-  @Override
-  public long allocatedSize() {
-    return data.size();
-  }
-
-  @Override
-  public String memUsageString(String prefix) {
-    return prefix + " " + data.size() + " bytes";
-  }
-
-  @Override
-  @Deprecated
-  public void writePage(
-      BytesInput bytes,
-      int valueCount,
-      Statistics<?> pageStatistics,
-      Encoding repetitions,
-      Encoding definitions,
-      Encoding encoding) {
-    throw new UnsupportedOperationException("A page index needs each page's row count");
-  }
-
-  @Override
-  public void writePageV2(
-      int rowCount,
-      int nullCount,
-      int valueCount,
-      BytesInput repetitions,
-      BytesInput definitions,
-      Encoding encoding,
-      BytesInput bytes,
-      Statistics<?> pageStatistics) {
-    throw new UnsupportedOperationException("Only version 1 pages are written");
   }
 }

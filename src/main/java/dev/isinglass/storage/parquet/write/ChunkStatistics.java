@@ -30,8 +30,7 @@ final class ChunkStatistics {
     this.whole = Statistics.createStats(type);
   }
 
-  void addPage(Statistics<?> encoded, FloatBounds floats) {
-    Statistics<?> page = isFloat ? floats.toStatistics(type, encoded.getNumNulls()) : encoded;
+  void addPage(Statistics<?> page, int nansInPage) {
     whole.mergeStatistics(page);
     boolean bounded = page.hasNonNullValue();
     index.addToNull_pages(!bounded);
@@ -39,10 +38,10 @@ final class ChunkStatistics {
     index.addToMin_values(ByteBuffer.wrap(bounded ? min(page) : NO_BOUND));
     index.addToMax_values(ByteBuffer.wrap(bounded ? max(page) : NO_BOUND));
     if (isFloat) {
-      index.addToNan_counts(floats.nans());
-      nans += floats.nans();
+      index.addToNan_counts(nansInPage);
+      nans += nansInPage;
       // An index cannot say of a page that it has neither bounds nor only NULLs.
-      indexable &= bounded || floats.nans() == 0;
+      indexable &= bounded || nansInPage == 0;
     }
   }
 

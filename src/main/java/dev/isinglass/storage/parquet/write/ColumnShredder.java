@@ -61,7 +61,6 @@ final class ColumnShredder {
     }
     for (int row = from; row < from + count; row++) {
       shred(root, Values.borrow(vector, row), 0);
-      root.leaves().forEach(LeafWriter::endRow);
     }
   }
 

@@ -3,7 +3,6 @@ package dev.isinglass.storage.parquet.write;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
-import dev.isinglass.column.Vector;
 import dev.isinglass.storage.parquet.IntervalColumns;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -12,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.parquet.format.ColumnChunk;
@@ -40,6 +40,7 @@ public final class ParquetWriter {
   private final List<RowGroup> rowGroups = new ArrayList<>();
   private final List<ChunkPages.Written> chunks = new ArrayList<>();
   private final List<KeyValue> metadata = new ArrayList<>();
+  private Consumer<List<Runnable>> together = steps -> steps.forEach(Runnable::run);
   private int bufferedRows;
 
   /// Writes nothing yet.
@@ -65,25 +66,21 @@ public final class ParquetWriter {
     metadata.add(new KeyValue(key).setValue(value));
   }
 
-  public void write(Batch batch) throws IOException {
-    write(batch, Batch.CAPACITY, steps -> steps.forEach(Runnable::run));
+  /// Has a row group's columns encoded side by side.
+  ///
+  /// @param runner runs some steps, on any threads, and waits for them all
+  public void encodeWith(Consumer<List<Runnable>> runner) {
+    together = runner;
   }
 
-  /// Writes rows whose columns are encoded side by side.
-  ///
-  /// @param stride the most rows between two looks at the size of the row group
-  /// @param together runs a step for each column, on any threads, and waits for them all
-  public void write(Batch batch, int stride, Consumer<List<Runnable>> together) throws IOException {
+  public void write(Batch batch) throws IOException {
     for (int done = 0; done < batch.size(); ) {
-      int from = done;
       int rows =
-          Math.min(Math.min(batch.size() - done, stride), options.rowGroupRows() - bufferedRows);
-      List<Runnable> steps = new ArrayList<>();
-      for (ColumnShredder column : columns) {
-        Vector values = batch.column(steps.size());
-        steps.add(() -> column.write(values, from, rows));
+          Math.min(
+              Math.min(batch.size() - done, Batch.CAPACITY), options.rowGroupRows() - bufferedRows);
+      for (int column = 0; column < columns.size(); column++) {
+        columns.get(column).write(batch.column(column), done, rows);
       }
-      together.accept(steps);
       done += rows;
       bufferedRows += rows;
       if (bufferedRows == options.rowGroupRows()
@@ -131,6 +128,12 @@ public final class ParquetWriter {
     if (bufferedRows == 0) {
       return;
     }
+    // The largest first, so that no thread is left with it at the end.
+    together.accept(
+        leaves.stream()
+            .sorted(Comparator.comparingLong(LeafWriter::bufferedBytes).reversed())
+            .<Runnable>map(leaf -> leaf::encode)
+            .toList());
     long start = out.position();
     long uncompressed = 0;
     List<ColumnChunk> written = new ArrayList<>();
