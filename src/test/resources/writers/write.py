@@ -55,3 +55,13 @@ split = buffer.getvalue()
 assert split.count(b"\x15\x12") == 2 and split.count(b"\x25\x06\x12") == 1
 alp = split.replace(b"\x15\x12", b"\x15\x14").replace(b"\x25\x06\x12", b"\x25\x06\x14")
 (HERE / "alp.parquet").write_bytes(alp)
+
+# Its first pages have codes, and then the dictionary is full and the rest are plain.
+texts = [f"w{i % 7}" if i < 5000 else "x" * 100 + str(i) for i in range(9000)]
+pq.write_table(
+    pa.table({"s": [text if i % 9 else None for i, text in enumerate(texts)]}),
+    HERE / "fallback.parquet",
+    compression="zstd",
+    dictionary_pagesize_limit=4096,
+    max_rows_per_page=1000,
+)

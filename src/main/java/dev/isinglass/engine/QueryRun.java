@@ -101,8 +101,11 @@ final class QueryRun {
     try (Memory _ = context.memory()) {
       new Requester(context.cancellation()::check)
           .run(() -> new Definitions(engine, id, request, context).run(definition));
-      stream(
-          new ValuesOperator(new ValuesNode(DONE_SCHEMA, List.of()), context), DONE_SCHEMA, sink);
+      // The change has been made, so a cancellation comes too late to fail the statement.
+      sink.start(DONE_SCHEMA);
+      sink.finish();
+    } catch (IOException lost) {
+      throw undelivered(lost);
     }
     end(QueryReport.State.FINISHED);
   }
@@ -276,9 +279,13 @@ final class QueryRun {
       }
       sink.finish();
     } catch (IOException lost) {
-      throw new IsinglassException(
-          ErrorCode.CANCELLED, "The result could not be delivered: " + lost.getMessage(), lost);
+      throw undelivered(lost);
     }
+  }
+
+  private static IsinglassException undelivered(IOException lost) {
+    return new IsinglassException(
+        ErrorCode.CANCELLED, "The result could not be delivered: " + lost.getMessage(), lost);
   }
 
   private void streamPlan(Plan planned, ResultSink sink) {

@@ -51,6 +51,31 @@ class ResourcesTest {
   }
 
   @Test
+  void viewsAreListedWithTheirCommentsAndWhetherTheyAreStale() {
+    define("CREATE VIEW warm AS SELECT sst FROM surface WHERE sst > 20");
+    JsonNode built = define("CREATE MATERIALIZED VIEW copy CLUSTER BY (sst) AS FROM warm");
+    try {
+      assertThat(built.at("/report/build/step").asText()).isEqualTo("DONE");
+      define("COMMENT ON COLUMN copy.sst IS 'Skin'");
+      define("CREATE OR REPLACE VIEW warm AS SELECT sst FROM surface");
+      assertThat(request().get("/tables").asString()).startsWith("[\"copy\"").endsWith("\"warm\"]");
+      JsonNode view = json(request().get("/tables/warm"));
+      assertThat(view.path("kind").asText()).isEqualTo("VIEW");
+      assertThat(view.path("definition").asText()).isEqualTo("SELECT sst FROM surface");
+      assertThat(view.at("/columns/0/units").asText()).isEqualTo("degree_Celsius");
+      JsonNode copy = json(request().get("/tables/copy"));
+      assertThat(copy.at("/columns/0/units").asText()).isEqualTo("degree_Celsius");
+      assertThat(copy.at("/columns/0/comment").asText()).isEqualTo("Skin");
+      assertThat(copy.path("rows").asLong()).isEqualTo(built.at("/report/build/rowsDone").asLong());
+      assertThat(copy.path("stale").asBoolean()).isTrue();
+      assertProblem(as("admin").body("DROP VIEW warm").post("/query"), 409, ErrorCode.CONFLICT);
+    } finally {
+      define("DROP MATERIALIZED VIEW copy");
+      define("DROP VIEW warm");
+    }
+  }
+
+  @Test
   void aPluginIsRemovedCheckedInstalledAndUpgraded() throws IOException {
     byte[] geo = TestPlugins.exampleJar("geo");
     as("admin").delete("/plugins/geo").then().statusCode(204);
@@ -178,5 +203,11 @@ class ResourcesTest {
         .toIterable()
         .containsExactlyInAnyOrderElementsOf(
             Specification.ROOT.path("paths").propertyStream().map(Map.Entry::getKey).toList());
+  }
+
+  private static JsonNode define(String sql) {
+    Response answer = as("admin").body(sql).post("/query?format=json");
+    answer.then().statusCode(200);
+    return json(answer);
   }
 }

@@ -205,6 +205,7 @@ class MaterializedViewTest {
             "SELECT id FROM obs ORDER BY id DESC LIMIT 5", "row by row",
             "SELECT id FROM obs WHERE random() < 2", "row by row",
             "SELECT id FROM obs WHERE id > (SELECT avg(id) FROM obs)", "row by row",
+            "SELECT id FROM obs TABLESAMPLE BERNOULLI (50) REPEATABLE (1)", "row by row",
             "SELECT id FROM obs WHERE day < now()", "clock",
             "SELECT f(id) AS n FROM obs", "function");
     int day = 10;

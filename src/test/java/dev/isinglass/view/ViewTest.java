@@ -106,6 +106,10 @@ class ViewTest {
     rig.fails("CREATE VIEW v AS SELECT id, id FROM obs", VALIDATION, "two columns named id");
     rig.fails("CREATE VIEW v AS SELECT ?", VALIDATION, "no parameters");
     rig.fails("CREATE VIEW v AS EXPLAIN SELECT 1", SYNTAX, "Expected a query");
+    rig.fails(
+        "CREATE VIEW v AS PIVOT obs ON ship USING count(*)",
+        ErrorCode.UNSUPPORTED,
+        "list its values");
     rig.fails("CREATE VIEW v AS", SYNTAX, "Expected a query");
     rig.fails("CREATE VIEW v AS SELECT 1; DROP VIEW v", SYNTAX, "end of CREATE VIEW");
     rig.fails("CREATE VIEW v CLUSTER BY (a) AS SELECT 1 a", SYNTAX, "MATERIALIZED");

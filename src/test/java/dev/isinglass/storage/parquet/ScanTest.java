@@ -80,10 +80,10 @@ class ScanTest {
   @Test
   void stringsStayCodesUntilTheWriterGivesUpOnItsDictionary() {
     List<List<Object>> rows =
-        IntStream.range(0, 30_000)
-            .mapToObj(i -> row(i % 9 == 0 ? null : i < 10_000 ? "w" + i % 7 : "x".repeat(100) + i))
+        IntStream.range(0, 9_000)
+            .mapToObj(i -> row(i % 9 == 0 ? null : i < 5_000 ? "w" + i % 7 : "x".repeat(100) + i))
             .toList();
-    Table table = Folders.parquet(write(TEXT, ONE_GROUP.withPageRows(1_000), rows));
+    Table table = Folders.parquet(Path.of("src/test/resources/writers/fallback.parquet"));
     List<Boolean> coded = new ArrayList<>();
     scan(table, batch -> coded.add(batch.column(0).dictionary() != null));
 

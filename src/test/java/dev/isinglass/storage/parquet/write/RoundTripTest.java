@@ -97,6 +97,26 @@ class RoundTripTest {
   }
 
   @Test
+  void namesThatRepeatOnlyAcrossPagesGetADictionary() throws IOException {
+    List<List<Object>> rows =
+        new Random(4)
+            .ints(40_000, 0, 3000)
+            .mapToObj(name -> ParquetFixtures.row("a platform named " + name))
+            .toList();
+    Path file =
+        ParquetFixtures.write(
+            folder.resolve("t.parquet"),
+            Schema.of(new Field("name", DataType.VARCHAR)),
+            WriterOptions.DEFAULT
+                .withPageRows(500)
+                .withCompression(WriterOptions.Compression.UNCOMPRESSED),
+            rows);
+
+    assertThat(Files.size(file)).isLessThan(5L * rows.size());
+    assertThat(Folders.rows(Folders.parquet(file))).isEqualTo(rows);
+  }
+
+  @Test
   void anEmptyFileKeepsItsSchema() {
     Table table =
         Folders.parquet(ParquetFixtures.write(folder.resolve("t.parquet"), SCHEMA, 10, List.of()));
