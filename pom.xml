@@ -276,6 +276,41 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The console's libraries, which index.html maps. As dependencies they would be served whole, demo pages and all. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.11.0</version>
+        <executions>
+          <execution>
+            <id>console-libraries</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>codemirror__autocomplete</artifactId><version>6.20.3</version></artifactItem>
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>codemirror__commands</artifactId><version>6.10.4</version></artifactItem>
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>codemirror__language</artifactId><version>6.12.4</version></artifactItem>
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>codemirror__state</artifactId><version>6.7.1</version></artifactItem>
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>codemirror__view</artifactId><version>6.43.7</version></artifactItem>
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>lezer__common</artifactId><version>1.5.2</version></artifactItem>
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>lezer__highlight</artifactId><version>1.2.3</version></artifactItem>
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>marijn__find-cluster-break</artifactId><version>1.0.3</version></artifactItem>
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>crelt</artifactId><version>1.0.7</version></artifactItem>
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>style-mod</artifactId><version>4.1.3</version></artifactItem>
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>w3c-keyname</artifactId><version>2.2.8</version></artifactItem>
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>d3</artifactId><version>7.9.0</version><includes>**/d3.min.js,**/LICENSE</includes></artifactItem>
+                <!-- Only for its outlines of the land. -->
+                <artifactItem><groupId>org.webjars.npm</groupId><artifactId>echarts</artifactId><version>4.1.0</version><includes>**/world.json,**/LICENSE,**/NOTICE</includes></artifactItem>
+              </artifactItems>
+              <includes>**/index.js,**/style-mod.js,**/LICENSE</includes>
+              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.3</version>

@@ -184,6 +184,7 @@ paths:
       summary: The names of the tables and views
       parameters:
         - {name: details, in: query, description: Describe each table instead, schema: {type: boolean}}
+        - {name: onlyViews, in: query, description: "Only views, materialized or not", schema: {type: boolean}}
         - {name: files, in: query, description: The most files to list for a table; all by default, schema: {type: integer, minimum: 0}}
       responses:
         "200":

@@ -1,10 +1,8 @@
 import assert from 'node:assert/strict';
-import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
+import { source } from './source.js';
 
-// Outside this package, Node.js would not take a .js file for a module.
-const source = await readFile(new URL('../../main/resources/META-INF/resources/console/result-reader.js', import.meta.url));
-const { ResultReader, cellsOf } = await import(`data:text/javascript;base64,${source.toString('base64')}`);
+const { ResultReader, cellsOf } = await source('result/result-reader.js');
 
 const RESULT = String.raw`{"columns":[{"name":"a]\"}","type":"BIGINT"}],"rows":[[9223372036854775807,"],[\\",null],[1.50,{"k":["}",1]},"null"]],"report":{"hooks":[{"a":"["}]}}`;
 

@@ -2,7 +2,7 @@
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -38,12 +38,17 @@ export async function startService() {
     }
     exited.then(() => reject(new Error(`The server did not start:\n${log}`)), reject);
   });
-  const url = `${origin}/sql/`;
+  /** A request as the admin. */
+  const call = (path, options) => fetch(`${origin}/sql/${path}`, { headers: { Authorization: `Bearer ${ADMIN_TOKEN}` }, ...options });
+  const query = (body, format = 'json') => call(`query?format=${format}`, { method: 'POST', body });
   return {
-    url,
+    origin,
     state,
-    /** A request as the admin. */
-    call: (path, options) => fetch(url + path, { headers: { Authorization: `Bearer ${ADMIN_TOKEN}` }, ...options }),
+    call,
+    query,
+    lastReport: async () => (await (await call('queries')).json())[0],
+    /** Writes a query's result into the data folder. */
+    store: async (path, sql) => writeFile(join(state, 'demo', path), Buffer.from(await (await query(sql, 'parquet')).arrayBuffer())),
     async stop() {
       server.kill();
       await exited;

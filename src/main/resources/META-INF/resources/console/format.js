@@ -15,3 +15,8 @@ export function duration(millis) {
 }
 
 export const sum = (items, measure) => items.reduce((total, item) => total + measure(item), 0);
+
+/** Rounded down, so that only what is done reads 100%. */
+export const percent = (fraction) => `${Math.floor(100 * fraction)}%`;
+
+export const moment = (time) => new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });

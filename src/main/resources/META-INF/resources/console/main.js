@@ -1,34 +1,31 @@
 // Connects the page's controls and keys to what they do.
 
-import { loadCatalog } from './catalog.js';
+import './catalog/catalog.js';
+import { loadSchema } from './catalog/schema.js';
+import { onPluginInstalled } from './dialogs/plugin.js';
+import { onTokenChange } from './dialogs/token.js';
 import { byId } from './dom.js';
-import { onPluginInstalled } from './plugin-dialog.js';
-import { cancel, download, explain, run } from './runner.js';
-import { onTokenChange } from './token-dialog.js';
-
-const THEME = 'isinglass.theme';
-const page = document.documentElement;
-
-page.dataset.theme = localStorage.getItem(THEME) ?? '';
-byId('theme').addEventListener('click', () => {
-  const [system, other] = matchMedia('(prefers-color-scheme: dark)').matches ? ['dark', 'light'] : ['light', 'dark'];
-  page.dataset.theme = (page.dataset.theme || system) === system ? other : '';
-  localStorage.setItem(THEME, page.dataset.theme);
-});
+import './editor/examples.js';
+import './editor/link.js';
+import './menus.js';
+import './run/download.js';
+import { cancel, explain, run } from './run/runner.js';
+import './theme.js';
 
 byId('run').addEventListener('click', run);
 byId('explain').addEventListener('click', explain);
 byId('cancel').addEventListener('click', cancel);
-for (const button of byId('downloads').querySelectorAll('button')) {
-  button.addEventListener('click', () => download(button.value));
-}
 for (const button of document.querySelectorAll('[data-close]')) {
   button.addEventListener('click', () => button.closest('dialog').close());
 }
 
+/** Whether Escape has something nearer to close or clear than the query. */
+const escapeIsTaken = ({ defaultPrevented, target }) =>
+  defaultPrevented || target.closest('#catalog, input, select') || document.querySelector(':popover-open');
+
 document.addEventListener('keydown', (event) => {
   if (event.isComposing || document.querySelector('dialog[open]')) return;
-  if (event.key === 'Escape') {
+  if (event.key === 'Escape' && !escapeIsTaken(event)) {
     cancel();
   } else if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) {
     event.preventDefault();
@@ -36,6 +33,6 @@ document.addEventListener('keydown', (event) => {
   }
 });
 
-onTokenChange(loadCatalog);
-onPluginInstalled(loadCatalog);
-loadCatalog();
+onTokenChange(loadSchema);
+onPluginInstalled(loadSchema);
+loadSchema();

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 class TokenPolicy implements HttpSecurityPolicy {
   private static final Pattern OPEN =
       Pattern.compile(
-          "/|/[\\w.-]+\\.(html|js|css|svg|png|ico)|/console/[\\w./-]*"
+          "/|/[\\w.-]+\\.(html|js|css|svg|png|ico)|/(console|webjars)/[\\w./-]*"
               + "|/q/health(/\\w+)?|/q/openapi(\\.json|\\.yaml)?|/sdk\\.jar|/maven/[\\w./-]*");
 
   private final boolean anonymous;

@@ -76,9 +76,11 @@ public class TableResource {
 
   /// Names alone cost one listing of the data folder; details open every table.
   @GET
-  public List<?> list(@RestQuery boolean details, @RestQuery @Nullable String files) {
+  public List<?> list(
+      @RestQuery boolean details, @RestQuery boolean onlyViews, @RestQuery @Nullable String files) {
     long limit = limit(files);
-    List<String> names = views.names();
+    List<String> names =
+        views.names().stream().filter(name -> !onlyViews || views.isView(name)).toList();
     return details
         ? names.stream()
             .flatMap(name -> views.describe(name).stream())

@@ -10,6 +10,7 @@ import dev.isinglass.report.Warning;
 import dev.isinglass.storage.array.table.ArrayFixtures;
 import dev.isinglass.testing.TestEngine;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -92,6 +93,23 @@ class ColumnMetadataTest {
     assertThat(ENGINE.query("SELECT depth FROM mixed").report().warnings())
         .extracting(Warning::code)
         .contains(Warning.Code.UNITS_DIFFER);
+  }
+
+  @Test
+  void jsonStatesThemBesideEachColumn() throws IOException {
+    String sql = "SELECT depth, 1 AS one FROM sites";
+    byte[] json =
+        Encoded.by(
+            Format.JSON,
+            EncoderOptions.DEFAULT,
+            (encoder, _) -> {
+              encoder.describe(metadata(sql));
+              encoder.start(ENGINE.query(sql).schema());
+            });
+    assertThat(json)
+        .asString(StandardCharsets.UTF_8)
+        .contains(
+            "\"units\":\"m\",\"long_name\":\"Depth\"},{\"name\":\"one\",\"type\":\"INTEGER\"}");
   }
 
   @ParameterizedTest

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Field;
+import dev.isinglass.column.Schema;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -33,6 +36,21 @@ class TextFormatsTest {
         .containsExactly("x", "'=1+1", "'+1", "'-1", "'@a", "' =1", "a=1");
     assertThat(csv(false, DataType.VARCHAR, "=1+1").lines()).containsExactly("x", "=1+1");
     assertThat(csv(true, DataType.BIGINT, -1L).lines()).containsExactly("x", "-1");
+  }
+
+  @Test
+  void csvWarnsOfTheCellsThatItGuarded() throws IOException {
+    Encoded.by(
+        Format.CSV,
+        EncoderOptions.DEFAULT,
+        (encoder, memory) -> {
+          encoder.start(Schema.of(new Field("x", DataType.VARCHAR)));
+          assertThat(encoder.warning()).isEmpty();
+          encoder.write(
+              Batch.of(3, Encoded.vector(DataType.VARCHAR, List.of("+47", "a", "=1"), memory)));
+          assertThat(encoder.warning().orElseThrow().detail())
+              .startsWith("2 cells got a leading '");
+        });
   }
 
   @Test
