@@ -198,6 +198,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
       <version>1.4</version>

@@ -135,7 +135,8 @@ public final class ValueText {
     return text.toString();
   }
 
-  private static String asElement(String text) {
+  /// Text as an element of an array, in quotes if it needs them.
+  public static String asElement(String text) {
     return isPlain(text, "{}") && !text.equalsIgnoreCase("NULL")
         ? text
         : '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';

@@ -1,6 +1,8 @@
 package dev.isinglass.http.access;
 
 import dev.isinglass.http.settings.Settings;
+import dev.isinglass.postgres.Passwords;
+import dev.isinglass.postgres.session.Login;
 import dev.isinglass.state.StateFailures;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import jakarta.inject.Singleton;
@@ -8,11 +10,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /// The access settings, checked. Making it fails if they would expose the data by accident.
 @Singleton
-public class Access {
+public class Access implements Passwords {
   private final Exposure exposure;
   private final boolean anonymous;
   private final Tokens tokens;
@@ -30,6 +33,19 @@ public class Access {
 
   public boolean allowsAnonymous() {
     return anonymous;
+  }
+
+  /// A PostgreSQL client sends no password unasked. So where none is needed, giving a token's name
+  // as
+  /// the user is the way to show that token.
+  @Override
+  public boolean isNeededFor(String user) {
+    return !anonymous || tokens.hasName(user);
+  }
+
+  @Override
+  public Optional<Login> check(String password) {
+    return tokens.nameOf(password).map(name -> new Login(name, name.equals(Caller.ADMIN)));
   }
 
   Exposure exposure() {

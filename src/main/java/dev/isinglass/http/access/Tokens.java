@@ -37,6 +37,10 @@ final class Tokens {
     return Optional.ofNullable(found);
   }
 
+  boolean hasName(String name) {
+    return digests.containsKey(name);
+  }
+
   private void add(String name, String token) {
     if (!SENDABLE.matcher(token).matches()) {
       throw new ConfigurationException(

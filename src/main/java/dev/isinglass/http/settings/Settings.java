@@ -29,6 +29,8 @@ public interface Settings {
 
   int port();
 
+  OptionalInt pgPort();
+
   @WithDefault("false")
   boolean examples();
 
@@ -130,6 +132,12 @@ public interface Settings {
 
     @WithDefault("2m")
     Duration stalledWrite();
+
+    @WithDefault("200")
+    int pgConnections();
+
+    @WithDefault("2m")
+    Duration idleCursor();
   }
 
   interface Offload {

@@ -1,0 +1,13 @@
+package dev.isinglass.postgres.session;
+
+import dev.isinglass.engine.Engine;
+import dev.isinglass.error.ErrorCode;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/// What all sessions share.
+///
+/// @param threads runs each query on a thread of its own, with a stack that planning fits in
+/// @param onRefusal is told of each query that the engine does not admit
+public record SessionHost(
+    Engine engine, Executor threads, SessionLimits limits, Consumer<ErrorCode> onRefusal) {}

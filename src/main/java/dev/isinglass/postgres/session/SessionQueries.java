@@ -1,0 +1,137 @@
+package dev.isinglass.postgres.session;
+
+import dev.isinglass.column.Memory;
+import dev.isinglass.column.Schema;
+import dev.isinglass.engine.Query;
+import dev.isinglass.engine.QueryRequest;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.ParameterTypes;
+import dev.isinglass.postgres.command.ClientCommand;
+import dev.isinglass.postgres.type.FormatCodes;
+import dev.isinglass.postgres.type.RowEncoder;
+import dev.isinglass.postgres.wire.Replies;
+import dev.isinglass.postgres.wire.SqlState;
+import dev.isinglass.report.Warning;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Has the engine run one session's queries, and keeps watch on the client meanwhile.
+final class SessionQueries {
+  private final SessionHost host;
+  private final Login login;
+  private final int process;
+  private final SessionSettings settings;
+  private final Replies replies;
+  private final RunningQuery.Attention attention = new Watch();
+
+  /// The query that the session is waiting for.
+  private volatile @Nullable RunningQuery current;
+
+  SessionQueries(
+      SessionHost host, Login login, int process, SessionSettings settings, Replies replies) {
+    this.host = host;
+    this.login = login;
+    this.process = process;
+    this.settings = settings;
+    this.replies = replies;
+  }
+
+  /// @param parameters at least as many as the statement has
+  RunningQuery start(ClientCommand.Sql sql, List<? extends @Nullable Object> parameters) {
+    RunningQuery running = submit(sql, parameters, true);
+    running.run(host.threads());
+    return running;
+  }
+
+  /// Plans a query for its columns alone. It takes its turn, but is no part of the history.
+  Schema describe(
+      ClientCommand.Sql sql, List<? extends @Nullable Object> parameters, ParameterTypes types)
+      throws IOException {
+    try (RunningQuery running = submit(sql, parameters, false)) {
+      running.describe(host.threads(), query -> types.watch(query::describe));
+      return schema(running);
+    }
+  }
+
+  Schema schema(RunningQuery running) throws IOException {
+    current = running;
+    try {
+      return running.schema(attention);
+    } finally {
+      current = null;
+    }
+  }
+
+  /// Sends up to `most` rows, and returns their number. It is less only if the query has finished.
+  ///
+  /// @param formats null to pass over the rows
+  long send(RunningQuery running, long most, @Nullable FormatCodes formats) throws IOException {
+    current = running;
+    try (Memory memory = host.engine().memory().open()) {
+      Schema schema = running.schema(attention);
+      RowEncoder encoder = formats == null ? null : new RowEncoder(schema, formats, memory);
+      return running.take(most, encoder, replies.buffer(), attention);
+    } finally {
+      current = null;
+    }
+  }
+
+  /// Passes on the warnings of a query's report, from the one with this index. Returns their
+  /// number.
+  int warn(RunningQuery running, int first) {
+    List<Warning> warnings = running.query().report().warnings();
+    warnings.stream()
+        .skip(first)
+        .forEach(it -> replies.warning(SqlState.WARNING, it.code() + ": " + it.detail()));
+    return warnings.size();
+  }
+
+  /// For any thread. Like PostgreSQL, it does nothing to a session that is between statements.
+  void cancel() {
+    RunningQuery running = current;
+    if (running != null) {
+      running.query().cancel("The query was cancelled at the client's request");
+    }
+  }
+
+  private RunningQuery submit(
+      ClientCommand.Sql sql, List<? extends @Nullable Object> parameters, boolean recorded) {
+    QueryRequest request =
+        new QueryRequest(
+            null,
+            login.name(),
+            sql.text(),
+            parameters.subList(0, Math.min(sql.parameters(), parameters.size())),
+            settings.queryOptions(),
+            recorded,
+            login.isAdmin());
+    Query query;
+    try {
+      query = host.engine().submit(request);
+    } catch (IsinglassException refusal) {
+      host.onRefusal().accept(refusal.code());
+      throw refusal;
+    }
+    if (recorded) {
+      settings.noteQuery(query.id());
+    }
+    return new RunningQuery(query, sql, host.limits().idleCursor());
+  }
+
+  private final class Watch implements RunningQuery.Attention {
+    @Override
+    public void onWait() throws IOException {
+      replies.flush();
+      if (replies.link().hasLeft()) {
+        throw new EOFException("The client has left");
+      }
+    }
+
+    @Override
+    public void onFull() throws IOException {
+      replies.flush();
+    }
+  }
+}

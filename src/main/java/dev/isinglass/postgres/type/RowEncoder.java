@@ -1,0 +1,73 @@
+package dev.isinglass.postgres.type;
+
+import dev.isinglass.column.DataType;
+import dev.isinglass.column.Memory;
+import dev.isinglass.column.Schema;
+import dev.isinglass.column.Vector;
+import dev.isinglass.postgres.wire.BackendBuffer;
+import dev.isinglass.postgres.wire.SqlState;
+import java.util.Arrays;
+import java.util.List;
+
+/// Writes a result's rows as DataRow messages, straight from its vectors.
+public final class RowEncoder {
+  private static final int MOST_COLUMNS = Short.MAX_VALUE;
+
+  private final CellWriter[] writers;
+
+  public RowEncoder(Schema schema, FormatCodes formats, Memory memory) {
+    check(schema, formats);
+    writers = new CellWriter[schema.size()];
+    Arrays.setAll(
+        writers,
+        column ->
+            formats.isBinary(column)
+                ? BinaryCells.of(schema.type(column), memory)
+                : TextCells.of(schema.type(column), memory));
+  }
+
+  /// Writes the RowDescription. It names no table, as for computed columns.
+  public static void describe(Schema schema, FormatCodes formats, BackendBuffer out) {
+    check(schema, formats);
+    out.begin('T').int16(schema.size());
+    for (int column = 0; column < schema.size(); column++) {
+      DataType type = schema.type(column);
+      out.text(schema.name(column)).int32(0).int16(0);
+      out.int32(PgType.oidOf(type)).int16(PgType.lengthOf(type)).int32(PgType.modifierOf(type));
+      out.int16(formats.isBinary(column) ? 1 : 0);
+    }
+    out.end();
+  }
+
+  /// Writes a row of text, which is the same in either format.
+  public static void writeText(List<String> row, BackendBuffer out) {
+    out.begin('D').int16(row.size());
+    for (String cell : row) {
+      int begun = out.beginValue();
+      out.utf8(cell).endValue(begun);
+    }
+    out.end();
+  }
+
+  /// Writes the rows from `first` to before `end`, or until the buffer is full. Returns the row
+  /// after the last one written.
+  public int write(Vector[] columns, int first, int end, BackendBuffer out) {
+    int row = first;
+    for (; row < end && !out.isFull(); row++) {
+      out.begin('D').int16(writers.length);
+      for (int column = 0; column < writers.length; column++) {
+        writers[column].writeSized(columns[column], row, out);
+      }
+      out.end();
+    }
+    return row;
+  }
+
+  private static void check(Schema schema, FormatCodes formats) {
+    if (schema.size() > MOST_COLUMNS) {
+      throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(
+          "PostgreSQL's protocol holds %d columns, not %d".formatted(MOST_COLUMNS, schema.size()));
+    }
+    formats.checkCovers(schema.size());
+  }
+}
