@@ -16,6 +16,7 @@ import dev.isinglass.view.store.StoredView;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -118,6 +119,22 @@ public final class Namespace implements Tables, AutoCloseable {
             return List.of();
           }
         });
+  }
+
+  /// The size of the files of a table or a materialized view. Empty if it cannot be read, or is
+  /// large and has not been indexed yet.
+  public OptionalLong bytes(String name) {
+    try {
+      return with(published, views.catalog().outlines(waiting)).find(name).stream()
+          .filter(table -> table.name().equals(name))
+          .mapToLong(table -> table.size().bytes())
+          .findFirst();
+    } catch (IsinglassException failure) {
+      if (Views.isInterruption(failure)) {
+        throw failure;
+      }
+      return OptionalLong.empty();
+    }
   }
 
   /// The functions that were defined in SQL.

@@ -1,6 +1,7 @@
 package dev.isinglass.view;
 
 import dev.isinglass.column.Schema;
+import dev.isinglass.storage.Table;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,11 @@ public record StateTable(String name, Schema schema, Function<Namespace, List<Pa
       String name, Schema schema, Function<Namespace, List<List<@Nullable Object>>> rows) {
     return new StateTable(
         name, schema, names -> List.of(new Part(Map.of(), () -> rows.apply(names))));
+  }
+
+  /// This table for one query, which need not be able to find it by its name.
+  public Table open(Namespace names) {
+    return new StateRows(this, names);
   }
 
   /// A row that may hold NULLs.

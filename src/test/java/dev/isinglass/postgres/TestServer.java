@@ -87,6 +87,16 @@ final class TestServer implements AutoCloseable {
                 setup.stalledWrite));
   }
 
+  /// Adds a view, a materialized view, a function and comments.
+  TestServer withDefinitions() {
+    data.query("CREATE VIEW deep AS SELECT id, depth FROM obs WHERE depth > 1900");
+    data.query("CREATE MATERIALIZED VIEW kinds AS SELECT kind FROM platforms");
+    data.query("CREATE FUNCTION kelvin(celsius DOUBLE) RETURNS DOUBLE RETURN celsius + 273.15");
+    data.query("COMMENT ON TABLE obs IS 'Observations'");
+    data.query("COMMENT ON COLUMN obs.depth IS 'Metres down'");
+    return this;
+  }
+
   int port() {
     return server.port();
   }

@@ -126,6 +126,13 @@ public final class Shorthands {
         "The number of bits.",
         1,
         args -> Builtin.MULTIPLY.call(TextFunctions.OCTET_LENGTH.call(args), number(8)));
+    define(
+        "array_upper(list, dimension)", "The last position, or NULL.", 2, Shorthands::lastPosition);
+    define(
+        "array_lower(list, dimension)",
+        "The first position, which is 1, or NULL.",
+        2,
+        args -> FunctionCatalog.function("sign").orElseThrow().call(lastPosition(args)));
     define("array_cat(list, list)", "Joins two lists.", 2, args -> Builtin.CONCATENATE.call(args));
     define(
         "array_append(list, a)",
@@ -158,6 +165,10 @@ public final class Shorthands {
           shorthand.definition.usage() + " cannot take " + args.size() + " arguments");
     }
     return Optional.of(shorthand.expansion.apply(args));
+  }
+
+  private static Expr lastPosition(List<Expr> args) {
+    return FunctionCatalog.function("array_length").orElseThrow().call(args);
   }
 
   private static void define(

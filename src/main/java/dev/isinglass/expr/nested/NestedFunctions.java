@@ -33,6 +33,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /// The functions of lists, maps and structs.
@@ -44,6 +45,21 @@ public final class NestedFunctions {
               "A row for each step.",
               arity(2, 3, NestedRules::series))
           .runs(_ -> fast(Series::describe));
+
+  public static final BuiltinFunction GENERATE_SUBSCRIPTS =
+      function(
+              "generate_subscripts(list [, dimension])",
+              "A row for each position.",
+              NestedRules.ofList(0, DataType.list(INTEGER), BIGINT))
+          .neverFails()
+          .runs(
+              call ->
+                  boxed(
+                      args ->
+                          length(args.get(0), call.args().getFirst().type(), args.integer(1, 1))
+                                  instanceof Long last
+                              ? LongStream.rangeClosed(1, last).boxed().toList()
+                              : List.of()));
 
   public static final BuiltinFunction CARDINALITY =
       function(
@@ -81,6 +97,7 @@ public final class NestedFunctions {
   public static final List<BuiltinFunction> ALL =
       List.of(
           GENERATE_SERIES,
+          GENERATE_SUBSCRIPTS,
           CARDINALITY,
           ARRAY_POSITION,
           ARRAY_HAS_ALL,

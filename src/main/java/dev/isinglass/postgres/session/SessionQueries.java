@@ -6,15 +6,22 @@ import dev.isinglass.engine.Query;
 import dev.isinglass.engine.QueryRequest;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.ParameterTypes;
+import dev.isinglass.postgres.catalog.PgCatalog;
+import dev.isinglass.postgres.catalog.SessionFacts;
 import dev.isinglass.postgres.command.ClientCommand;
 import dev.isinglass.postgres.type.FormatCodes;
 import dev.isinglass.postgres.type.RowEncoder;
 import dev.isinglass.postgres.wire.Replies;
 import dev.isinglass.postgres.wire.SqlState;
 import dev.isinglass.report.Warning;
+import dev.isinglass.sql.scope.Supplement;
+import dev.isinglass.storage.Tables;
+import dev.isinglass.view.Namespace;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Has the engine run one session's queries, and keeps watch on the client meanwhile.
@@ -41,7 +48,7 @@ final class SessionQueries {
   /// @param parameters at least as many as the statement has
   RunningQuery start(ClientCommand.Sql sql, List<? extends @Nullable Object> parameters) {
     RunningQuery running = submit(sql, parameters, true);
-    running.run(host.threads());
+    running.run(threadsFor(sql));
     return running;
   }
 
@@ -50,7 +57,7 @@ final class SessionQueries {
       ClientCommand.Sql sql, List<? extends @Nullable Object> parameters, ParameterTypes types)
       throws IOException {
     try (RunningQuery running = submit(sql, parameters, false)) {
-      running.describe(host.threads(), query -> types.watch(query::describe));
+      running.describe(threadsFor(sql), query -> types.watch(query::describe));
       return schema(running);
     }
   }
@@ -94,6 +101,19 @@ final class SessionQueries {
     if (running != null) {
       running.query().cancel("The query was cancelled at the client's request");
     }
+  }
+
+  /// Threads on which PostgreSQL's catalog can be named. A definition cannot name it, since it
+  /// must mean the same to every client.
+  private Executor threadsFor(ClientCommand.Sql sql) {
+    if (sql.defines() != null) {
+      return host.threads();
+    }
+    SessionFacts facts = new SessionFacts(login.name(), process, settings.all());
+    Function<Tables, Supplement> catalog =
+        tables -> new PgCatalog((Namespace) tables, host.engine().plugins(), facts);
+    return work ->
+        host.threads().execute(() -> ScopedValue.where(Supplement.SOURCE, catalog).run(work));
   }
 
   private RunningQuery submit(

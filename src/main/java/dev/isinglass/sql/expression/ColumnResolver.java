@@ -16,6 +16,8 @@ import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.OuterRow;
 import dev.isinglass.sql.scope.Scope;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,9 @@ public final class ColumnResolver {
       throw block.environment.invalid(name, "* can stand only in a select list and in count(*)");
     }
     Found found = find(block, name);
+    if (found == null && name.names.size() > 2 && Names.isSchema(name.names.getFirst())) {
+      return resolve(block, name.getComponent(1, name.names.size()));
+    }
     if (found == null) {
       return withoutColumn(block, name);
     }
@@ -147,10 +152,9 @@ public final class ColumnResolver {
       return block.share(only(block, name, aliases).value(), 2);
     }
     Expr time = Clocks.keyword(block.environment.analysis(), first);
-    if (time == null) {
-      throw unknown(block, name, first, block.scope.entries());
-    }
-    return time;
+    return Optional.ofNullable(time)
+        .or(() -> block.environment.supplement().keyword(first.toLowerCase(Locale.ROOT)))
+        .orElseThrow(() -> unknown(block, name, first, block.scope.entries()));
   }
 
   private static IsinglassException unknown(

@@ -50,6 +50,10 @@ public final class ExpressionBinder {
                   .get(environment.sql().parameterNumber(parameter)));
       case SqlCase choice -> choice(block, choice);
       case SqlCall query when query.isA(SqlKind.QUERY) -> SubqueryBinder.scalar(block, query);
+      case SqlCall call
+          when environment.sql().mark(call.getOperator().getName())
+              == Mark.Placeholder.ARRAY_OF_QUERY ->
+          SubqueryBinder.array(block, call.operand(0));
       case SqlCall call when OperatorChain.isChain(call) -> OperatorChain.bind(block, call);
       case SqlCall call when FunctionCall.isOne(call) ->
           CallBinder.bind(block, FunctionCall.of(call));
@@ -168,7 +172,7 @@ public final class ExpressionBinder {
     Expr value = block.bind(call.operand(0));
     SqlNode key = call.operand(1);
     if (block.environment.sql().mark(key) instanceof Mark.Cast(TypeName type)) {
-      return Calls.cast(value, type, false);
+      return Calls.cast(block.environment.supplement().beforeCast(value, type), type, false);
     }
     Expr index = block.bind(key);
     return value.type().kind() == Kind.STRUCT

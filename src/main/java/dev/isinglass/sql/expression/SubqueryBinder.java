@@ -8,8 +8,13 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Signature;
+import dev.isinglass.expr.aggregate.OrderedAggregates;
 import dev.isinglass.expr.nested.NestedFunctions;
 import dev.isinglass.expr.number.MathFunctions;
+import dev.isinglass.sql.algebra.LogicalAggregate;
+import dev.isinglass.sql.algebra.LogicalSort;
+import dev.isinglass.sql.algebra.Measure;
+import dev.isinglass.sql.algebra.OrderKey;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.BoundQuery;
@@ -54,6 +59,25 @@ final class SubqueryBinder {
     BoundRows rows = binder.query.rows();
     return binder.slot(
         SqlKind.SCALAR_QUERY, rows, List.of(), SqlKind.EQUALS, rows.references().getFirst().type());
+  }
+
+  /// `ARRAY(query)`: the values of its one column, in its order.
+  static Expr array(Block block, SqlNode node) {
+    SubqueryBinder binder = new SubqueryBinder(block, node);
+    binder.checkWidth(1);
+    BoundRows rows = binder.query.rows();
+    Variable value = rows.columns().getFirst();
+    DataType type = DataType.list(value.type());
+    Variable list = block.environment.workspace().newVariable("array", type);
+    List<OrderKey> order = rows.node() instanceof LogicalSort sort ? sort.keys() : List.of();
+    Measure gather =
+        new Measure(list, OrderedAggregates.ARRAY_AGG, List.of(value), false, null, order);
+    BoundRows gathered =
+        new BoundRows(new LogicalAggregate(rows.node(), List.of(), List.of(gather)), List.of(list));
+    return Calls.of(
+        Builtin.COALESCE,
+        binder.slot(SqlKind.SCALAR_QUERY, gathered, List.of(), SqlKind.EQUALS, type),
+        new Expr.Literal(List.of(), type));
   }
 
   static Expr exists(Block block, SqlNode node) {

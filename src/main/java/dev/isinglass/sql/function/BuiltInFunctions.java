@@ -5,7 +5,6 @@ import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.expr.catalog.FunctionCatalog;
 import dev.isinglass.expr.catalog.Shorthands;
-import dev.isinglass.expr.nested.NestedFunctions;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -48,7 +47,8 @@ public final class BuiltInFunctions {
               entries(
                   Kind.SCALAR,
                   FunctionCatalog.functions().stream()
-                      .filter(function -> function != NestedFunctions.GENERATE_SERIES)
+                      .filter(
+                          function -> !TableFunctions.DEFINITIONS.contains(function.declaration()))
                       .map(DeclaredCallee::declaration)
                       .toList()),
               entries(Kind.SCALAR, Shorthands.definitions()),

@@ -26,6 +26,7 @@ import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Slot;
+import dev.isinglass.sql.scope.Supplement;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -62,7 +63,7 @@ public final class CallBinder {
     String name = call.name();
     Mark mark = environment.sql().mark(name);
     if (mark == null && !isKnown(environment.analysis().functions(), name)) {
-      throw unknown(environment, call);
+      return supplied(block, call);
     }
     if (mark instanceof Mark.Placeholder) {
       throw environment.syntax(call.node(), "This can have no alias and be part of no expression");
@@ -121,6 +122,26 @@ public final class CallBinder {
     List<Expr> args =
         name.equals("make_interval") ? intervalParts(block, call) : block.bindAll(call.args());
     return counted(block, named(name, args));
+  }
+
+  /// Whether a function of this name gives a value, or through the [Supplement] perhaps rows.
+  public static boolean isScalar(Environment environment, String name) {
+    return (isKnown(environment.analysis().functions(), name) && !AggregateUse.isAggregate(name))
+        || environment.supplement().function(name).isPresent();
+  }
+
+  private static Expr supplied(Block block, FunctionCall call) {
+    Environment environment = block.environment;
+    Supplement.Routine routine =
+        environment
+            .supplement()
+            .function(call.name())
+            .orElseThrow(() -> unknown(environment, call));
+    if (call.window() != null || call.nulls() != null || call.hasAggregateClauses()) {
+      throw environment.invalid(call.node(), call.name() + " takes only its arguments");
+    }
+    Supplier<Expr> value = () -> Calls.checked(routine.call().apply(block.bindAll(call.args())));
+    return routine.givesRows() ? unnest(block, call, value) : value.get();
   }
 
   private static Expr counted(Block block, Expr bound) {
@@ -188,7 +209,9 @@ public final class CallBinder {
                 instanceof Mark.Cast(TypeName type))) {
           throw block.environment.syntax(call.node(), "Expected CAST(value AS type)");
         }
-        yield Calls.cast(block.bind(call.args().getFirst()), type, call.name().equals("try_cast"));
+        Expr value =
+            block.environment.supplement().beforeCast(block.bind(call.args().getFirst()), type);
+        yield Calls.cast(value, type, call.name().equals("try_cast"));
       }
       case "extract" -> Calls.of(TimeFunctions.EXTRACT, arguments(block, call, 2));
       case "position" -> Calls.of(TextFunctions.STRPOS, arguments(block, call, 2).reversed());
@@ -237,7 +260,7 @@ public final class CallBinder {
       return environment.invalid(call.node(), name + " gives a table, so it belongs in FROM");
     }
     if (name.equals("array")) {
-      return environment.unsupported(call.node(), "ARRAY(…), unlike ARRAY[…] and array_agg,");
+      return environment.unsupported(call.node(), "ARRAY(…) of anything but a query");
     }
     Functions functions = environment.analysis().functions();
     Set<String> known = new HashSet<>(BuiltInFunctions.CALLABLE);

@@ -40,12 +40,14 @@ public final class TableFunctions {
   static final Map<String, DeclaredCallee> LISTS =
       Map.of(
           "generate_series", NestedFunctions.GENERATE_SERIES,
+          "generate_subscripts", NestedFunctions.GENERATE_SUBSCRIPTS,
           "regexp_split_to_table", RegexFunctions.REGEXP_SPLIT_TO_ARRAY,
           "string_to_table", TextFunctions.STRING_TO_ARRAY);
 
   static final List<Declaration> DEFINITIONS =
       List.of(
           NestedFunctions.GENERATE_SERIES.declaration(),
+          NestedFunctions.GENERATE_SUBSCRIPTS.declaration(),
           new Declaration(
               "regexp_split_to_table(text, pattern [, flags])", "The pieces between matches."),
           new Declaration(

@@ -5,7 +5,7 @@ import java.util.Set;
 /// Decides which words are keywords. Calcite reserves hundreds; here only PostgreSQL's few are
 /// always keywords, others only where the grammar needs them, and the rest are names.
 final class Keywords {
-  private static final Set<String> RESERVED =
+  static final Set<String> RESERVED =
       words(
           """
           ALL AND ANY AS ASC ASYMMETRIC BETWEEN CASE CROSS DESC DISTINCT ELSE END EXCEPT FALSE FETCH

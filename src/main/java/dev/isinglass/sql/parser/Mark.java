@@ -35,6 +35,8 @@ public sealed interface Mark
     /// `text LIKE mark(list)` for `ANY (list)`, and the next for `ALL (list)`.
     ANY_PATTERN,
     ALL_PATTERNS,
+    /// `mark((query))` for `ARRAY(query)`.
+    ARRAY_OF_QUERY,
     /// `list[a][mark][b]` for `list[a:b]`.
     SLICE,
     /// `ORDER BY …, mark, n` for `LIMIT n` and `FETCH FIRST n ROWS`, and the next for `OFFSET n`.

@@ -89,6 +89,11 @@ public final class Parser {
     return Keywords.isReserved(new Lexeme(Lexeme.Type.WORD, name, key, 0, 0));
   }
 
+  /// The words for which [#isKeyword] holds, in upper case and in order.
+  public static List<String> keywords() {
+    return Keywords.RESERVED.stream().sorted().toList();
+  }
+
   private static Verb verb(Lexemes in) {
     if (in.skip("EXPLAIN")) {
       boolean analyze = in.skip("ANALYZE") || explainOptions(in);

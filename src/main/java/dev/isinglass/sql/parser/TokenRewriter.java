@@ -20,6 +20,7 @@ final class TokenRewriter {
   private final LiteralSyntax literals;
   private final ArgumentSyntax arguments;
   private final Clauses clauses;
+  private final QualifiedSyntax qualified;
   private final TableOperatorSyntax tableOperators;
 
   TokenRewriter(Lexemes in, TokenStream out, int nestingLimit) {
@@ -29,6 +30,7 @@ final class TokenRewriter {
     this.shortForms = new ShortForms(in, out, nesting);
     this.literals = new LiteralSyntax(in, out, nesting);
     this.arguments = new ArgumentSyntax(in, out, nesting);
+    this.qualified = new QualifiedSyntax(in, out, this::symbol);
     this.clauses = new Clauses(in, out, nesting);
     this.tableOperators = new TableOperatorSyntax(in, out, nesting, this::step);
   }
@@ -57,7 +59,10 @@ final class TokenRewriter {
 
   private void step() {
     Lexeme next = in.take();
-    if (shortForms.respell(next) || clauses.endRowCount(next) || tableOperators.respell(next)) {
+    if (shortForms.respell(next)
+        || clauses.endRowCount(next)
+        || tableOperators.respell(next)
+        || qualified.respell(next)) {
       return;
     }
     switch (next.type()) {
@@ -272,6 +277,9 @@ final class TokenRewriter {
         }
         infix(in.spanFrom(word), Mark.Infix.AT_TIME_ZONE);
       }
+      case "ARRAY" -> {
+        return next.is("(") && in.peek(1).isAny("SELECT", "WITH", "VALUES") && arrayOfQuery(word);
+      }
       case "ISNULL" -> out.add(word, "IS", "NULL");
       case "NOTNULL" -> out.add(word, "IS", "NOT", "NULL");
       case "ASOF" -> {
@@ -285,11 +293,20 @@ final class TokenRewriter {
         }
         return false;
       }
-      case "COLLATE", "TABLESAMPLE", "INTO", "FOR" -> throw unsupported(word, word.key() + " here");
+      case "TABLESAMPLE", "INTO", "FOR" -> throw unsupported(word, word.key() + " here");
       default -> {
         return false;
       }
     }
+    return true;
+  }
+
+  /// In parentheses of its own, the query's clauses are not taken for those of a call.
+  private boolean arrayOfQuery(Lexeme word) {
+    out.mark(word, Placeholder.ARRAY_OF_QUERY);
+    out.add(word, "(");
+    openParenthesis(in.take());
+    bracket().suffix = new String[] {")"};
     return true;
   }
 

@@ -2,6 +2,7 @@ package dev.isinglass.sql.parser;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.error.ErrorCode;
+import org.jspecify.annotations.Nullable;
 
 /// A type as a user wrote it.
 ///
@@ -9,8 +10,13 @@ import dev.isinglass.error.ErrorCode;
 ///     6, to which it rounds the seconds; else [#UNLIMITED]
 /// @param sized false for a bare `NUMERIC` or `TIMESTAMP`, which keep the digits of an exact value
 ///     or of a literal
-public record TypeName(DataType type, int length, boolean sized) {
+/// @param catalogType in lower case, if it is a type of PostgreSQL's catalog, such as `regclass`
+public record TypeName(DataType type, int length, boolean sized, @Nullable String catalogType) {
   public static final int UNLIMITED = -1;
+
+  public TypeName(DataType type, int length, boolean sized) {
+    this(type, length, sized, null);
+  }
 
   TypeName(DataType type) {
     this(type, UNLIMITED, true);

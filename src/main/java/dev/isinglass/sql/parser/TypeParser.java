@@ -18,6 +18,15 @@ final class TypeParser {
   private static final int MICROSECOND_DIGITS = 6;
   private static final int DEEPEST_LIST = 32;
   private static final Map<String, DataType> NAMES = new HashMap<>();
+  private static final Map<String, DataType> CATALOG_TYPES =
+      Map.of(
+          "oid", DataType.BIGINT,
+          "regclass", DataType.BIGINT,
+          "regtype", DataType.BIGINT,
+          "regnamespace", DataType.BIGINT,
+          "regrole", DataType.BIGINT,
+          "regproc", DataType.VARCHAR,
+          "name", DataType.VARCHAR);
 
   static {
     name(DataType.BOOLEAN, "BOOLEAN", "BOOL");
@@ -73,11 +82,16 @@ final class TypeParser {
   }
 
   private static TypeName scalar(Lexemes in) {
+    in.skip("PG_CATALOG", ".");
     Lexeme word = in.take();
     if (!word.isName()) {
       throw in.error(ErrorCode.SYNTAX, word, "Expected the name of a type");
     }
     String key = word.text().toUpperCase(Locale.ROOT);
+    String lower = word.text().toLowerCase(Locale.ROOT);
+    if (CATALOG_TYPES.containsKey(lower)) {
+      return new TypeName(CATALOG_TYPES.get(lower), TypeName.UNLIMITED, true, lower);
+    }
     DataType type = NAMES.get(key);
     if (type == null) {
       throw in.error(

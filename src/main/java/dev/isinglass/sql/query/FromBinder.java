@@ -1,18 +1,24 @@
 package dev.isinglass.sql.query;
 
+import dev.isinglass.column.Field;
+import dev.isinglass.column.Kind;
 import dev.isinglass.error.Suggestions;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.sql.algebra.LogicalScan;
+import dev.isinglass.sql.expression.ColumnResolver;
+import dev.isinglass.sql.function.CallBinder;
 import dev.isinglass.sql.function.TableFunctions;
 import dev.isinglass.sql.parser.Mark;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
+import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Scope;
+import dev.isinglass.sql.scope.Slot;
 import dev.isinglass.sql.scope.WithQuery;
 import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.storage.Table;
@@ -101,28 +107,62 @@ final class FromBinder {
     }
     if (node.getKind() == SqlKind.COLLECTION_TABLE) {
       SqlCall call = ((SqlCall) node).operand(0);
+      if (CallBinder.isScalar(environment, TableFunctions.name(call))) {
+        return function(environment, call, item);
+      }
       return scan(
           environment, TableFunctions.read(environment, call), call.getOperator().getName(), item);
     }
     throw environment.unsupported(node, "This kind of FROM item");
   }
 
+  /// A function's value as a row; a struct has a column for each field.
+  private static FromClause function(Environment environment, SqlCall call, FromItem item) {
+    FromClause oneRow = FromClause.oneRow(environment);
+    Block block = new Block(environment, oneRow, Clause.SELECT);
+    Expr value = block.bind(call);
+    if (!block.slots(Slot.Aggregated.class).isEmpty()
+        || !block.slots(Slot.Windowed.class).isEmpty()) {
+      throw environment.invalid(call, "A function in FROM cannot hold an aggregate or a window");
+    }
+    String name = item.aliasOr(TableFunctions.name(call));
+    List<String> names = List.of(name);
+    List<Expr> values = List.of(value);
+    if (value.type().kind() == Kind.STRUCT) {
+      names = value.type().children().stream().map(Field::name).toList();
+      values =
+          IntStream.range(0, names.size()).mapToObj(i -> ColumnResolver.field(value, i)).toList();
+    }
+    Pipeline pipeline = new Pipeline(block, oneRow.rows());
+    pipeline.elements();
+    BoundQuery rows = new BoundQuery(pipeline.project(values, names), names);
+    return FromClause.of(name, rows.renamed(environment, item.columnAliases()));
+  }
+
   private static FromClause named(
       Environment environment, SqlIdentifier identifier, FromItem item) {
-    String name = String.join(".", identifier.names);
-    for (WithQuery query : Names.matching(name, environment.withQueries(), WithQuery::name)) {
+    String written = String.join(".", identifier.names);
+    for (WithQuery query : Names.matching(written, environment.withQueries(), WithQuery::name)) {
       return FromClause.of(
           item.aliasOr(query.name()),
           query.reader().apply(environment, identifier).renamed(environment, item.columnAliases()));
     }
     Tables tables = environment.tables();
+    String name =
+        isInPublic(identifier) && Names.matching(written, tables.names(), it -> it).isEmpty()
+            ? identifier.names.getLast()
+            : written;
     Tables.ViewText view = tables.view(name).orElse(null);
     if (view != null) {
       return FromClause.of(
           item.aliasOr(identifier.names.getLast()),
           ViewBinder.bind(environment, view).renamed(environment, item.columnAliases()));
     }
-    Optional<Table> table = tables.find(name);
+    Optional<Table> supplied = environment.supplement().table(written);
+    Optional<Table> table =
+        identifier.isSimple()
+            ? tables.find(name).or(() -> supplied)
+            : supplied.or(() -> tables.find(name));
     if (table.isEmpty() && environment.expansion().isInView()) {
       throw environment.invalid(
           identifier, "The files of the table " + name + " are no longer in the data folder");
@@ -134,6 +174,13 @@ final class FromBinder {
           identifier, "Unknown table " + name + Suggestions.didYouMean(name, known));
     }
     return scan(environment, table.get(), identifier.names.getLast(), item);
+  }
+
+  /// `public.obs` and `isinglass.public.obs` are `obs`, unless a file has that whole name.
+  private static boolean isInPublic(SqlIdentifier table) {
+    String schema = String.join(".", table.names.subList(0, table.names.size() - 1));
+    return schema.equalsIgnoreCase(Names.PUBLIC)
+        || schema.equalsIgnoreCase("isinglass." + Names.PUBLIC);
   }
 
   private static FromClause scan(Environment environment, Table table, String name, FromItem item) {

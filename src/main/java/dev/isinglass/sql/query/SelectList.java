@@ -237,6 +237,9 @@ final class SelectList {
       visible = item.aliasesBefore;
       Expr value = block.bind(item.node);
       visible = before;
+      if (block.environment.outer() == null) {
+        value = block.environment.supplement().shown(value);
+      }
       // Other clauses may name the item, and must then see the value that the result shows.
       item.value = block.isVolatile(value) ? block.share(value, 2) : value;
     }
@@ -244,6 +247,12 @@ final class SelectList {
   }
 
   private List<Scope.Entry> star(SqlIdentifier star) {
+    if (star.names.size() == 3
+        && Names.isSchema(star.names.getFirst())
+        && block.scope.ofTable(star.names.getFirst()).isEmpty()
+        && block.scope.named(star.names.getFirst()).isEmpty()) {
+      return star(star.getComponent(1, 3));
+    }
     if (star.names.size() == 1) {
       if (block.scope.star().isEmpty()) {
         throw block.environment.invalid(star, "There are no columns for * to stand for");

@@ -25,7 +25,8 @@ public record Analysis(
     Stores stores,
     Instant now,
     CompiledBodies bodies,
-    Expansion expansion) {
+    Expansion expansion,
+    Supplement supplement) {
   public Analysis(
       @Nullable Tables tables,
       Functions functions,
@@ -43,6 +44,9 @@ public record Analysis(
         new Stores(),
         Instant.now().truncatedTo(ChronoUnit.MICROS),
         new CompiledBodies(),
-        new Expansion(limits.joins()));
+        new Expansion(limits.joins()),
+        tables != null && Supplement.SOURCE.isBound()
+            ? Supplement.SOURCE.get().apply(tables)
+            : Supplement.NONE);
   }
 }

@@ -34,6 +34,10 @@ public record Environment(
     return Objects.requireNonNull(analysis.tables(), "A function's body holds no query");
   }
 
+  public Supplement supplement() {
+    return expansion().isInView() ? Supplement.NONE : analysis.supplement();
+  }
+
   public Expansion expansion() {
     return analysis.expansion();
   }

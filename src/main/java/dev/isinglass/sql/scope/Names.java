@@ -11,6 +11,8 @@ import org.apache.calcite.sql.SqlNode;
 
 /// The rules for names: they match without regard to case, an exact match first.
 public final class Names {
+  public static final String PUBLIC = "public";
+
   private Names() {}
 
   /// The candidates that are spelt exactly like `name`, or else those that differ only in case.
@@ -46,6 +48,12 @@ public final class Names {
   public static List<String> unique(List<String> names) {
     Set<String> taken = new HashSet<>();
     return names.stream().map(name -> unique(name, 1, taken)).toList();
+  }
+
+  /// Whether it is the name of a schema: `public`, which holds all tables and views, or one of
+  /// those that describe them.
+  public static boolean isSchema(String name) {
+    return Stream.of(PUBLIC, "pg_catalog", "information_schema").anyMatch(name::equalsIgnoreCase);
   }
 
   public static String of(SqlNode identifier) {
