@@ -28,6 +28,7 @@ public final class Bench {
           "tpch",
           "tpch10",
           "scale",
+          "postgres",
           "bucket");
 
   /// Each becomes the system property `bench.NAME`.
@@ -42,7 +43,7 @@ public final class Bench {
         --variants=N           Sets of literals, from 1 to 3. Default 3.
         --offload-modes=false  Leave out offload=off and offload=all.
         --data=DIR             Where generated data is kept. Default target/bench.
-        --python=COMMAND       A Python with pyarrow, SciPy, netCDF4 and DuckDB. Default python3.
+        --python=COMMAND       With pyarrow, SciPy, netCDF4, psycopg and DuckDB. Default python3.
         --in-process           For tuning, on Linux: no server, and processor time.
         --publish              Write the figures to docs/ and the README.
       """;
@@ -140,6 +141,7 @@ public final class Bench {
       case "sort" -> sort();
       case "operators" -> operators();
       case "bucket" -> new BucketSuite(duck, allocator).run();
+      case "postgres" -> new PostgresSuite(duck).run();
       case "arrays" -> new ArraysSuite(duck, allocator).run();
       case "views" -> new ViewsSuite(duck, allocator).run();
       case "joins" -> new JoinsSuite(data, duck, allocator).run();

@@ -24,6 +24,7 @@ public final class Servers {
     public Map<String, String> getConfigOverrides() {
       return Map.of(
           "isinglass.anonymous", "true",
+          "isinglass.pg-port", "0",
           "isinglass.cors-origins", "https://maps.example.org",
           "isinglass.limits.running", "2",
           "isinglass.limits.queued", "1",

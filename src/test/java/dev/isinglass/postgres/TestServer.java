@@ -14,16 +14,17 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
+import org.postgresql.Driver;
 
 /// The sample tables behind a port on loopback. The users `admin` and `maps` need their tokens.
 final class TestServer implements AutoCloseable {
@@ -106,8 +107,10 @@ final class TestServer implements AutoCloseable {
   }
 
   Connection jdbc(String options) throws SQLException {
-    return DriverManager.getConnection(
-        "jdbc:postgresql://127.0.0.1:%d/isinglass?%s".formatted(port(), options));
+    return new Driver()
+        .connect(
+            "jdbc:postgresql://127.0.0.1:%d/isinglass?%s".formatted(port(), options),
+            new Properties());
   }
 
   QueryReport lastReport() {

@@ -52,14 +52,7 @@ public final class NestedFunctions {
               "A row for each position.",
               NestedRules.ofList(0, DataType.list(INTEGER), BIGINT))
           .neverFails()
-          .runs(
-              call ->
-                  boxed(
-                      args ->
-                          length(args.get(0), call.args().getFirst().type(), args.integer(1, 1))
-                                  instanceof Long last
-                              ? LongStream.rangeClosed(1, last).boxed().toList()
-                              : List.of()));
+          .runs(call -> boxed(args -> subscripts(call, args)));
 
   public static final BuiltinFunction CARDINALITY =
       function(
@@ -276,5 +269,10 @@ public final class NestedFunctions {
       }
     }
     return TextEdits.join(args.text(1), pieces);
+  }
+
+  private static List<Long> subscripts(Expr.Call call, RowArguments args) {
+    Long last = length(args.get(0), call.args().getFirst().type(), args.integer(1, 1));
+    return LongStream.rangeClosed(1, last == null ? 0 : last).boxed().toList();
   }
 }

@@ -88,7 +88,8 @@ record CatalogFunctions(CatalogObjects objects, SessionFacts session) {
           "has_schema_privilege",
           "has_database_privilege",
           "has_function_privilege",
-          "has_type_privilege" ->
+          "has_type_privilege",
+          "pg_has_role" ->
           privilege(name);
       // They describe what does not exist here.
       case "pg_get_expr",

@@ -1,0 +1,12 @@
+# RPostgreSQL, against the server that PGPORT names.
+suppressMessages(library(RPostgreSQL))
+con <- dbConnect(PostgreSQL(), host = Sys.getenv("PGHOST"), port = Sys.getenv("PGPORT"), dbname = "isinglass")
+stopifnot("obs" %in% dbListTables(con), dbExistsTable(con, "obs"), !dbExistsTable(con, "nope"))
+stopifnot(identical(dbListFields(con, "platforms"), c("platform", "kind")))
+obs <- dbReadTable(con, "obs")
+stopifnot(nrow(obs) == 3200, inherits(obs$time, "POSIXct"), is.na(obs$temp[2]), obs$depth[1] == 1857)
+stopifnot(dbGetQuery(con, "SELECT count(*) AS n FROM obs WHERE id < $1", 10)$n == 10)
+result <- dbSendQuery(con, "SELECT id, lon FROM obs ORDER BY id")
+stopifnot(identical(dbColumnInfo(result)$name, c("id", "lon")), all(fetch(result, 2)$id == 0:1))
+stopifnot(dbClearResult(result), dbDisconnect(con))
+cat("passed\n")
