@@ -86,7 +86,7 @@ record Handshake(PostgresOptions options, Replies replies) {
   private Login logIn() throws IOException {
     replies.askForPassword();
     replies.flush();
-    FrontendMessage answer = replies.link().read(MOST_BYTES);
+    FrontendMessage answer = replies.link().read(MOST_BYTES, _ -> {});
     if (answer.type() != 'p') {
       throw SqlState.PROTOCOL_VIOLATION.error("Expected a password");
     }

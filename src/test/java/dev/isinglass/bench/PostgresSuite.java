@@ -24,11 +24,12 @@ record PostgresSuite(Duck duck) {
     }
     long rows = Datasets.rows(1_000_000);
     Path data = observations(rows);
-    int ours = freePort();
     int theirs = freePort();
-    try (Service _ = new Service(data, "--pg-port", "" + ours);
-        AutoCloseable _ = postgres(theirs, data.resolve("_obs.csv"));
+    try (AutoCloseable _ = postgres(theirs, data.resolve("_obs.csv"));
+        Service service = new Service(data, "--pg-port", "0");
         PythonPeer psycopg = new PythonPeer("psycopg_rows.py", List.of(), duck)) {
+      int ours =
+          Integer.parseInt(Files.readString(service.log()).replaceAll("(?s).*? -p (\\d+).*", "$1"));
       Race.heading("%,d rows of 7 columns to psycopg".formatted(rows), "Isinglass", "PostgreSQL");
       for (String form : List.of("text", "binary")) {
         for (String wanted : List.of("rows", "bytes")) {

@@ -14,6 +14,7 @@ import java.security.KeyStore;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -120,6 +121,30 @@ class ConnectionTest {
           .containsExactly("1", "1", "E 54000", "Z I");
       assertThat(client.send('C', 'S', "a").parse("c", large).sync())
           .containsExactly("3", "1", "Z I");
+    }
+  }
+
+  @Test
+  void whatAllConnectionsKeepIsBoundedToo() throws Exception {
+    String large = "SELECT '" + "x".repeat(TestServer.MESSAGE_BYTES * 9 / 10) + "'";
+    List<WireClient> clients = new ArrayList<>();
+    try (TestServer server = new TestServer()) {
+      List<String> replies;
+      do {
+        clients.add(WireClient.loggedIn(server));
+        replies = clients.getLast().parse("a", large).parse("b", large).sync();
+      } while (replies.equals(List.of("1", "1", "Z I")) && clients.size() < 15);
+      assertThat(replies).anyMatch(reply -> reply.endsWith("53000"));
+      assertThat(clients.getFirst().query("SELECT 1")).contains("D 1");
+      clients.getFirst().query("DEALLOCATE ALL");
+      clients.add(WireClient.loggedIn(server));
+      assertThat(clients.getLast().parse("a", large).parse("b", large).sync())
+          .hasSize(3)
+          .endsWith("1", "Z I");
+    } finally {
+      for (WireClient client : clients) {
+        client.close();
+      }
     }
   }
 

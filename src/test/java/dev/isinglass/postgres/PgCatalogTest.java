@@ -11,8 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/// The catalog's functions and types, and the kinds of questions that DBeaver, QGIS and Grafana
-// ask.
+/// The catalog's functions and types, and questions like those of DBeaver, QGIS and Grafana.
 class PgCatalogTest {
   private static TestServer server;
   private static WireClient client;

@@ -140,6 +140,19 @@ class ProtocolTest {
   }
 
   @Test
+  void soAreParametersThatMustBeConstantOrChooseAnOverload() throws IOException {
+    server.data.withExamples();
+    client.parse(
+        "",
+        """
+        SELECT time_bucket($1, date_trunc($2, time)), round(avg(temp), $3),
+          percentile_cont($4) WITHIN GROUP (ORDER BY temp)
+        FROM obs WHERE geo_distance_km(lon, lat, $5, $6) < $7 AND id IN ($8, 1) GROUP BY 1
+        """);
+    assertThat(client.send('D', 'S', "").sync()).contains("t 1186 25 20 701 701 701 701 20");
+  }
+
+  @Test
   void aStatementWithoutColumnsOfItsOwnIsDescribedByTheValuesThatFollow() throws IOException {
     client.parse("s", "SELECT kind FROM read_parquet($1) LIMIT 1").send('D', 'S', "s");
     assertThat(client.bind("", "s", "platforms.parquet").send('E', "", 0).sync())

@@ -35,9 +35,8 @@ public class Access implements Passwords {
     return anonymous;
   }
 
-  /// A PostgreSQL client sends no password unasked. So where none is needed, giving a token's name
-  // as
-  /// the user is the way to show that token.
+  /// A PostgreSQL client sends no password unasked. So where none is needed, a token is shown by
+  /// giving its name as the user.
   @Override
   public boolean isNeededFor(String user) {
     return !anonymous || tokens.hasName(user);

@@ -23,6 +23,7 @@ public final class ClientSession {
   private final SessionHost host;
   private final Replies replies;
   private final SessionSettings settings;
+  private final HeldBytes heap;
   private final Holdings holdings;
   private final TransactionBlock transaction;
   private final SessionQueries queries;
@@ -44,7 +45,8 @@ public final class ClientSession {
     this.replies = replies;
     settings = new SessionSettings(login, replies);
     settings.begin(requested);
-    holdings = new Holdings(host.limits());
+    heap = new HeldBytes(host.bytesLeft());
+    holdings = new Holdings(host.limits(), heap);
     transaction = new TransactionBlock(settings, holdings, replies);
     queries = new SessionQueries(host, login, process, settings, replies);
     runner = new PortalRunner(queries, settings, holdings, transaction, replies, limits.running());
@@ -61,12 +63,14 @@ public final class ClientSession {
       ready();
       for (FrontendMessage message = read(); message.type() != 'X'; message = read()) {
         answer(message);
+        heap.remove(message.size());
         if (replies.buffer().isFull()) {
           replies.flush();
         }
       }
     } finally {
       holdings.closePortals(_ -> true);
+      heap.clear();
     }
   }
 
@@ -134,10 +138,8 @@ public final class ClientSession {
     holdings.closePortal("");
     List<ClientCommand> commands = parse(text, host.engine().limits().sql());
     for (ClientCommand command : commands) {
-      if (command instanceof ClientCommand.Declare declare
-          && !declare.hold()
-          && commands.size() == 1) {
-        transaction.requireOpen("A cursor without WITH HOLD");
+      if (commands.size() == 1) {
+        transaction.checkOutlasts(command);
       }
       try (Portal portal = Portal.of(command, formats(command))) {
         runner
@@ -160,6 +162,7 @@ public final class ClientSession {
   }
 
   private void ready() throws IOException {
+    queries.rest();
     transaction.endImplicit();
     settings.report();
     replies.ready(transaction.status());
@@ -174,7 +177,7 @@ public final class ClientSession {
 
   private FrontendMessage peek() throws IOException {
     if (peeked == null) {
-      peeked = replies.link().read(host.limits().messageBytes());
+      peeked = replies.link().read(host.limits().messageBytes(), heap::add);
     }
     return peeked.again();
   }

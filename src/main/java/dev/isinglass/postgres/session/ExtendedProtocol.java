@@ -97,7 +97,9 @@ record ExtendedProtocol(
     String name = message.text();
     int most = message.int32();
     message.end();
-    runner.execute(holdings.portal(name), most > 0 ? most : Long.MAX_VALUE);
+    Portal portal = holdings.portal(name);
+    transaction.checkOutlasts(portal.command());
+    runner.execute(portal, most > 0 ? most : Long.MAX_VALUE);
   }
 
   void close(FrontendMessage message) {

@@ -15,10 +15,12 @@ final class Holdings {
   private final Map<String, Prepared> statements = new HashMap<>();
   private final Map<String, Portal> portals = new HashMap<>();
   private final long mostBytes;
+  private final HeldBytes heap;
   private long bytes;
 
-  Holdings(SessionLimits limits) {
-    mostBytes = 2 * limits.messageBytes();
+  Holdings(SessionLimits limits, HeldBytes heap) {
+    this.heap = heap;
+    this.mostBytes = 2 * limits.messageBytes();
   }
 
   Prepared statement(String name) {
@@ -61,13 +63,13 @@ final class Holdings {
 
   void closeStatement(String name) {
     Prepared statement = statements.remove(name);
-    bytes -= statement == null ? 0 : statement.bytes;
+    release(statement == null ? 0 : statement.bytes);
   }
 
   void closePortal(String name) {
     Portal portal = portals.remove(name);
     if (portal != null) {
-      bytes -= portal.bytes;
+      release(portal.bytes);
       portal.close();
     }
   }
@@ -105,6 +107,12 @@ final class Holdings {
           "A connection's statements and cursors may hold %d bytes; close some"
               .formatted(mostBytes));
     }
+    heap.add(size);
     bytes += size;
+  }
+
+  private void release(int size) {
+    heap.remove(size);
+    bytes -= size;
   }
 }

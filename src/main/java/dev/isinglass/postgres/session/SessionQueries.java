@@ -33,7 +33,7 @@ final class SessionQueries {
   private final Replies replies;
   private final RunningQuery.Attention attention = new Watch();
 
-  /// The query that the session is waiting for.
+  /// The query that was last asked for something, until the session rests.
   private volatile @Nullable RunningQuery current;
 
   SessionQueries(
@@ -64,11 +64,7 @@ final class SessionQueries {
 
   Schema schema(RunningQuery running) throws IOException {
     current = running;
-    try {
-      return running.schema(attention);
-    } finally {
-      current = null;
-    }
+    return running.schema(attention);
   }
 
   /// Sends up to `most` rows, and returns their number. It is less only if the query has finished.
@@ -80,8 +76,6 @@ final class SessionQueries {
       Schema schema = running.schema(attention);
       RowEncoder encoder = formats == null ? null : new RowEncoder(schema, formats, memory);
       return running.take(most, encoder, replies.buffer(), attention);
-    } finally {
-      current = null;
     }
   }
 
@@ -95,8 +89,13 @@ final class SessionQueries {
     return warnings.size();
   }
 
+  /// Notes that the session is between statements.
+  void rest() {
+    current = null;
+  }
+
   /// For any thread. Like PostgreSQL, it does nothing to a session that is between statements.
-  void cancel() {
+  synchronized void cancel() {
     RunningQuery running = current;
     if (running != null) {
       running.query().cancel("The query was cancelled at the client's request");
@@ -111,12 +110,16 @@ final class SessionQueries {
     }
     SessionFacts facts = new SessionFacts(login.name(), process, settings.all());
     Function<Tables, Supplement> catalog =
-        tables -> new PgCatalog((Namespace) tables, host.engine().plugins(), facts);
+        tables ->
+            tables instanceof Namespace names
+                ? new PgCatalog(names, host.engine().plugins(), facts)
+                : Supplement.NONE;
     return work ->
         host.threads().execute(() -> ScopedValue.where(Supplement.SOURCE, catalog).run(work));
   }
 
-  private RunningQuery submit(
+  /// Under the lock, so that a query that anyone can see can also be cancelled.
+  private synchronized RunningQuery submit(
       ClientCommand.Sql sql, List<? extends @Nullable Object> parameters, boolean recorded) {
     QueryRequest request =
         new QueryRequest(
@@ -137,7 +140,9 @@ final class SessionQueries {
     if (recorded) {
       settings.noteQuery(query.id());
     }
-    return new RunningQuery(query, sql, host.limits().idleCursor());
+    RunningQuery running = new RunningQuery(query, sql, host.limits().idleCursor());
+    current = running;
+    return running;
   }
 
   private final class Watch implements RunningQuery.Attention {

@@ -21,10 +21,13 @@ import org.jspecify.annotations.Nullable;
 /// Something that SHOW gives, and that SET may change. A value that would change an answer in
 /// PostgreSQL, and cannot here, is refused.
 ///
-/// @param reader gives the value to keep for the one that a client wrote, or null to refuse it
+/// @param reader gives the value to keep for the one that a client wrote, or null to refuse it;
+///     a setting without one cannot be changed
 record Setting(
-    String name, String initial, String description, Function<String, @Nullable String> reader) {
-  private static final Function<String, @Nullable String> FIXED = _ -> null;
+    String name,
+    String initial,
+    String description,
+    @Nullable Function<String, @Nullable String> reader) {
   private static final Pattern TIME_LIMIT = Pattern.compile("(\\d{1,10}) *(ms|s|min|h|d)?");
   private static final Map<String, Long> MILLIS =
       Map.of("ms", 1L, "s", 1000L, "min", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
@@ -67,7 +70,7 @@ record Setting(
           choice("isinglass.offload", "Which operators move to a device", "auto", "all", "off"),
           choice("isinglass.device", "Which device they move to", "auto", "metal", "cpu"),
           choice("isinglass.cluster", "Which queries go to the cluster", "auto", "all", "off"),
-          new Setting("isinglass.last_query", "", "The id of the session's last query.", FIXED),
+          new Setting("isinglass.last_query", "", "The id of the session's last query.", null),
           fixed("server_version_num", PgCatalog.SERVER_VERSION_NUMBER),
           fixed("lc_collate", "C"),
           fixed("lc_ctype", "C"),
@@ -107,7 +110,7 @@ record Setting(
 
   /// The value to keep.
   String read(String written) {
-    if (reader.equals(FIXED)) {
+    if (reader == null) {
       throw SqlState.CANT_CHANGE_RUNTIME_PARAM.error(name + " cannot be changed");
     }
     String value = written.length() > LONGEST_VALUE ? null : reader.apply(written);
@@ -129,7 +132,7 @@ record Setting(
   }
 
   private static Setting fixed(String name, String value) {
-    return new Setting(name, value, "What the server is; it cannot be changed.", FIXED);
+    return new Setting(name, value, "What the server is; it cannot be changed.", null);
   }
 
   private static Setting ignored(String name, String value) {

@@ -35,7 +35,7 @@ final class TransactionBlock {
     return failed ? 'E' : isOpen() ? 'T' : 'I';
   }
 
-  boolean isOpen() {
+  private boolean isOpen() {
     return !points.isEmpty();
   }
 
@@ -105,11 +105,18 @@ final class TransactionBlock {
     }
   }
 
+  /// Refuses a cursor that would be closed as soon as it was declared.
+  void checkOutlasts(ClientCommand command) {
+    if (command instanceof ClientCommand.Declare declare && !declare.hold()) {
+      requireOpen("A cursor without WITH HOLD");
+    }
+  }
+
   void noteDefinition() {
     definitions++;
   }
 
-  void requireOpen(String verb) {
+  private void requireOpen(String verb) {
     if (!isOpen()) {
       throw SqlState.NO_ACTIVE_SQL_TRANSACTION.error(verb + " can only be used after BEGIN");
     }

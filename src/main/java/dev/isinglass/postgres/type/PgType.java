@@ -6,7 +6,6 @@ import dev.isinglass.expr.Types;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.util.UUID;
 
 /// The types of PostgreSQL that results have or parameters may have, each with its array type. A
 /// constant's name in lower case is the type's `typname`.

@@ -8,6 +8,7 @@ import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
@@ -19,18 +20,20 @@ public final class ClientLink implements AutoCloseable {
   private static final Duration FAREWELL = Duration.ofSeconds(1);
 
   private final Socket plain;
-  private final Duration stalledWrite;
+  private final Duration patience;
   private final byte[] buffer = new byte[BUFFER_BYTES];
   private Socket socket;
   private int start;
   private int end;
   private volatile @Nullable Long deadline;
 
-  /// @param stalledWrite how long a write may make no progress
-  public ClientLink(Socket socket, Duration stalledWrite) {
+  /// Wraps a socket.
+  ///
+  /// @param patience how long a write may make no progress, or a message take to arrive
+  public ClientLink(Socket socket, Duration patience) {
     this.plain = socket;
     this.socket = socket;
-    this.stalledWrite = stalledWrite;
+    this.patience = patience;
   }
 
   /// Has [#closeIfLate] end the connection after this time; null for never.
@@ -61,14 +64,24 @@ public final class ClientLink implements AutoCloseable {
 
   /// Reads a message that starts with its type.
   ///
+  /// @param onBytes is told of the body's bytes before room is made for them, and may refuse them
   /// @throws EOFException if the client has left
-  public FrontendMessage read(long mostBytes) throws IOException {
-    return body((char) (bytes(1)[0] & 0xff), mostBytes);
+  public FrontendMessage read(long mostBytes, IntConsumer onBytes) throws IOException {
+    char type = (char) (bytes(1, _ -> {})[0] & 0xff);
+    Long standing = deadline;
+    if (standing == null) {
+      limit(patience);
+    }
+    try {
+      return body(type, mostBytes, onBytes);
+    } finally {
+      deadline = standing;
+    }
   }
 
   /// Reads one of the messages that open a connection, which have no type.
   public FrontendMessage readOpening(long mostBytes) throws IOException {
-    return body('\0', mostBytes);
+    return body('\0', mostBytes, _ -> {});
   }
 
   /// Whether the client has closed its end. What it sent before is kept for [#read].
@@ -131,7 +144,7 @@ public final class ClientLink implements AutoCloseable {
     try {
       for (int done = 0; done < length; done += WRITE_BYTES) {
         if (standing == null) {
-          limit(stalledWrite);
+          limit(patience);
         }
         socket.getOutputStream().write(bytes, done, Math.min(WRITE_BYTES, length - done));
       }
@@ -140,8 +153,8 @@ public final class ClientLink implements AutoCloseable {
     }
   }
 
-  private FrontendMessage body(char type, long mostBytes) throws IOException {
-    int length = ByteBuffer.wrap(bytes(Integer.BYTES)).getInt();
+  private FrontendMessage body(char type, long mostBytes, IntConsumer onBytes) throws IOException {
+    int length = ByteBuffer.wrap(bytes(Integer.BYTES, _ -> {})).getInt();
     if (length < Integer.BYTES) {
       throw SqlState.PROTOCOL_VIOLATION.error("A message gives its length as " + length);
     }
@@ -149,12 +162,12 @@ public final class ClientLink implements AutoCloseable {
       throw SqlState.PROTOCOL_VIOLATION.error(
           "A message has %d bytes; the limit is %d".formatted(length, mostBytes));
     }
-    return new FrontendMessage(type, bytes(length - Integer.BYTES));
+    return new FrontendMessage(type, bytes(length - Integer.BYTES, onBytes));
   }
 
   /// Takes memory as the bytes arrive, and not as they are announced.
-  private byte[] bytes(int count) throws IOException {
-    byte[] bytes = new byte[Math.min(count, BUFFER_BYTES)];
+  private byte[] bytes(int count, IntConsumer onBytes) throws IOException {
+    byte[] bytes = {};
     for (int done = 0; done < count; ) {
       if (start == end) {
         start = 0;
@@ -164,7 +177,9 @@ public final class ClientLink implements AutoCloseable {
         }
       }
       if (done == bytes.length) {
-        bytes = Arrays.copyOf(bytes, (int) Math.min(count, 2L * done));
+        int room = (int) Math.min(count, Math.max(BUFFER_BYTES, 2L * done));
+        onBytes.accept(room - done);
+        bytes = Arrays.copyOf(bytes, room);
       }
       int taken = Math.min(end - start, bytes.length - done);
       System.arraycopy(buffer, start, bytes, done, taken);
