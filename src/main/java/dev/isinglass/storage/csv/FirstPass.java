@@ -267,8 +267,9 @@ final class FirstPass {
   }
 
   private String doubtAboutHeader() {
-    return "Line %d could be a header or data, and was read as %s; read_csv's option header says which"
-        .formatted(preamble.line(), preamble.hasHeader() ? "a header" : "data");
+    return "Line %d could be a header or data, and was read as %s; read_csv's option header => %s says that it is not"
+        .formatted(
+            preamble.line(), preamble.hasHeader() ? "a header" : "data", !preamble.hasHeader());
   }
 
   private CsvFile finish(StoredFile file) {

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 ///
 /// A row taken for a header is lost, so where the evidence is even, it is data.
 ///
-/// @param certain false if some of its cells point the other way
+/// @param certain false if some of its cells point the other way, or none points this way
 record FirstRow(Verdict verdict, boolean certain) {
   /// Years further apart than a census's are likelier to be figures.
   private static final int LONGEST_STEP = 10;
@@ -67,9 +67,12 @@ record FirstRow(Verdict verdict, boolean certain) {
     if (figures + values > 0 || (alike > 0 && alike >= labels) || lone) {
       return new FirstRow(Verdict.DATA, true);
     }
-    return labels == 0 && all.contains(Evidence.GAP)
+    if (labels > 0) {
+      return new FirstRow(Verdict.UNCLEAR, labels > 1);
+    }
+    return all.contains(Evidence.GAP)
         ? new FirstRow(Verdict.DATA, false)
-        : new FirstRow(Verdict.UNCLEAR, labels != 1);
+        : new FirstRow(Verdict.UNCLEAR, WordHeader.isPlain(cells, below));
   }
 
   private static Evidence weigh(

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class LearnedStore {
   /// Raise this when the layout of an entry changes, or the way that a file is read. The indexes of
   /// tables are then made again too.
-  public static final int VERSION = 3;
+  public static final int VERSION = 4;
 
   private static final long DEFAULT_LIMIT = 256L << 20;
   private static final int DISK_BLOCK = 4096;

@@ -80,6 +80,39 @@ class CsvFieldFilesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "Alice,Oslo\nBob,Rome\nCarol,Mexico City\n",
+        "cod\nherring\nsprat\n",
+        "ST-01,NO\nST-02,SE\n",
+        "status,open\nowner,closed\nreview,open\n",
+        "Mexico City,Ana\n"
+      })
+  void warnsOfAHeaderOfWordsThatMayBeData(String text) throws IOException {
+    assertThat(warnings(text))
+        .singleElement()
+        .asString()
+        .contains("HEADER_GUESSED", "Line 1", "as a header", "header => false");
+    assertThat(warnings(text, "header", "true")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Name,City\nAlice,Oslo\nBob,Rome\n",
+        "fish,common name\ngadus,cod\n",
+        "skip,havn\nFram,Oslo\nMaud,Bergen\n",
+        "Vessel,Flag\nFram,NO\nVega,SE\n",
+        "VESSEL,PORT\nFram,Oslo\n",
+        "cruise,leg\nx12,first\nx13,second\n",
+        "home_port,rig\noslo,schooner\n",
+        "lon,lat,temp\n"
+      })
+  void takesAnOrdinaryHeaderOfWordsInSilence(String text) throws IOException {
+    assertThat(warnings(text)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
         "plot,yield\nA,(lost)\nB,4.5",
         "plot,yield\nA,m\nB,4.5",
         "plot,yield\nA,max\nB,4.5",
@@ -222,7 +255,7 @@ class CsvFieldFilesTest {
 
   @Test
   void aGuessedEncodingIsNamed() throws IOException {
-    byte[] latin2 = "miasto\nŁódź\n".getBytes(Charset.forName("ISO-8859-2"));
+    byte[] latin2 = "miasto\nBiałystok\n".getBytes(Charset.forName("ISO-8859-2"));
     assertThat(CsvFiles.read(folder, latin2).warnings())
         .singleElement()
         .asString()
