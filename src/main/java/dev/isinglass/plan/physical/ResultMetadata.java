@@ -1,6 +1,8 @@
 package dev.isinglass.plan.physical;
 
+import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,13 +28,7 @@ public final class ResultMetadata {
                   scan.columns().stream().map(it -> scan.table().notes(it).metadata()).toList();
               case Project project -> {
                 List<Map<String, String>> input = visit(project.input());
-                yield project.exprs().stream()
-                    .map(
-                        expr ->
-                            expr instanceof Expr.Column column
-                                ? input.get(column.index())
-                                : Map.<String, String>of())
-                    .toList();
+                yield project.exprs().stream().map(expr -> of(expr, input)).toList();
               }
               case Aggregate aggregate ->
                   aggregate.keys().stream().map(visit(aggregate.input())::get).toList();
@@ -59,6 +55,18 @@ public final class ResultMetadata {
       leading.add(Map.of());
     }
     return leading;
+  }
+
+  /// A value that is only blanked in some rows, as the keys of a ROLLUP are, is unchanged.
+  private static Map<String, String> of(Expr expr, List<Map<String, String>> input) {
+    List<Expr> args = expr.args();
+    if (Exprs.isCall(expr, Builtin.CASE)
+        && args.size() == 3
+        && args.getLast() instanceof Expr.Literal otherwise
+        && otherwise.value() == null) {
+      return of(args.get(1), input);
+    }
+    return expr instanceof Expr.Column column ? input.get(column.index()) : Map.of();
   }
 
   private List<Map<String, String>> agreed(

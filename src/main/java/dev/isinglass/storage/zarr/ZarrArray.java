@@ -78,7 +78,7 @@ record ZarrArray(
       values.putIfAbsent("units", Attribute.of(type.units()));
       values.put(FILL, Attribute.of(Long.MIN_VALUE));
     } else if (old
-        && !metadata.path("fill_value").isNull()
+        && metadata.hasNonNull("fill_value")
         && element.family() != Element.Family.BOOLEAN) {
       values.putIfAbsent(FILL, type.attribute(fill));
     } else if (!old

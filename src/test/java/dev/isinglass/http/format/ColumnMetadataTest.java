@@ -72,6 +72,9 @@ class ColumnMetadataTest {
           SELECT l.temp, s.depth, rank() OVER (ORDER BY s.depth) FROM logger l JOIN sites s ON l.depth = s.depth | degC m -
           SELECT depth FROM sites WHERE depth IN (SELECT depth FROM logger) | m
           SELECT depth, count(*) FROM sites GROUP BY depth | m -
+          SELECT depth, grouping(depth), count(*) FROM sites GROUP BY ROLLUP (depth) | m - -
+          SELECT TEMP, LATITUDE, median(TEMP) FROM kelvin GROUP BY CUBE (TEMP, LATITUDE) | K degree_north -
+          SELECT CASE WHEN depth > 1 THEN depth ELSE 0 END FROM sites | -
           SELECT TEMP, LATITUDE FROM floats UNION SELECT TEMP, LATITUDE FROM kelvin | - degree_north
           SELECT TEMP, LATITUDE FROM read_netcdf(['floats', 'kelvin.nc']) | - degree_north
           WITH w AS (SELECT depth, random() r FROM sites) SELECT a.depth, b.r FROM w a, w b | m -

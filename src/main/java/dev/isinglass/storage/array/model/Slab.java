@@ -39,7 +39,11 @@ public final class Slab {
   }
 
   public long cells() {
-    return Arrays.stream(extent).reduce(1, Math::multiplyExact);
+    long cells = 1;
+    for (long length : extent) {
+      cells = Math.multiplyExact(cells, length);
+    }
+    return cells;
   }
 
   /// This box with another range on one axis, which may be one past the last.
@@ -53,9 +57,21 @@ public final class Slab {
 
   /// Its shadow on some axes, in their order.
   public Slab project(int[] axes) {
-    return new Slab(
-        Arrays.stream(axes).mapToLong(axis -> start[axis]).toArray(),
-        Arrays.stream(axes).mapToLong(axis -> extent[axis]).toArray());
+    Slab shadow = new Slab(new long[axes.length], new long[axes.length]);
+    for (int own = 0; own < axes.length; own++) {
+      shadow.start[own] = start[axes[own]];
+      shadow.extent[own] = extent[axes[own]];
+    }
+    return shadow;
+  }
+
+  public boolean contains(Slab other) {
+    for (int axis = 0; axis < rank(); axis++) {
+      if (other.start[axis] < start[axis] || other.end(axis) > end(axis)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public Slab intersect(Slab other) {

@@ -12,6 +12,7 @@ import dev.isinglass.storage.RowRange;
 import dev.isinglass.storage.array.model.ArrayIo;
 import dev.isinglass.storage.array.model.Dimension;
 import dev.isinglass.storage.file.MalformedFileException;
+import dev.isinglass.storage.file.Requester;
 import dev.isinglass.storage.format.StoredIntervals;
 import dev.isinglass.storage.learned.Summary;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -48,13 +50,17 @@ final class CoordinateBounds {
     final int[] firsts;
     final Interval[] intervals;
 
-    Runs(int size) {
+    /// Gives the first block that has the same slab as another.
+    final IntUnaryOperator key;
+
+    Runs(int size, IntUnaryOperator key) {
+      this.key = key;
       firsts = new int[size];
       intervals = new Interval[size];
     }
 
-    Interval at(int key) {
-      int found = Arrays.binarySearch(firsts, key);
+    Interval at(int block) {
+      int found = Arrays.binarySearch(firsts, key.applyAsInt(block));
       return intervals[found < 0 ? -found - 2 : found];
     }
   }
@@ -77,7 +83,7 @@ final class CoordinateBounds {
         if (left < 0 || (bounds.size() + 1L) * layout.blocks() > MOST_VISITS) {
           break;
         }
-        measure(column.getValue(), cursor, Math.ceilDiv(MOST_INTERVALS, wanted.size()))
+        measure(column.getValue(), cursor, memory, Math.ceilDiv(MOST_INTERVALS, wanted.size()))
             .ifPresent(found -> bounds.put(column.getKey(), found));
       }
     }
@@ -96,16 +102,29 @@ final class CoordinateBounds {
   }
 
   /// Empty if the column cannot be read, which is for the queries that want it to find out.
-  private Optional<Runs> measure(ColumnSource source, ColumnCursor cursor, int most) {
-    int[] keys = IntStream.range(0, layout.blocks()).filter(it -> key(source, it) == it).toArray();
+  private Optional<Runs> measure(
+      ColumnSource source, ColumnCursor cursor, Memory memory, int most) {
+    IntUnaryOperator key =
+        source.index() == null ? layout.firstAlike(source.dimensions()) : block -> block;
+    int[] keys =
+        IntStream.range(0, layout.blocks()).filter(it -> key.applyAsInt(it) == it).toArray();
     int length = Math.max(1, Math.ceilDiv(keys.length, most));
-    Runs found = new Runs(Math.ceilDiv(keys.length, length));
+    Runs found = new Runs(Math.ceilDiv(keys.length, length), key);
+    Runnable checkpoint = Requester.current().checkpoint();
     try {
-      for (int slab = 0; slab < keys.length; slab++) {
-        Interval values = measure(source, keys[slab], cursor);
-        int run = slab / length;
-        found.firsts[run] = keys[run * length];
-        found.intervals[run] = slab % length == 0 ? values : found.intervals[run].hull(values);
+      SlabSummary slabs = new SlabSummary(source, layout.dimensions(), cursor, memory);
+      for (int run = 0; run < found.firsts.length; run++) {
+        checkpoint.run();
+        int[] blocks =
+            Arrays.copyOfRange(keys, run * length, Math.min(keys.length, (run + 1) * length));
+        found.firsts[run] = blocks[0];
+        found.intervals[run] =
+            source.index() == null
+                ? ofSlabs(source, blocks, slabs)
+                : IntStream.of(blocks)
+                    .mapToObj(block -> ofIndexedRows(source, block, cursor))
+                    .reduce(Interval::hull)
+                    .orElseThrow();
       }
     } catch (MalformedFileException _) {
       return Optional.empty();
@@ -119,14 +138,19 @@ final class CoordinateBounds {
     return Optional.of(found);
   }
 
-  private Interval measure(ColumnSource source, int block, ColumnCursor cursor) {
+  private Interval ofSlabs(ColumnSource source, int[] blocks, SlabSummary slabs) {
+    boolean mayLack = false;
+    for (int block : blocks) {
+      slabs.add(source.slab(layout, block, new RowRange(0, layout.rows(block))));
+      mayLack |= layout.mayLack(block, source.dimensions());
+    }
+    Interval values = slabs.take();
+    return mayLack ? values.withNull(true) : values;
+  }
+
+  private Interval ofIndexedRows(ColumnSource source, int block, ColumnCursor cursor) {
     DataType type = source.decoder().type();
     RowRange all = new RowRange(0, layout.rows(block));
-    if (source.index() == null) {
-      Vector slab = cursor.decoded(source, source.slab(layout, block, all));
-      Interval values = Summary.of(type, Stream.of(slab)).interval(type);
-      return layout.mayLack(block, source.dimensions()) ? values.withNull(true) : values;
-    }
     int[][] cells = new int[2][Batch.CAPACITY];
     Stream<Vector> batches =
         LongStream.iterate(0, first -> first < all.to(), first -> first + Batch.CAPACITY)
@@ -139,15 +163,9 @@ final class CoordinateBounds {
     return Summary.of(type, batches).interval(type);
   }
 
-  private int key(ColumnSource source, int block) {
-    return source.index() == null ? layout.firstAlike(block, source.dimensions()) : block;
-  }
-
   Interval interval(int block, int column, ColumnSource source) {
     Runs known = bounds.get(column);
-    return known == null
-        ? StoredIntervals.unknown(source.decoder().type())
-        : known.at(key(source, block));
+    return known == null ? StoredIntervals.unknown(source.decoder().type()) : known.at(block);
   }
 
   long heapBytes() {

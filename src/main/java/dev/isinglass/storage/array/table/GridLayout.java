@@ -8,6 +8,7 @@ import dev.isinglass.storage.file.MalformedFileException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /// A row for each cell of a grid. A block is a box of whole chunks, or a slab of contiguous data.
@@ -163,16 +164,16 @@ final class GridLayout implements RowLayout {
   }
 
   @Override
-  public int firstAlike(int index, List<Dimension> dimensions) {
-    long first = 0;
-    long step = 1;
-    for (int axis = lengths.length - 1; axis >= 0; axis--) {
-      if (dimensions.contains(grid.get(axis))) {
-        first += index / step % counts[axis] * step;
+  public IntUnaryOperator firstAlike(List<Dimension> dimensions) {
+    int[] axes = IntStream.of(axes(dimensions)).distinct().toArray();
+    long[] steps = Slab.whole(counts).strides(1);
+    return index -> {
+      long first = 0;
+      for (int axis : axes) {
+        first += index / steps[axis] % counts[axis] * steps[axis];
       }
-      step *= counts[axis];
-    }
-    return (int) first;
+      return (int) first;
+    };
   }
 
   @Override

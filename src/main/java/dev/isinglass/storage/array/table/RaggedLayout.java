@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /// A contiguous ragged array: each instance owns a run of each sample dimension, and has as many
@@ -158,8 +159,8 @@ final class RaggedLayout implements RowLayout {
   }
 
   @Override
-  public int firstAlike(int block, List<Dimension> dimensions) {
-    return dimensions.isEmpty() ? 0 : block;
+  public IntUnaryOperator firstAlike(List<Dimension> dimensions) {
+    return dimensions.isEmpty() ? _ -> 0 : block -> block;
   }
 
   @Override

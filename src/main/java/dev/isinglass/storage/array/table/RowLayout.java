@@ -4,6 +4,7 @@ import dev.isinglass.storage.RowRange;
 import dev.isinglass.storage.array.model.Dimension;
 import dev.isinglass.storage.array.model.Slab;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /// Which cell of each variable a table's row holds, and how the rows are cut into blocks.
 interface RowLayout {
@@ -33,8 +34,8 @@ interface RowLayout {
   /// Whether [#locate] may give -1.
   boolean mayLack(int block, List<Dimension> dimensions);
 
-  /// The first block that has the same slab as this one.
-  int firstAlike(int block, List<Dimension> dimensions);
+  /// For any block, the first that has the same slab.
+  IntUnaryOperator firstAlike(List<Dimension> dimensions);
 
   long heapBytes();
 }

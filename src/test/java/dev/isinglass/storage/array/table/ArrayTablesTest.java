@@ -11,12 +11,21 @@ import dev.isinglass.report.QueryReport;
 import dev.isinglass.report.ScanReport;
 import dev.isinglass.report.Warning;
 import dev.isinglass.storage.file.ClaimedFolder;
+import dev.isinglass.storage.file.LocalStore;
+import dev.isinglass.storage.file.Requester;
+import dev.isinglass.storage.file.StoredFile;
+import dev.isinglass.storage.netcdf.NetCdfFormat;
 import dev.isinglass.testing.TestEngine;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.DeflaterOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -177,6 +186,49 @@ class ArrayTablesTest {
 
     assertThat(text(found)).isEqualTo("0; 777; 70000");
     assertThat(found.report().scans().getFirst().rowGroups().read()).isEqualTo(5);
+  }
+
+  @Test
+  void aChunkOfCoordinatesIsNotReadAgainForEachBlock() throws IOException {
+    int blocks = 600_000;
+    Path store = Files.createDirectory(ENGINE.data().resolve("ages.zarr"));
+    Files.writeString(store.resolve(".zgroup"), "{\"zarr_format\": 2}");
+    Path time = Files.createDirectory(store.resolve("t"));
+    Path heat = Files.createDirectory(store.resolve("heat"));
+    String array = "{\"zarr_format\": 2, \"shape\": [%s], \"chunks\": [%s], \"dtype\": \">i4\"%s}";
+    Files.writeString(
+        time.resolve(".zarray"),
+        array.formatted(blocks, blocks, ", \"compressor\": {\"id\": \"zlib\"}"));
+    Files.writeString(time.resolve(".zattrs"), "{\"_ARRAY_DIMENSIONS\": [\"t\"]}");
+    Files.writeString(
+        heat.resolve(".zarray"), array.formatted(blocks + ", 131072", "1, 131072", ""));
+    Files.writeString(heat.resolve(".zattrs"), "{\"_ARRAY_DIMENSIONS\": [\"t\", \"x\"]}");
+    ByteBuffer values = ByteBuffer.allocate(4 * blocks);
+    IntStream.range(0, blocks).forEach(block -> values.putInt(-block));
+    try (OutputStream out = new DeflaterOutputStream(Files.newOutputStream(time.resolve("0")))) {
+      out.write(values.array());
+    }
+
+    // Block by block, this would inflate over a terabyte.
+    QueryResult found =
+        ENGINE.query("SELECT t FROM ages WHERE t IN (0, -524288, -599999) AND x = 5");
+
+    assertThat(text(found)).isEqualTo("0; -524288; -599999");
+    assertThat(found.report().scans().getFirst().rowGroups().read()).isLessThan(50);
+  }
+
+  @Test
+  void aStoppedQueryStopsDescribing() {
+    StoredFile file =
+        (StoredFile) new LocalStore(ENGINE.data(), null).find("grid.nc").orElseThrow();
+    Requester stopped =
+        new Requester(
+            () -> {
+              throw new IsinglassException(ErrorCode.CANCELLED, "Stopped");
+            });
+
+    assertThatThrownBy(() -> stopped.call(() -> new NetCdfFormat().describe(file, Map.of())))
+        .hasMessage("Stopped");
   }
 
   @Test
