@@ -11,8 +11,14 @@ final class PhaseClock {
 
   synchronized void nextPhase() {
     long now = System.nanoTime();
-    nanos[phase++] = now - since;
+    nanos[phase++] += now - since;
     since = now;
+  }
+
+  /// Goes back to the first phase. Each keeps the time that it has had.
+  synchronized void rewind() {
+    stop();
+    phase = 0;
   }
 
   synchronized void stop() {
@@ -27,7 +33,7 @@ final class PhaseClock {
   }
 
   private double millis(int index) {
-    long elapsed = index == phase ? System.nanoTime() - since : nanos[index];
+    long elapsed = nanos[index] + (index == phase ? System.nanoTime() - since : 0);
     return TimeUnit.NANOSECONDS.toMicros(elapsed) / 1000.0;
   }
 }

@@ -6,6 +6,8 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.exec.Cancellation;
 import dev.isinglass.report.QueryReport;
 import dev.isinglass.report.Warning;
+import dev.isinglass.storage.file.FileStore;
+import dev.isinglass.storage.file.Requester;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -13,12 +15,16 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// One admitted query. Its submitter must call [#run], [#explain], [#describe] or [#close]; any
 /// thread may cancel it or read its report.
 public final class Query implements AutoCloseable {
+  /// How often a query runs, if its files keep changing under it.
+  private static final int MOST_ATTEMPTS = 3;
+
   /// Why a query was stopped, and by which user, if by one.
   private record Stop(IsinglassException why, @Nullable String user) {}
 
@@ -51,19 +57,20 @@ public final class Query implements AutoCloseable {
   ///
   /// @throws IsinglassException for every failure
   public void run(ResultSink sink) {
-    perform(own -> own.execute(sink));
+    RepeatableSink repeatable = new RepeatableSink(sink);
+    perform(own -> own.execute(repeatable), repeatable::rewind);
   }
 
   /// Plans without running, and returns the report.
   public QueryReport explain() {
-    perform(QueryRun::explain);
+    perform(QueryRun::explain, _ -> true);
     return report();
   }
 
   /// Plans a query without running it, and returns the columns that [#run] would give.
   public Schema describe() {
     AtomicReference<Schema> columns = new AtomicReference<>(Schema.of());
-    perform(own -> columns.set(own.explain()));
+    perform(own -> columns.set(own.explain()), _ -> true);
     return Objects.requireNonNull(columns.get());
   }
 
@@ -123,14 +130,30 @@ public final class Query implements AutoCloseable {
     }
   }
 
-  private void perform(Consumer<QueryRun> work) {
+  /// @param mayRepeat is asked after a failure that a new listing may cure
+  private void perform(Consumer<QueryRun> work, Predicate<IsinglassException> mayRepeat) {
     QueryRun own = run;
     if (own == null || !claimed.compareAndSet(false, true)) {
       throw new IllegalStateException("A query runs once");
     }
     try {
       engine.admission().awaitTurn(this, cancellation);
-      work.accept(own);
+      for (int attempt = 1; ; attempt++) {
+        QueryRun current = own;
+        try {
+          new Requester(cancellation::check).run(() -> work.accept(current));
+          return;
+        } catch (IsinglassException failure) {
+          if (attempt == MOST_ATTEMPTS
+              || !FileStore.isOutdated(failure)
+              || !mayRepeat.test(failure)) {
+            throw failure;
+          }
+        }
+        own = current.again();
+        run = own;
+        report = own::report;
+      }
     } catch (RuntimeException | Error failure) {
       // Whatever a cancellation made fail, the cancellation is the cause.
       Stop cause = cancelled.getNow(new Stop(IsinglassException.from(failure), null));

@@ -23,6 +23,12 @@ public record QueryResult(Schema schema, List<List<@Nullable Object>> rows, Quer
           }
 
           @Override
+          public boolean retract() {
+            rows.clear();
+            return true;
+          }
+
+          @Override
           public void write(Batch batch) {
             for (int row = 0; row < batch.size(); row++) {
               List<@Nullable Object> values = new ArrayList<>(schema.size());

@@ -30,7 +30,6 @@ import dev.isinglass.sql.algebra.Probes;
 import dev.isinglass.sql.parser.DefiningStatement;
 import dev.isinglass.sql.parser.DefinitionParser;
 import dev.isinglass.storage.catalog.CatalogSnapshot;
-import dev.isinglass.storage.file.Requester;
 import dev.isinglass.view.Namespace;
 import java.io.IOException;
 import java.time.Duration;
@@ -59,8 +58,8 @@ final class QueryRun {
   private final QueryRequest request;
   private final Engine engine;
   private final QueryContext context;
-  private final Instant submitted = Instant.now();
-  private final PhaseClock clock = new PhaseClock();
+  private final Instant submitted;
+  private final PhaseClock clock;
   private final AtomicLong rows = new AtomicLong();
   private volatile QueryReport.State state = QueryReport.State.QUEUED;
   private volatile QueryReport.@Nullable Failure failure;
@@ -69,6 +68,18 @@ final class QueryRun {
   private volatile List<QueryReport.PluginUse> plugins = List.of();
 
   QueryRun(String id, QueryRequest request, Engine engine, Cancellation cancellation) {
+    this(id, request, engine, cancellation, Instant.now(), new PhaseClock());
+  }
+
+  private QueryRun(
+      String id,
+      QueryRequest request,
+      Engine engine,
+      Cancellation cancellation,
+      Instant submitted,
+      PhaseClock clock) {
+    this.submitted = submitted;
+    this.clock = clock;
     this.id = id;
     this.request = request;
     this.engine = engine;
@@ -79,6 +90,15 @@ final class QueryRun {
             cancellation,
             new Decisions(),
             engine.spillFolder());
+  }
+
+  /// The next attempt after this one has failed. It lists its tables anew.
+  QueryRun again() {
+    Optional.ofNullable(tables).ifPresent(CatalogSnapshot::expire);
+    clock.rewind();
+    QueryRun next = new QueryRun(id, request, engine, context.cancellation(), submitted, clock);
+    next.state = QueryReport.State.RUNNING;
+    return next;
   }
 
   boolean isRecorded() {
@@ -99,8 +119,7 @@ final class QueryRun {
     state = QueryReport.State.RUNNING;
     clock.nextPhase();
     try (Memory _ = context.memory()) {
-      new Requester(context.cancellation()::check)
-          .run(() -> new Definitions(engine, id, request, context).run(definition));
+      new Definitions(engine, id, request, context).run(definition);
       // The change has been made, so a cancellation comes too late to fail the statement.
       sink.start(DONE_SCHEMA);
       sink.finish();
@@ -226,13 +245,12 @@ final class QueryRun {
     // A probe's filters say nothing of the folders that the rest of its statement needs.
     Function<Plan, List<CatalogSnapshot.Use>> uses =
         draft -> probes.awaitsAnswer() ? List.of() : uses(draft.root()).toList();
-    Requester requester = new Requester(context.cancellation()::check);
-    Plan planned = requester.call(() -> snapshot.plan(planner, uses));
+    Plan planned = snapshot.plan(planner, uses);
     while (probes.awaitsAnswer()) {
       long start = System.nanoTime();
       probes.answer(Probing.values(planned, engine, context, options.hooks()));
       planning.forFiles().waited(System.nanoTime() - start);
-      planned = requester.call(() -> snapshot.plan(planner, uses));
+      planned = snapshot.plan(planner, uses);
     }
     plan = planned;
     plugins =

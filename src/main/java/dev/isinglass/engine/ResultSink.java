@@ -19,6 +19,12 @@ public interface ResultSink {
   /// returns.
   void write(Batch batch) throws IOException;
 
+  /// Asks the sink to forget all that it was given, because a file has changed and the query could
+  /// run again. If it agrees, the calls begin anew, perhaps with other columns.
+  default boolean retract() {
+    return false;
+  }
+
   /// Follows the last batch, while the query can still fail: the place to write rows held back.
   default void finish() throws IOException {}
 }

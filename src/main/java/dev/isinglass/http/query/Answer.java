@@ -11,16 +11,19 @@ import io.vertx.core.json.Json;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /// Runs one query through an encoder into a delivery, and ends the delivery one way or the other.
 final class Answer implements ResultSink {
   private final Query query;
-  private final Encoder encoder;
+  private final Supplier<Encoder> encoders;
   private final Delivery delivery;
+  private Encoder encoder;
 
-  Answer(Query query, Encoder encoder, Delivery delivery) {
+  Answer(Query query, Supplier<Encoder> encoders, Delivery delivery) {
     this.query = query;
-    this.encoder = encoder;
+    this.encoders = encoders;
+    this.encoder = encoders.get();
     this.delivery = delivery;
   }
 
@@ -71,6 +74,15 @@ final class Answer implements ResultSink {
   public void write(Batch batch) throws IOException {
     encoder.write(batch);
     delivery.endBatch();
+  }
+
+  @Override
+  public boolean retract() {
+    boolean unsent = delivery.retract();
+    if (unsent) {
+      encoder = encoders.get();
+    }
+    return unsent;
   }
 
   @Override

@@ -18,6 +18,11 @@ abstract class Delivery extends Outlet {
     return false;
   }
 
+  /// Drops all that was written, unless some of it has been sent.
+  boolean retract() {
+    return false;
+  }
+
   /// Sends the rest, and ends the response as a whole one.
   abstract void complete();
 

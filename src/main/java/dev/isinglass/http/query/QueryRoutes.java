@@ -97,7 +97,7 @@ public class QueryRoutes {
         query -> {
           try (Memory memory = engine.memory().open()) {
             Delivery delivery = delivery(context);
-            new Answer(query, format.encoder(delivery, encoding, memory), delivery).send();
+            new Answer(query, () -> format.encoder(delivery, encoding, memory), delivery).send();
           }
         });
   }

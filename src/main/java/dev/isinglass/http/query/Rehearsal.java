@@ -11,6 +11,7 @@ import io.vertx.core.json.Json;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /// Takes a query along the path of a real one, from its JSON body to its encoded result, with no
 /// client at the end.
@@ -25,8 +26,9 @@ public final class Rehearsal extends Delivery {
     Rehearsal nowhere = new Rehearsal();
     try (Query query = engine.submit(QueryRequest.of(body.sql(), options.forEngine()));
         Memory memory = engine.memory().open()) {
-      Encoder encoder =
-          Negotiation.choose(format.mediaType()).encoder(nowhere, options.forEncoder(), memory);
+      Supplier<Encoder> encoder =
+          () ->
+              Negotiation.choose(format.mediaType()).encoder(nowhere, options.forEncoder(), memory);
       new Answer(query, encoder, nowhere).send();
     }
   }

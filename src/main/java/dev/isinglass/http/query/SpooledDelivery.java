@@ -26,7 +26,7 @@ final class SpooledDelivery extends Delivery {
   private final HttpServerResponse response;
   private final long limit;
   private final Path file;
-  private final OutputStream spool;
+  private OutputStream spool;
   private String contentType = "";
   private long size;
 
@@ -35,7 +35,7 @@ final class SpooledDelivery extends Delivery {
     this.limit = limit;
     try {
       this.file = Files.createTempFile(Files.createDirectories(folder), "result", ".tmp");
-      this.spool = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16);
+      this.spool = open(file);
     } catch (IOException e) {
       throw noRoom(e);
     }
@@ -71,6 +71,18 @@ final class SpooledDelivery extends Delivery {
   }
 
   @Override
+  boolean retract() {
+    try {
+      spool.close();
+      spool = open(file);
+    } catch (IOException e) {
+      throw noRoom(e);
+    }
+    size = 0;
+    return true;
+  }
+
+  @Override
   void complete() {
     try {
       spool.close();
@@ -85,11 +97,15 @@ final class SpooledDelivery extends Delivery {
 
   @Override
   void abandon() {
-    try (spool) {
+    try (OutputStream _ = spool) {
       Files.deleteIfExists(file);
     } catch (IOException e) {
       LOG.log(Level.WARNING, "Cannot clean up " + file, e);
     }
+  }
+
+  private static OutputStream open(Path file) throws IOException {
+    return new BufferedOutputStream(Files.newOutputStream(file), 1 << 16);
   }
 
   private static IsinglassException noRoom(IOException cause) {

@@ -85,6 +85,14 @@ final class StreamedDelivery extends Delivery {
   }
 
   @Override
+  boolean retract() {
+    if (!committed) {
+      chunk.clear();
+    }
+    return !committed;
+  }
+
+  @Override
   void complete() {
     if (!committed) {
       response.putHeader(HttpHeaders.CONTENT_TYPE, contentType);

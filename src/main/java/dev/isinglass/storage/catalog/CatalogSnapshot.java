@@ -9,6 +9,7 @@ import dev.isinglass.storage.ScanFilter;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.Tables;
 import dev.isinglass.storage.Waiting;
+import dev.isinglass.storage.file.LocalStore;
 import dev.isinglass.storage.format.StorageFormat;
 import dev.isinglass.storage.index.FolderFilter;
 import dev.isinglass.storage.index.IndexState;
@@ -114,6 +115,11 @@ public final class CatalogSnapshot implements Tables {
     return confirm(() -> uses.apply(plan)) ? plan : planner.get();
   }
 
+  /// Has the next query of each of these tables list its files, whatever the freshness.
+  public synchronized void expire() {
+    tables.values().forEach(table -> table.version().origin().index().expire());
+  }
+
   /// A hint for the report, if listing took most of the time that the query has had so far.
   public synchronized Optional<Warning> slowListing() {
     long listing = listingNanos.values().stream().mapToLong(Long::longValue).sum();
@@ -167,11 +173,18 @@ public final class CatalogSnapshot implements Tables {
     IndexState known = open.index().known();
     if (known.listed() == null
         || open.index().serves(known, arrival)
-        || known.files().total(Total.SOUND_FILES) == 0) {
+        || known.files().total(Total.SOUND_FILES) == 0
+        || isQuickToList(open, known)) {
       return null;
     }
     MergedTable table = merge(open, known);
     return table.version().merge().canSkipFolders() ? table : null;
+  }
+
+  /// Only a whole listing sees a file that was written over in place.
+  private static boolean isQuickToList(OpenTable open, IndexState known) {
+    return open.indexer().store() instanceof LocalStore
+        && known.files().total(Total.ENTRIES) < MANY_FILES;
   }
 
   /// Lists what the unconfirmed tables need. True if all are as they were.

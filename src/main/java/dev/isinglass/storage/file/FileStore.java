@@ -1,5 +1,7 @@
 package dev.isinglass.storage.file;
 
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -7,6 +9,14 @@ import java.util.Optional;
 public interface FileStore extends AutoCloseable {
   /// Why a file cannot be read in the version that was listed.
   String CHANGED = "it changed while it was being read; run the query again";
+
+  String GONE = "it is no longer there";
+
+  /// Whether a failure says that a file is not as it was listed, so that a new listing may help.
+  static boolean isOutdated(IsinglassException failure) {
+    return failure.code() == ErrorCode.BAD_FILE
+        && (failure.detail().endsWith(CHANGED) || failure.detail().endsWith(GONE));
+  }
 
   /// An absolute path or a URL, without secrets or a closing slash. It tells stores apart, and a
   /// path in SQL may start with it.

@@ -59,7 +59,7 @@ record LocalFile(String path, Path location, long size, long modifiedNanos, @Nul
   /// Without the file's place on this machine, which is none of a client's business.
   static String reason(IOException failure) {
     return switch (failure) {
-      case NoSuchFileException _ -> "it is no longer there";
+      case NoSuchFileException _ -> FileStore.GONE;
       case AccessDeniedException _ -> "permission is denied";
       case FileSystemException other -> String.valueOf(other.getReason());
       default -> String.valueOf(failure.getMessage());

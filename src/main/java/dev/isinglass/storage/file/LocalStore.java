@@ -28,7 +28,7 @@ public record LocalStore(Path dataFolder, @Nullable Path excluded) implements Fi
       return file;
     }
     throw MalformedFileException.naming(
-        path, new MalformedFileException(found == null ? "it is no longer there" : CHANGED));
+        path, new MalformedFileException(found == null ? GONE : CHANGED));
   }
 
   @Override

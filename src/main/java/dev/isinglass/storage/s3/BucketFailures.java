@@ -58,7 +58,7 @@ record BucketFailures(String bucket, BucketSettings settings) {
 
   private static @Nullable String ofFile(AwsServiceException refusal) {
     return switch (code(refusal)) {
-      case "NoSuchKey" -> "it is no longer there";
+      case "NoSuchKey" -> FileStore.GONE;
       case "AccessDenied" -> "permission is denied";
       case "InvalidObjectState" -> "it is archived, and must be restored first";
       default ->

@@ -4,21 +4,27 @@ import static dev.isinglass.storage.catalog.IndexedArchive.name;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
+import dev.isinglass.column.Values;
 import dev.isinglass.engine.QueryOptions;
 import dev.isinglass.engine.QueryRequest;
 import dev.isinglass.engine.QueryResult;
+import dev.isinglass.engine.ResultSink;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,18 +76,63 @@ class FreshnessTest {
   }
 
   @Test
-  void aReplacedOrDeletedFileFailsOneQueryAndIsNeverReadWithOldBounds() {
+  void aQueryThatMeetsAReplacedOrDeletedFileListsAgain() {
     open(HOUR).withFiles(3).query(ALL);
     archive.put(name(1), 50);
 
     // By its old bounds every row of the file would match, and none would be checked.
-    assertFails(() -> archive.query(ALL + " WHERE id < 10"), ErrorCode.BAD_FILE, name(1));
-    assertThat(archive.values(ALL + " WHERE id < 10")).containsExactly(0L, 2L);
+    QueryResult result = archive.query(ALL + " WHERE id < 10");
+    assertThat(result.rows()).containsExactly(List.of(0L), List.of(2L));
+    assertThat(result.report().rows()).isEqualTo(2);
+    assertThat(result.report().scans()).hasSize(1);
 
     archive.close();
     archive.store.delete(name(2));
-    assertFails(() -> archive.query(ALL), ErrorCode.BAD_FILE, name(2));
     assertThat(archive.values(ALL)).containsExactly(0L, 50L);
+  }
+
+  @Test
+  void aFileThatKeepsChangingFailsTheQuery() {
+    open(HOUR).withFiles(2).query(ALL);
+    AtomicInteger changes = new AtomicInteger();
+    archive.store.onOpen = path -> archive.put(path, changes.incrementAndGet());
+
+    assertFails(() -> archive.query(ALL), ErrorCode.BAD_FILE, "it changed");
+    assertThat(changes).hasValueLessThan(30);
+  }
+
+  @Test
+  void aSinkThatCannotRetractIsNeverToldAnythingTwice() {
+    open(HOUR).withFiles(2).query(ALL);
+    List<String> calls = new ArrayList<>();
+    Consumer<String> run =
+        sql ->
+            archive.engine().submit(QueryRequest.of(sql, QueryOptions.DEFAULT)).run(noting(calls));
+
+    archive.put(name(0), 7);
+    run.accept(ALL + " LIMIT 1");
+    assertThat(calls).containsExactly("[id]", "7");
+
+    calls.clear();
+    archive.store.put(
+        name(0),
+        IndexedArchive.parquet(Schema.of(new Field("x", DataType.BIGINT)), List.of(List.of(1L))));
+    assertFails(() -> run.accept("FROM t"), ErrorCode.BAD_FILE, name(0));
+    assertThat(calls).containsExactly("[id]");
+  }
+
+  private static ResultSink noting(List<String> calls) {
+    return new ResultSink() {
+      @Override
+      public void start(Schema schema) {
+        calls.add(schema.names().toString());
+      }
+
+      @Override
+      public void write(Batch batch) {
+        calls.add(String.valueOf(Values.get(batch.column(0), 0)));
+      }
+    };
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.google.common.base.Throwables;
+import dev.isinglass.engine.Query;
 import dev.isinglass.engine.QueryOptions;
 import dev.isinglass.engine.QueryRequest;
 import dev.isinglass.engine.QueryResult;
@@ -298,15 +299,20 @@ class BucketTest {
   }
 
   @Test
-  void anObjectThatChangesOrGoesFailsTheQuery() {
+  void anObjectThatChangesIsListedAgainOrFailsTheQuery() {
     store.put("changing/t.csv", "n\n1\n".getBytes(UTF_8));
     try (TestEngine engine = engine("s3://archive/changing/", Seaweed.settings(store.port()))) {
       assertThat(engine.query("SELECT n FROM t").rows()).containsExactly(List.of(1L));
       store.put("changing/t.csv", "n\n2\n".getBytes(UTF_8));
-      assertThat(failure(engine, "SELECT n FROM t")).hasMessageContaining("t.csv: it changed");
       assertThat(engine.query("SELECT n FROM t").rows()).containsExactly(List.of(2L));
+
+      // This sink cannot take back the columns that it was told.
+      store.put("changing/t.csv", "m\n3\n".getBytes(UTF_8));
+      Query query = engine.engine().submit(QueryRequest.of("FROM t", QueryOptions.DEFAULT));
+      assertThatThrownBy(() -> query.run(_ -> {})).hasMessageContaining("t.csv: it changed");
+
       store.delete("changing/t.csv");
-      assertThat(failure(engine, "SELECT n FROM t").code()).isEqualTo(ErrorCode.BAD_FILE);
+      assertThat(failure(engine, "SELECT m FROM t").code()).isEqualTo(ErrorCode.BAD_FILE);
     }
   }
 
