@@ -54,7 +54,7 @@ final class FileFinder {
   /// @throws IsinglassException `UNSUPPORTED` for a [LakeFormat]; for a glob, `FORBIDDEN_PATH`, or
   ///     `VALIDATION` if it matches nothing
   void list(TableSource source, Listing listing) {
-    Folder root = store.root();
+    Folder root = listing.rootOf(store);
     if (source.format() == null) {
       Search search = new Search(source, listing, listing::add, true);
       switch (root.child(source.paths().getFirst()).orElse(null)) {
@@ -160,7 +160,7 @@ final class FileFinder {
     }
 
     Need needs(Folder folder) {
-      Need need = listing.need(folder.path());
+      Need need = listing.need(folder);
       skipped |= need == Need.NONE;
       return need;
     }

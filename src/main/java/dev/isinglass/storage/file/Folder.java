@@ -32,6 +32,16 @@ public non-sealed interface Folder extends Entry {
 
   Optional<Entry> child(String name);
 
+  /// Empty if the store keeps none, as a bucket does not.
+  default Optional<Stamp> stamp() {
+    return Optional.empty();
+  }
+
+  /// What changes when an entry of a folder is added, removed or replaced by another file.
+  ///
+  /// @param settled false if it is so new that a further change might leave it as it is
+  record Stamp(long digest, boolean settled) {}
+
   /// For a filter that few names pass.
   default List<Entry> list(Predicate<String> names) {
     List<Entry> entries = new ArrayList<>();

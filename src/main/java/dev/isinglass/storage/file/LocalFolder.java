@@ -27,6 +27,7 @@ public final class LocalFolder implements Folder {
   private final String path;
   private final Path location;
   private final Object identity;
+  private final Stamp stamp;
 
   /// The [identities][#identity] of the folder that may be read, and of one in it that may not.
   private record Fence(Object root, @Nullable Object excluded) {
@@ -47,12 +48,19 @@ public final class LocalFolder implements Folder {
   }
 
   private LocalFolder(
-      Fence fence, @Nullable LocalFolder parent, String path, Path location, Object identity) {
+      Fence fence,
+      @Nullable LocalFolder parent,
+      String path,
+      Path location,
+      BasicFileAttributes attributes)
+      throws IOException {
     this.fence = fence;
     this.parent = parent;
     this.path = path;
     this.location = location;
-    this.identity = identity;
+    this.identity = identity(location, attributes);
+    LocalFile entry = LocalFile.of(path, location, attributes);
+    this.stamp = new Stamp(31 * entry.modifiedNanos() + identity.hashCode(), entry.isSettled());
   }
 
   /// The data folder itself.
@@ -63,11 +71,12 @@ public final class LocalFolder implements Folder {
     try {
       Path root = dataFolder.toRealPath();
       Path hidden = excluded != null && Files.exists(excluded) ? excluded.toRealPath() : null;
+      BasicFileAttributes attributes = attributes(root);
       Fence fence =
           new Fence(
-              identity(root, attributes(root)),
+              identity(root, attributes),
               hidden == null ? null : identity(hidden, attributes(hidden)));
-      return new LocalFolder(fence, null, "", root, fence.root());
+      return new LocalFolder(fence, null, "", root, attributes);
     } catch (IOException failure) {
       throw LocalFile.failure("the data folder", failure);
     }
@@ -76,6 +85,11 @@ public final class LocalFolder implements Folder {
   @Override
   public String path() {
     return path;
+  }
+
+  @Override
+  public Optional<Stamp> stamp() {
+    return Optional.of(stamp);
   }
 
   @Override
@@ -135,7 +149,7 @@ public final class LocalFolder implements Folder {
       return attributes.isDirectory()
               && !fence.excludes(found)
               && !isWithin(real, link ? found : null)
-          ? Optional.of(new LocalFolder(fence, this, childPath, real, found))
+          ? Optional.of(new LocalFolder(fence, this, childPath, real, attributes))
           : Optional.empty();
     } catch (NoSuchFileException _) {
       return Optional.empty();

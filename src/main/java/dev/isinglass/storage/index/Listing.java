@@ -1,5 +1,7 @@
 package dev.isinglass.storage.index;
 
+import dev.isinglass.storage.file.FileStore;
+import dev.isinglass.storage.file.Folder;
 import dev.isinglass.storage.index.FolderFilter.Need;
 import dev.isinglass.storage.index.ListedFile.Kind;
 import java.util.Iterator;
@@ -12,13 +14,17 @@ public final class Listing implements AutoCloseable {
   private final IndexSnapshot known;
   private final FolderFilter folders;
   private final Runnable onLine;
+  private final FolderStamps earlier;
+  private final FolderStamps stamps = new FolderStamps();
   private OffHeapSorter<ListedFile> lines = newSorter();
   private boolean partial;
   private boolean hasClaims;
   private boolean hasRows;
 
+  /// @param earlier those of the listing that `known` was made from
   /// @param onLine throws to stop the listing
-  Listing(IndexSnapshot known, FolderFilter folders, Runnable onLine) {
+  Listing(IndexSnapshot known, FolderStamps earlier, FolderFilter folders, Runnable onLine) {
+    this.earlier = earlier;
     this.known = known;
     this.folders = folders;
     this.onLine = onLine;
@@ -40,16 +46,24 @@ public final class Listing implements AutoCloseable {
     hasRows = true;
   }
 
-  /// How much of a folder to list. One that the index does not know is listed whatever the filter,
+  /// The data folder, as it must be walked for this listing.
+  public Folder rootOf(FileStore store) {
+    return stamps.watch(store.root());
+  }
+
+  /// How much of a folder to list. One that is new or has changed is listed whatever the filter,
   /// since it may change the schema.
-  public Need need(String folder) {
-    Need need = folders.of(folder);
+  public Need need(Folder folder) {
+    Need need = folders.of(folder.path());
     if (need != Need.NONE) {
       return need;
     }
-    ListedFile skipped = ListedFile.below(folder, Kind.SKIPPED);
+    ListedFile skipped = ListedFile.below(folder.path(), Kind.SKIPPED);
     if (!known.hasPathsBelow(skipped.path())) {
       return Need.ALL;
+    }
+    if (folder.stamp().isPresent() && !stamps.confirm(folder, earlier)) {
+      return Need.SOME;
     }
     add(skipped);
     return Need.NONE;
@@ -68,6 +82,10 @@ public final class Listing implements AutoCloseable {
         }
       }
     }
+  }
+
+  FolderStamps stamps() {
+    return stamps;
   }
 
   /// Whether a folder was skipped.

@@ -42,6 +42,7 @@ final class Refresh implements AutoCloseable {
   /// @param checkOpen throws to stop
   Refresh(
       IndexSnapshot files,
+      FolderStamps stamps,
       @Nullable FolderFilter folders,
       NavigableSet<String> doubted,
       IndexSource source,
@@ -55,11 +56,11 @@ final class Refresh implements AutoCloseable {
     this.cache = cache;
     this.checkOpen = checkOpen;
     this.listing =
-        folders == null ? nothingListed(files) : new Listing(files, folders, this::onLine);
+        folders == null ? nothingListed(files) : new Listing(files, stamps, folders, this::onLine);
   }
 
   private static Listing nothingListed(IndexSnapshot files) {
-    Listing none = new Listing(files, FolderFilter.ALL, () -> {});
+    Listing none = new Listing(files, new FolderStamps(), FolderFilter.ALL, () -> {});
     none.add(ListedFile.below("", ListedFile.Kind.SKIPPED));
     return none;
   }
@@ -102,6 +103,10 @@ final class Refresh implements AutoCloseable {
   /// Whether every folder was listed.
   boolean isWhole() {
     return !listing.isPartial();
+  }
+
+  FolderStamps stamps() {
+    return listing.stamps();
   }
 
   /// After a failure, as much as was done.

@@ -41,6 +41,7 @@ public final class TableIndex {
   private final Semaphore turn = new Semaphore(1, true);
   private final Set<String> doubted = ConcurrentHashMap.newKeySet();
   private volatile @Nullable IndexState state;
+  private volatile FolderStamps stamps = new FolderStamps();
   private volatile @Nullable Refresh running;
   private volatile long expired = System.nanoTime() - Long.MAX_VALUE / 2;
   private volatile long lastAsked = System.nanoTime();
@@ -189,7 +190,8 @@ public final class TableIndex {
     NavigableSet<String> taken = new TreeSet<>(doubted);
     taken.forEach(doubted::remove);
     Refresh refresh =
-        new Refresh(known().files(), folders, taken, source, folder, cache, this::checkOpen);
+        new Refresh(
+            known().files(), stamps, folders, taken, source, folder, cache, this::checkOpen);
     running = refresh;
     return refresh;
   }
@@ -211,6 +213,9 @@ public final class TableIndex {
     IndexState made = refresh.finish();
     IndexState shared = refresh.isWhole() ? made : known().withFiles(made.files());
     publish(shared);
+    if (lists) {
+      stamps = refresh.stamps();
+    }
     return lists ? made : shared;
   }
 
