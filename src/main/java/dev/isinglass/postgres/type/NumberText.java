@@ -5,7 +5,7 @@ import dev.isinglass.column.Vector;
 import dev.isinglass.postgres.wire.BackendBuffer;
 import java.util.stream.LongStream;
 
-/// Writes numbers as PostgreSQL does, and makes no object for one. An instance writes floats, each
+/// Writes numbers as PostgreSQL does. An instance writes floats, each
 /// in the fewest digits that read back as it.
 final class NumberText implements CellWriter {
   private static final long[] POWERS = LongStream.iterate(1, n -> n * 10).limit(19).toArray();
@@ -16,7 +16,7 @@ final class NumberText implements CellWriter {
   private static final int DOUBLE_DIGITS = 15;
   private static final int MOST_LEADING_ZEROS = 4;
 
-  private final StringBuilder java = new StringBuilder();
+  private final ShortestDecimal shortest = new ShortestDecimal();
 
   static void integer(long value, BackendBuffer out) {
     if (value < 0) {
@@ -32,20 +32,17 @@ final class NumberText implements CellWriter {
       out.put('-');
     }
     long negative = unscaled < 0 ? unscaled : -unscaled;
-    long whole = scale < POWERS.length ? negative / POWERS[scale] : 0;
-    out.digitsOfNegative(whole, digitCount(whole));
+    out.digitsOfNegative(negative, Math.max(digitCount(negative), scale + 1));
     if (scale > 0) {
-      out.put('.').digitsOfNegative(negative, scale);
+      out.insertPoint(scale);
     }
   }
 
   /// Of a number that is not positive.
   static int digitCount(long negative) {
-    int count = 1;
-    while (count < POWERS.length && negative <= -POWERS[count]) {
-      count++;
-    }
-    return count;
+    // 1,233 / 2^12 is log10(2).
+    int least = ((Long.SIZE - Long.numberOfLeadingZeros(-negative)) * 1233) >> 12;
+    return least < POWERS.length && negative <= -POWERS[least] ? least + 1 : Math.max(least, 1);
   }
 
   @Override
@@ -59,38 +56,15 @@ final class NumberText implements CellWriter {
     if (Double.doubleToRawLongBits(value) < 0) {
       out.put('-');
     }
-    java.setLength(0);
-    if (single) {
-      java.append((float) Math.abs(value));
+    if (value == 0) {
+      out.put('0');
     } else {
-      java.append(Math.abs(value));
+      shortest.find(Math.abs(value), single);
+      spell(shortest.digits, shortest.scale, single ? REAL_DIGITS : DOUBLE_DIGITS, out);
     }
-    respell(single ? REAL_DIGITS : DOUBLE_DIGITS, out);
   }
 
-  /// Java has found the digits, and written them as `12.5` or `1.25E-7`.
-  private void respell(int mostWholeDigits, BackendBuffer out) {
-    long digits = 0;
-    int point = 0;
-    int at = 0;
-    for (char next; at < java.length() && (next = java.charAt(at)) != 'E'; at++) {
-      if (next == '.') {
-        point = at;
-      } else {
-        digits = digits * 10 + next - '0';
-      }
-    }
-    int scale = at - point - 1;
-    if (at < java.length()) {
-      scale -= Integer.parseInt(java, at + 1, java.length(), 10);
-    }
-    if (digits == 0) {
-      out.put('0');
-      return;
-    }
-    for (; digits % 10 == 0; digits /= 10) {
-      scale--;
-    }
+  private static void spell(long digits, int scale, int mostWholeDigits, BackendBuffer out) {
     int count = digitCount(-digits);
     int exponent = count - scale - 1;
     if (exponent < -MOST_LEADING_ZEROS || exponent >= mostWholeDigits) {

@@ -19,6 +19,15 @@ public final class BackendBuffer {
   private static final VarHandle INT = view(int[].class);
   private static final VarHandle LONG = view(long[].class);
 
+  /// The two digits of each number below 100.
+  private static final short[] PAIRS = new short[100];
+
+  static {
+    for (int number = 0; number < PAIRS.length; number++) {
+      PAIRS[number] = (short) ((('0' + number / 10) << 8) | ('0' + number % 10));
+    }
+  }
+
   private byte[] bytes = new byte[FIRST_BYTES];
   private int size;
 
@@ -107,12 +116,23 @@ public final class BackendBuffer {
   /// negative numbers hold the magnitude of every `long`.
   public BackendBuffer digitsOfNegative(long negative, int count) {
     int first = reserve(count);
-    for (int at = first + count - 1; at >= first; at--) {
-      long rest = negative / 10;
-      bytes[at] = (byte) ('0' + rest * 10 - negative);
+    int at = first + count;
+    for (; at - first >= 2; at -= 2) {
+      long rest = negative / 100;
+      SHORT.set(bytes, at - 2, PAIRS[(int) (rest * 100 - negative)]);
       negative = rest;
     }
+    if (at > first) {
+      bytes[first] = (byte) ('0' - negative % 10);
+    }
     return this;
+  }
+
+  /// Puts a decimal point before the last digits.
+  public void insertPoint(int digits) {
+    int point = reserve(1) - digits;
+    System.arraycopy(bytes, point, bytes, point + 1, digits);
+    bytes[point] = '.';
   }
 
   /// Returns where the room starts. It may replace [#bytes].
