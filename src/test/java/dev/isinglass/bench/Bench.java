@@ -159,8 +159,11 @@ public final class Bench {
     }
     for (Figures.Summary summary : Figures.summarize(tables)) {
       System.out.printf(
-          "%nworst time ratio: %s%ngeomean time ratio: %s%n",
-          Figures.ratioText(summary.worst().ratio()), Figures.ratioText(summary.mean()));
+          "%nworst time ratio: %s%ngeomean time ratio: %s%nwithout the page cache: %s, and %s at worst%n",
+          Figures.ratioText(summary.worst().ratio()),
+          Figures.ratioText(summary.mean()),
+          Figures.ratioText(summary.uncachedMean()),
+          Figures.ratioText(summary.uncachedWorst()));
     }
     if (Boolean.getBoolean("bench.publish") && !failed) {
       new Publication(Service.ROOT).publish(suite, tables);
@@ -227,7 +230,7 @@ public final class Bench {
           "within 300 km, against a hand-written box",
           1,
           false,
-          venue.ours("", near),
+          venue.uncached(near),
           venue.duck(boxed));
       venue.againstDuck(
           "nearest ten",
@@ -236,7 +239,7 @@ public final class Bench {
           n ->
               "SELECT lon, lat, temp FROM obs ORDER BY geo_distance_km(lon, lat, %d, 53) LIMIT 10"
                   .formatted(5 + n));
-      venue.race("box, against BETWEEN", 1, false, venue.ours("", box), venue.duck(between));
+      venue.race("box, against BETWEEN", 1, false, venue.uncached(box), venue.duck(between));
       venue.race(
           "  with hooks=false",
           Double.NaN,

@@ -40,7 +40,7 @@ record BucketSuite(Duck duck, BufferAllocator allocator) {
         PythonPeer reading = httpfs(proxy, false);
         PythonPeer caching = httpfs(proxy, true)) {
       proxy.inject(_ -> DELAY);
-      Contender ours = connection.with("");
+      Contender ours = connection.with("pageCache=false");
       Race.heading(
           "%d files of %,d rows, 30 ms a request".formatted(FILES, rows), "Isinglass", "DuckDB");
       Timing first = Timing.once(ours.time(PRUNED));
@@ -60,7 +60,7 @@ record BucketSuite(Duck duck, BufferAllocator allocator) {
       Race.heading("On our own", "first", "second");
       Race.report(
           "five files beside full scans, and alone",
-          besideScans(ours, second.with("")),
+          besideScans(ours, second.with("pageCache=false")),
           pruned[0],
           3);
     }

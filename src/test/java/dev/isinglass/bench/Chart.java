@@ -3,12 +3,13 @@ package dev.isinglass.bench;
 import dev.isinglass.bench.Figures.Summary;
 import java.util.List;
 
-/// The README's chart: for each suite, a bar for its geometric mean and one for its worst ratio.
+/// The README's chart: for each suite, bars for its geometric means, with and without the page
+// cache, and its worst ratio.
 final class Chart {
   private static final int LEFT = 130;
   private static final int WIDTH = 330;
   private static final int TOP = 50;
-  private static final int SUITE_HEIGHT = 44;
+  private static final int SUITE_HEIGHT = 62;
 
   private Chart() {}
 
@@ -32,10 +33,12 @@ final class Chart {
     for (Summary suite : suites) {
       svg.append(
           "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">%s</text>\n"
-              .formatted(LEFT - 10, y + 22, escaped(suite.suite())));
+              .formatted(LEFT - 10, y + 31, escaped(suite.suite())));
       svg.append(bar(y, suite.mean(), scale, "#0f766e", "geometric mean of " + suite.queries()));
       svg.append(
-          bar(y + 18, suite.worst().ratio(), scale, "#d97706", "worst: " + suite.worst().work()));
+          bar(y + 18, suite.uncachedMean(), scale, "#7dbdb6", "the same without the page cache"));
+      svg.append(
+          bar(y + 36, suite.worst().ratio(), scale, "#d97706", "worst: " + suite.worst().work()));
       y += SUITE_HEIGHT;
     }
     return svg.append("</svg>\n").toString();

@@ -3,11 +3,11 @@ package dev.isinglass.bench;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 
 /// One table of a benchmark's results.
 ///
@@ -16,7 +16,12 @@ record Figures(
     String suite, String machine, String title, String first, String second, List<Figure> rows) {
   /// @param work indented if the figure only explains the one above it
   /// @param target the most that the ratio should be, or NaN
-  record Figure(String work, Timing first, Timing second, double target) {
+  /// @param uncached the first again, with `pageCache=false`; null if that was not run
+  record Figure(String work, Timing first, Timing second, double target, Timing uncached) {
+    double uncachedRatio() {
+      return uncached == null ? ratio() : uncached.median() / second.median();
+    }
+
     double ratio() {
       return first.median() / second.median();
     }
@@ -27,7 +32,15 @@ record Figures(
   }
 
   /// How the tables of one suite compare with DuckDB.
-  record Summary(String suite, int queries, int losses, double mean, Figure worst) {}
+  record Summary(
+      String suite,
+      int queries,
+      int losses,
+      int uncachedLosses,
+      double mean,
+      Figure worst,
+      double uncachedMean,
+      double uncachedWorst) {}
 
   /// A summary of each suite that has figures beside DuckDB's.
   static List<Summary> summarize(List<Figures> tables) {
@@ -42,15 +55,16 @@ record Figures(
     List<Summary> summaries = new ArrayList<>();
     suites.forEach(
         (suite, rows) -> {
-          DoubleSummaryStatistics logs =
-              rows.stream().mapToDouble(row -> Math.log(row.ratio())).summaryStatistics();
           summaries.add(
               new Summary(
                   suite,
                   rows.size(),
                   (int) rows.stream().filter(row -> row.ratio() > 1).count(),
-                  Math.exp(logs.getAverage()),
-                  Collections.max(rows, Comparator.comparingDouble(Figure::ratio))));
+                  (int) rows.stream().filter(row -> row.uncachedRatio() > 1).count(),
+                  mean(rows, Figure::ratio),
+                  Collections.max(rows, Comparator.comparingDouble(Figure::ratio)),
+                  mean(rows, Figure::uncachedRatio),
+                  rows.stream().mapToDouble(Figure::uncachedRatio).max().orElseThrow()));
         });
     return summaries;
   }
@@ -58,6 +72,10 @@ record Figures(
   /// A column is of milliseconds, unless its heading ends in `, rows`.
   static String withUnit(String heading) {
     return heading.endsWith(", rows") ? heading : heading + ", ms";
+  }
+
+  private static double mean(List<Figure> rows, ToDoubleFunction<Figure> ratio) {
+    return Math.exp(rows.stream().mapToDouble(ratio).map(Math::log).average().orElseThrow());
   }
 
   static String ratioText(double ratio) {

@@ -51,15 +51,14 @@ record JoinsSuite(Datasets data, Duck duck, BufferAllocator allocator) {
           sizes(1_000_000, 100_000) + " within 25 km",
           2,
           false,
-          venue.ours("", within(1_000_000, 1)),
+          venue.uncached(within(1_000_000, 1)),
           new Race.Lane(tree, n -> "within points_1000000 points_100000 " + radius(n)));
       venue.race(
           String.format(
               Locale.ROOT, "the nearest of %,d for each of %,d", rows(1_000_000), rows(50_000)),
           2,
           false,
-          venue.ours(
-              "",
+          venue.uncached(
               _ ->
                   "SELECT sum(b.id) FROM points_50000 a, LATERAL (SELECT id FROM points_1000000 b ORDER BY "
                       + KM

@@ -66,10 +66,11 @@ record Publication(Path root) {
         .max(Comparator.comparingDouble(summary -> summary.worst().ratio()))
         .map(
             summary ->
-                "Of %d queries, DuckDB is faster on %d. The worst takes %s of its time (`%s`: %s).\n"
+                "Of %d queries, DuckDB is faster on %d, or on %d without the page cache. The worst takes %s of its time (`%s`: %s).\n"
                     .formatted(
                         summaries.stream().mapToInt(Summary::queries).sum(),
                         summaries.stream().mapToInt(Summary::losses).sum(),
+                        summaries.stream().mapToInt(Summary::uncachedLosses).sum(),
                         Figures.ratioText(summary.worst().ratio()),
                         summary.suite(),
                         summary.worst().work()))
@@ -79,17 +80,19 @@ record Publication(Path root) {
   private static String overview(List<Summary> summaries) {
     StringBuilder text =
         new StringBuilder(
-            "| Suite | Queries | Lost | Geometric mean | Worst | Which |\n|---|--:|--:|--:|--:|---|\n");
+            "| Suite | Queries | Lost | Geometric mean | Worst | Which | Mean, uncached | Worst, uncached |\n|---|--:|--:|--:|--:|---|--:|--:|\n");
     for (Summary summary : summaries) {
       text.append(
-          "| `%s` | %d | %d | %s | %s | %s |\n"
+          "| `%s` | %d | %d | %s | %s | %s | %s | %s |\n"
               .formatted(
                   summary.suite(),
                   summary.queries(),
                   summary.losses(),
                   Figures.ratioText(summary.mean()),
                   Figures.ratioText(summary.worst().ratio()),
-                  summary.worst().work()));
+                  summary.worst().work(),
+                  Figures.ratioText(summary.uncachedMean()),
+                  Figures.ratioText(summary.uncachedWorst())));
     }
     return text.toString();
   }
@@ -100,14 +103,14 @@ record Publication(Path root) {
             "\n### `%s`\n\n%s.\n".formatted(suite.getFirst().suite(), suite.getFirst().machine()));
     for (Figures table : suite) {
       text.append(
-          "\n| %s | %s | %s | Runs | Ratio | Target |\n|---|--:|--:|--:|--:|--:|\n"
+          "\n| %s | %s | %s | Runs | Ratio | Target | Uncached, ms | Its ratio |\n|---|--:|--:|--:|--:|--:|--:|--:|\n"
               .formatted(
                   table.title(),
                   Figures.withUnit(table.first()),
                   Figures.withUnit(table.second())));
       for (Figure row : table.rows()) {
         text.append(
-            "| %s | %s | %s | %d | %s | %s |\n"
+            "| %s | %s | %s | %d | %s | %s | %s | %s |\n"
                 .formatted(
                     row.work().replaceFirst("^ +", "&emsp;"),
                     row.first().text(),
@@ -116,7 +119,9 @@ record Publication(Path root) {
                     Figures.ratioText(row.ratio()),
                     Double.isNaN(row.target())
                         ? ""
-                        : row.target() + (row.missed() ? ", **missed**" : "")));
+                        : row.target() + (row.missed() ? ", **missed**" : ""),
+                    row.uncached() == null ? "" : row.uncached().text(),
+                    row.uncached() == null ? "" : Figures.ratioText(row.uncachedRatio())));
       }
     }
     return text.toString();

@@ -24,11 +24,14 @@ class PublicationTest {
 
     assertThat(Files.readString(root.resolve("docs/performance.md")))
         .contains(
-            "| `one` | 2 | 1 | 0.50 | 2.00 | a < b |", "| `two` | 1 | 0 | 0.10 | 0.10 | kept |")
-        .contains("| a < b | 200 | 100 ±15% | 1 | 2.00 | 1.5, **missed** |", "## Method")
+            "| `one` | 2 | 1 | 0.50 | 2.00 | a < b | 1.50 | 6.00 |",
+            "| `two` | 1 | 0 | 0.10 | 0.10 | kept |")
+        .contains(
+            "| a < b | 200 | 100 ±15% | 1 | 2.00 | 1.5, **missed** | 600 | 6.00 |", "## Method")
         .doesNotContain("outdated");
     assertThat(Files.readString(root.resolve("README.md")))
-        .contains("Of 3 queries, DuckDB is faster on 1. The worst takes 2.00 of its time");
+        .contains(
+            "Of 3 queries, DuckDB is faster on 1, or on 1 without the page cache. The worst takes 2.00 of its time");
     assertThat(Files.readString(root.resolve("docs/performance.svg")))
         .contains("0.50, geometric mean of 2", "2.00, worst: a &lt; b");
   }
@@ -42,6 +45,7 @@ class PublicationTest {
         work,
         Timing.once(millis),
         Timing.of(List.of(500.0, 100.0, 90.0, 120.0, 80.0)),
-        millis > 100 ? 1.5 : Double.NaN);
+        millis > 100 ? 1.5 : Double.NaN,
+        Timing.once(3 * millis));
   }
 }

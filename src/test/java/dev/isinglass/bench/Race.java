@@ -84,16 +84,20 @@ final class Race {
   /// @param work indented if the line only explains the one above, which no summary then counts
   /// @param target the most that the ratio should be, or NaN
   static double report(String work, Timing first, Timing second, double target) {
-    Figures.Figure figure = new Figures.Figure(work, first, second, target);
+    return report(new Figures.Figure(work, first, second, target, null));
+  }
+
+  static double report(Figures.Figure figure) {
     TABLES.getLast().rows().add(figure);
     System.out.printf(
         Locale.ROOT,
-        "  %-56s %14s %14s %7.3f %7s%s%n",
-        work,
-        first.text(),
-        second.text(),
+        "  %-56s %14s %14s %7.3f %7s%s%s%n",
+        figure.work(),
+        figure.first().text(),
+        figure.second().text(),
         figure.ratio(),
-        Double.isNaN(target) ? "" : target,
+        Double.isNaN(figure.target()) ? "" : figure.target(),
+        figure.uncached() == null ? "" : "  uncached " + Figures.ratioText(figure.uncachedRatio()),
         figure.missed() ? "  MISSED" : "");
     return figure.ratio();
   }

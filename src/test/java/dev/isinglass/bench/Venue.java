@@ -16,6 +16,8 @@ final class Venue implements AutoCloseable {
   private static final boolean OFFLOAD_MODES =
       Boolean.parseBoolean(System.getProperty("bench.offload-modes", "true"));
 
+  private static final String UNCACHED = "pageCache=false";
+
   private final Duck duck;
   private Service service;
   private HttpConnection connection;
@@ -36,6 +38,11 @@ final class Venue implements AutoCloseable {
 
   Service service() {
     return service;
+  }
+
+  /// Our side without the page cache, for a race with something other than DuckDB.
+  Race.Lane uncached(IntFunction<String> sql) {
+    return ours(UNCACHED, sql);
   }
 
   /// @param options as a query string
@@ -70,9 +77,14 @@ final class Venue implements AutoCloseable {
     return Race.report(work, millis[0], millis[1], target);
   }
 
+  /// Races DuckDB with and without the page cache.
   double againstDuck(String work, double target, boolean sorted, IntFunction<String> sql)
       throws Exception {
-    return race(work, target, sorted, ours("", sql), duck(sql));
+    if (!Race.wanted(work)) {
+      return Double.NaN;
+    }
+    Timing[] millis = Race.measure(sorted, ours("", sql), duck(sql), ours(UNCACHED, sql));
+    return Race.report(new Figures.Figure(work, millis[0], millis[1], target, millis[2]));
   }
 
   /// Races DuckDB and the three offload modes. For a sorted result, it also races DuckDB without
@@ -82,7 +94,7 @@ final class Venue implements AutoCloseable {
     if (!Race.wanted(work)) {
       return;
     }
-    List<Race.Lane> lanes = new ArrayList<>(List.of(ours("", sql), duck(sql)));
+    List<Race.Lane> lanes = new ArrayList<>(List.of(ours("", sql), duck(sql), ours(UNCACHED, sql)));
     if (OFFLOAD_MODES) {
       lanes.addAll(List.of(ours("offload=off", sql), ours("offload=all", sql)));
     }
@@ -90,14 +102,14 @@ final class Venue implements AutoCloseable {
       lanes.add(new Race.Lane(duck.withoutExport(), sql, false));
     }
     Timing[] millis = Race.measure(sorted, lanes.toArray(Race.Lane[]::new));
-    Race.report(work, millis[0], millis[1], target);
+    Race.report(new Figures.Figure(work, millis[0], millis[1], target, millis[2]));
     if (sorted) {
       Race.report("  DuckDB dropping its rows", millis[0], millis[millis.length - 1], Double.NaN);
     }
     if (OFFLOAD_MODES) {
-      Race.report("  offload=off", millis[2], millis[1], Double.NaN);
-      Race.report("  offload=all", millis[3], millis[1], Double.NaN);
-      Timing faster = millis[2].median() < millis[3].median() ? millis[2] : millis[3];
+      Race.report("  offload=off", millis[3], millis[1], Double.NaN);
+      Race.report("  offload=all", millis[4], millis[1], Double.NaN);
+      Timing faster = millis[3].median() < millis[4].median() ? millis[3] : millis[4];
       Race.report("  auto against the faster of those two", millis[0], faster, 1.1);
     }
   }
