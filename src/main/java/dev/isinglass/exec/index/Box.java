@@ -62,7 +62,19 @@ final class Box {
     limit(axis, scale.low(values), scale.high(values), Scale.flags(values));
   }
 
-  int flags(int axis) {
+  /// An axis on which it does not hold all keys, preferably at either end; -1 if there is none.
+int limitedAxis() {
+ int found = -1;
+ for (int axis = 0; axis < low.length; axis++) {
+  boolean below = low[axis] > Scale.LEAST;
+  boolean above = high[axis] < Scale.GREATEST;
+  if (below && above) { return axis; }
+  found = below || above ? axis : found;
+ }
+ return found;
+}
+
+int flags(int axis) {
     return Points.flags(flags, axis);
   }
 

@@ -31,6 +31,9 @@ final class IndexedPairs implements Pairs {
 
   private final BitSet marked = new BitSet();
   private int sortedCount;
+
+/// One on which `reach` has limits, or -1.
+private int axis = -1;
   private Chunks.@Nullable Searched current;
   private int size;
   private int row;
@@ -113,11 +116,16 @@ final class IndexedPairs implements Pairs {
   private void aim(Chunks.Searched rows) {
     if (!condition.comparisons().isEmpty()) {
       own.set(rows.left(), rows.shortlists().pointOf(rows.first() + row));
-      Inquiry.compare(condition, own, reach);
+      Inquiry.compare(condition, own, reach); axis = reach.limitedAxis();
     }
   }
 
-  private boolean isInReach(BoxTree right, int entry) {
+  /// Passes over the points that one limited axis rules out.
+private int skip(BoxTree right, int from, int to) {
+ return axis < 0 ? from : right.points().nextWithin(from, to, axis, reach.low[axis], reach.high[axis]);
+}
+
+private boolean isInReach(BoxTree right, int entry) {
     return condition.comparisons().isEmpty() || reach.meets(right, entry);
   }
 
@@ -131,13 +139,12 @@ final class IndexedPairs implements Pairs {
       int entry = shortlists.entry(list, index);
       int from = right.from(entry);
       int to = right.to(entry);
-      for (int point = from + Math.max(0, skipped - seen); point < to; point++) {
+      for (int point = skip(right, from + Math.max(0, skipped - seen), to); point < to; point = skip(right, point + 1, to)) {
         if (at == limit) {
           progress[row] = seen + point - from;
           return at;
         }
-        rightRows[at] = right.points().row(point);
-        at += isInReach(right, point) ? 1 : 0;
+        if (isInReach(right, point)) { rightRows[at++] = right.points().row(point); }
       }
       seen += to - from;
     }

@@ -27,23 +27,20 @@ final class FloatSum extends WordStates {
     for (int i = 0; i < count; i++) {
       long at = (long) groups[i] * WIDTH;
       increase(at + COUNT, 1);
-      add(at, narrow ? values.getFloat(i) : values.getDouble(i));
+      add(at, get(values, narrow, i));
     }
   }
 
   @Override
   public void addToFirst(Vector[] args, int[] groups, int count) {
-    if (args[0].layout() == Layout.FLOAT32) {
-      add(args, groups, count);
-      return;
-    }
     // One batch is too short to drift, and two sums keep the adder busy.
     Buffer values = args[0].values();
-    double even = count % 2 == 1 ? values.getDouble(count - 1L) : 0;
+    boolean narrow = args[0].layout() == Layout.FLOAT32;
+    double even = count % 2 == 1 ? get(values, narrow, count - 1L) : 0;
     double odd = 0;
     for (int pair = 0; pair < count / 2; pair++) {
-      even += values.getDouble(2L * pair);
-      odd += values.getDouble(2L * pair + 1);
+      even += get(values, narrow, 2L * pair);
+      odd += get(values, narrow, 2L * pair + 1);
     }
     increase(COUNT, count);
     add(0, even + odd);
@@ -60,7 +57,7 @@ final class FloatSum extends WordStates {
       double lost = state.getDouble(at + ROUNDED_AWAY);
       int end = arranged.start(group + 1);
       for (int i = arranged.start(group); i < end; i++) {
-        double value = narrow ? values.getFloat(rows[i]) : values.getDouble(rows[i]);
+        double value = get(values, narrow, rows[i]);
         lost += roundedAway(sum, value);
         sum += value;
       }
@@ -70,7 +67,9 @@ final class FloatSum extends WordStates {
     }
   }
 
-  private static double roundedAway(double before, double value) {
+  private static double get(Buffer values, boolean narrow, long row) { return narrow ? values.getFloat(row) : values.getDouble(row); }
+
+private static double roundedAway(double before, double value) {
     double after = before + value;
     double taken = after - before;
     return (before - (after - taken)) + (value - taken);

@@ -9,7 +9,7 @@ import java.util.function.IntUnaryOperator;
 /// Which cell of each variable a table's row holds, and how the rows are cut into blocks.
 interface RowLayout {
   /// Blocks grow until they have this many rows.
-  long BLOCK_ROWS = 128 << 10;
+  long BLOCK_ROWS = 48 << 10;
 
   /// The rows' own dimensions, outermost first.
   List<Dimension> dimensions();
