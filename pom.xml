@@ -118,6 +118,11 @@
       <artifactId>snappy-java</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fulcrumgenomics</groupId>
+      <artifactId>jlibdeflate</artifactId>
+      <version>0.1.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.brotli</groupId>
       <artifactId>dec</artifactId>
       <version>0.1.2</version>

@@ -63,18 +63,20 @@ final class Box {
   }
 
   /// An axis on which it does not hold all keys, preferably at either end; -1 if there is none.
-int limitedAxis() {
- int found = -1;
- for (int axis = 0; axis < low.length; axis++) {
-  boolean below = low[axis] > Scale.LEAST;
-  boolean above = high[axis] < Scale.GREATEST;
-  if (below && above) { return axis; }
-  found = below || above ? axis : found;
- }
- return found;
-}
+  int limitedAxis() {
+    int found = -1;
+    for (int axis = 0; axis < low.length; axis++) {
+      boolean below = low[axis] > Scale.LEAST;
+      boolean above = high[axis] < Scale.GREATEST;
+      if (below && above) {
+        return axis;
+      }
+      found = below || above ? axis : found;
+    }
+    return found;
+  }
 
-int flags(int axis) {
+  int flags(int axis) {
     return Points.flags(flags, axis);
   }
 

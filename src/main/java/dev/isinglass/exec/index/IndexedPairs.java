@@ -32,8 +32,8 @@ final class IndexedPairs implements Pairs {
   private final BitSet marked = new BitSet();
   private int sortedCount;
 
-/// One on which `reach` has limits, or -1.
-private int axis = -1;
+  /// One on which `reach` has limits, or -1.
+  private int axis = -1;
   private Chunks.@Nullable Searched current;
   private int size;
   private int row;
@@ -116,16 +116,19 @@ private int axis = -1;
   private void aim(Chunks.Searched rows) {
     if (!condition.comparisons().isEmpty()) {
       own.set(rows.left(), rows.shortlists().pointOf(rows.first() + row));
-      Inquiry.compare(condition, own, reach); axis = reach.limitedAxis();
+      Inquiry.compare(condition, own, reach);
+      axis = reach.limitedAxis();
     }
   }
 
   /// Passes over the points that one limited axis rules out.
-private int skip(BoxTree right, int from, int to) {
- return axis < 0 ? from : right.points().nextWithin(from, to, axis, reach.low[axis], reach.high[axis]);
-}
+  private int skip(BoxTree right, int from, int to) {
+    return axis < 0
+        ? from
+        : right.points().nextWithin(from, to, axis, reach.low[axis], reach.high[axis]);
+  }
 
-private boolean isInReach(BoxTree right, int entry) {
+  private boolean isInReach(BoxTree right, int entry) {
     return condition.comparisons().isEmpty() || reach.meets(right, entry);
   }
 
@@ -139,12 +142,16 @@ private boolean isInReach(BoxTree right, int entry) {
       int entry = shortlists.entry(list, index);
       int from = right.from(entry);
       int to = right.to(entry);
-      for (int point = skip(right, from + Math.max(0, skipped - seen), to); point < to; point = skip(right, point + 1, to)) {
+      for (int point = skip(right, from + Math.max(0, skipped - seen), to);
+          point < to;
+          point = skip(right, point + 1, to)) {
         if (at == limit) {
           progress[row] = seen + point - from;
           return at;
         }
-        if (isInReach(right, point)) { rightRows[at++] = right.points().row(point); }
+        if (isInReach(right, point)) {
+          rightRows[at++] = right.points().row(point);
+        }
       }
       seen += to - from;
     }

@@ -104,16 +104,18 @@ final class Points {
   }
 
   /// The first point of a range whose key is within the limits, or is no ordinary one; else `to`.
-int nextWithin(int from, int to, int axis, long low, long high) {
- for (int point = from; point < to; point++) {
-  long key = key(point, axis);
-  // One unsigned comparison, which few points pass; empty limits only let more pass.
-  if (Long.compareUnsigned(key - low, high - low) <= 0 || key == Scale.GREATEST) { return point; }
- }
- return to;
-}
+  int nextWithin(int from, int to, int axis, long low, long high) {
+    for (int point = from; point < to; point++) {
+      long key = key(point, axis);
+      // One unsigned comparison, which few points pass; empty limits only let more pass.
+      if (Long.compareUnsigned(key - low, high - low) <= 0 || key == Scale.GREATEST) {
+        return point;
+      }
+    }
+    return to;
+  }
 
-void start(int row) {
+  void start(int row) {
     setKey(row, width - 1, row);
   }
 

@@ -67,9 +67,11 @@ final class FloatSum extends WordStates {
     }
   }
 
-  private static double get(Buffer values, boolean narrow, long row) { return narrow ? values.getFloat(row) : values.getDouble(row); }
+  private static double get(Buffer values, boolean narrow, long row) {
+    return narrow ? values.getFloat(row) : values.getDouble(row);
+  }
 
-private static double roundedAway(double before, double value) {
+  private static double roundedAway(double before, double value) {
     double after = before + value;
     double taken = after - before;
     return (before - (after - taken)) + (value - taken);

@@ -1,6 +1,8 @@
 package dev.isinglass.storage.array.codec;
 
 import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
+import com.fulcrumgenomics.jlibdeflate.LibdeflateDecompressor;
+import com.fulcrumgenomics.jlibdeflate.LibdeflateException;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.isinglass.column.Buffer;
@@ -11,36 +13,33 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
 import java.util.Locale;
-import java.util.zip.DataFormatException;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.Inflater;
 
 /// The general-purpose compressions. None takes memory for more than its input can expand to.
 public enum Decompression implements ChunkCodec {
+  /// By libdeflate: the JDK's zlib took over half of a grid's scan.
   ZLIB {
     @Override
     long expand(MemorySegment input, Buffer output, long most) throws IOException {
-      try (Inflater inflater = new Inflater()) {
-        inflater.setInput(input.asByteBuffer());
-        long room = Math.min(most, Math.max(FIRST_ROOM, 16 * input.byteSize()));
-        while (true) {
-          long done = inflater.getBytesWritten();
-          inflater.inflate(output.ensure(room).segment().asSlice(done, room - done).asByteBuffer());
-          if (inflater.finished()) {
-            return inflater.getBytesWritten();
+      long largest = Math.min(Math.min(most, Integer.MAX_VALUE - 8), 1_032 * input.byteSize());
+      try (LibdeflateDecompressor inflater = new LibdeflateDecompressor()) {
+        // The size of a chunk of strings is not known, and too little room fails as damage does.
+        for (long guess = Math.max(FIRST_ROOM, 16 * input.byteSize()); ; guess *= 4) {
+          long room = Math.min(guess, largest);
+          ByteBuffer target = output.reset(room).segment().asSlice(0, room).asByteBuffer();
+          try {
+            return inflater.zlibDecompressEx(input.asByteBuffer(), target).outputBytesProduced();
+          } catch (LibdeflateException failure) {
+            if (room == largest) {
+              throw new IOException(failure);
+            }
           }
-          if (inflater.getBytesWritten() < room || room == most) {
-            return -1;
-          }
-          room = Math.min(most, 2 * room);
         }
-      } catch (DataFormatException failure) {
-        throw new IOException(failure);
       }
     }
   },
-
   GZIP {
     @Override
     long expand(MemorySegment input, Buffer output, long most) throws IOException {
@@ -76,7 +75,7 @@ public enum Decompression implements ChunkCodec {
   };
 
   private static final int BLOCK = 32 << 10;
-  private static final long FIRST_ROOM = 1 << 20;
+  private static final long FIRST_ROOM = 4 << 20;
 
   /// The decoded length, or a negative number.
   abstract long expand(MemorySegment input, Buffer output, long most) throws IOException;
