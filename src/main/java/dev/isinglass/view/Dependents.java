@@ -5,7 +5,7 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.plan.Plan;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.sql.parser.DefinitionParser;
-import dev.isinglass.view.copy.CopyBuild;
+import dev.isinglass.view.cluster.Clustering;
 import dev.isinglass.view.store.StoredCopy;
 import dev.isinglass.view.store.StoredView;
 import java.util.List;
@@ -53,7 +53,7 @@ record Dependents(ViewPlanner planner, List<StoredView> views) {
     try {
       Plan plan = planner.plan(view.query(), world.names(), world.functions());
       StoredCopy copy = view.copy();
-      var _ = CopyBuild.keys(plan.schema(), copy == null ? List.of() : copy.clusterBy());
+      var _ = Clustering.keys(plan.schema(), copy == null ? List.of() : copy.clusterBy());
       return Optional.empty();
     } catch (IsinglassException failure) {
       if (failure.code() == ErrorCode.CANCELLED || failure.code() == ErrorCode.TIMEOUT) {

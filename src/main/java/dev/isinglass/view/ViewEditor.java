@@ -13,6 +13,7 @@ import dev.isinglass.sql.parser.DefiningStatement.IfTaken;
 import dev.isinglass.sql.parser.DefiningStatement.Subject;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.storage.Table;
+import dev.isinglass.view.cluster.Clustering;
 import dev.isinglass.view.copy.BuildProgress;
 import dev.isinglass.view.copy.CopyBuild;
 import dev.isinglass.view.copy.NewFiles;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +41,7 @@ public record ViewEditor(Views views, Errand errand) {
     }
     Schema columns = statement.query().read(this::columnsOf);
     checkDistinct(columns);
-    var _ = CopyBuild.keys(columns, statement.clusterBy());
+    var _ = Clustering.keys(columns, statement.clusterBy());
     StoredView view = new StoredView(name, statement.query().sql(), null);
     Views.Underway build = new Views.Underway(view, new BuildProgress(name, errand.id()));
     locked(
@@ -62,16 +62,16 @@ public record ViewEditor(Views views, Errand errand) {
 
   /// Brings a materialized view up to date.
   public void refresh(String name) {
-    CompletableFuture<StoredView> found = new CompletableFuture<>();
-    BuildProgress progress = new BuildProgress(name, errand.id());
     locked(
         published -> {
-          StoredView view = existing(published, Subject.MATERIALIZED_VIEW, name);
-          views.builds().put(name, new Views.Underway(view.plain(), progress));
-          found.complete(view);
+          StoredView view = existing(published, Subject.MATERIALIZED_VIEW, name).plain();
+          views
+              .builds()
+              .put(name, new Views.Underway(view, new BuildProgress(view.name(), errand.id())));
         });
-    StoredCopy old = Objects.requireNonNull(found.join().copy());
-    build(new Views.Underway(found.join().plain(), progress), old.clusterBy(), old);
+    // No other statement can change the view while its name is reserved.
+    StoredCopy old = views.store().current().view(name).map(StoredView::copy).orElseThrow();
+    build(Objects.requireNonNull(views.builds().get(name)), old.clusterBy(), old);
   }
 
   public void drop(Drop statement) {

@@ -122,6 +122,30 @@ class BuildLifecycleTest {
   }
 
   @Test
+  void queriesBesideRefreshesAlwaysSeeAWholeVersion() throws IOException {
+    try (ViewRig rig = new ViewRig()) {
+      rig.writeDay(0, 1000);
+      rig.run("CREATE MATERIALIZED VIEW m CLUSTER BY (lon, lat) AS FROM obs");
+      CompletableFuture<?> refreshes =
+          CompletableFuture.runAsync(
+              () -> {
+                for (int round = 0; round < 15; round++) {
+                  Path file = rig.data().resolve("obs/day-000.parquet");
+                  assertThat(file.toFile().setLastModified(1_000_000L * (round + 1))).isTrue();
+                  rig.engine().query("REFRESH MATERIALIZED VIEW m");
+                }
+              },
+              work -> new Thread(work).start());
+      do {
+        assertThat(rig.engine().query("SELECT sum(id) FROM m").rows().toString())
+            .isEqualTo("[[500500]]");
+      } while (!refreshes.isDone());
+      refreshes.join();
+      assertThat(rig.stored()).hasSize(2);
+    }
+  }
+
+  @Test
   void aBuildSpillsWithinASmallBudget() {
     long budget = 32 << 20;
     try (ViewRig rig = new ViewRig(builder -> builder.memoryLimit(budget))) {

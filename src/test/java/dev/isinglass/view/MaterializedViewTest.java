@@ -227,6 +227,8 @@ class MaterializedViewTest {
     assertThat(rig.run("REFRESH MATERIALIZED VIEW m").report().build().reason())
         .contains("columns");
     assertThat(rig.rows("FROM m")).containsExactly("3.5", "0.5");
+    rig.write("t/c.parquet", "SELECT 4e0 AS n, 'new' AS unused");
+    assertThat(rig.run("REFRESH MATERIALIZED VIEW m").report().build().rowsKept()).isEqualTo(2);
   }
 
   @Test

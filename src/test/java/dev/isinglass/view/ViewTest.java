@@ -85,7 +85,7 @@ class ViewTest {
     assertThat(rig.describe("V").relation().definition()).endsWith("id = 4");
 
     rig.run("CREATE OR REPLACE VIEW V AS SELECT 1 AS n");
-    assertThat(rig.rows("DESCRIBE v")).containsExactly("n INTEGER Doubled");
+    assertThat(rig.rows("DESCRIBE public.v")).containsExactly("n INTEGER Doubled");
     rig.run("COMMENT ON COLUMN v.n IS NULL");
     assertThat(rig.rows("DESCRIBE v")).containsExactly("n INTEGER");
     rig.run("DROP VIEW v");
@@ -117,6 +117,7 @@ class ViewTest {
     rig.fails("CREATE VIEW other.v AS SELECT 1", VALIDATION, "schema public");
     rig.fails("CREATE OR REPLACE VIEW Obs AS SELECT 1", CONFLICT, "has a table named");
     rig.fails("CREATE TABLE t (a INT)", ErrorCode.UNSUPPORTED, "read-only");
+    rig.fails("EXPLAIN DROP VIEW v", ErrorCode.UNSUPPORTED, "not a query");
     rig.fails("DROP VIEW v", VALIDATION, "Unknown view v");
     rig.fails("DROP FUNCTION f", VALIDATION, "no SQL-bodied function");
     rig.fails("COMMENT ON COLUMN obs.lom IS 'x'", VALIDATION, "Unknown column lom");

@@ -53,6 +53,10 @@ public final class DefinitionParser {
         .all().stream().filter(Lexeme::isName).map(Lexeme::text).toList();
   }
 
+  static boolean begins(Lexeme first) {
+    return VERBS.containsKey(first.key());
+  }
+
   private static DefiningStatement create(Lexemes in) {
     boolean replace = in.skip("OR", "REPLACE");
     Subject subject = definable(in, "CREATE");

@@ -23,9 +23,9 @@ public final class Parser {
   private static final Set<String> OTHER_STATEMENTS =
       Keywords.words(
           """
-          INSERT UPDATE DELETE MERGE UPSERT REPLACE CREATE DROP ALTER TRUNCATE COPY GRANT REVOKE SET
+          INSERT UPDATE DELETE MERGE UPSERT REPLACE ALTER TRUNCATE COPY GRANT REVOKE SET
           RESET BEGIN START COMMIT ROLLBACK CALL DO VACUUM ANALYZE ATTACH DETACH INSTALL LOAD PRAGMA
-          PREPARE EXECUTE DECLARE USE SHOW EXPORT IMPORT COMMENT\
+          PREPARE EXECUTE DECLARE USE SHOW EXPORT IMPORT\
           """);
   private static final List<String> VERBS =
       List.of("SELECT", "WITH", "VALUES", "EXPLAIN", "DESCRIBE", "SUMMARIZE");
@@ -132,6 +132,12 @@ public final class Parser {
 
   private static IsinglassException notAQuery(Lexemes in) {
     Lexeme first = in.next();
+    if (DefinitionParser.begins(first)) {
+      return in.error(
+          ErrorCode.UNSUPPORTED,
+          first,
+          first.key() + " is not a query, so it has no plan or columns");
+    }
     if (OTHER_STATEMENTS.contains(first.key())) {
       return in.error(
           ErrorCode.UNSUPPORTED,

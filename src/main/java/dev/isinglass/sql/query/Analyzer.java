@@ -110,7 +110,7 @@ public final class Analyzer {
     return parsed.root() instanceof SqlSelect select
             && select.getFrom() instanceof SqlIdentifier table
             && select.getSelectList().stream().allMatch(SqlIdentifier.class::isInstance)
-        ? tables.columnComments(String.join(".", table.names))
+        ? tables.columnComments(FromBinder.tableName(table, tables))
         : Map.of();
   }
 

@@ -148,10 +148,7 @@ final class FromBinder {
           query.reader().apply(environment, identifier).renamed(environment, item.columnAliases()));
     }
     Tables tables = environment.tables();
-    String name =
-        isInPublic(identifier) && Names.matching(written, tables.names(), it -> it).isEmpty()
-            ? identifier.names.getLast()
-            : written;
+    String name = tableName(identifier, tables);
     Tables.ViewText view = tables.view(name).orElse(null);
     if (view != null) {
       return FromClause.of(
@@ -177,6 +174,13 @@ final class FromBinder {
   }
 
   /// `public.obs` and `isinglass.public.obs` are `obs`, unless a file has that whole name.
+  static String tableName(SqlIdentifier table, Tables tables) {
+    String written = String.join(".", table.names);
+    return isInPublic(table) && Names.matching(written, tables.names(), it -> it).isEmpty()
+        ? table.names.getLast()
+        : written;
+  }
+
   private static boolean isInPublic(SqlIdentifier table) {
     String schema = String.join(".", table.names.subList(0, table.names.size() - 1));
     return schema.equalsIgnoreCase(Names.PUBLIC)

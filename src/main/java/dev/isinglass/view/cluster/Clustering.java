@@ -5,6 +5,9 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.Schema;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
+import dev.isinglass.error.Suggestions;
 import dev.isinglass.exec.Exchange;
 import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.Source;
@@ -14,7 +17,9 @@ import dev.isinglass.exec.stream.MappedSource;
 import dev.isinglass.plan.physical.Sort;
 import dev.isinglass.plan.physical.SortKey;
 import dev.isinglass.plan.physical.ValuesNode;
+import dev.isinglass.sql.scope.Names;
 import dev.isinglass.storage.Statistics;
+import java.util.ArrayList;
 import java.util.List;
 
 /// Puts rows in an order in which neighbours have like values in all of some columns.
@@ -26,7 +31,7 @@ import java.util.List;
 public record Clustering(
     Schema schema, List<Integer> columns, Neighbours neighbours, QueryContext context) {
   /// With more, each would be cut only once or twice in the largest table.
-  public static final int MOST_COLUMNS = 8;
+  private static final int MOST_COLUMNS = 8;
 
   /// The rows that the table has besides.
   ///
@@ -41,6 +46,36 @@ public record Clustering(
 
     /// So many more rows have been read, or have entered the sort.
     void advanced(long rows);
+  }
+
+  /// The positions of the columns to cluster by.
+  ///
+  /// @throws IsinglassException `VALIDATION` or `LIMIT`, if the result cannot be clustered by them
+  public static List<Integer> keys(Schema schema, List<String> clusterBy) {
+    if (clusterBy.size() > MOST_COLUMNS) {
+      throw new IsinglassException(
+          ErrorCode.LIMIT, "CLUSTER BY takes at most " + MOST_COLUMNS + " columns");
+    }
+    List<Integer> keys = new ArrayList<>();
+    for (String name : clusterBy) {
+      List<Field> found = Names.matching(name, schema.fields(), Field::name);
+      if (found.size() != 1) {
+        throw invalid(
+            "The query has no column "
+                + name
+                + " to cluster by"
+                + Suggestions.didYouMean(name, schema.names()));
+      }
+      if (found.getFirst().type().kind().isNested()) {
+        throw invalid("CLUSTER BY cannot order " + name + ", which is " + found.getFirst().type());
+      }
+      int key = schema.fields().indexOf(found.getFirst());
+      if (keys.contains(key)) {
+        throw invalid("CLUSTER BY names " + name + " twice");
+      }
+      keys.add(key);
+    }
+    return keys;
   }
 
   /// The rows of `input`, which this closes, in order. A column may follow those of the schema.
@@ -85,5 +120,9 @@ public record Clustering(
         new Sort(
             new ValuesNode(fields, List.of()), List.of(new SortKey(key, false, false)), Sort.ALL);
     return SortOperator.of(() -> rows, node, context).open();
+  }
+
+  private static IsinglassException invalid(String detail) {
+    return new IsinglassException(ErrorCode.VALIDATION, detail);
   }
 }

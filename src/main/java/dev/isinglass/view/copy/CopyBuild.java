@@ -2,12 +2,8 @@ package dev.isinglass.view.copy;
 
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.Buffer;
-import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
 import dev.isinglass.column.SelectedBatch;
-import dev.isinglass.error.ErrorCode;
-import dev.isinglass.error.IsinglassException;
-import dev.isinglass.error.Suggestions;
 import dev.isinglass.exec.ConcatSource;
 import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.Source;
@@ -18,7 +14,6 @@ import dev.isinglass.plan.physical.PlanNode;
 import dev.isinglass.plan.physical.ResultMetadata;
 import dev.isinglass.plan.physical.Scan;
 import dev.isinglass.report.BuildReport;
-import dev.isinglass.sql.scope.Names;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.TableKey;
 import dev.isinglass.view.cluster.Clustering;
@@ -27,20 +22,13 @@ import dev.isinglass.view.store.StoredCopy.Input;
 import dev.isinglass.view.store.StoredCopy.Part;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /// Makes the next version of a materialized view's files.
@@ -52,9 +40,6 @@ import org.jspecify.annotations.Nullable;
 /// @param hooks whether scans may ask plugins' hooks
 public record CopyBuild(
     CopyFiles copies, NewFiles files, BuildProgress progress, boolean hooks, QueryContext context) {
-  /// A search reads some pages of each run. At this many, the smaller half are sorted into one.
-  private static final int MOST_RUNS = 16;
-
   private static final int SAMPLED_ROW_GROUPS = 256;
 
   /// A planned query.
@@ -62,36 +47,6 @@ public record CopyBuild(
   /// @param changeable whether it may give other rows tomorrow, though its inputs stay the same
   public record Recipe(
       PlanNode plan, List<String> clusterBy, List<Input> inputs, boolean changeable) {}
-
-  /// The positions of the columns to cluster by.
-  ///
-  /// @throws IsinglassException `VALIDATION` or `LIMIT`, if the result cannot be clustered by them
-  public static List<Integer> keys(Schema schema, List<String> clusterBy) {
-    if (clusterBy.size() > Clustering.MOST_COLUMNS) {
-      throw new IsinglassException(
-          ErrorCode.LIMIT, "CLUSTER BY takes at most " + Clustering.MOST_COLUMNS + " columns");
-    }
-    List<Integer> keys = new ArrayList<>();
-    for (String name : clusterBy) {
-      List<Field> found = Names.matching(name, schema.fields(), Field::name);
-      if (found.size() != 1) {
-        throw invalid(
-            "The query has no column "
-                + name
-                + " to cluster by"
-                + Suggestions.didYouMean(name, schema.names()));
-      }
-      if (found.getFirst().type().kind().isNested()) {
-        throw invalid("CLUSTER BY cannot order " + name + ", which is " + found.getFirst().type());
-      }
-      int key = schema.fields().indexOf(found.getFirst());
-      if (keys.contains(key)) {
-        throw invalid("CLUSTER BY names " + name + " twice");
-      }
-      keys.add(key);
-    }
-    return keys;
-  }
 
   /// Runs the query, or as little of it as it must.
   ///
@@ -105,96 +60,39 @@ public record CopyBuild(
         RowByRow.scanOf(plan)
             .filter(only -> !recipe.changeable() && tables.equals(List.of(only.table().key())))
             .orElse(null);
-    if (scan == null) {
-      progress.planned(
-          0,
-          old == null
-              ? null
-              : recipe.changeable()
-                  ? "the query reads the clock, or calls a function that is not IMMUTABLE"
-                  : "the query does not work row by row on one table");
-      return copy(recipe, write(recipe, plan.schema(), open(plan), List.of(), 0), null);
+    if (scan != null) {
+      return byFiles(recipe, scan, old);
     }
-    String types =
-        DigestUtils.sha256Hex(
-            scan.schema().fields().stream().map(Field::toString).sorted().toList()
-                + " "
-                + plan.schema());
-    String obstacle = old == null ? null : obstacle(recipe, old, types);
-    List<Part> parts = old == null || obstacle != null ? List.of() : old.parts();
-    StoredCopy.Ledger last = old == null || obstacle != null ? null : old.ledger();
-    int run = parts.stream().mapToInt(Part::run).max().orElse(-1) + 1;
+    String reason =
+        recipe.changeable()
+            ? "the query reads the clock or the catalog, or calls a function that is not IMMUTABLE"
+            : "the query does not work row by row on one table";
+    progress.planned(0, old == null ? null : reason);
+    return copy(recipe, write(recipe, plan.schema(), open(plan), List.of(), 0), null);
+  }
 
-    record Compared(String file, SourceLedger changes) {}
-    Compared compared =
+  private StoredCopy byFiles(Recipe recipe, Scan scan, @Nullable StoredCopy old) {
+    StoredCopy.Typing typing = Reuse.typing(scan, recipe.plan());
+    Reuse reuse = old == null ? Reuse.NOTHING : Reuse.of(old, recipe.inputs(), typing, copies);
+    int run = reuse.nextRun();
+    SourceLedger ledger =
         files.create(
             run,
             "sources",
             (name, out) ->
-                new Compared(
-                    name,
-                    last == null
-                        ? SourceLedger.update(null, 0, scan.table(), out)
-                        : SourceLedger.update(
-                            copies.folder().resolve(last.file()),
-                            last.nextSource(),
-                            scan.table(),
-                            out)));
-    SourceLedger changes = compared.changes();
-    Map<Boolean, List<Part>> stays =
-        parts.stream().collect(Collectors.partitioningBy(staying(parts, changes.gone())));
-    List<Part> kept = stays.getOrDefault(true, List.of());
-    List<Part> redone = stays.getOrDefault(false, List.of());
-    progress.planned(rows(kept), obstacle);
+                SourceLedger.update(copies.folder(), reuse.ledger(), scan.table(), name, out));
+    Predicate<Part> stays = reuse.staying(ledger.gone());
+    List<Part> kept = reuse.parts().stream().filter(stays).toList();
+    List<Part> redone = reuse.parts().stream().filter(stays.negate()).toList();
+    progress.planned(rows(kept), reuse.obstacle());
 
-    PlanNode fresh = RowByRow.ofChanges(plan, changes);
+    PlanNode fresh = RowByRow.ofChanges(recipe.plan(), ledger);
     Source rows =
         redone.isEmpty()
             ? open(fresh)
             : new ConcatSource(
-                List.of(survivors(redone, fresh.schema().size(), changes.gone()), open(fresh)));
-    return copy(
-        recipe,
-        write(recipe, fresh.schema(), rows, kept, run),
-        new StoredCopy.Ledger(compared.file(), changes.nextSource(), types));
-  }
-
-  /// Why none of the old rows can be kept; null if they can.
-  private @Nullable String obstacle(Recipe recipe, StoredCopy old, String types) {
-    Function<List<Input>, Set<Object>> butForFiles =
-        inputs ->
-            inputs.stream()
-                .map(input -> input.table() == null ? input : input.table())
-                .collect(Collectors.toSet());
-    StoredCopy.Ledger ledger = old.ledger();
-    if (ledger == null
-        || !butForFiles.apply(old.inputs()).equals(butForFiles.apply(recipe.inputs()))) {
-      return "a view, function or plugin that the query uses has changed";
-    }
-    if (!ledger.types().equals(types)) {
-      return "the table's columns have changed";
-    }
-    return copies.isWhole(old) && SourceLedger.isSound(copies.folder().resolve(ledger.file()))
-        ? null
-        : "files of the copy are missing or damaged";
-  }
-
-  private static Predicate<Part> staying(List<Part> parts, BitSet gone) {
-    Map<Integer, Long> runs =
-        parts.stream()
-            .collect(
-                Collectors.groupingBy(Part::run, TreeMap::new, Collectors.summingLong(Part::rows)));
-    List<Integer> merged =
-        runs.keySet().stream()
-            .sorted(Comparator.comparingLong(run -> runs.getOrDefault(run, 0L)))
-            .limit(runs.size() < MOST_RUNS ? 0 : MOST_RUNS / 2)
-            .toList();
-    return part -> {
-      int firstGone = gone.nextSetBit(part.firstSource());
-      return part.rows() > 0
-          && !merged.contains(part.run())
-          && (firstGone < 0 || firstGone > part.lastSource());
-    };
+                List.of(survivors(redone, fresh.schema().size(), ledger.gone()), open(fresh)));
+    return copy(recipe, write(recipe, fresh.schema(), rows, kept, run), ledger.stored(typing));
   }
 
   /// The rows of some parts whose files are as they were.
@@ -220,7 +118,7 @@ public record CopyBuild(
 
   /// All the parts of the new version.
   private List<Part> write(Recipe recipe, Schema schema, Source rows, List<Part> kept, int run) {
-    List<Integer> keys = keys(recipe.plan().schema(), recipe.clusterBy());
+    List<Integer> keys = Clustering.keys(recipe.plan().schema(), recipe.clusterBy());
     Source ordered = rows;
     if (!keys.isEmpty()) {
       Clustering.Neighbours neighbours =
@@ -244,7 +142,7 @@ public record CopyBuild(
         IntStream.range(0, schema.size())
             .mapToObj(at -> new StoredCopy.Column(schema.name(at), metadata.get(at)))
             .toList(),
-        schema.select(keys(schema, recipe.clusterBy())).names(),
+        schema.select(Clustering.keys(schema, recipe.clusterBy())).names(),
         parts,
         recipe.inputs(),
         ledger,
@@ -261,9 +159,5 @@ public record CopyBuild(
 
   private static long rows(List<Part> parts) {
     return parts.stream().mapToLong(Part::rows).sum();
-  }
-
-  private static IsinglassException invalid(String detail) {
-    return new IsinglassException(ErrorCode.VALIDATION, detail);
   }
 }

@@ -1,6 +1,7 @@
 package dev.isinglass.view.copy;
 
 import dev.isinglass.storage.Table;
+import dev.isinglass.view.store.StoredCopy;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -27,19 +28,24 @@ final class SourceLedger {
 
   private record Line(String path, String version, int source) {}
 
+  private final String name;
   private final BitSet gone = new BitSet();
   private int[] sources = new int[0];
   private int nextSource;
 
-  private SourceLedger(int nextSource) {
+  private SourceLedger(String name, int nextSource) {
+    this.name = name;
     this.nextSource = nextSource;
   }
 
-  /// Compares a table with an old ledger, if there is one, and writes its new ledger.
-  static SourceLedger update(@Nullable Path old, int nextSource, Table table, OutputStream target)
+  /// Compares a table with an old ledger in a folder, if there is one, and writes its new ledger.
+  ///
+  /// @param name that of the `target`
+  static SourceLedger update(
+      Path folder, StoredCopy.@Nullable Ledger old, Table table, String name, OutputStream target)
       throws IOException {
-    SourceLedger changes = new SourceLedger(nextSource);
-    try (DataInputStream in = old == null ? null : open(old);
+    SourceLedger changes = new SourceLedger(name, old == null ? 0 : old.nextSource());
+    try (DataInputStream in = old == null ? null : open(folder.resolve(old.file()));
         DataOutputStream out =
             new DataOutputStream(new BufferedOutputStream(new GZIPOutputStream(target)))) {
       Line line = read(in);
@@ -86,8 +92,8 @@ final class SourceLedger {
     return file < sources.length ? sources[file] : UNCHANGED;
   }
 
-  int nextSource() {
-    return nextSource;
+  StoredCopy.Ledger stored(StoredCopy.Typing typing) {
+    return new StoredCopy.Ledger(name, nextSource, typing);
   }
 
   private int add(int file) {

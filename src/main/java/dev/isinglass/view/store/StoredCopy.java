@@ -53,9 +53,14 @@ public record StoredCopy(
   /// The list of the files that were read.
   ///
   /// @param nextSource no file has had this number or a greater one
-  /// @param types of the columns read and made; under others, old rows are not what they would be
-  ///     now
-  public record Ledger(String file, int nextSource, String types) {}
+  public record Ledger(String file, int nextSource, Typing typing) {}
+
+  /// The columns that the rows were made with. With others, the same files may give other rows.
+  ///
+  /// @param table the type of each of the table's columns, by its name
+  /// @param read the names of those that the query reads
+  /// @param made the result's names and types
+  public record Typing(Map<String, String> table, List<String> read, List<String> made) {}
 
   /// All that it has in the folder.
   public Stream<String> files() {
