@@ -1,5 +1,7 @@
 package dev.isinglass.engine;
 
+import dev.isinglass.cluster.Cluster;
+import dev.isinglass.cluster.fragment.ExecutorSettings;
 import dev.isinglass.column.MemoryPool;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
@@ -22,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -29,6 +32,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// The query engine over one data folder, with no web framework in it.
 ///
@@ -50,6 +54,7 @@ public final class Engine implements AutoCloseable {
   private final Views views;
   private final Offloader offloader;
   private final BiFunction<QueryOptions, Decisions, OffloadRule> offloadRules;
+  private final @Nullable Cluster cluster;
   private final MemoryPool memory;
   private final Scheduler scheduler;
   private final Admission admission;
@@ -75,6 +80,15 @@ public final class Engine implements AutoCloseable {
             ? settings.offloadRules
             : (options, decisions) ->
                 offloader.rule(options.offload(), options.device(), decisions);
+    cluster =
+        settings.transport == null
+            ? null
+            : new Cluster(
+                settings.transport,
+                settings.cluster,
+                ExecutorSettings.of(
+                    settings.store, settings.plugins, settings.offload, settings.cluster.memory()),
+                catalog);
     memory = new MemoryPool(settings.memoryLimit);
     scheduler = new Scheduler(settings.threads);
     admission = new Admission(limits);
@@ -169,6 +183,10 @@ public final class Engine implements AutoCloseable {
     return offloader.describe();
   }
 
+  public Optional<Cluster> cluster() {
+    return Optional.ofNullable(cluster);
+  }
+
   public MemoryPool memory() {
     return memory;
   }
@@ -209,6 +227,7 @@ public final class Engine implements AutoCloseable {
   public void close() {
     drain(Duration.ZERO);
     timers.shutdownNow();
+    cluster().ifPresent(Cluster::close);
     scheduler.close();
     views.close();
     catalog.close();

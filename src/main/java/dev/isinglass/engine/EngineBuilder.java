@@ -1,6 +1,8 @@
 package dev.isinglass.engine;
 
 import com.sun.management.OperatingSystemMXBean;
+import dev.isinglass.cluster.ClusterSettings;
+import dev.isinglass.cluster.Transport;
 import dev.isinglass.offload.OffloadSettings;
 import dev.isinglass.offload.device.Device;
 import dev.isinglass.plan.OffloadRule;
@@ -30,6 +32,8 @@ public final class EngineBuilder {
   OffloadSettings offload = OffloadSettings.DEFAULT;
   List<Phase> phases = Planner.STANDARD.phases();
   FileStore store;
+  @Nullable Transport transport;
+  ClusterSettings cluster = ClusterSettings.DEFAULT;
   @Nullable List<Device> devices;
   @Nullable BiFunction<QueryOptions, Decisions, OffloadRule> offloadRules;
 
@@ -100,6 +104,13 @@ public final class EngineBuilder {
   /// Replaces the offload rule by one made for each query.
   public EngineBuilder offloadRule(BiFunction<QueryOptions, Decisions, OffloadRule> rules) {
     offloadRules = rules;
+    return this;
+  }
+
+  /// Sends large queries to a cluster. The engine closes the transport.
+  public EngineBuilder cluster(Transport way, ClusterSettings settings) {
+    transport = way;
+    cluster = settings;
     return this;
   }
 

@@ -1,5 +1,6 @@
 package dev.isinglass.engine;
 
+import dev.isinglass.report.ClusterReport;
 import dev.isinglass.report.HookDecision;
 import dev.isinglass.report.JoinReport;
 import dev.isinglass.report.OffloadDecision;
@@ -49,6 +50,13 @@ final class ExplainText {
       lines.add(
           "offload %s: %s, %s"
               .formatted(decision.operator(), decision.outcome(), decision.reason()));
+    }
+    if (!report.cluster().equals(ClusterReport.NO_CLUSTER)) {
+      ClusterReport cluster = report.cluster();
+      String counts = "; %d stages, %d tasks".formatted(cluster.stages(), cluster.tasks());
+      lines.add(
+          "cluster: %s, %s%s"
+              .formatted(cluster.outcome(), cluster.reason(), cluster.tasks() > 0 ? counts : ""));
     }
     for (Warning warning : report.warnings()) {
       lines.add("warning %s: %s".formatted(warning.code(), warning.detail()));

@@ -1,5 +1,9 @@
 package dev.isinglass.engine;
 
+import dev.isinglass.cluster.Cluster;
+import dev.isinglass.cluster.ClusterQuery;
+import dev.isinglass.cluster.Distribution;
+import dev.isinglass.cluster.fragment.Fragment;
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Field;
@@ -64,6 +68,8 @@ final class QueryRun {
   private volatile QueryReport.State state = QueryReport.State.QUEUED;
   private volatile QueryReport.@Nullable Failure failure;
   private volatile @Nullable Plan plan;
+  private volatile Distribution distribution;
+  private @Nullable ResultSink started;
   private volatile @Nullable CatalogSnapshot tables;
   private volatile List<QueryReport.PluginUse> plugins = List.of();
 
@@ -83,6 +89,11 @@ final class QueryRun {
     this.id = id;
     this.request = request;
     this.engine = engine;
+    this.distribution =
+        Distribution.none(
+            engine.cluster().isEmpty()
+                ? ClusterReport.NO_CLUSTER
+                : ClusterReport.local("there is no plan"));
     this.context =
         new QueryContext(
             engine.memory().open(request.options().pageCache()),
@@ -133,18 +144,17 @@ final class QueryRun {
     try (Functions functions = engine.plugins().lease();
         Memory _ = context.memory()) {
       Plan planned = plan(functions);
-      Operators operators = new Operators(context, request.options().hooks());
       switch (planned.mode()) {
         case RUN -> {
           sink.describe(ResultMetadata.of(planned.root()));
-          stream(operators.of(planned.root()), planned.schema(), sink);
+          run(planned, sink);
         }
         case EXPLAIN -> {
-          operators.preview(planned.root());
+          new Operators(context, request.options().hooks()).preview(planned.root());
           streamPlan(planned, sink);
         }
         case EXPLAIN_ANALYZE -> {
-          stream(operators.of(planned.root()), planned.schema(), _ -> {});
+          run(planned, _ -> {});
           streamPlan(planned, sink);
         }
       }
@@ -152,6 +162,14 @@ final class QueryRun {
       assert context.memory().used() == 0 : context.memory().used() + " bytes leaked";
     }
     end(QueryReport.State.FINISHED);
+  }
+
+  private void run(Plan planned, ResultSink sink) {
+    Schema schema = planned.schema();
+    if (!distribution.run(
+        (operator, own) -> stream(operator, schema, sink, own), () -> rows.get() > 0)) {
+      stream(new Operators(context, request.options().hooks()).of(planned.root()), schema, sink);
+    }
   }
 
   /// Returns the columns of the statement's result.
@@ -196,7 +214,7 @@ final class QueryRun {
         submitted.toString(),
         rows.get(),
         failure,
-        planned == null ? null : planned.text(),
+        planned == null ? null : distribution.planText().orElseGet(planned::text),
         decisions.hooks(),
         scans,
         decisions.offload(),
@@ -208,7 +226,7 @@ final class QueryRun {
         decisions.warnings(),
         decisions.rules(),
         decisions.joins(),
-        ClusterReport.NO_CLUSTER,
+        distribution.report(),
         decisions.build());
   }
 
@@ -252,6 +270,7 @@ final class QueryRun {
       planning.forFiles().waited(System.nanoTime() - start);
       planned = snapshot.plan(planner, uses);
     }
+    distribute(planned, functions);
     plan = planned;
     plugins =
         functions.used().stream()
@@ -261,6 +280,29 @@ final class QueryRun {
             .toList();
     clock.nextPhase();
     return planned;
+  }
+
+  private void distribute(Plan planned, Functions functions) {
+    Cluster cluster = engine.cluster().orElse(null);
+    if (cluster == null) {
+      return;
+    }
+    QueryOptions options = request.options();
+    distribution =
+        cluster.distribute(
+            planned.root(),
+            new ClusterQuery(
+                id,
+                options.cluster(),
+                new Fragment.Options(
+                    options.hooks(),
+                    options.pruning(),
+                    options.offload(),
+                    options.device(),
+                    options.pageCache()),
+                functions,
+                engine.offloadRule(options, context.decisions()),
+                context));
   }
 
   private static Stream<CatalogSnapshot.Use> uses(PlanNode node) {
@@ -281,13 +323,21 @@ final class QueryRun {
   }
 
   private void stream(Operator operator, Schema schema, ResultSink sink) {
+    stream(operator, schema, sink, context);
+  }
+
+  /// A sink is started once, even if the cluster fails and the server begins again.
+  private void stream(Operator operator, Schema schema, ResultSink sink, QueryContext context) {
     rows.set(0);
     try (Source source = operator.open();
         Exchange result =
             Exchange.toClient(source, schema.types(), request.options().dictionary(), context)) {
       Future<?> watch = engine.repeat(result::restIfStalled, STALL_CHECK);
       try {
-        sink.start(schema);
+        if (!sink.equals(started)) {
+          started = sink;
+          sink.start(schema);
+        }
         for (Batch batch = result.next(); batch != null; batch = result.next()) {
           sink.write(batch);
           rows.addAndGet(batch.size());

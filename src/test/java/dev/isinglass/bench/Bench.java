@@ -29,7 +29,8 @@ public final class Bench {
           "tpch10",
           "scale",
           "postgres",
-          "bucket");
+          "bucket",
+          "cluster");
 
   /// Each becomes the system property `bench.NAME`.
   private static final String OPTIONS =
@@ -142,6 +143,7 @@ public final class Bench {
       case "operators" -> operators();
       case "bucket" -> new BucketSuite(duck, allocator).run();
       case "postgres" -> new PostgresSuite(duck).run();
+      case "cluster" -> new ClusterSuite(data, duck, allocator).run();
       case "arrays" -> new ArraysSuite(duck, allocator).run();
       case "views" -> new ViewsSuite(duck, allocator).run();
       case "joins" -> new JoinsSuite(data, duck, allocator).run();

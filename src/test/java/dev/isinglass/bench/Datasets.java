@@ -26,23 +26,46 @@ record Datasets(Duck duck) {
 
   /// `obs`: 20 million rows in 200 files, each a tile of 18 by 16 degrees.
   Path tiles() throws Exception {
+    return made("tiles", folder -> writeTiles(folder, 100_000));
+  }
+
+  /// `obs` as in [#tiles]; `repeated`, its files ten times over; and `crumbs_N`, so many files of a
+  /// few rows. The repeats are hard links.
+  Path forCluster(List<Long> crumbs) throws Exception {
     return made(
-        "tiles",
+        sized("cluster"),
         folder -> {
-          for (int tile = 0; tile < 200; tile++) {
-            duck.write(
-                folder.resolve("obs/tile-%03d.parquet".formatted(tile)),
-                "SELECT %d + 18 * %s AS lon, %d + 16 * %s AS lat, 30 * %s AS temp FROM range(%d, %d) t(i)"
-                    .formatted(
-                        tile % 20 * 18 - 180,
-                        uniform(1),
-                        tile / 20 * 16 - 80,
-                        uniform(2),
-                        uniform(3),
-                        tile * 100_000,
-                        (tile + 1) * 100_000));
+          writeTiles(folder, rows(100_000));
+          Path repeated = Files.createDirectory(folder.resolve("repeated"));
+          for (int file = 0; file < 2000; file++) {
+            Files.createLink(
+                repeated.resolve(file + ".parquet"),
+                folder.resolve("obs/tile-%03d.parquet".formatted(file % 200)));
+          }
+          for (long count : crumbs) {
+            Path first = folder.resolve("crumbs_" + count + "/0.parquet");
+            duck.write(first, "SELECT i FROM range(100) t(i)");
+            for (int file = 1; file < count; file++) {
+              Files.createLink(first.resolveSibling(file + ".parquet"), first);
+            }
           }
         });
+  }
+
+  private void writeTiles(Path folder, long rows) throws Exception {
+    for (int tile = 0; tile < 200; tile++) {
+      duck.write(
+          folder.resolve("obs/tile-%03d.parquet".formatted(tile)),
+          "SELECT %d + 18 * %s AS lon, %d + 16 * %s AS lat, 30 * %s AS temp FROM range(%d, %d) t(i)"
+              .formatted(
+                  tile % 20 * 18 - 180,
+                  uniform(1),
+                  tile / 20 * 16 - 80,
+                  uniform(2),
+                  uniform(3),
+                  tile * rows,
+                  (tile + 1) * rows));
+    }
   }
 
   /// `facts`: 10 million rows; `dim`: the million that its `dim_id` refers to.

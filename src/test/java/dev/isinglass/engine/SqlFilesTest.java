@@ -24,11 +24,21 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /// Runs the files of `src/test/resources/sql`, whose README gives the format.
-class SqlFilesTest {
-  private final TestEngine engine = TestEngine.shared();
+public class SqlFilesTest {
+  protected TestEngine engine() {
+    return TestEngine.shared();
+  }
+
+  protected List<QueryOptions> modes() {
+    return TestEngine.MODES;
+  }
+
+  protected QueryResult query(String sql, QueryOptions mode) {
+    return engine().query(sql, mode);
+  }
 
   @TestFactory
-  Stream<DynamicTest> records() throws IOException {
+  protected Stream<DynamicTest> records() throws IOException {
     String only = System.getProperty("slt", "");
     List<DynamicTest> tests = new ArrayList<>();
     try (Stream<Path> files = Files.list(Path.of("src/test/resources/sql"))) {
@@ -58,10 +68,11 @@ class SqlFilesTest {
     List<String> body = record.subList(1, record.size());
     switch (head.getFirst()) {
       case "table" ->
-          engine.store(
-              head.get(1),
-              head.size() > 2 ? Integer.parseInt(head.get(2)) : 1 << 16,
-              String.join("\n", body));
+          engine()
+              .store(
+                  head.get(1),
+                  head.size() > 2 ? Integer.parseInt(head.get(2)) : 1 << 16,
+                  String.join("\n", body));
       case "error" ->
           expectError(
               String.join("\n", body),
@@ -73,8 +84,8 @@ class SqlFilesTest {
   }
 
   private void expectError(String sql, ErrorCode code, String detail) {
-    for (QueryOptions mode : TestEngine.MODES) {
-      assertThatThrownBy(() -> engine.query(sql, mode), "%s with %s", sql, mode)
+    for (QueryOptions mode : modes()) {
+      assertThatThrownBy(() -> query(sql, mode), "%s with %s", sql, mode)
           .isInstanceOfSatisfying(
               IsinglassException.class, e -> assertThat(e.code()).as(e.detail()).isEqualTo(code))
           .hasMessageContaining(detail);
@@ -85,8 +96,8 @@ class SqlFilesTest {
     List<String> checks = body.stream().takeWhile(line -> line.startsWith("expect ")).toList();
     String sql = String.join("\n", body.subList(checks.size(), body.indexOf("----")));
     List<String> lines = body.subList(body.indexOf("----") + 1, body.size());
-    for (QueryOptions mode : TestEngine.MODES) {
-      QueryResult result = engine.query(sql, mode);
+    for (QueryOptions mode : modes()) {
+      QueryResult result = query(sql, mode);
       List<DataType> types = result.schema().types();
       List<List<Object>> expected =
           lines.stream().map(line -> cells(List.of(line.split(" \\| ", -1)), types)).toList();

@@ -10,6 +10,7 @@ import dev.isinglass.http.format.Compression;
 import dev.isinglass.http.format.Format;
 import dev.isinglass.http.query.QueryRoutes;
 import dev.isinglass.offload.OffloadMode;
+import dev.isinglass.report.ClusterReport;
 import dev.isinglass.report.HookDecision;
 import dev.isinglass.report.OffloadDecision;
 import dev.isinglass.report.QueryReport;
@@ -62,15 +63,26 @@ class SpecificationTest {
   @Test
   void itsEnumerationsAndOptionsAreThoseOfTheCode() {
     Map.of(
-            "/ErrorCode", ErrorCode.class,
-            "/Report/properties/state", QueryReport.State.class,
-            "/Warning/properties/code", Warning.Code.class,
-            "/HookDecision/properties/outcome", HookDecision.Outcome.class,
-            "/OffloadDecision/properties/operator", OffloadDecision.Operator.class,
-            "/OffloadDecision/properties/outcome", OffloadDecision.Outcome.class,
-            "/Options/properties/format", Format.class,
-            "/Options/properties/offload", OffloadMode.class,
-            "/Options/properties/compression", Compression.class)
+            "/ErrorCode",
+            ErrorCode.class,
+            "/Report/properties/state",
+            QueryReport.State.class,
+            "/Warning/properties/code",
+            Warning.Code.class,
+            "/HookDecision/properties/outcome",
+            HookDecision.Outcome.class,
+            "/OffloadDecision/properties/operator",
+            OffloadDecision.Operator.class,
+            "/OffloadDecision/properties/outcome",
+            OffloadDecision.Outcome.class,
+            "/Options/properties/format",
+            Format.class,
+            "/Options/properties/offload",
+            OffloadMode.class,
+            "/Cluster/properties/outcome",
+            ClusterReport.Outcome.class,
+            "/Options/properties/compression",
+            Compression.class)
         .forEach(
             (schema, type) ->
                 assertThat(

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /// Makes seeded queries that nest joins, sub-queries, set operations, groupings, windows and
 /// limits, over tables with the integer columns `a`, `b` and `c`. Each has one right answer, as a
 /// bag.
-final class RandomQueries {
+public final class RandomQueries {
   private static final List<String> COLUMNS = List.of("a", "b", "c");
   private static final List<String> COMPARISONS =
       List.of("=", "=", "=", "<>", "<", "<=", ">", ">=");
@@ -29,12 +29,12 @@ final class RandomQueries {
   private final Random random;
   private int aliases;
 
-  RandomQueries(List<String> tables, long seed) {
+  public RandomQueries(List<String> tables, long seed) {
     this.tables = tables;
     this.random = new Random(seed);
   }
 
-  String next() {
+  public String next() {
     aliases = 0;
     return query(1 + random.nextInt(3), List.of(), 1 + random.nextInt(3));
   }

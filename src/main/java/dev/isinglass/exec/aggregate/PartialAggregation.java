@@ -24,12 +24,17 @@ public final class PartialAggregation implements AutoCloseable {
 
   private final Grouping grouping;
   private final QueryContext context;
+
+  /// Not what is free at the time, so that a second run gives the same states.
+  private final long mostBytes;
+
   private GroupStates groups;
 
   /// @param node one that [#isPossible]
   public PartialAggregation(Aggregate node, QueryContext context) {
     this.grouping = grouping(node);
     this.context = context;
+    this.mostBytes = Math.min(MOST_BYTES, context.memory().pool().limit() / 16);
     this.groups = new GroupStates(grouping, context.memory(), context);
   }
 
@@ -59,7 +64,7 @@ public final class PartialAggregation implements AutoCloseable {
   public void add(Batch rows, Consumer<Batch> states) {
     Intake intake = grouping.intakes().getFirst();
     groups.add(intake, intake.view(rows));
-    if (grouping.keys() > 0 && (groups.size() > MOST_GROUPS || groups.bytes() > MOST_BYTES)) {
+    if (grouping.keys() > 0 && (groups.size() > MOST_GROUPS || groups.bytes() > mostBytes)) {
       flush(states);
     }
   }

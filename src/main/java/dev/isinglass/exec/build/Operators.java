@@ -93,6 +93,7 @@ public final class Operators {
   private List<Operator> inputsOf(PlanNode node) {
     PlanNode plain = node instanceof PlanNode.Extension extension ? extension.replaced() : node;
     if (plain instanceof Join join
+        && node.inputs().stream().anyMatch(FallibleKey.class::isInstance)
         && join.left() instanceof FallibleKey left
         && join.right() instanceof FallibleKey right) {
       FallibleKeys keys = new FallibleKeys(join, context.filters(), compiler);

@@ -1,5 +1,8 @@
 package dev.isinglass.http.lifecycle;
 
+import dev.isinglass.cluster.ClusterSettings;
+import dev.isinglass.cluster.spark.SparkSettings;
+import dev.isinglass.cluster.spark.SparkTransport;
 import dev.isinglass.engine.Engine;
 import dev.isinglass.engine.EngineBuilder;
 import dev.isinglass.engine.QueryLimits;
@@ -9,7 +12,10 @@ import dev.isinglass.plugin.PluginOptions;
 import dev.isinglass.sql.SqlLimits;
 import dev.isinglass.storage.catalog.CatalogSettings;
 import dev.isinglass.storage.file.FileStore;
+import io.quarkus.runtime.configuration.ConfigurationException;
 import io.quarkus.runtime.configuration.MemorySize;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /// Lays the configuration over the engine's defaults.
 final class EngineSettings {
@@ -25,6 +31,7 @@ final class EngineSettings {
     settings.memory().map(MemorySize::asLongValue).ifPresent(builder::memoryLimit);
     settings.keepMemory().ifPresent(builder::keepMemory);
     settings.threads().ifPresent(builder::threads);
+    settings.spark().master().ifPresent(master -> useSpark(builder, master, settings));
     return builder;
   }
 
@@ -76,5 +83,35 @@ final class EngineSettings {
         set.aggregate().orElse(usual.aggregate()),
         set.join().orElse(usual.join()),
         set.all().orElse(usual.all()));
+  }
+
+  private static void useSpark(EngineBuilder builder, String master, Settings settings) {
+    Settings.Spark set = settings.spark();
+    Path home =
+        set.home()
+            .or(
+                () ->
+                    Optional.ofNullable(System.getenv("SPARK_HOME"))
+                        .filter(it -> !it.isEmpty())
+                        .map(Path::of))
+            .orElseThrow(
+                () ->
+                    new ConfigurationException(
+                        "--spark needs SPARK_HOME. To try it: export SPARK_HOME=$(./isinglass spark-home)"));
+    ClusterSettings usual = ClusterSettings.DEFAULT;
+    ClusterSettings sizes =
+        new ClusterSettings(
+            set.minBytes().map(MemorySize::asLongValue).orElse(usual.minBytes()),
+            set.taskBytes().map(MemorySize::asLongValue).orElse(usual.taskBytes()),
+            set.broadcastBytes().map(MemorySize::asLongValue).orElse(usual.broadcastBytes()),
+            set.resultBytes().map(MemorySize::asLongValue).orElse(usual.resultBytes()),
+            set.memory().map(MemorySize::asLongValue).orElse(usual.memory()));
+    SparkSettings spark =
+        new SparkSettings(
+            master,
+            home,
+            settings.state().resolve("spark"),
+            set.patience().orElse(SparkSettings.USUAL_PATIENCE));
+    builder.cluster(new SparkTransport(spark, sizes.memory()), sizes);
   }
 }

@@ -1,8 +1,10 @@
 package dev.isinglass.http.monitor;
 
+import dev.isinglass.cluster.Cluster;
 import dev.isinglass.engine.Engine;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.offload.device.Devices;
+import dev.isinglass.report.ClusterReport;
 import dev.isinglass.report.HookDecision;
 import dev.isinglass.report.OffloadDecision;
 import dev.isinglass.report.QueryReport;
@@ -54,6 +56,8 @@ public class QueryMetrics {
   private final Scanned bytes;
   private final Counter resultRows;
   private final Counter spilled;
+  private final Counter clusterTasks;
+  private final Counter clusterRetries;
 
   QueryMetrics(MeterRegistry registry, Engine engine) {
     this.registry = registry;
@@ -67,6 +71,12 @@ public class QueryMetrics {
     bytes = scanned("bytes");
     resultRows = counter("result_rows", "Rows sent to clients");
     spilled = counter("spilled_bytes", "Bytes written to spill files");
+    clusterTasks = counter("cluster_tasks", "Tasks that succeeded on the cluster");
+    clusterRetries = counter("cluster_retries", "Tasks that the cluster ran again");
+    gauge(
+        "cluster_slots",
+        "Tasks that the cluster can run at once",
+        () -> engine.cluster().map(Cluster::slots).orElse(0));
     gauge("queries_running", "Queries that are planning or running", engine::runningQueries);
     gauge("queries_queued", "Queries that wait for their turn", engine::queuedQueries);
     gauge("queue_capacity", "Queries that may wait", engine.limits()::queued);
@@ -107,6 +117,9 @@ public class QueryMetrics {
     }
     resultRows.increment((double) report.rows());
     spilled.increment((double) report.spilledBytes());
+    placed(report.cluster().outcome()).increment();
+    clusterTasks.increment((double) report.cluster().tasks());
+    clusterRetries.increment((double) report.cluster().retried());
   }
 
   /// Counts a query that the engine would not take on, and which therefore has no report.
@@ -129,6 +142,7 @@ public class QueryMetrics {
   private void startAtZero() {
     OUTCOMES.forEach(state -> queries(label(state)));
     queries(REJECTED);
+    EnumSet.allOf(ClusterReport.Outcome.class).forEach(this::placed);
     EnumSet.complementOf(
             EnumSet.of(
                 ErrorCode.UNAUTHORIZED,
@@ -153,6 +167,10 @@ public class QueryMetrics {
 
   private Counter queries(String outcome) {
     return counter("queries", "Queries by how they ended", "outcome", outcome);
+  }
+
+  private Counter placed(ClusterReport.Outcome outcome) {
+    return counter("cluster_queries", "Queries by where they ran", "outcome", label(outcome));
   }
 
   private Counter errors(ErrorCode code) {

@@ -79,6 +79,8 @@ public interface Settings {
 
   Offload offload();
 
+  Spark spark();
+
   /// Where uploads and buffered results lie while they are under way.
   default Path transfers() {
     return state().resolve("transfers");
@@ -138,6 +140,24 @@ public interface Settings {
 
     @WithDefault("2m")
     Duration idleCursor();
+  }
+
+  interface Spark {
+    Optional<String> master();
+
+    Optional<Path> home();
+
+    Optional<Duration> patience();
+
+    Optional<MemorySize> memory();
+
+    Optional<MemorySize> minBytes();
+
+    Optional<MemorySize> taskBytes();
+
+    Optional<MemorySize> broadcastBytes();
+
+    Optional<MemorySize> resultBytes();
   }
 
   interface Offload {

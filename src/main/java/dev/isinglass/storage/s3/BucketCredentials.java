@@ -14,7 +14,7 @@ public final class BucketCredentials {
       new BucketCredentials("no keys", List.of(), () -> AnonymousCredentialsProvider.create());
 
   /// The SDK's own search, which reads the environment and `~/.aws` and may call a metadata
-  // address.
+  /// address.
   public static final BucketCredentials DEFAULT_CHAIN =
       new BucketCredentials(
           "the default chain's keys",
