@@ -28,7 +28,7 @@ public final class Parser {
           PREPARE EXECUTE DECLARE USE SHOW EXPORT IMPORT\
           """);
   private static final List<String> VERBS =
-      List.of("SELECT", "WITH", "VALUES", "EXPLAIN", "DESCRIBE", "SUMMARIZE");
+      List.of("SELECT", "WITH", "VALUES", "EXPLAIN", "DESCRIBE");
   private static final int LONGEST_QUOTE = 40;
 
   private static final SqlConformance CONFORMANCE =
