@@ -145,11 +145,11 @@ class ProtocolTest {
     client.parse(
         "",
         """
-        SELECT time_bucket($1, date_trunc($2, time)), round(avg(temp), $3),
+        SELECT time_bucket($1, time - $2::interval), round(avg(temp), $3),
           percentile_cont($4) WITHIN GROUP (ORDER BY temp)
         FROM obs WHERE geo_distance_km(lon, lat, $5, $6) < $7 AND id IN ($8, 1) GROUP BY 1
         """);
-    assertThat(client.send('D', 'S', "").sync()).contains("t 1186 25 20 701 701 701 701 20");
+    assertThat(client.send('D', 'S', "").sync()).contains("t 1186 1186 20 701 701 701 701 20");
   }
 
   @Test
