@@ -79,8 +79,10 @@ function summaryView(table) {
   // A CSV file's rows are not known until it has been read.
   const size = [rows >= 0 && counted(rows, 'row'), counted(fileCount, 'file'), bytes(table.bytes)].filter(Boolean).join(' · ');
   const work = workOn(table);
+  // With no file yet, the counts are unknown rather than zero.
+  const extent = kind === 'VIEW' ? 'View, computed by each query' : error && fileCount === 0 ? 'Size unknown' : size;
   return [
-    inserter(quoted(name), { title: 'Insert its name' }, element('span.muted', kind === 'VIEW' ? 'View, computed by each query' : size)),
+    inserter(quoted(name), { title: 'Insert its name' }, element('span.muted', extent)),
     comment && element('p', comment),
     kind === 'MATERIALIZED_VIEW' && element('p', badge('info', 'materialized'), stale && badge('warn', 'stale')),
     staleReason && element('p.toned.warn', `Stale: ${staleReason}`),

@@ -39,8 +39,7 @@ export function drawPicture(shown) {
   const scans = report?.scans.filter(({ boxes }) => boxes) ?? [];
   const given = coordinates ? positionsOf(result, coordinates) : { xs: new Float64Array(), ys: new Float64Array() };
   const dots = { xs: gathered(given.xs), ys: given.ys };
-  const eastmost = d3.max([d3.max(given.xs), ...scans.flatMap(({ boxes }) => [...boxes.read, ...boxes.skipped].map(({ east }) => east))]);
-  subject = { shown, coordinates, scans, dots, grid: gridOf(dots), lowest: eastmost > 180 ? 0 : -180 };
+  subject = { shown, coordinates, scans, dots, grid: gridOf(dots), lowest: lowestOf(scans, coordinates, given.xs) };
   marks.value = subject.grid.isOwn ? 'cells' : 'points';
   marks.parentNode.hidden = !coordinates;
   byId('map-files').parentNode.hidden = scans.length === 0 || !coordinates;
@@ -54,6 +53,13 @@ function positionsOf(result, { longitude, latitude }) {
   const [xs, ys] = [numbersOf(result, longitude), numbersOf(result, latitude)];
   const ifPlaced = (value, row) => (Math.abs(xs[row]) <= 720 && Math.abs(ys[row]) <= 90 ? value : NaN);
   return { xs: xs.map(ifPlaced), ys: ys.map(ifPlaced) };
+}
+
+/** Whether longitudes start at -180 or at 0. The files know best, since a result may hold only a part, or have shifted them. */
+function lowestOf(scans, coordinates, longitudes) {
+  const edges = scans.filter(({ boxes }) => !coordinates || boxes.longitude === coordinates.longitude.name)
+    .flatMap(({ boxes }) => [...boxes.read, ...boxes.skipped].map(({ east }) => east));
+  return (d3.max(edges) ?? d3.max(longitudes)) > 180 ? 0 : -180;
 }
 
 /** The longitudes from -180 or from 0, if that brings together what lies on both sides of a seam. */
