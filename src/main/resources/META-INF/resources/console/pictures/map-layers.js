@@ -72,6 +72,7 @@ export function fileLayer(scans, state) {
   return {
     legend: [
       kinds.map(({ name, label, boxes }) => element('span.key', element(`i.file.${name}`), `${counted(sum(boxes, ({ files }) => files), 'file')} ${label}`)),
+      scans.length > 1 && element('span.muted', `added up over ${scans.length} scans`),
       kinds.some(({ boxes }) => boxes.some(({ files }) => files > 1)) && element('span.muted', 'neighbours share a box'),
       unplaced > 0 && element('span.muted', `${counted(unplaced, 'file')} with no known bounds`),
     ],
