@@ -42,9 +42,18 @@ final class SparkJobs {
       case DriverMessage.Publish(String name, List<byte[]> blocks) ->
           published.put(name, Published.of(blocks, spark));
       case DriverMessage.Forget(String name) -> published.remove(name);
-      case DriverMessage.Run job -> running.put(job.job(), start(job));
+      case DriverMessage.Run job -> run(job);
       case DriverMessage.Release(long job) -> release(job);
       default -> throw new IllegalArgumentException("A server does not say " + message.getClass());
+    }
+  }
+
+  /// A job that Spark refuses fails alone, and the other queries go on.
+  private void run(DriverMessage.Run job) {
+    try {
+      running.put(job.job(), start(job));
+    } catch (Exception refusal) {
+      SparkDriver.send(new DriverMessage.Failed(job.job(), SparkDriver.describe(refusal)));
     }
   }
 

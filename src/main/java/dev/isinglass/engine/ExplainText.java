@@ -53,7 +53,7 @@ final class ExplainText {
     }
     if (!report.cluster().equals(ClusterReport.NO_CLUSTER)) {
       ClusterReport cluster = report.cluster();
-      String counts = "; %d stages, %d tasks".formatted(cluster.stages(), cluster.tasks());
+      String counts = "; stages: %d, tasks: %d".formatted(cluster.stages(), cluster.tasks());
       lines.add(
           "cluster: %s, %s%s"
               .formatted(cluster.outcome(), cluster.reason(), cluster.tasks() > 0 ? counts : ""));

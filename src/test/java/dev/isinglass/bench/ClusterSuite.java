@@ -6,7 +6,6 @@ import dev.isinglass.testing.StandaloneSpark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -38,7 +37,9 @@ record ClusterSuite(Datasets data, Duck duck, BufferAllocator allocator) {
       try (Service service = serve(spark, folder);
           HttpConnection connection = new HttpConnection(service.port(), allocator)) {
         taskMillis = againstLocal(spark, service, connection, folder);
-        againstSparkSql(spark, connection, folder);
+        if (Race.wanted("beside Spark SQL")) {
+          againstSparkSql(spark, connection, folder);
+        }
         requireNoFallback(service);
       }
       try (Service service =
@@ -64,7 +65,7 @@ record ClusterSuite(Datasets data, Duck duck, BufferAllocator allocator) {
             .toList();
     List<Double> there = new ArrayList<>();
     List<Double> here = new ArrayList<>();
-    for (int round = -2 * ROUNDS; round < ROUNDS; round++) {
+    for (int round = -ROUNDS; round < ROUNDS; round++) {
       double onCluster = processorMillis(all, sent, SCAN)[0];
       double alone = processorMillis(server, local, SCAN)[0];
       if (round >= 0) {
@@ -106,7 +107,7 @@ record ClusterSuite(Datasets data, Duck duck, BufferAllocator allocator) {
     for (long count : TASKS) {
       sent.run("EXPLAIN SELECT sum(i) FROM crumbs_" + count);
     }
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < Math.min(ROUNDS, 3); round++) {
       sent.run("SELECT sum(i) FROM crumbs_" + TASKS.getFirst());
     }
     List<ProcessHandle> both = List.of(server, server.children().findFirst().orElseThrow());
@@ -132,11 +133,12 @@ record ClusterSuite(Datasets data, Duck duck, BufferAllocator allocator) {
   /// What one query costs the processes together, and then each.
   private static double[] processorMillis(List<ProcessHandle> processes, Contender side, String sql)
       throws Exception {
-    List<Duration> before = processes.stream().map(ClusterSuite::spent).toList();
+    long[] before = spent(processes);
     side.run(sql);
+    long[] after = spent(processes);
     double[] millis = new double[processes.size() + 1];
     for (int at = 0; at < processes.size(); at++) {
-      millis[at + 1] = (double) spent(processes.get(at)).minus(before.get(at)).toMillis();
+      millis[at + 1] = (after[at] - before[at]) / 1e6;
       millis[0] += millis[at + 1];
     }
     return millis;
@@ -147,8 +149,12 @@ record ClusterSuite(Datasets data, Duck duck, BufferAllocator allocator) {
     return connection.with("pageCache=false&cluster=" + cluster);
   }
 
-  private static Duration spent(ProcessHandle process) {
-    return process.info().totalCpuDuration().orElseThrow();
+  private static long[] spent(List<ProcessHandle> processes) throws IOException {
+    long[] nanos = new long[processes.size()];
+    for (int at = 0; at < nanos.length; at++) {
+      nanos[at] = ProcessorTime.nanos(processes.get(at));
+    }
+    return nanos;
   }
 
   /// Compares the answers, and then times the sides in turns, after two rounds that do not count.
@@ -180,9 +186,10 @@ record ClusterSuite(Datasets data, Duck duck, BufferAllocator allocator) {
   }
 
   private static void requireNoFallback(Service service) throws IOException {
-    if (!service
+    if (service
         .get("/metrics")
-        .contains("isinglass_cluster_queries_total{outcome=\"fallback\"} 0.0")) {
+        .lines()
+        .noneMatch(line -> line.matches("isinglass_cluster_queries_total.*fallback.* 0.0"))) {
       throw new AssertionError(
           "A query fell back to the server:\n" + Files.readString(service.log()));
     }

@@ -27,7 +27,7 @@ final class ProcessorTime {
               Linker.nativeLinker().defaultLookup().findOrThrow("clock_gettime"),
               FunctionDescriptor.ofVoid(ValueLayout.JAVA_INT, ValueLayout.ADDRESS));
 
-  private static final List<Path> COMPILERS = compilers();
+  private static final List<Path> COMPILERS = compilers(ProcessHandle.current());
 
   private ProcessorTime() {}
 
@@ -36,29 +36,47 @@ final class ProcessorTime {
       MemorySegment time = arena.allocate(ValueLayout.JAVA_LONG, 2);
       CLOCK.invokeExact(CLOCK_PROCESS_CPUTIME_ID, time);
       long[] parts = time.toArray(ValueLayout.JAVA_LONG);
-      long nanos = parts[0] * 1_000_000_000 + parts[1];
-      for (Path compiler : COMPILERS) {
-        nanos -= Long.parseLong(Files.readString(compiler).split(" ", 2)[0]);
-      }
-      return nanos;
+      return parts[0] * 1_000_000_000 + parts[1] - spentBy(COMPILERS);
     } catch (Throwable failure) {
       throw new IllegalStateException("Could not read the processor time", failure);
     }
   }
 
+  /// The same for another JVM, in the JDK's steps.
+  static long nanos(ProcessHandle jvm) throws IOException {
+    return jvm.info().totalCpuDuration().orElseThrow().toNanos() - spentBy(compilers(jvm));
+  }
+
+  private static long spentBy(List<Path> threads) throws IOException {
+    long nanos = 0;
+    for (Path thread : threads) {
+      nanos += Long.parseLong(Files.readString(thread).split(" ", 2)[0]);
+    }
+    return nanos;
+  }
+
   /// The first thread of each compiler, which unlike the others never ends.
-  private static List<Path> compilers() {
+  private static List<Path> compilers(ProcessHandle jvm) {
     Map<String, Path> first = new HashMap<>();
-    try (Stream<Path> threads = Files.list(Path.of("/proc/self/task"))) {
+    try (Stream<Path> threads = Files.list(Path.of("/proc/" + jvm.pid() + "/task"))) {
       for (Path thread : threads.toList()) {
-        String name = Files.readString(thread.resolve("comm"));
+        String name = nameOf(thread);
         if (name.contains("CompilerThre")) {
           first.putIfAbsent(name, thread.resolve("schedstat"));
         }
       }
     } catch (IOException failure) {
-      throw new UncheckedIOException("--in-process needs Linux's /proc", failure);
+      throw new UncheckedIOException("Processor time needs Linux's /proc", failure);
     }
     return List.copyOf(first.values());
+  }
+
+  /// Empty for a thread that has ended since it was listed.
+  private static String nameOf(Path thread) {
+    try {
+      return Files.readString(thread.resolve("comm"));
+    } catch (IOException _) {
+      return "";
+    }
   }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /// One life of the driver, a child process. Its pipes are the only way to it, so it opens no port
 /// of ours, and it ends when the server does.
@@ -53,8 +55,12 @@ final class DriverProcess implements AutoCloseable {
 
   DriverProcess(SparkSettings settings, Map<String, String> properties, DriverFiles files, Path log)
       throws IOException {
+    // A driver that is killed leaves copies of the engine and its blocks behind.
+    Path temporary = settings.folder().toAbsolutePath().resolve("tmp");
+    FileUtils.deleteQuietly(temporary.toFile());
+    Files.createDirectories(temporary);
     ProcessBuilder builder =
-        new ProcessBuilder(command(settings, properties, files))
+        new ProcessBuilder(command(settings, properties, files, temporary))
             .redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()));
     Map<String, String> environment = builder.environment();
     environment.keySet().removeIf(name -> name.startsWith("ISINGLASS_"));
@@ -119,13 +125,14 @@ final class DriverProcess implements AutoCloseable {
   }
 
   private static List<String> command(
-      SparkSettings settings, Map<String, String> properties, DriverFiles files) {
+      SparkSettings settings, Map<String, String> properties, DriverFiles files, Path temporary) {
     List<String> command =
         new ArrayList<>(
             List.of(
                 DriverFiles.tool("java"),
                 "-Xmx" + properties.get("spark.driver.memory"),
                 SparkProperties.STACK,
+                "-Djava.io.tmpdir=" + temporary,
                 "-XX:+ExitOnOutOfMemoryError",
                 // The standard output is for messages alone.
                 "-XX:+DisplayVMOutputToStderr",

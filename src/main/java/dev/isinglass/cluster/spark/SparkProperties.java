@@ -26,6 +26,7 @@ final class SparkProperties {
     properties.put("spark.app.name", "Isinglass");
     properties.put("spark.ui.enabled", "false");
     properties.put("spark.log.level", "WARN");
+    properties.put("spark.executor.syncLogLevel.enabled", "true");
     properties.put("spark.scheduler.mode", "FAIR");
     properties.put("spark.locality.wait", "0");
     properties.put("spark.driver.memory", "1g");
