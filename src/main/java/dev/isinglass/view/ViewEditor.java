@@ -220,12 +220,32 @@ public record ViewEditor(Views views, Errand errand) {
       Namespace next = today.with(draft, views.catalog().outlines(errand.waiting()));
       if (draft.view(name).isPresent()) {
         var _ = next.outline(name);
+        views.builds().values().forEach(build -> checkOutlasts(name, build, next));
       }
       if (today.published().view(name).isPresent()) {
         views
             .dependents(view -> !view.name().equalsIgnoreCase(name))
             .check(new Dependents.World(today, functions), new Dependents.World(next, functions));
       }
+    }
+  }
+
+  /// Refuses a view that would stop working when a build under way replaces what it reads.
+  private void checkOutlasts(String name, Views.Underway build, Namespace next) {
+    Published draft = next.published();
+    StoredView coming = build.view();
+    if (draft.view(coming.name()).filter(old -> !old.query().equals(coming.query())).isEmpty()) {
+      return;
+    }
+    try {
+      var _ =
+          next.with(draft.with(coming), views.catalog().outlines(errand.waiting())).outline(name);
+    } catch (IsinglassException failure) {
+      throw Views.isInterruption(failure)
+          ? failure
+          : conflict(
+              "The query %s is replacing %s, which would break this view: %s"
+                  .formatted(build.progress().report().query(), coming.name(), failure.detail()));
     }
   }
 

@@ -75,6 +75,24 @@ class BuildLifecycleTest {
   }
 
   @Test
+  void aNewViewMustOutlastAReplacementThatIsUnderWay() {
+    try (ViewRig rig = new ViewRig()) {
+      rig.run("CREATE FUNCTION f(n BIGINT) RETURNS BIGINT RETURN n % 3");
+      rig.run("CREATE MATERIALIZED VIEW m AS SELECT 1 AS n, 2 AS going");
+      Query build = rig.engine().submit(QueryRequest.of(ENDLESS, QueryOptions.DEFAULT));
+      CompletableFuture<QueryResult> result = writing(build);
+      try {
+        rig.fails(
+            "CREATE VIEW v AS SELECT going FROM m", ErrorCode.CONFLICT, "replacing m", "going");
+        rig.run("CREATE VIEW v AS SELECT n FROM m");
+      } finally {
+        build.cancel("Enough");
+      }
+      assertThatThrownBy(result::join).hasMessageContaining("Enough");
+    }
+  }
+
+  @Test
   void whatAKilledBuildLeavesIsSweptAtTheNextStart(@TempDir Path frozen) throws IOException {
     try (ViewRig rig = new ViewRig()) {
       rig.run("CREATE FUNCTION f(n BIGINT) RETURNS BIGINT RETURN n % 3");
