@@ -4,7 +4,9 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -12,6 +14,21 @@ import org.jspecify.annotations.Nullable;
 
 /// Writes expressions as SQL for plans and reports, with only the parentheses that they need.
 public final class SqlText {
+  /// The words that are keywords wherever they stand.
+  public static final Set<String> RESERVED =
+      Set.of(
+          """
+          ALL AND ANY AS ASC ASYMMETRIC BETWEEN CASE CROSS DESC DISTINCT ELSE END EXCEPT FALSE FETCH
+          FROM FULL GROUP HAVING ILIKE IN INNER INTERSECT IS JOIN LATERAL LIKE LIMIT NATURAL NOT NULL
+          OFFSET ON OR ORDER OUTER QUALIFY SELECT SOME SYMMETRIC THEN TRUE UNION USING WHEN WHERE
+          WINDOW WITH\
+          """
+              .split("\\s+"));
+
+  /// Others that a bare name of a table would be taken for.
+  private static final Set<String> MISREAD =
+      Set.of("COLLATE", "FOR", "INTO", "ISNULL", "LEFT", "NOTNULL", "RIGHT", "TABLESAMPLE");
+
   /// From the loosest to the tightest.
   private enum Binding {
     OR,
@@ -41,9 +58,14 @@ public final class SqlText {
     return new SqlText(columns).write(expr);
   }
 
-  /// A name, quoted unless it is a plain word.
+  /// A name, quoted unless it is a plain word and no keyword.
   public static String identifier(String name) {
-    return name.matches("[A-Za-z_][A-Za-z0-9_$]*") ? name : '"' + name.replace("\"", "\"\"") + '"';
+    String word = name.toUpperCase(Locale.ROOT);
+    return name.matches("[A-Za-z_][A-Za-z0-9_$]*")
+            && !RESERVED.contains(word)
+            && !MISREAD.contains(word)
+        ? name
+        : '"' + name.replace("\"", "\"\"") + '"';
   }
 
   public static String literal(@Nullable Object value, DataType type) {

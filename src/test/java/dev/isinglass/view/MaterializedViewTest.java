@@ -86,6 +86,27 @@ class MaterializedViewTest {
   }
 
   @Test
+  void theAdviceQuotesKeywords() {
+    for (String name : List.of("order", "left", "collate", "isnull", "values")) {
+      for (String file : List.of("/a.parquet", "/b.parquet")) {
+        rig.write(name + file, "FROM (VALUES (1), (9)) t(\"group\")");
+      }
+      String search = "FROM \"" + name + "\" WHERE \"group\" = 4";
+      String reason = rig.run(search).report().scans().getFirst().reason();
+      rig.run(reason.substring(reason.indexOf("CREATE")));
+      assertThat(rig.rows("SELECT count(*) FROM " + name + "_by_group")).containsExactly("4");
+    }
+  }
+
+  @Test
+  void aFileThatIsNamedTwiceIsNotReadAgainByARefresh() {
+    String query = "FROM read_parquet(['obs/day-001.parquet', 'obs/day-00[01].parquet'])";
+    rig.run("CREATE MATERIALIZED VIEW m AS " + query);
+    rig.run("REFRESH MATERIALIZED VIEW m");
+    assertHolds("m", query);
+  }
+
+  @Test
   void skewedNumbersTextAndNullsClusterAlike() {
     String query =
         "SELECT id, exp(lon) AS x, CASE WHEN id % 10 > 0 THEN 'a long common beginning ' || CAST(lat + 200 AS VARCHAR) END AS y FROM obs";

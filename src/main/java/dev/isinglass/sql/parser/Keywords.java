@@ -1,18 +1,11 @@
 package dev.isinglass.sql.parser;
 
+import dev.isinglass.expr.SqlText;
 import java.util.Set;
 
 /// Decides which words are keywords. Calcite reserves hundreds; here only PostgreSQL's few are
 /// always keywords, others only where the grammar needs them, and the rest are names.
 final class Keywords {
-  static final Set<String> RESERVED =
-      words(
-          """
-          ALL AND ANY AS ASC ASYMMETRIC BETWEEN CASE CROSS DESC DISTINCT ELSE END EXCEPT FALSE FETCH
-          FROM FULL GROUP HAVING ILIKE IN INNER INTERSECT IS JOIN LATERAL LIKE LIMIT NATURAL NOT NULL
-          OFFSET ON OR ORDER OUTER QUALIFY SELECT SOME SYMMETRIC THEN TRUE UNION USING WHEN WHERE
-          WINDOW WITH\
-          """);
 
   private static final Set<String> IN_FRAME_CLAUSE =
       words("UNBOUNDED PRECEDING FOLLOWING CURRENT ROW EXCLUDE NO OTHERS TIES");
@@ -24,7 +17,7 @@ final class Keywords {
   }
 
   static boolean isReserved(Lexeme word) {
-    return RESERVED.contains(word.key());
+    return SqlText.RESERVED.contains(word.key());
   }
 
   /// Whether the word last taken is a keyword where it stands.

@@ -3,6 +3,7 @@ package dev.isinglass.sql.parser;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.error.Suggestions;
+import dev.isinglass.expr.SqlText;
 import dev.isinglass.sql.parser.ParsedSql.Verb;
 import java.util.List;
 import java.util.Locale;
@@ -91,7 +92,7 @@ public final class Parser {
 
   /// The words for which [#isKeyword] holds, in upper case and in order.
   public static List<String> keywords() {
-    return Keywords.RESERVED.stream().sorted().toList();
+    return SqlText.RESERVED.stream().sorted().toList();
   }
 
   private static Verb verb(Lexemes in) {
