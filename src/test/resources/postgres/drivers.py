@@ -1,6 +1,8 @@
 """psycopg 3, psycopg2, SQLAlchemy and pandas, against the server that PGPORT names."""
 
+import contextlib
 import datetime as dt
+import io
 import threading
 from decimal import Decimal
 
@@ -10,7 +12,9 @@ import psycopg2
 import pytest
 import sqlalchemy
 
-ENDLESS = "SELECT count(*) FROM obs a, obs b, obs c WHERE sin(a.lon * b.lon * c.lat) > 2"
+ENDLESS = (
+    "SELECT count(*) FROM obs a, obs b, obs c WHERE sin(a.lon * b.lon * c.lat) > 2"
+)
 FAILS_LATE = "SELECT 1 / (n - 90000) FROM generate_series(1, 100000) n"
 VALUES = [
     None,
@@ -52,12 +56,16 @@ def test_values_come_back_as_they_were_bound(connection, mark, binary):
 
 @pytest.mark.parametrize("binary", [False, True])
 def test_nested_values_are_lists_and_dictionaries(connection, binary):
-    rows = connection.execute("SELECT tags, pos FROM nested ORDER BY id", binary=binary).fetchall()
+    rows = connection.execute(
+        "SELECT tags, pos FROM nested ORDER BY id", binary=binary
+    ).fetchall()
     assert rows == [(["a", "b"], {"lon": 1.5}), (None, {"lon": 2.5})]
 
 
 def test_prepared_statements_savepoints_and_pipelines(connection):
-    count = "SELECT count(*) FROM obs WHERE id < %s AND platform <> ALL(%s) AND time > %s"
+    count = (
+        "SELECT count(*) FROM obs WHERE id < %s AND platform <> ALL(%s) AND time > %s"
+    )
     for n in range(8):
         assert connection.execute(count, [n, ["none"], "2019-01-01"]).fetchone() == (n,)
     with pytest.raises(psycopg.errors.UndefinedTable), connection.transaction():
@@ -126,7 +134,32 @@ def test_sqlalchemy_and_pandas(driver):
     assert frame.shape == (3200, 7)
     assert frame["time"].min() == pd.Timestamp("2020-01-01")
     obs = sqlalchemy.Table("obs", sqlalchemy.MetaData(), autoload_with=engine)
-    select = sqlalchemy.select(obs.c.id).where(obs.c.lon > 10.5, obs.c.platform.like("x%")).limit(5)
+    select = (
+        sqlalchemy.select(obs.c.id)
+        .where(obs.c.lon > 10.5, obs.c.platform.like("x%"))
+        .limit(5)
+    )
     expected = frame[(frame["lon"] > 10.5) & (frame["platform"] == "xbt")]["id"].head(5)
     assert list(pd.read_sql(select, engine)["id"]) == list(expected)
     engine.dispose()
+
+
+@pytest.mark.parametrize("style", ["text", "binary"])
+def test_copy_gives_the_rows_of_a_query(style):
+    select = "SELECT id, time, temp, platform || chr(9) || chr(92), [id, NULL] FROM obs ORDER BY id"
+    with psycopg.connect() as connection, connection.cursor() as cursor:
+        expected = cursor.execute(select).fetchall()
+        types = [column.type_code for column in cursor.description]
+        for limit in (0, len(expected)):
+            with cursor.copy(
+                f"COPY ({select} LIMIT {limit}) TO STDOUT (FORMAT {style})"
+            ) as copy:
+                copy.set_types(types)
+                assert repr(list(copy.rows())) == repr(expected[:limit])
+
+
+def test_psycopg2_copies_a_table():
+    file = io.StringIO()
+    with contextlib.closing(psycopg2.connect("")) as connection:
+        connection.cursor().copy_to(file, "obs", columns=["id", "temp"])
+    assert file.getvalue().splitlines()[1] == "1\t\\N"

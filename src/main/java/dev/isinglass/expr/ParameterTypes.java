@@ -28,6 +28,13 @@ public final class ParameterTypes {
     return met.getOrDefault(placeholder, DataType.NULL);
   }
 
+  /// For a place that needs a constant of some type: whether this is a NULL in a statement that is
+  /// only being described. Any constant may then be taken for it, if the columns stay the same.
+  public static boolean standsIn(Expr value, DataType type) {
+    noteConversion(value, type);
+    return WATCHING.isBound() && value instanceof Expr.Literal literal && literal.value() == null;
+  }
+
   static void noteConversion(Expr value, DataType type) {
     if (WATCHING.isBound()) {
       WATCHING.get().met.replace(value, DataType.NULL, type);

@@ -16,6 +16,7 @@ import java.util.StringJoiner;
 
 /// Boxed values as a cast to text writes them, which is how PostgreSQL does.
 public final class ValueText {
+  private static final String FORMULA_STARTS = "=+-@\uff1d\uff0b\uff0d\uff20";
   private static final int LONGEST_IN_A_MESSAGE = 80;
 
   private ValueText() {}
@@ -44,6 +45,15 @@ public final class ValueText {
   /// The start of a user's text, quoted for a message.
   public static String quoteBriefly(String text) {
     return quote(abbreviate(text));
+  }
+
+  /// Whether a spreadsheet may run this text. Some trim a cell before they look for a formula in
+  // it.
+  public static boolean isFormula(String text) {
+    String trimmed = text.stripLeading();
+    return text.startsWith("\t")
+        || text.startsWith("\r")
+        || (!trimmed.isEmpty() && FORMULA_STARTS.indexOf(trimmed.charAt(0)) >= 0);
   }
 
   /// The start of long text, for a message.

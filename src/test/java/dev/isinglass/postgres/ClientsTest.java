@@ -55,6 +55,15 @@ class ClientsTest {
   }
 
   @Test
+  void psqlCopiesToAFile() throws Exception {
+    need("psql", "--version");
+    Path file = folder.resolve("copied.csv");
+    assertThat(psql("\\copy (SELECT id, depth FROM obs LIMIT 1) TO '" + file + "' CSV HEADER"))
+        .isEqualTo("COPY 1\n");
+    assertThat(file).hasContent("id,depth\n0,1857\n");
+  }
+
+  @Test
   void psqlDefinesAViewForTheAdmin() throws Exception {
     need("psql", "--version");
     String login = "user=admin password=admin-secret";

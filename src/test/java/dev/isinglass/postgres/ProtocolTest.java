@@ -71,6 +71,12 @@ class ProtocolTest {
           REFRESH TABLE obs                       | 42501
           INSERT INTO obs VALUES (1)              | 0A000
           SET TIME ZONE 'Europe/Oslo'             | 22023
+          COPY obs FROM STDIN                     | 0A000
+          COPY obs TO 'obs.csv'                   | 0A000
+          COPY obs TO STDOUT (FORCE_QUOTE *)      | 0A000
+          COPY obs TO STDOUT DELIMITER 'n'        | 22023
+          COPY obs TO STDOUT CSV NULL ','         | 22023
+          COPY (DROP VIEW v) TO STDOUT            | 42601
           SET nope = 1                            | 42704
           SET server_version = 9                  | 55P02
           SET ROLE admin                          | 55P02
@@ -150,6 +156,68 @@ class ProtocolTest {
         FROM obs WHERE geo_distance_km(lon, lat, $5, $6) < $7 AND id IN ($8, 1) GROUP BY 1
         """);
     assertThat(client.send('D', 'S', "").sync()).contains("t 1186 1186 20 701 701 701 701 20");
+  }
+
+  @Test
+  void soAreUnitsAndFormatsOfTime() throws IOException {
+    client.parse(
+        "s",
+        "SELECT date_trunc($1, time), date_diff($1::text, time, time), strftime(time, $2) FROM obs WHERE id = 0");
+    assertThat(client.send('D', 'S', "s").sync()).contains("t 25 25");
+    assertThat(client.bind("", "s", "year", "%y").send('E', "", 0).sync())
+        .contains("D 2020-01-01 00:00:00 0 20");
+  }
+
+  @Test
+  void soAreFramesAndSamples() throws IOException {
+    client.parse(
+        "",
+        """
+        SELECT avg(temp) OVER (ORDER BY id ROWS $1 PRECEDING)
+        FROM obs TABLESAMPLE BERNOULLI ($2), platforms TABLESAMPLE ($3 ROWS)
+        """);
+    assertThat(client.send('D', 'S', "").sync()).contains("t 20 701 20");
+    assertThat(client.bind("", "", "1", "0", "1").send('E', "", 0).sync()).contains("C SELECT 0");
+  }
+
+  @Test
+  void copySendsTextAndCsv() throws IOException {
+    String copy =
+        "COPY (SELECT E'a\\t\\\\\\n' AS t, NULL AS n, '' AS e, 'x,\"y' AS q, (-1) AS i) TO STDOUT ";
+    assertThat(client.query(copy))
+        .containsExactly("H", "d a\\t\\\\\\n\t\\N\t\tx,\"y\t-1\n", "c", "C COPY 1", "Z I");
+    assertThat(client.query(copy + "CSV HEADER"))
+        .containsSubsequence("d t,n,e,q,i\n", "d \"a\t\\\n\",,\"\",\"x,\"\"y\",-1\n");
+    assertThat(client.query(copy + "WITH (DELIMITER ',', NULL 'NA', HEADER off)"))
+        .containsSubsequence("H", "d a\\t\\\\\\n,NA,,x\\,\"y,-1\n");
+    assertThat(
+            client
+                .parse("", "COPY public.obs (id) TO STDOUT")
+                .bind("", "")
+                .send('D', 'P', "")
+                .send('E', "", 0)
+                .sync())
+        .startsWith("1", "2", "n", "H", "d 0\n")
+        .endsWith("c", "C COPY 3200", "Z I");
+    assertThat(client.query("COPY nope TO STDOUT")).containsExactly("E 42P01", "Z I");
+  }
+
+  @Test
+  void copyKeepsTextFromRunningInASpreadsheetUnlessAsked() throws IOException {
+    String copy = "COPY (SELECT '=1', -1) TO STDOUT (FORMAT csv";
+    assertThat(client.query(copy + ")")).contains("d '=1,-1\n", "N 01000");
+    assertThat(client.query(copy + ", FORMULA_GUARD false)"))
+        .containsExactly("H", "d =1,-1\n", "c", "C COPY 1", "Z I");
+  }
+
+  @Test
+  void aCopyThatFailsLateIsNeverDone() throws IOException {
+    assertThat(
+            client.query(
+                "COPY (SELECT 1 / (n - 90000) FROM generate_series(1, 100000) n) TO STDOUT"))
+        .startsWith("H")
+        .endsWith("E 22012", "Z I")
+        .doesNotContain("c");
   }
 
   @Test

@@ -104,6 +104,7 @@ final class WireClient implements AutoCloseable {
       case 'Z' -> parts.add((char) body.get());
       case 'R' -> parts.add(body.getInt());
       case 'C' -> parts.add(text(body));
+      case 'd' -> parts.add(new String(body.array(), StandardCharsets.UTF_8));
       case 'S' -> parts.add(text(body) + "=" + text(body));
       case 'K' -> {
         process = body.getInt();

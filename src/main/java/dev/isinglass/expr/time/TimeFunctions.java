@@ -145,7 +145,7 @@ public final class TimeFunctions {
   private static Expr withFieldName(BuiltinFunction function, List<Expr> args) {
     Expr.Call call = function.coerced(args);
     List<Expr> named = new ArrayList<>(call.args());
-    named.set(0, Exprs.text(TimeRules.field(args.getFirst()).sqlName()));
+    named.set(0, Exprs.text(TimeRules.unit(args.getFirst()).sqlName()));
     return call.withArgs(named);
   }
 

@@ -9,6 +9,7 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.ParameterTypes;
 import dev.isinglass.expr.Signature;
 import dev.isinglass.expr.TimeField;
 import dev.isinglass.expr.TypeRule;
@@ -32,7 +33,7 @@ final class TimeRules {
 
   static @Nullable Signature dateTrunc(List<Expr> args) {
     DataType type = timestampType(args.get(1));
-    return field(args.get(0)).isUnit() && type.kind().isTimestamp()
+    return unit(args.get(0)).isUnit() && type.kind().isTimestamp()
         ? Signature.of(type, VARCHAR, type)
         : null;
   }
@@ -71,7 +72,7 @@ final class TimeRules {
   static @Nullable Signature agePart(List<Expr> args) {
     DataType later = timestampType(args.get(1));
     DataType earlier = timestampType(args.get(2));
-    TimeField field = field(args.getFirst());
+    TimeField field = unit(args.getFirst());
     if (!EnumSet.of(
             TimeField.YEAR, TimeField.MONTH, TimeField.DAY, TimeField.HOUR, TimeField.MINUTE)
         .contains(field)) {
@@ -85,7 +86,12 @@ final class TimeRules {
         : null;
   }
 
-  static TimeField field(Expr name) {
+  /// A field that has no bearing on the result's type, so that any will do to describe a statement.
+  static TimeField unit(Expr name) {
+    return ParameterTypes.standsIn(name, VARCHAR) ? TimeField.DAY : field(name);
+  }
+
+  private static TimeField field(Expr name) {
     if (!(name instanceof Expr.Literal(String text, DataType _))) {
       throw new IsinglassException(
           ErrorCode.VALIDATION, "A date or time field must be a text literal, such as 'day'");

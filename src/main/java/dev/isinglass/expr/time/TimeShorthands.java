@@ -10,6 +10,7 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.ParameterTypes;
 import dev.isinglass.expr.TimeField;
 import dev.isinglass.expr.number.RoundingFunctions;
 import java.time.Duration;
@@ -84,6 +85,9 @@ public final class TimeShorthands {
 
   /// C's format, such as `%Y-%m-%d`, in the patterns of `to_char`.
   public static Expr percentFormat(Expr format) {
+    if (ParameterTypes.standsIn(format, DataType.VARCHAR)) {
+      return text("");
+    }
     if (!(format instanceof Expr.Literal(String given, DataType _))) {
       throw new IsinglassException(
           ErrorCode.VALIDATION, "The format must be a text literal, such as '%Y-%m-%d'");
@@ -130,7 +134,7 @@ public final class TimeShorthands {
 
   /// `date_diff(unit, from, to)`
   public static Expr boundariesCrossed(List<Expr> args) {
-    TimeField unit = TimeRules.field(args.getFirst());
+    TimeField unit = TimeRules.unit(args.getFirst());
     if (unit == TimeField.WEEK) {
       // As in DuckDB, weeks are counted in whole sevens of days, and not by their Mondays.
       return Builtin.DIVIDE.call(

@@ -9,6 +9,7 @@ import dev.isinglass.column.Schema;
 import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.column.json.JsonValues;
+import dev.isinglass.expr.ValueText;
 import dev.isinglass.report.Warning;
 import dev.isinglass.storage.csv.CsvFormat;
 import java.io.IOException;
@@ -20,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /// RFC 4180 with a header. NULL is an empty field and an empty string is `""`, as in PostgreSQL.
 final class CsvEncoder implements Encoder {
-  private static final String FORMULA_STARTS = "=+-@\uff1d\uff0b\uff0d\uff20";
-
   /// A nested cell's JSON, with the builder that it grows in.
   private static final long TEXT_PER_NESTED_BYTE = 4;
 
@@ -100,17 +99,8 @@ final class CsvEncoder implements Encoder {
     return kind == Kind.VARCHAR || kind == Kind.VARBINARY ? guarded(text) : text;
   }
 
-  /// Spreadsheets may trim a cell before they look for a formula in it.
   private String guarded(String text) {
-    if (!formulaGuard || text.isEmpty()) {
-      return text;
-    }
-    String trimmed = text.stripLeading();
-    boolean runs =
-        text.charAt(0) == '\t'
-            || text.charAt(0) == '\r'
-            || (!trimmed.isEmpty() && FORMULA_STARTS.indexOf(trimmed.charAt(0)) >= 0);
-    if (!runs) {
+    if (!formulaGuard || !ValueText.isFormula(text)) {
       return text;
     }
     guardedCells++;

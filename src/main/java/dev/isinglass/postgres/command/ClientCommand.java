@@ -1,5 +1,6 @@
 package dev.isinglass.postgres.command;
 
+import dev.isinglass.postgres.type.CopyFormat;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,9 @@ public sealed interface ClientCommand {
   record Harmless(String tag) implements ClientCommand {}
 
   record Declare(String name, boolean binary, boolean hold, Sql query) implements ClientCommand {}
+
+  /// COPY TO STDOUT.
+  record Copy(Sql query, CopyFormat format) implements ClientCommand {}
 
   /// FETCH, or MOVE, which passes over the rows.
   record Fetch(String name, long count, boolean move) implements ClientCommand {

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /// Cuts a client's text into statements, and parses those that the session carries out itself.
 public final class CommandParser {
+  /// The offset of a text that the client did not write, so that no error points into it.
+  private static final int NOT_SENT = Integer.MIN_VALUE;
+
   private final String text;
   private final Lexemes in;
 
@@ -107,20 +110,24 @@ public final class CommandParser {
         yield new ClientCommand.Harmless(verb);
       }
       case "DECLARE" -> declare();
+      case "COPY" -> new ClientCommand.Copy(copied(), new CopySyntax(in).format());
       case "FETCH", "MOVE" -> fetch(verb.equals("MOVE"));
       default -> {
         in.seek(start);
-        yield sql();
+        yield sql(false);
       }
     };
   }
 
-  private ClientCommand.Sql sql() {
+  /// @param enclosed whether a parenthesis that it has not opened ends it
+  private ClientCommand.Sql sql(boolean enclosed) {
     int start = in.next().start();
     int end = start;
     int parameters = 0;
-    while (!atEnd(in)) {
+    int depth = 0;
+    while (!atEnd(in) && !(enclosed && depth == 0 && in.next().is(")"))) {
       Lexeme next = in.take();
+      depth += next.is("(") ? 1 : next.is(")") ? -1 : 0;
       end = next.end();
       if (next.type() == Lexeme.Type.PARAMETER) {
         parameters = Math.max(parameters, Integer.parseInt(next.text()) + 1);
@@ -156,12 +163,40 @@ public final class CommandParser {
     boolean hold = in.skip("WITH", "HOLD");
     in.skip("WITHOUT", "HOLD");
     in.expect("FOR");
+    return new ClientCommand.Declare(name, binary, hold, query(false));
+  }
+
+  private ClientCommand.Sql query(boolean enclosed) {
     Lexeme first = in.next();
-    ClientCommand.Sql query = sql();
+    ClientCommand.Sql query = sql(enclosed);
     if (query.defines() != null) {
-      throw in.error(ErrorCode.SYNTAX, first, "A cursor needs a query");
+      throw in.error(ErrorCode.SYNTAX, first, "Expected a query");
     }
-    return new ClientCommand.Declare(name, binary, hold, query);
+    return query;
+  }
+
+  /// `(query)`, or `table [(column, …)]`.
+  private ClientCommand.Sql copied() {
+    if (in.skip("(")) {
+      ClientCommand.Sql query = query(true);
+      in.expect(")");
+      return query;
+    }
+    String table = writtenNames(".");
+    String columns = "*";
+    if (in.skip("(")) {
+      columns = writtenNames(",");
+      in.expect(")");
+    }
+    return new ClientCommand.Sql("SELECT " + columns + " FROM " + table, NOT_SENT, 0, null);
+  }
+
+  private String writtenNames(String separator) {
+    int start = in.next().start();
+    do {
+      var _ = name(in);
+    } while (in.skip(separator));
+    return text.substring(start, in.peek(-1).end());
   }
 
   private ClientCommand fetch(boolean move) {

@@ -5,10 +5,12 @@ import dev.isinglass.column.Field;
 import dev.isinglass.column.Schema;
 import dev.isinglass.postgres.catalog.SessionFacts;
 import dev.isinglass.postgres.command.ClientCommand;
+import dev.isinglass.postgres.type.CopyEncoder;
 import dev.isinglass.postgres.type.FormatCodes;
 import dev.isinglass.postgres.type.RowEncoder;
 import dev.isinglass.postgres.wire.Replies;
 import dev.isinglass.postgres.wire.SqlState;
+import dev.isinglass.report.Warning;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -119,6 +121,7 @@ final class PortalRunner {
       }
       case ClientCommand.Harmless(String tag) -> tag;
       case ClientCommand.Declare declare -> declare(portal, declare);
+      case ClientCommand.Copy copy -> copy(copy);
       case ClientCommand.Empty _, ClientCommand.Fetch _ -> throw new IllegalArgumentException();
     };
   }
@@ -188,6 +191,24 @@ final class PortalRunner {
     return "DECLARE CURSOR";
   }
 
+  private String copy(ClientCommand.Copy copy) throws IOException {
+    try (Portal portal = Portal.of(copy.query(), FormatCodes.TEXT)) {
+      RunningQuery running = running(portal);
+      CopyEncoder encoder = new CopyEncoder(queries.schema(running), copy.format());
+      encoder.start(replies.buffer());
+      long rows = queries.send(running, Long.MAX_VALUE, encoder::rows);
+      encoder.finish(replies.buffer());
+      var _ = queries.warn(running, 0);
+      if (encoder.guardedCells() > 0) {
+        replies.warning(
+            SqlState.WARNING,
+            "%s: a leading ' keeps %d of the cells from running in a spreadsheet; FORMULA_GUARD false leaves text as it is"
+                .formatted(Warning.Code.FORMULAS_GUARDED, encoder.guardedCells()));
+      }
+      return "COPY " + rows;
+    }
+  }
+
   /// @param portal that of the FETCH, which counts the rows that it has sent so far
   private void fetch(Portal portal, ClientCommand.Fetch fetch, long most) throws IOException {
     Portal cursor = cursor(fetch.name());
@@ -213,7 +234,12 @@ final class PortalRunner {
 
   private long take(Portal portal, long most, @Nullable FormatCodes formats) throws IOException {
     RunningQuery running = running(portal);
-    long rows = queries.send(running, most, formats);
+    Schema schema = queries.schema(running);
+    long rows =
+        queries.send(
+            running,
+            most,
+            formats == null ? null : memory -> new RowEncoder(schema, formats, memory));
     portal.rowsTaken += rows;
     portal.warningsSent = queries.warn(running, portal.warningsSent);
     return rows;

@@ -8,7 +8,7 @@ import dev.isinglass.engine.ResultSink;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.postgres.command.ClientCommand;
-import dev.isinglass.postgres.type.RowEncoder;
+import dev.isinglass.postgres.type.RowWriter;
 import dev.isinglass.postgres.wire.BackendBuffer;
 import dev.isinglass.postgres.wire.SqlStateException;
 import java.io.IOException;
@@ -82,7 +82,7 @@ final class RunningQuery implements AutoCloseable {
   /// Writes up to `most` rows, and returns their number. It is less only if the query has finished.
   ///
   /// @param encoder null to pass over the rows
-  long take(long most, @Nullable RowEncoder encoder, BackendBuffer out, Attention attention)
+  long take(long most, @Nullable RowWriter encoder, BackendBuffer out, Attention attention)
       throws IOException {
     attend(true);
     try {
@@ -144,7 +144,7 @@ final class RunningQuery implements AutoCloseable {
   }
 
   /// Returns the number of rows, or -1 if the query has finished.
-  private synchronized int encode(long most, @Nullable RowEncoder encoder, BackendBuffer out) {
+  private synchronized int encode(long most, @Nullable RowWriter encoder, BackendBuffer out) {
     if (failure != null) {
       throw failed();
     }
@@ -154,7 +154,13 @@ final class RunningQuery implements AutoCloseable {
     int first = next;
     int end = first + (int) Math.min(most, size - first);
     try {
-      next = encoder == null ? end : encoder.write(columns, first, end, out);
+      if (encoder == null) {
+        next = end;
+      } else {
+        for (; next < end && !out.isFull(); next++) {
+          encoder.write(columns, next, out);
+        }
+      }
     } catch (RuntimeException | Error unwritable) {
       // Some rows of the batch have been written, so the result cannot be taken up again.
       failure = unwritable;

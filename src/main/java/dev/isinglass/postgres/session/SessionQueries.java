@@ -9,8 +9,7 @@ import dev.isinglass.expr.ParameterTypes;
 import dev.isinglass.postgres.catalog.PgCatalog;
 import dev.isinglass.postgres.catalog.SessionFacts;
 import dev.isinglass.postgres.command.ClientCommand;
-import dev.isinglass.postgres.type.FormatCodes;
-import dev.isinglass.postgres.type.RowEncoder;
+import dev.isinglass.postgres.type.RowWriter;
 import dev.isinglass.postgres.wire.Replies;
 import dev.isinglass.postgres.wire.SqlState;
 import dev.isinglass.report.Warning;
@@ -69,12 +68,12 @@ final class SessionQueries {
 
   /// Sends up to `most` rows, and returns their number. It is less only if the query has finished.
   ///
-  /// @param formats null to pass over the rows
-  long send(RunningQuery running, long most, @Nullable FormatCodes formats) throws IOException {
+  /// @param writer null to pass over the rows
+  long send(RunningQuery running, long most, @Nullable Function<Memory, RowWriter> writer)
+      throws IOException {
     current = running;
     try (Memory memory = host.engine().memory().open()) {
-      Schema schema = running.schema(attention);
-      RowEncoder encoder = formats == null ? null : new RowEncoder(schema, formats, memory);
+      RowWriter encoder = writer == null ? null : writer.apply(memory);
       return running.take(most, encoder, replies.buffer(), attention);
     }
   }

@@ -10,20 +10,14 @@ import java.util.Arrays;
 import java.util.List;
 
 /// Writes a result's rows as DataRow messages, straight from its vectors.
-public final class RowEncoder {
+public final class RowEncoder implements RowWriter {
   private static final int MOST_COLUMNS = Short.MAX_VALUE;
 
   private final CellWriter[] writers;
 
   public RowEncoder(Schema schema, FormatCodes formats, Memory memory) {
     check(schema, formats);
-    writers = new CellWriter[schema.size()];
-    Arrays.setAll(
-        writers,
-        column ->
-            formats.isBinary(column)
-                ? BinaryCells.of(schema.type(column), memory)
-                : TextCells.of(schema.type(column), memory));
+    writers = writers(schema, formats, memory);
   }
 
   /// Writes the RowDescription. It names no table, as for computed columns.
@@ -49,21 +43,32 @@ public final class RowEncoder {
     out.end();
   }
 
-  /// Writes the rows from `first` to before `end`, or until the buffer is full. Returns the row
-  /// after the last one written.
-  public int write(Vector[] columns, int first, int end, BackendBuffer out) {
-    int row = first;
-    for (; row < end && !out.isFull(); row++) {
-      out.begin('D').int16(writers.length);
-      for (int column = 0; column < writers.length; column++) {
-        writers[column].writeSized(columns[column], row, out);
-      }
-      out.end();
-    }
-    return row;
+  @Override
+  public void write(Vector[] columns, int row, BackendBuffer out) {
+    writeSized(writers, columns, row, out.begin('D'));
   }
 
-  private static void check(Schema schema, FormatCodes formats) {
+  /// Ends a message with a row's values, each after its length.
+  static void writeSized(CellWriter[] writers, Vector[] columns, int row, BackendBuffer out) {
+    out.int16(writers.length);
+    for (int column = 0; column < writers.length; column++) {
+      writers[column].writeSized(columns[column], row, out);
+    }
+    out.end();
+  }
+
+  static CellWriter[] writers(Schema schema, FormatCodes formats, Memory memory) {
+    CellWriter[] writers = new CellWriter[schema.size()];
+    Arrays.setAll(
+        writers,
+        column ->
+            formats.isBinary(column)
+                ? BinaryCells.of(schema.type(column), memory)
+                : TextCells.of(schema.type(column), memory));
+    return writers;
+  }
+
+  static void check(Schema schema, FormatCodes formats) {
     if (schema.size() > MOST_COLUMNS) {
       throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(
           "PostgreSQL's protocol holds %d columns, not %d".formatted(MOST_COLUMNS, schema.size()));

@@ -70,6 +70,18 @@ public final class BackendBuffer {
     INT.set(bytes, begun, size - begun - Integer.BYTES);
   }
 
+  /// Where the next byte goes.
+  public int position() {
+    return size;
+  }
+
+  /// Removes the text that has been written since a [#position], and returns it.
+  public String takeBack(int position) {
+    String text = new String(bytes, position, size - position, StandardCharsets.UTF_8);
+    size = position;
+    return text;
+  }
+
   public BackendBuffer put(int oneByte) {
     int at = reserve(1);
     bytes[at] = (byte) oneByte;

@@ -7,6 +7,7 @@ import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.ParameterTypes;
 import dev.isinglass.expr.catalog.FunctionCatalog;
 import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.algebra.LogicalNode;
@@ -113,6 +114,9 @@ record SampleBinder(Environment environment, FromClause source, SqlCall call) {
   }
 
   private double number(SqlNode at, Expr.Literal literal) {
+    if (ParameterTypes.standsIn(literal, DataType.DOUBLE)) {
+      return 1;
+    }
     Object value = literal.value();
     if (value == null || !Coercion.accepts(DataType.DOUBLE, literal)) {
       throw environment.invalid(at, "TABLESAMPLE needs a number here");

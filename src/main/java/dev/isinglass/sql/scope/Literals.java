@@ -7,6 +7,7 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.ParameterTypes;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -58,6 +59,9 @@ public final class Literals {
 
   /// A number of rows, as a BIGINT.
   public static Expr.Literal count(Environment environment, SqlNode at, Expr count) {
+    if (ParameterTypes.standsIn(count, DataType.BIGINT)) {
+      return new Expr.Literal(1L, DataType.BIGINT);
+    }
     if (count instanceof Expr.Literal
         && Coercion.comparing(List.of(count, new Expr.Column(0, DataType.BIGINT)))
             .equals(Optional.of(DataType.BIGINT))
