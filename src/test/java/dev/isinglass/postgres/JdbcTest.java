@@ -51,6 +51,22 @@ class JdbcTest {
   }
 
   @Test
+  void aCachedStatementIsPreparedAgainWhenItsColumnsChangePlaces() throws SQLException {
+    try (Connection cached = server.jdbc("prepareThreshold=1");
+        PreparedStatement select = cached.prepareStatement("SELECT * FROM swapping")) {
+      for (String columns : List.of("1 AS a, 2 AS b", "1 AS a, 2 AS b", "2 AS b, 1 AS a")) {
+        server.data.query("CREATE OR REPLACE VIEW swapping AS SELECT " + columns);
+        try (ResultSet rows = select.executeQuery()) {
+          assertThat(rows.next()).isTrue();
+          assertThat(rows.getInt("a")).isEqualTo(1);
+        }
+      }
+    } finally {
+      server.data.query("DROP VIEW swapping");
+    }
+  }
+
+  @Test
   void aFetchSizeStreamsThroughAPortal() throws SQLException {
     connection.setReadOnly(true);
     connection.setAutoCommit(false);

@@ -4,7 +4,7 @@ import dev.isinglass.column.Schema;
 import dev.isinglass.postgres.command.ClientCommand;
 import dev.isinglass.postgres.type.BoundValues;
 import dev.isinglass.postgres.type.PgType;
-import dev.isinglass.postgres.wire.SqlState;
+import dev.isinglass.postgres.wire.SqlStateException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +18,10 @@ final class Prepared {
   /// For each parameter, as the client gave it, or as it was told.
   List<Integer> parameterTypes;
 
-  /// The types of the columns, as the client was last told them.
-  private @Nullable List<Integer> promised;
+  /// The columns, as the client was last told them.
+  private @Nullable List<Column> promised;
+
+  private record Column(String name, int oid) {}
 
   Prepared(ClientCommand command, List<Integer> declared, int bytes) {
     this.command = command;
@@ -31,18 +33,19 @@ final class Prepared {
   }
 
   void promise(Schema columns) {
-    promised = oids(columns);
+    promised = told(columns);
   }
 
   /// A client that remembers the columns would misread those of a table that has changed since.
   void checkPromise(Schema columns) {
-    if (promised != null && !promised.equals(oids(columns))) {
-      throw SqlState.FEATURE_NOT_SUPPORTED.error(
-          "The statement's columns have changed since it was described; prepare it again");
+    if (promised != null && !promised.equals(told(columns))) {
+      throw SqlStateException.columnsChanged();
     }
   }
 
-  private static List<Integer> oids(Schema columns) {
-    return columns.types().stream().map(PgType::oidOf).toList();
+  private static List<Column> told(Schema columns) {
+    return columns.fields().stream()
+        .map(it -> new Column(it.name(), PgType.oidOf(it.type())))
+        .toList();
   }
 }

@@ -81,6 +81,9 @@ public record Replies(ClientLink link, BackendBuffer buffer) {
     if (!failure.detail().isEmpty()) {
       buffer.put('D').text(failure.detail());
     }
+    if (!failure.routine().isEmpty()) {
+      buffer.put('R').text(failure.routine());
+    }
     if (failure.position() > 0) {
       buffer.put('P').text(Integer.toString(failure.position()));
     }

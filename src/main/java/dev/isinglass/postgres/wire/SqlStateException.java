@@ -9,17 +9,31 @@ public final class SqlStateException extends RuntimeException {
   private final SqlState state;
   private final String detail;
   private final int position;
+  private final String routine;
 
   SqlStateException(SqlState state, String message) {
-    this(state, message, "", 0);
+    this(state, message, "", 0, "");
   }
 
   /// @param position counts characters from 1; 0 if there is none
-  private SqlStateException(SqlState state, String message, String detail, int position) {
+  /// @param routine the function of PostgreSQL by which drivers know this failure; mostly empty
+  private SqlStateException(
+      SqlState state, String message, String detail, int position, String routine) {
     super(message);
     this.state = state;
     this.detail = detail;
     this.position = position;
+    this.routine = routine;
+  }
+
+  /// Says that a statement must be prepared again, so that drivers which cache them do so.
+  public static SqlStateException columnsChanged() {
+    return new SqlStateException(
+        SqlState.FEATURE_NOT_SUPPORTED,
+        "The statement's columns have changed since it was described; prepare it again",
+        "",
+        0,
+        "RevalidateCachedQuery");
   }
 
   public static SqlStateException of(Throwable failure) {
@@ -36,7 +50,11 @@ public final class SqlStateException extends RuntimeException {
         sql.isEmpty() ? 0 : coded.position().map(at -> offset + index(sql, at)).orElse(0);
     SqlStateException stated =
         new SqlStateException(
-            SqlState.of(coded), coded.detail(), "Isinglass error code " + coded.code(), position);
+            SqlState.of(coded),
+            coded.detail(),
+            "Isinglass error code " + coded.code(),
+            position,
+            "");
     stated.initCause(failure);
     return stated;
   }
@@ -52,6 +70,10 @@ public final class SqlStateException extends RuntimeException {
 
   String detail() {
     return detail;
+  }
+
+  String routine() {
+    return routine;
   }
 
   int position() {
