@@ -44,8 +44,11 @@ public record Planner(List<Phase> phases) {
               Phase.programs("push down", new OuterJoins(), PushDown.AFTER_HOOKS),
               Phase.rules("reduce sub-queries to their extremes", new ReduceToExtremes()),
               new Phase("order joins", draft -> draft.run(new JoinOrder(draft.estimator()))),
-              Phase.rules("simplify aggregates", new DropDependentKeys(), new SumBeforeAdding()),
-              Phase.rules("split DISTINCT aggregates", new SplitDistinctAggregate()),
+              Phase.rules(
+                  "split DISTINCT aggregates",
+                  new DropDependentKeys(),
+                  new SumBeforeAdding(),
+                  new SplitDistinctAggregate()),
               Phase.programs("prepare recursions", new Recursions()),
               Phase.rules("project after top-k", new ProjectAfterTopK()),
               Phase.programs("trim columns", (LogicalProgram) Trimming::apply),

@@ -6,6 +6,7 @@ import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.Source;
 import dev.isinglass.exec.scalar.ExpressionCompiler;
+import dev.isinglass.plan.physical.DynamicFilter;
 import dev.isinglass.plan.physical.Scan;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.storage.ScanPlan;
@@ -55,9 +56,13 @@ public final class ScanOperator implements Operator {
 
   @Override
   public Source open() {
+    // Extremes come from the rows of this opening alone, and such a scan has no other filter.
+    boolean extremes =
+        scan.dynamicFilters().stream()
+            .anyMatch(use -> use.filter() instanceof DynamicFilter.Extreme);
+    FilterChannels filters = extremes ? new FilterChannels() : context.filters();
     PrunedScan pruned =
-        PrunedScan.of(
-            scan, context.filters(), hooksOn, context.decisions(), context.cancellation()::check);
+        PrunedScan.of(scan, filters, hooksOn, context.decisions(), context.cancellation()::check);
     progress.planned(pruned);
     Optional<IsinglassException> damage = pruned.plan().damage();
     if (damage.isPresent()) {
