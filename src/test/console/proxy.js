@@ -17,6 +17,10 @@ export const FAULTS = {
     const whole = Buffer.concat(await answer.toArray());
     response.writeHead(answer.statusCode, { 'Content-Type': answer.headers['content-type'] }).end(whole.subarray(0, -7));
   },
+  refuses(answer, response) {
+    answer.resume();
+    response.writeHead(502, { 'Content-Type': 'application/json' }).end('{"code": 502, "message": "no upstream"}');
+  },
   signsIn(answer, response) {
     answer.resume();
     response.writeHead(200, { 'Content-Type': 'text/html' }).end('<form>Sign in</form>');

@@ -8,6 +8,7 @@ import { SOURCES, source } from './source.js';
 
 const { boxCondition, withArea } = await source('sql/area-filter.js');
 const { separatorAfter } = await source('sql/tokens.js');
+const { rounded } = await source('format.js');
 const { fitted } = await source('result/cell-text.js');
 
 test('the policy allows no inline code but the import map', async () => {
@@ -25,8 +26,13 @@ test('text is never cut inside a number', () => {
   assert.deepEqual(cuts('a🌊bcd').slice(0, 3), ['…', 'a…', 'a🌊…']);
 });
 
+test('a rounded number keeps its whole digits, or says that it has not', () => {
+  assert.deepEqual([26.6512, -123456.7, 1234567, 2.481345e-9, 2 ** 63].map((value) => rounded(value, 4)),
+    ['26.65', '-123457', '1234567', '2.481e-9', '≈9.223e+18']);
+});
+
 test('a name is set apart from what comes before it', () => {
-  const separators = { '': '', 'SELECT': ' ', 'SELECT ': '', 'SELECT a': ', ', 'SELECT "A"': ', ', 'f(a)': ', ', 'f(': '', 't.': '', 'a,': ' ', 'a +': ' ', '-- a': '\n' };
+  const separators = { '': '', 'SELECT': ' ', 'SELECT ': '', 'SELECT a': ', ', 'SELECT "A"': ', ', 'f(a)': ', ', 'a[1]': ', ', 'f(': '', 't.': '', 'a,': ' ', 'a +': ' ', '-- a': '\n' };
   assert.deepEqual(Object.fromEntries(Object.keys(separators).map((sql) => [sql, separatorAfter(sql)])), separators);
 });
 
@@ -42,16 +48,22 @@ test('an area goes into the WHERE of the table that has the positions', () => {
     ['SELECT obs FROM p, obs AS o', 'SELECT obs FROM p, obs AS o WHERE /* map */ (o.lon < o."Lat")'],
     ['SELECT * FROM obs JOIN p USING (k, j)', 'SELECT * FROM obs JOIN p USING (k, j) WHERE /* map */ (obs.lon < obs."Lat")'],
     ['SELECT * FROM obs WHERE /* map */ ((x) > 1) AND y', `SELECT * FROM obs WHERE ${area} AND y`],
+    ['SELECT * FROM obs WHERE a = $x$in $$ order $x$ AND b$$ = 1', `SELECT * FROM obs WHERE a = $x$in $$ order $x$ AND b$$ = 1 AND ${area}`],
+    ['SELECT * FROM `obs` WHERE `a limit` > obs.offset', `SELECT * FROM \`obs\` WHERE \`a limit\` > obs.offset AND ${area}`],
+    ['SELECT * FROM obs /* a /* b */ WHERE c */', `SELECT * FROM obs WHERE ${area} /* a /* b */ WHERE c */`],
     ['SELECT * FROM obs UNION SELECT * FROM obs; -- both', `SELECT * FROM ( SELECT * FROM obs UNION SELECT * FROM obs ) AS shown WHERE ${area}`],
   ]) assert.equal(write(before), after);
   assert.equal(write('SELECT count(*) FROM p', false), undefined);
+  assert.equal(write('SELECT a FROM obs UNION ALL SELECT b FROM obs', false), undefined);
 });
 
 test('a box is written in the longitudes that the data have', () => {
-  const box = (west, east, lowest) => boxCondition({ west, east, south: 1.04, north: 2, digits: 1 }, lowest)('x', 'y').replace(' AND y BETWEEN 1 AND 2', '');
-  assert.equal(box(-30, -10, -180), 'x BETWEEN -30 AND -10');
-  assert.equal(box(-30, -10, 0), 'x BETWEEN 330 AND 350');
-  assert.equal(box(170, 190, -180), '(x >= 170 OR x <= -170)');
-  assert.equal(box(-10, 10, 0), '(x >= 350 OR x <= 10)');
-  assert.equal(box(-200, 200, 0), 'y BETWEEN 1 AND 2');
+  const box = (west, east, range) => boxCondition({ west, east, south: 1.04, north: 2, digits: 1 }, range)('x', 'y').replace(' AND y BETWEEN 1 AND 2', '');
+  assert.equal(box(-30, -10, [-180, 180]), 'x BETWEEN -30 AND -10');
+  assert.equal(box(-30, -10, [0, 360]), 'x BETWEEN 330 AND 350');
+  assert.equal(box(-30, -10, [-180, 360]), '(x BETWEEN -30 AND -10 OR x BETWEEN 330 AND 350)');
+  assert.equal(box(170, 190, [-180, 180]), '(x BETWEEN -190 AND -170 OR x BETWEEN 170 AND 190)');
+  assert.equal(box(-10, 10, [0, 360]), '(x BETWEEN -10 AND 10 OR x BETWEEN 350 AND 370)');
+  assert.equal(box(5, 15, [20, 380]), 'x BETWEEN 365 AND 375');
+  assert.equal(box(-200, 200, [0, 360]), 'y BETWEEN 1 AND 2');
 });

@@ -67,7 +67,11 @@ consoleTest('the filter finds columns, with their units, and built-in functions'
   await page.click('[data-name=cbrt] summary');
   assert.match(await text('[data-name=cbrt]'), /cube root/i);
   await page.fill('#filter', 'no such thing');
-  await appears('#filter-note', 'Nothing matches');
+  await appears('#filter-note', /^Nothing matches.$/);
+  await page.route('**/tables/surface?*', (route) => route.abort());
+  await page.reload();
+  await page.fill('#filter', 'sst');
+  await appears('#filter-note', 'The columns of 1 table could not be read');
 });
 
 consoleTest('views are listed with their comments and their state, as soon as they are made', async () => {

@@ -31,6 +31,9 @@ consoleTest('a plugin is checked and installed by the admin alone, and each verd
   await writeFile(jar, 'no jar');
   await page.setInputFiles('#jar', jar);
   await submit('Install', 'FORBIDDEN');
+  await writeFile(jar, 'no jar, built again');
+  await page.setInputFiles('#jar', jar);
+  assert.equal(await text('#upload-outcome'), '');
   await page.fill('#admin-token', ADMIN_TOKEN);
   await submit('Install', 'BAD_PLUGIN');
   await writeFile(jar, jars.find((bytes) => bytes.includes('GeoPlugin')));

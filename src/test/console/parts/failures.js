@@ -31,6 +31,7 @@ consoleTest('a connection that breaks, a cut answer and a sign-in page are failu
     [FAULTS.breaks, 'SELECT n FROM generate_series(1, 1000000000) n', /^CONNECTION.*No whole answer.*The server stopped the query/s],
     [FAULTS.cuts, 'SELECT 1', /stops before its end/],
     [FAULTS.signsIn, 'SELECT 1', /text\/html.*sign in/],
+    [FAULTS.refuses, 'SELECT 1', /^HTTP 502.*Bad Gateway/s],
   ]) {
     proxy.fault = fault;
     await run(sql);
@@ -39,6 +40,7 @@ consoleTest('a connection that breaks, a cut answer and a sign-in page are failu
     assert.doesNotMatch(await text('body'), /cancelled/i);
     assert.equal(await page.locator('[role=gridcell]').count(), 0);
   }
+  assert.equal(await text('#progress'), 'The server had finished the statement.');
 });
 
 consoleTest('a running query shows its progress, and says who cancelled it', async () => {
@@ -76,6 +78,7 @@ consoleTest('a download is of the result shown, which stays; guarded text is ann
   await inspect('download');
   assert.match(await saved(() => page.click('#notice button')), /\n\+4712345678,/);
   assert.doesNotMatch(await text('#notice'), /leading/);
+  assert.ok(await page.isChecked('#formula-guard'), 'the next download is guarded again');
   for (const format of ['parquet', 'arrow', 'json']) assert.match(await saved(() => download(format)), /phone/);
 });
 
@@ -108,6 +111,7 @@ consoleTest('a damaged file can be left out, and the result says so', async () =
     await writeFile(join(folder, 'b.parquet'), 'PAR1 and no more');
     await run('SELECT n FROM hurt');
     assert.match(await text('#problem'), /^BAD_FILE/);
+    await page.fill('#sql', 'SELECT 2 UNION SELECT 3');
     await page.click('#problem button');
     await appears('#status', '1 row, with files left out');
     assert.match(await text('[aria-label=Scans]'), /Left out hurt\/b.parquet/);

@@ -19,6 +19,11 @@ function placeOf(name, axis, value) {
 
 const pointOf = async (name, x, y) => [await placeOf(name, 'x', x), await placeOf(name, 'y', y)];
 
+async function stretch(from, to) {
+  const [one, other] = [await pointOf('map', ...from), await pointOf('map', ...to)];
+  await drag(one, [other[0] - one[0], other[1] - one[1]]);
+}
+
 async function tooltipAt(name, x, y) {
   await page.mouse.move(...await pointOf(name, x, y));
   return texts(`#${name} .tooltip dd`);
@@ -54,12 +59,29 @@ consoleTest('points lie where they belong, over land and sea, in both themes; wh
   await run(`SELECT * FROM (VALUES (-30e0, 41e0, 9007199254740993), (15, 61, 1), (NULL, 1, 1), (0, 9999, 1), ('NaN'::double, 0, 1)) t(longitude, latitude, v)`);
   await showPicture('map');
   assert.match(await text('#map-legend'), /3 of 5 rows with no position/);
+  assert.match(await text('#map-legend'), /^v\s+1\s+≈9.007e\+15/);
   assert.deepEqual(await tooltipAt('map', -30, 41), ['1', '-30.0', '41.0', '9007199254740993']);
   const [spain, atlantic] = [[-3.3, 41.2], [-21, 47]];
   assert.deepEqual([await pixelAt('map', ...spain), await pixelAt('map', ...atlantic)], ['rgb(223, 226, 220)', 'rgb(242, 247, 250)']);
   assert.notEqual(await pixelAt('map', -30, 41), await pixelAt('map', ...atlantic));
   await page.click('#theme');
   assert.equal(await pixelAt('map', ...spain), 'rgb(39, 51, 58)');
+});
+
+consoleTest('longitudes past 360 are drawn, and a box finds their rows', async () => {
+  await run(`SELECT * FROM (VALUES (370, 0, TIMESTAMP '2024-03-01 07:00:01'), (372, 1, TIMESTAMP '2024-03-01 07:00:02'),
+    (375, 3, TIMESTAMP '2024-03-01 07:00:03')) t(lon, lat, seen)`);
+  await showPicture('map');
+  await page.selectOption('#map-marks', 'points');
+  await page.selectOption('#map-colour', 'seen');
+  assert.match(await text('#map-legend'), /2024-03-01T07:00:01\s+2024-03-01T07:00:03/);
+  assert.deepEqual((await tooltipAt('map', 12, 1)).slice(0, 3), ['2', '372', '1']);
+  await page.check('#map-tools [value=box]');
+  await stretch([11, 2], [13, 0.5]);
+  await appears('#map-hint', 'The filter is in the query');
+  await press('Control+Enter');
+  await settled();
+  assert.equal(await text('#status'), '1 row');
 });
 
 consoleTest('a grid is drawn as cells, with units', async () => {
@@ -81,10 +103,6 @@ consoleTest('a dragged box or circle writes its filter, in place of the last', a
     const { rows: [row] } = await (await service.query(await editorText())).json();
     expected.forEach((degrees, index) => assert.ok(Math.abs(row[index] - degrees) < 2, `${row} is not near ${expected}`));
     await appears('#map-hint', 'Drag a');
-  };
-  const stretch = async (from, to) => {
-    const [one, other] = [await pointOf('map', ...from), await pointOf('map', ...to)];
-    await drag(one, [other[0] - one[0], other[1] - one[1]]);
   };
   await run(extent);
   await showPicture('map');

@@ -14,6 +14,7 @@ consoleTest('the first example prunes, and its report is drawn in both themes', 
   assert.deepEqual(await texts('.predicate'), [report.hooks[0].predicate]);
   assert.match(await card('Rules'), /ApplyHooks/);
   assert.ok(await page.isHidden('[aria-label=Cluster]'));
+  assert.ok((await card('Time')).includes(`Not distributed: ${report.cluster.reason}`));
   await inspect('light');
   await page.click('#theme');
   assert.equal(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme), 'dark');

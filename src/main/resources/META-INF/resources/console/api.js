@@ -26,9 +26,9 @@ export async function request(path, { accept = 'application/json', bearer = toke
   const response = await fetch(path, { cache: 'no-store', ...options, headers: { Accept: accept, ...headers, ...authorization } })
     .catch(reject);
   if (!response.ok) {
-    // A proxy's error page is not JSON.
+    // A proxy's error page is not JSON, or is JSON of another form.
     const body = await response.json().catch(() => null);
-    throw new Problem(body?.code ? body
+    throw new Problem(body?.code && body.detail ? body
       : { code: `HTTP ${response.status}`, detail: `Something in front of the server answered: ${response.statusText || response.status}` });
   }
   const type = response.headers.get('Content-Type')?.split(';')[0].trim() ?? 'of no type';

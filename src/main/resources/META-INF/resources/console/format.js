@@ -1,4 +1,4 @@
-// Quantities, for people. A result's own values never pass through here.
+// Quantities, for people. The values in a result's table never pass through here.
 
 export const count = (value) => value.toLocaleString('en');
 
@@ -12,6 +12,12 @@ export function bytes(value) {
 
 export function duration(millis) {
   return millis < 1000 ? `${millis.toFixed(millis < 10 ? 1 : 0)} ms` : `${(millis / 1000).toFixed(1)} s`;
+}
+
+/** To some significant digits, but with all its whole ones. Past 2^53 a double does not have those, and says so. */
+export function rounded(value, digits) {
+  if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return `≈${value.toExponential(Math.min(digits, 15) - 1)}`;
+  return String(Math.abs(value) >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
 }
 
 export const sum = (items, measure) => items.reduce((total, item) => total + measure(item), 0);

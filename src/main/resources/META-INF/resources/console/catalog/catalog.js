@@ -43,7 +43,9 @@ async function applyFilter() {
   let left = waiting.length;
   const note = () => {
     const found = catalog.querySelector('details:not([hidden])');
-    show(byId('filter-note'), left > 0 ? `Looking for columns in ${counted(left, 'table')}…` : text !== '' && !found && 'Nothing matches.');
+    const unread = [...entries.values()].filter((entry) => !entry.hasColumns).length;
+    const outcome = [!found && 'Nothing matches.', unread > 0 && `The columns of ${counted(unread, 'table')} could not be read.`];
+    show(byId('filter-note'), left > 0 ? `Looking for columns in ${counted(left, 'table')}…` : text !== '' && outcome.filter(Boolean).join(' '));
   };
   note();
   await Promise.all(Array.from({ length: SEARCHERS }, async () => {

@@ -27,6 +27,10 @@ export class TableEntry {
       element('summary', element('code', name)), element('div.inside', this.#summary, this.#columnList));
   }
 
+  get hasColumns() {
+    return this.#columns.length > 0;
+  }
+
   reload() {
     const watch = ++this.#watches;
     this.isDescribed &&= this.element.open;

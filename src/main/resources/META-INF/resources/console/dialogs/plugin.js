@@ -62,6 +62,8 @@ function summary(dryRun, { name, version, functions, unverified }) {
 byId('check-plugin').addEventListener('click', () => form.reportValidity() && upload(true));
 byId('open-plugins').addEventListener('click', () => dialog.showModal());
 form.addEventListener('input', forgetOutcome);
+// Choosing the same path again gives its new contents, but counts as no input.
+byId('jar').addEventListener('cancel', forgetOutcome);
 dialog.addEventListener('close', () => {
   form.reset();
   forgetOutcome();

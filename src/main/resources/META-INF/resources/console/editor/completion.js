@@ -32,7 +32,7 @@ async function suggest({ state, pos, explicit }) {
   const sql = state.doc.toString();
   const last = [...tokens(sql.slice(0, pos))].at(-1);
   const inWord = last?.kind === 'name' || last?.kind === 'keyword';
-  if (['comment', 'string', 'number'].includes(last?.kind) || last?.text.startsWith('"')) return null;
+  if (['comment', 'string', 'number'].includes(last?.kind) || /^["`]/.test(last?.text)) return null;
   if (!inWord && !explicit && last?.text !== '.') return null;
 
   const from = inWord ? last.from : pos;

@@ -2,6 +2,7 @@
 
 import { byId, element, show } from '../dom.js';
 import { moment } from '../format.js';
+import { fitted } from '../result/cell-text.js';
 import { highlighted } from '../sql/highlight.js';
 import { stored } from '../stored.js';
 import * as editor from './editor.js';
@@ -34,7 +35,7 @@ function entryView({ sql, outcome, tone, time }) {
     open(sql);
   };
   return element('button.entry', { onclick },
-    element('code', highlighted(sql.slice(0, PREVIEW_CHARACTERS).replace(/\s+/g, ' '))),
+    element('code', highlighted(fitted(sql, ({ length }) => length <= PREVIEW_CHARACTERS))),
     element('small', element(`span.toned.${tone}`, outcome), ` · ${moment(time)}`));
 }
 

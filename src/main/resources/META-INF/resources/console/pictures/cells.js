@@ -31,7 +31,8 @@ export function gridOf({ xs, ys }) {
 
 /** The cells that hold a position, each with its edges and its `rows`. */
 export function cellsOn({ across, up }, { xs, ys }) {
-  const edge = ({ origin, step }, value) => origin + step * Math.floor((value - origin) / step);
+  // 0.3 / 0.1 is a little under 3.
+  const edge = ({ origin, step }, value) => origin + step * Math.floor((value - origin) / step + 1e-9);
   const cells = new Map();
   xs.forEach((longitude, row) => {
     if (Number.isNaN(longitude + ys[row])) return;

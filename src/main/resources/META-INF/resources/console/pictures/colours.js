@@ -1,11 +1,12 @@
 // Colours for marks, as `{palette, indexes, legend}`: the mark at `i` has `palette[indexes[i]]`.
 
 import { element } from '../dom.js';
+import { rounded } from '../format.js';
 import { fitted } from '../result/cell-text.js';
 import { isCategory, isNumeric, isTime, titleOf } from '../result/columns.js';
 import { colour } from '../theme.js';
 import { d3 } from './d3.js';
-import { numbersOf, valuesOf } from './values.js';
+import { numbersOf, textOf, valuesOf } from './values.js';
 
 const LEVELS = 128;
 const GREY = '#8d979d';
@@ -22,7 +23,7 @@ export const key = (fill, ...label) => element('span.key', element('i', { style:
 /** With enough digits that the two ends differ. */
 function endLabels(low, high) {
   const digits = d3.range(4, 18).find((count) => low.toPrecision(count) !== high.toPrecision(count)) ?? 4;
-  return [low, high].map((value) => String(Number.isInteger(value) ? value : Number(value.toPrecision(digits))));
+  return [low, high].map((value) => rounded(value, digits));
 }
 
 export function byNumber(numbers, title, labels = endLabels) {
@@ -57,6 +58,7 @@ function byCategory(values, title) {
 export function byColumn(result, column) {
   if (!column) return { palette: [colour('accent')], indexes: new Uint8Array(result.rows.length), legend: [] };
   if (isCategory(column)) return byCategory(valuesOf(result, column), column.name);
-  const times = (...ends) => ends.map((time) => new Date(time).toISOString().slice(0, 16).replace('T', ' '));
-  return byNumber(numbersOf(result, column), titleOf(column), isTime(column) ? times : undefined);
+  const numbers = numbersOf(result, column);
+  const times = (...ends) => ends.map((time) => textOf(result, numbers.indexOf(time), column));
+  return byNumber(numbers, titleOf(column), isTime(column) ? times : undefined);
 }

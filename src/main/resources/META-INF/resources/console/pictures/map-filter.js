@@ -22,13 +22,13 @@ async function tablesWith(longitude, latitude, scans) {
  *
  * @param coordinates the result's, or null
  * @param scans those that have boxes
- * @param lowest where the data's longitudes start: -180 or 0
+ * @param longitudes the least and the most that the data may have
  */
-export async function writeFilter(area, { coordinates, scans, lowest }) {
+export async function writeFilter(area, { coordinates, scans, longitudes }) {
   const [longitude, latitude] = ['longitude', 'latitude'].map((axis) => coordinates?.[axis].name ?? scans[0].boxes[axis]);
   const condition = area.centre
-    ? circleCondition(area, lowest, schema.functions.some(({ name, plugin }) => name === 'geo_distance_km' && plugin === 'geo'))
-    : boxCondition(area, lowest);
+    ? circleCondition(area, schema.functions.some(({ name, plugin }) => name === 'geo_distance_km' && plugin === 'geo'))
+    : boxCondition(area, longitudes);
   const tables = await tablesWith(longitude, latitude, scans);
   const sql = withArea(editor.text(), { longitude, latitude, tables, inResult: coordinates !== null }, condition);
   if (sql !== null) editor.replace(sql);

@@ -1,7 +1,7 @@
 // What the map shows of a query. A layer has a `legend`, and can `draw` itself and give its `facts` at a place.
 
 import { element } from '../dom.js';
-import { count, counted, sum } from '../format.js';
+import { count, counted, rounded, sum } from '../format.js';
 import { isNumeric, titleOf } from '../result/columns.js';
 import { colour } from '../theme.js';
 import { cellsOn } from './cells.js';
@@ -10,7 +10,8 @@ import { d3 } from './d3.js';
 import { drawDots, nearestDot } from './dots.js';
 import { factsOf, numbersOf } from './values.js';
 
-const short = (number) => String(Number(number.toPrecision(6)));
+/** An edge of a cell, to a hundredth of the cell's size or better. */
+const edgeText = (degrees, { step }) => String(Number(degrees.toFixed(Math.max(0, Math.ceil(2 - Math.log10(step))))));
 
 const holds = ([left, top], x, y) => ({ west, south, east, north }) =>
   x(west) <= left && left <= x(east) && y(north) <= top && top <= y(south);
@@ -45,7 +46,7 @@ export function cellLayer(result, { longitude, latitude }, dots, tint, grid) {
   const filled = d3.range(cells.length).filter((cell) => !Number.isNaN(values[cell]));
   const { palette, indexes, legend } = byNumber(filled.map((cell) => values[cell]), title);
   return {
-    legend: [legend, element('span.muted', `cells of ${short(grid.across.step)}° × ${short(grid.up.step)}°`)],
+    legend: [legend, element('span.muted', `cells of ${rounded(grid.across.step, 6)}° × ${rounded(grid.up.step, 6)}°`)],
     draw(context, x, y) {
       filled.forEach((cell, at) => {
         context.fillStyle = palette[indexes[at]];
@@ -57,8 +58,9 @@ export function cellLayer(result, { longitude, latitude }, dots, tint, grid) {
       if (at < 0) return null;
       const { west, south, east, north, rows } = cells[at];
       if (rows.length === 1) return factsOf(result, rows[0], [longitude, latitude, tint]);
-      return [[longitude.name, `${short(west)} to ${short(east)}`], [latitude.name, `${short(south)} to ${short(north)}`],
-        ['rows', count(rows.length)], ...(measure ? [[title, Number.isNaN(values[at]) ? null : short(values[at])]] : [])];
+      const span = (from, to, lattice) => `${edgeText(from, lattice)} to ${edgeText(to, lattice)}`;
+      return [[longitude.name, span(west, east, grid.across)], [latitude.name, span(south, north, grid.up)],
+        ['rows', count(rows.length)], ...(measure ? [[title, Number.isNaN(values[at]) ? null : rounded(values[at], 6)]] : [])];
     },
   };
 }

@@ -27,7 +27,7 @@ const redraw = () => subject && draw(true);
 const colourPicker = new ColumnPicker(byId('map-colour'), redraw);
 const tool = new AreaTool(plot, async (area) => {
   const written = await writeFilter(area, subject);
-  show(byId('map-hint'), written ? 'The filter is in the query. Run it to see the rows.' : 'The query in the editor no longer has these positions.');
+  show(byId('map-hint'), written ? 'The filter is in the query. Run it to see the rows.' : 'No filter was written: the query must name just one table with these positions, or return them.');
 });
 
 let subject = null;
@@ -39,7 +39,7 @@ export function drawPicture(shown) {
   const scans = report?.scans.filter(({ boxes }) => boxes) ?? [];
   const given = coordinates ? positionsOf(result, coordinates) : { xs: new Float64Array(), ys: new Float64Array() };
   const dots = { xs: gathered(given.xs), ys: given.ys };
-  subject = { shown, coordinates, scans, dots, grid: gridOf(dots), lowest: lowestOf(scans, coordinates, given.xs) };
+  subject = { shown, coordinates, scans, dots, grid: gridOf(dots), longitudes: rangeOf(scans, given.xs) };
   marks.value = subject.grid.isOwn ? 'cells' : 'points';
   marks.parentNode.hidden = !coordinates;
   byId('map-files').parentNode.hidden = scans.length === 0 || !coordinates;
@@ -55,11 +55,12 @@ function positionsOf(result, { longitude, latitude }) {
   return { xs: xs.map(ifPlaced), ys: ys.map(ifPlaced) };
 }
 
-/** Whether longitudes start at -180 or at 0. The files know best, since a result may hold only a part, or have shifted them. */
-function lowestOf(scans, coordinates, longitudes) {
-  const edges = scans.filter(({ boxes }) => !coordinates || boxes.longitude === coordinates.longitude.name)
-    .flatMap(({ boxes }) => [...boxes.read, ...boxes.skipped].map(({ east }) => east));
-  return (d3.max(edges) ?? d3.max(longitudes)) > 180 ? 0 : -180;
+/** From -180 to 180 or from 0 to 360, and further if the rows or the files go further, as a model's grid from 20 to 380 does. */
+function rangeOf(scans, longitudes) {
+  const edges = scans.flatMap(({ boxes }) => [...boxes.read, ...boxes.skipped]).flatMap(({ west, east }) => [west, east]);
+  const [least = 0, most = 0] = d3.extent([...edges, ...d3.extent(longitudes)]);
+  const start = most > 180 ? 0 : -180;
+  return [Math.min(least, start), Math.max(most, start + 360)];
 }
 
 /** The longitudes from -180 or from 0, if that brings together what lies on both sides of a seam. */
@@ -88,10 +89,12 @@ function viewOf([[west, east], [south, north]], width, height) {
   return [[longitude - wide, longitude + wide], [latitude - high, latitude + high]];
 }
 
-/** A scale for each time that the world comes round within the view, whether its longitudes start at -180 or at 0. */
+/** A scale for each time that the world comes round within the view, wherever the longitudes of the land and the data start. */
 function copiesOf(x) {
   const [west, east] = x.domain();
-  return d3.range(Math.ceil(west / 360) - 1, Math.floor((east + 180) / 360) + 1).map((turn) => x.copy().domain([west - 360 * turn, east - 360 * turn]));
+  const [least, most] = d3.extent([-180, 360, ...subject.longitudes]);
+  return d3.range(Math.ceil((west - most) / 360), Math.floor((east - least) / 360) + 1)
+    .map((turn) => x.copy().domain([west - 360 * turn, east - 360 * turn]));
 }
 
 function rowLayer({ shown: { result }, coordinates, dots, grid }) {

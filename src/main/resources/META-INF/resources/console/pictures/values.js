@@ -22,9 +22,10 @@ export function numbersOf(result, column) {
   return cache.get(column);
 }
 
+export const textOf = (result, row, column) => cellsOf(result.rows[row])[result.columns.indexOf(column)];
+
 /** The lines of a tooltip, as `[label, text]`, for some columns of one row. */
 export function factsOf(result, row, columns) {
-  const cells = cellsOf(result.rows[row]);
   return [['row', (row + 1).toLocaleString('en')],
-    ...[...new Set(columns.filter(Boolean))].map((column) => [titleOf(column), cells[result.columns.indexOf(column)]])];
+    ...[...new Set(columns.filter(Boolean))].map((column) => [titleOf(column), textOf(result, row, column)])];
 }

@@ -25,7 +25,7 @@ const JOIN_METHODS = {
   CROSS: ['warn', 'over all pairs'],
 };
 
-const CLUSTER_OUTCOMES = { LOCAL: ['plain', 'on the server'], DISTRIBUTED: ['good', 'distributed'], FALLBACK: ['warn', 'fell back'] };
+const CLUSTER_OUTCOMES = { DISTRIBUTED: ['good', 'distributed'], FALLBACK: ['warn', 'fell back'] };
 
 /** Each card's title, the part of a report that it shows, and its items. */
 const CARDS = [
@@ -35,10 +35,10 @@ const CARDS = [
   ['Scans', ({ scans, state }) => [scans, state], ([scans, state]) => scans.map((scan) => scanView(scan, state))],
   ['Hooks', ({ hooks }) => hooks, (hooks) => hooks.map(hookView)],
   ['Joins', ({ joins, state }) => [joins, state], ([joins, state]) => joins.map((join) => joinView(join, state))],
-  ['Cluster', ({ cluster }) => cluster, (cluster) => (concernsCluster(cluster) ? [clusterView(cluster)] : [])],
+  ['Cluster', ({ cluster }) => cluster, (cluster) => (cluster.outcome === 'LOCAL' ? [] : [clusterView(cluster)])],
   ['Plan', ({ plan, offload }) => [plan, offload], ([plan, offload]) => (plan ? planView(plan, offload) : [])],
   ['Rules', ({ rules }) => rules, (rules) => (rules.length > 0 ? [element('p.line', rules.map(ruleView))] : [])],
-  ['Time', (report) => report, (report) => [timeline(report.millis), costView(report)]],
+  ['Time', (report) => report, (report) => [timeline(report.millis), costView(report), localView(report)]],
 ].map(([title, partOf, itemsOf]) => ({ title, partOf, itemsOf, section: element('section.card', { 'aria-label': title, hidden: true }) }));
 
 const placeholder = byId('report').firstElementChild;
@@ -119,8 +119,8 @@ function joinView({ type, method, condition, reason, pairsTested }, state) {
     reason && element('p.muted', reason));
 }
 
-/** A server without a cluster would say so of every query. */
-const concernsCluster = ({ outcome, reason }) => outcome !== 'LOCAL' || reason !== 'the server has no cluster';
+/** Most queries stay on the server, so that gets a line and not a card. */
+const localView = ({ plan, cluster }) => plan && cluster.outcome === 'LOCAL' && element('p.muted', `Not distributed: ${cluster.reason}`);
 
 function clusterView({ outcome, reason, stages, tasks, retried }) {
   const work = [counted(stages, 'stage'), counted(tasks, 'task'), retried > 0 && `${count(retried)} retried`];

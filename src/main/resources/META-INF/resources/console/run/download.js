@@ -37,9 +37,9 @@ function save(name, blob) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-function download(format) {
+function download(format, formulaGuard) {
   const { result, statement } = shownResult();
-  const query = new Query(statement.sql, { ...statement.options, formulaGuard: byId('formula-guard').checked });
+  const query = new Query(statement.sql, { ...statement.options, formulaGuard });
   return takeTurn(query, async () => {
     tell('info', 'Downloading…');
     try {
@@ -58,21 +58,17 @@ function download(format) {
 
 function remarksOn(report, shown, statement) {
   const guarded = report.warnings.find(({ code }) => code === 'FORMULAS_GUARDED');
-  const withoutGuard = () => {
-    byId('formula-guard').checked = false;
-    download('csv');
-  };
   return [
     !shown.overflowed && report.rows !== shown.rows.length
       && element('p', `The page shows ${counted(shown.rows.length, 'row')}: the answer has changed since.`),
     leftFilesOut(statement, report) && element('p', 'Files were left out.'),
-    guarded && element('p', `${guarded.detail.split(';')[0]}. `, element('button', { onclick: withoutGuard }, 'Save it unchanged')),
+    guarded && element('p', `${guarded.detail.split(';')[0]}. `, element('button', { onclick: () => download('csv', false) }, 'Save it unchanged')),
   ].filter(Boolean);
 }
 
 for (const button of byId('downloads').querySelectorAll('button')) {
   button.addEventListener('click', () => {
     byId('downloads').hidePopover();
-    download(button.value);
+    download(button.value, byId('formula-guard').checked);
   });
 }

@@ -32,7 +32,9 @@ export async function takeTurn(query, work) {
   }
 }
 
-export const run = () => perform('Running…', async (query, onReport, statement) => {
+export const run = () => runSql(editor.text());
+
+const runSql = (sql) => perform(sql, 'Running…', async (query, onReport, statement) => {
   const result = new ResultReader();
   const consume = async (response) => {
     const chunks = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -62,33 +64,33 @@ async function cut(query, result, statement) {
   showResult(result, report, statement);
   return {
     status: `Only the first ${counted(result.rows.length, 'row')}`,
-    detail: 'Download to get them all.',
+    detail: report && leftFilesOut(statement, report) ? 'Files were left out. Download to get the other rows.' : 'Download to get them all.',
     tone: 'warn',
     report,
     ending: report?.state === 'CANCELLED' ? ['info', 'stopped at the page’s limit'] : undefined,
   };
 }
 
-export const explain = () => perform('Planning…', async (query, onReport, statement) => {
+export const explain = () => perform(editor.text(), 'Planning…', async (query, onReport, statement) => {
   const report = await query.send({ path: 'explain', consume: (response) => response.json(), onReport });
   showResult(null, report, statement);
   return { status: 'Planned, not run', report };
 });
 
-function perform(activity, work) {
-  const statement = { sql: editor.text(), options: chosenOptions() };
-  const query = new Query(statement.sql, { ...statement.options, fileBoxes: true });
+function perform(sql, activity, work) {
+  const statement = { sql, options: chosenOptions() };
+  const query = new Query(sql, { ...statement.options, fileBoxes: true });
   return takeTurn(query, async () => {
     clearResult();
     editor.tidy();
     show(byId('problem'));
     showStatus(activity);
     showReport(null);
-    const { status, tone, detail, report, ending } = await work(query, watcher(query, statement.sql), statement)
+    const { status, tone, detail, report, ending } = await work(query, watcher(query, sql), statement)
       .catch(async (thrown) => failed(statement, await query.failure(thrown)));
     showStatus(status, tone, detail ?? (report?.state === 'FINISHED' ? `in ${elapsed(report)}` : ''));
     showReport(report, ending);
-    if (statement.sql.trim()) remember(statement.sql, status, tone);
+    if (sql.trim()) remember(sql, status, tone);
   });
 }
 
@@ -114,15 +116,19 @@ function watcher(query, sql) {
 
 function failed({ sql, options }, { report, problem, cancelledBy }) {
   clearResult();
-  if (cancelledBy) return { status: `Cancelled by ${cancelledBy}`, tone: 'warn', detail: '', report };
+  // Only its answer was lost, so a view that it made or dropped stays so.
+  const finished = report?.state === 'FINISHED';
+  const detail = finished ? 'The server had finished the statement.' : '';
+  if (finished && (report.build || !report.plan)) loadSchema();
+  if (cancelledBy) return { status: `Cancelled by ${cancelledBy}`, tone: 'warn', detail, report };
   const runWithout = () => {
     skipDamagedFiles();
-    run();
+    runSql(sql);
   };
   show(byId('problem'), problemView(problem),
     report?.rows > 0 && element('p.muted', 'The rows sent before the failure are no answer, and were discarded.'),
     problem.code === 'BAD_FILE' && !options.skipDamagedFiles && element('button', { onclick: runWithout }, 'Run without the damaged files'));
   if (problem.line && editor.text() === sql) editor.markError(problem);
   askIfUnauthorized(problem);
-  return { status: 'Failed', tone: 'bad', detail: '', report, ending: ['bad', 'failed'] };
+  return { status: 'Failed', tone: 'bad', detail, report, ending: ['bad', 'failed'] };
 }

@@ -7,21 +7,23 @@ import { quoted, significantTokens, tokens as allTokens } from './tokens.js';
 const MARK = '/* map */';
 const EARTH_RADIUS_KM = 6371;
 
-const wrapped = (degrees, lowest) => degrees - 360 * Math.floor((degrees - lowest) / 360);
 const written = (value, digits) => String(Number(value.toFixed(digits)));
 
-/** @param lowest where the data's longitudes start: -180 or 0 */
-export const boxCondition = ({ west, south, east, north, digits }, lowest) => (lon, lat) => {
-  const [from, to] = [wrapped(west, lowest), wrapped(east, lowest)].map((degrees) => written(degrees, digits));
-  const latitudes = `${lat} BETWEEN ${written(south, digits)} AND ${written(north, digits)}`;
-  if (east - west >= 360) return latitudes;
-  const crossesSeam = wrapped(west, lowest) > wrapped(east, lowest);
-  return `${crossesSeam ? `(${lon} >= ${from} OR ${lon} <= ${to})` : `${lon} BETWEEN ${from} AND ${to}`} AND ${latitudes}`;
+/**
+ * A longitude names the same meridian as that plus 360, so a box has a range for each turn that the data reach. Each has
+ * both ends, which keeps out fill values such as -999.
+ */
+export const boxCondition = ({ west, south, east, north, digits }, [least, most]) => (lon, lat) => {
+  const between = (name, from, to) => `${name} BETWEEN ${written(from, digits)} AND ${written(to, digits)}`;
+  if (east - west >= 360) return between(lat, south, north);
+  const ranges = [];
+  for (let shift = 360 * Math.ceil((least - east) / 360); west + shift <= most; shift += 360) ranges.push(between(lon, west + shift, east + shift));
+  return `${ranges.length > 1 ? `(${ranges.join(' OR ')})` : ranges[0]} AND ${between(lat, south, north)}`;
 };
 
 /** @param hasDistance whether the geo plugin's function is there, whose hooks prune by longitude too */
-export const circleCondition = ({ centre, radians, digits }, lowest, hasDistance) => (lon, lat) => {
-  const [x, y] = [wrapped(centre[0], lowest), centre[1]].map((degrees) => written(degrees, digits));
+export const circleCondition = ({ centre, radians, digits }, hasDistance) => (lon, lat) => {
+  const [x, y] = [centre[0] - 360 * Math.round(centre[0] / 360), centre[1]].map((degrees) => written(degrees, digits));
   const km = Number((radians * EARTH_RADIUS_KM).toPrecision(3));
   if (hasDistance) return `geo_distance_km(${lon}, ${lat}, ${x}, ${y}) <= ${km}`;
   // The range of latitudes only prunes, so it is a little wide.
@@ -42,7 +44,7 @@ const spliced = (sql, from, to, text) => sql.slice(0, from) + text + sql.slice(t
 export function withArea(sql, { longitude, latitude, tables, inResult }, condition) {
   const tokens = significantTokens(sql);
   const found = relationsIn(tokens).filter(({ name }) => tables.includes(name.word));
-  const relation = found.length === 1 || !inResult ? found[0] : null;
+  const relation = found.length === 1 ? found[0] : null;
   if (tokens.length === 0 || (!relation && !inResult)) return null;
   const owner = !relation || relation.alone ? null : relation.alias ?? (relation.name.kind === 'name' ? relation.name : null);
   const filter = `(${condition(...[longitude, latitude].map((name) => (owner ? `${owner.text}.` : '') + quoted(name)))})`;

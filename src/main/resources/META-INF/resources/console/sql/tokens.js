@@ -10,30 +10,49 @@ export const KEYWORDS = words(`all analyze and anti any array as asc asof asymme
   summarize symmetric table tablesample then to true unbounded union unnest unpivot using values view when where window with`);
 
 const TOKEN = new RegExp([
-  /(?<comment>--.*|\/\*[^]*?(?:\*\/|$))/,
-  /(?<string>[eE]'(?:[^'\\]|''|\\[^])*'?|'(?:[^']|'')*'?)/,
+  /(?<comment>--[^\n\r]*|\/\*)/,
+  /(?<string>[eE]'(?:[^'\\]|''|\\[^])*'?|'(?:[^']|'')*'?|(?<tag>\$[A-Za-z_]*\$)[^]*?(?:\k<tag>|$))/,
   /(?<number>\d+\.?\d*(?:[eE][+-]?\d+)?)/,
-  /(?<name>[\p{L}_][\p{L}\p{N}_]*|"(?:[^"]|"")*"?)/u,
-  /(?<space>\s+)/,
+  /(?<name>[\p{L}_][\p{ID_Continue}$]*|"(?:[^"]|"")*"?|`(?:[^`]|``)*`?)/u,
+  /(?<space>[\s\p{Cf}]+)/u,
   /(?<symbol>[^])/,
-].map((part) => part.source).join('|'), 'gu');
+].map((part) => part.source).join('|'), 'yu');
 
-/** Cuts text into `{text, kind, from, to}`; the pieces add up to the text. */
+/** Block comments nest. */
+function endOfComment(sql, from) {
+  let depth = 0;
+  for (const { 0: mark, index } of sql.slice(from).matchAll(/\/\*|\*\//g)) {
+    depth += mark === '/*' ? 1 : -1;
+    if (depth === 0) return from + index + mark.length;
+  }
+  return sql.length;
+}
+
+/** Cuts text into `{text, kind, from, to}` where the server would; the pieces add up to the text. */
 export function* tokens(sql) {
-  for (const { 0: text, groups, index: from } of sql.matchAll(TOKEN)) {
-    const to = from + text.length;
+  for (let from = 0, to, previous; from < sql.length; from = to) {
+    TOKEN.lastIndex = from;
+    const { 0: start, groups } = TOKEN.exec(sql);
+    to = start === '/*' ? endOfComment(sql, from) : from + start.length;
+    const text = sql.slice(from, to);
     let kind = Object.keys(groups).find((name) => groups[name]);
-    if (kind === 'name' && KEYWORDS.has(text.toLowerCase())) kind = 'keyword';
+    if (kind === 'name' && previous !== '.' && KEYWORDS.has(text.toLowerCase())) kind = 'keyword';
     else if (kind === 'name' && sql[to] === '(') kind = 'call';
+    previous = text;
     yield { text, kind, from, to };
   }
+}
+
+function unquoted(text) {
+  const [quote] = text;
+  return '"`'.includes(quote) ? text.slice(1, text.endsWith(quote) ? -1 : undefined).replaceAll(quote + quote, quote) : text;
 }
 
 /** The tokens but for spaces and comments, each with its `depth` in parentheses and its `word`: unquoted, in lower case. */
 export function significantTokens(sql) {
   let depth = 0;
   return [...tokens(sql)].filter(({ kind }) => kind !== 'space' && kind !== 'comment').map((token) => {
-    const word = token.text.replace(/^"|"$/g, '').replaceAll('""', '"').toLowerCase();
+    const word = unquoted(token.text).toLowerCase();
     if (token.text === ')') depth--;
     return { ...token, word, depth: token.text === '(' ? depth++ : depth };
   });
@@ -48,5 +67,5 @@ export function separatorAfter(sql) {
   const last = [...tokens(sql)].at(-1);
   if (last?.text.startsWith('--')) return '\n';
   if (!last || last.kind === 'space' || last.text === '(' || last.text === '.') return '';
-  return ['name', 'number', 'string'].includes(last.kind) || last.text === ')' ? ', ' : ' ';
+  return ['name', 'number', 'string'].includes(last.kind) || ')]'.includes(last.text) ? ', ' : ' ';
 }
