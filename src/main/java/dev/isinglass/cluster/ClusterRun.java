@@ -269,6 +269,7 @@ final class ClusterRun implements AutoCloseable {
     private final int first;
     private final Listener listener;
     private final BitSet seen = new BitSet();
+    private final BitSet erred = new BitSet();
     private final long[] layouts;
 
     Watch(long job, ClusterStage stage, int from, int to, Listener listener) {
@@ -297,6 +298,7 @@ final class ClusterRun implements AutoCloseable {
       int task = message.task();
       if (!seen.get(task)) {
         seen.set(task);
+        erred.set(task, summary.failure() != null);
         layouts[task] = summary.written().layout();
         tasks.incrementAndGet();
         retried.addAndGet(Math.min(1, message.attempt()));
@@ -306,7 +308,9 @@ final class ClusterRun implements AutoCloseable {
       }
       retried.incrementAndGet();
       // Some of the first run's buckets may have been read, and the others would be this run's.
-      if (layouts[task] != summary.written().layout()) {
+      // A run that fails after its last row has the same layout, but has not written its buckets.
+      if (layouts[task] != summary.written().layout()
+          || erred.get(task) != (summary.failure() != null)) {
         var _ = giveUp("a task whose output was lost did not give the same rows again");
       }
     }

@@ -167,7 +167,8 @@ final class QueryRun {
   private void run(Plan planned, ResultSink sink) {
     Schema schema = planned.schema();
     if (!distribution.run(
-        (operator, own) -> stream(operator, schema, sink, own), () -> rows.get() > 0)) {
+        (operator, own) -> stream(operator, schema, sink, own),
+        () -> planned.mode() == Plan.Mode.RUN && rows.get() > 0)) {
       stream(new Operators(context, request.options().hooks()).of(planned.root()), schema, sink);
     }
   }

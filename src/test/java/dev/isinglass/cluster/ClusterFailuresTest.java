@@ -16,6 +16,7 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.plugin.PluginRegistry;
 import dev.isinglass.plugin.TestPlugins;
 import dev.isinglass.report.ClusterReport;
+import dev.isinglass.report.QueryReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -83,6 +84,21 @@ class ClusterFailuresTest {
   }
 
   @Test
+  void rowsThatExplainAnalyzeDiscardsDoNotCountAsSent() {
+    cluster.engine().store("long", 4096, "SELECT n FROM generate_series(1, 400000) g(n)");
+    Query query = submit("EXPLAIN ANALYZE SELECT repeat('x', 1000), n FROM long", TestCluster.ALL);
+    transport.beforeJob(
+        _ -> {
+          if (query.report().rows() > 0) {
+            transport.restartDriver();
+          }
+        });
+    query.run(_ -> {});
+    assertThat(query.report().cluster().outcome()).isEqualTo(ClusterReport.Outcome.FALLBACK);
+    assertThat(query.report().scans().getFirst().rows().read()).isEqualTo(400_000);
+  }
+
+  @Test
   void lostBucketsCostTimeAndAreCountedOnce() {
     QueryResult whole = cluster.query(GROUPS);
     transport.beforeJob(
@@ -111,6 +127,26 @@ class ClusterFailuresTest {
                 done.task(),
                 1,
                 PortableValues.write(new TaskSummary(other, null, real.counts())),
+                List.of());
+          }
+          return reply;
+        });
+    transport.beforeJob(_ -> transport.loseBuckets());
+    assertFallsBack(GROUPS, "did not give the same rows again");
+  }
+
+  @Test
+  void aTaskThatFailsAfterItsLastRowTheSecondTimeIsNotTrusted() {
+    QueryReport.Failure full = new QueryReport.Failure(ErrorCode.LIMIT, "No space", null, null);
+    transport.filterReplies(
+        reply -> {
+          if (reply instanceof DriverMessage.Finished done && done.attempt() > 0) {
+            TaskSummary real = PortableValues.read(done.summary(), TaskSummary.class);
+            return new DriverMessage.Finished(
+                done.job(),
+                done.task(),
+                1,
+                PortableValues.write(new TaskSummary(real.written(), full, real.counts())),
                 List.of());
           }
           return reply;
