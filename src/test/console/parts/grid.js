@@ -15,7 +15,9 @@ consoleTest('a column widens for the numbers that come into view', async () => {
 
 consoleTest('a column is resized by pointer and by key, and never shows part of a number', async () => {
   await run('SELECT 1234567890.5e0 AS x, ARRAY[123456, 7890123, 456] AS xs');
-  const { x, y } = await page.locator('.handle').first().boundingBox();
+  await appears('#cell-0-0');
+  // In one step, since the heading is drawn again when its width is known.
+  const { x, y } = await page.evaluate(() => document.querySelector('.handle').getBoundingClientRect().toJSON());
   await drag([x + 4, y + 10], [-50, 0]);
   assert.equal(await text('#cell-0-0'), '…');
   await page.locator('.handle').first().dblclick();
