@@ -37,6 +37,9 @@ final class CastKernels {
   private static @Nullable VectorKernel kernel(DataType from, DataType to) {
     Kind a = from.kind();
     Kind b = to.kind();
+    if (a.isInteger() && b == Kind.VARCHAR) {
+      return TextCasts::writeIntegers;
+    }
     if (a.isNumeric() && b.isNumeric()) {
       return numbers(from, to);
     }

@@ -4,11 +4,14 @@ import dev.isinglass.column.Buffer;
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Layout;
+import dev.isinglass.column.Vector;
 import dev.isinglass.expr.TimeField;
+import dev.isinglass.expr.function.Numerals;
 import dev.isinglass.expr.function.RowCursor;
 import dev.isinglass.expr.function.RowKernel;
 import dev.isinglass.expr.function.RowOutput;
 import dev.isinglass.expr.number.Int128;
+import dev.isinglass.expr.number.Integers;
 import dev.isinglass.expr.time.TimeArithmetic;
 import dev.isinglass.expr.time.TimeLayout;
 import java.time.LocalDate;
@@ -38,13 +41,21 @@ final class TextCasts {
 
   private static @Nullable RowKernel writer(DataType type) {
     return switch (type.kind()) {
-      case TINYINT, SMALLINT, INTEGER, BIGINT ->
-          (args, out) -> out.begin().digits(args.integer(0), 0).end();
       case DECIMAL -> type.layout() == Layout.INT64 ? decimals(type.scale()) : null;
       case DOUBLE -> TextCasts::writeDouble;
       case DATE, TIMESTAMP, TIMESTAMP_TZ -> times(type);
       default -> null;
     };
+  }
+
+  static boolean writeIntegers(Vector[] args, Vector out, int size) {
+    Buffer text = out.ensureBytes((long) Numerals.LONGEST * size);
+    int end = 0;
+    for (int row = 0; row < size; row++) {
+      end = Numerals.write(Integers.get(args[0], row), 0, text, end);
+      out.values().setInt(row + 1L, end);
+    }
+    return true;
   }
 
   private static RowKernel decimals(int scale) {

@@ -7,13 +7,10 @@ import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import java.util.HexFormat;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /// Appends a [RowKernel]'s results to a vector. Text is written in place: [#begin], the pieces, and
 /// [#end].
 public final class RowOutput {
-  private static final long[] POWERS_OF_TEN =
-      LongStream.iterate(1, power -> power * 10).limit(19).toArray();
 
   private static final int[] HEX_PAIRS =
       IntStream.range(0, 256)
@@ -135,37 +132,8 @@ public final class RowOutput {
 
   /// A minus if there is one, then the digits, with zeros before them to make at least `width`.
   public RowOutput digits(long value, int width) {
-    if (value < 0) {
-      return value == Long.MIN_VALUE
-          ? append(Long.toString(value))
-          : append('-').digits(-value, width);
-    }
-    // 1233 / 4096 is just under the logarithm of 2.
-    int estimate = ((Long.SIZE - Long.numberOfLeadingZeros(value)) * 1233) >>> 12;
-    int count = Math.max(estimate + (value >= POWERS_OF_TEN[estimate] ? 1 : 0), Math.max(width, 1));
-    room(count);
-    // Eight digits at a time, the first of the groups being the short one.
-    long left = value;
-    for (int rest = count; rest > 0; ) {
-      int taken = ((rest - 1) & 7) + 1;
-      rest -= taken;
-      long group = rest == 0 ? left : rest < POWERS_OF_TEN.length ? left / POWERS_OF_TEN[rest] : 0;
-      left -= group == 0 ? 0 : group * POWERS_OF_TEN[rest];
-      bytes.setLongAt(at, eightDigits(group) >>> (Long.SIZE - 8 * taken));
-      at += taken;
-    }
+    at = Numerals.write(value, width, room(Numerals.LONGEST + width), at);
     return this;
-  }
-
-  /// The digits of a number below 10^8, the first in the lowest byte. Each step divides all lanes
-  /// of the word at once, by 100 and then by 10, with a reciprocal that is exact in their range.
-  private static long eightDigits(long value) {
-    long upper = value / 10_000;
-    long fours = upper | (value - upper * 10_000) << 32;
-    long hundreds = (fours * 10_486) >>> 20 & 0x7F_0000_007FL;
-    long twos = hundreds | (fours - hundreds * 100) << 16;
-    long tens = (twos * 103) >>> 10 & 0x000F_000F_000F_000FL;
-    return tens | (twos - tens * 10) << 8 | 0x3030_3030_3030_3030L;
   }
 
   /// Call while a text grows without a bound of its own. It may be as long as `given` bytes, or as
