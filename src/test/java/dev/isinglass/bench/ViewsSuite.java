@@ -34,11 +34,15 @@ record ViewsSuite(Duck duck, BufferAllocator allocator) {
       duck.execute(
           "SET temp_directory = '%s'"
               .formatted(data.resolve("_spill").toString().replace("'", "''")));
-      try (Venue venue = new Venue(data, duck, allocator)) {
+      // By default each side would count on over half of the machine's memory.
+      duck.execute("SET memory_limit = '6GiB'");
+      String[] options = Race.IN_PROCESS ? new String[0] : new String[] {"--memory", "6g"};
+      try (Venue venue = new Venue(data, duck, allocator, options)) {
         measure(venue, days, data, "%,d rows in %,d files".formatted(rowsInDay * DAYS, DAYS));
       }
     } finally {
       duck.execute("RESET temp_directory");
+      duck.execute("RESET memory_limit");
       Scratch.delete(data);
     }
   }
