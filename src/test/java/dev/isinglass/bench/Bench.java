@@ -145,7 +145,12 @@ public final class Bench {
       case "postgres" -> new PostgresSuite(duck).run();
       case "cluster" -> new ClusterSuite(data, duck, allocator).run();
       case "arrays" -> new ArraysSuite(duck, allocator).run();
-      case "views" -> new ViewsSuite(duck, allocator).run();
+      case "views" -> {
+        // DuckDB cannot leave a spill folder that it has used.
+        try (Duck own = new Duck(allocator)) {
+          new ViewsSuite(own, allocator).run();
+        }
+      }
       case "joins" -> new JoinsSuite(data, duck, allocator).run();
       case "everyday" ->
           script(

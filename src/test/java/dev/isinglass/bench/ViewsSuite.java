@@ -41,8 +41,7 @@ record ViewsSuite(Duck duck, BufferAllocator allocator) {
         measure(venue, days, data, "%,d rows in %,d files".formatted(rowsInDay * DAYS, DAYS));
       }
     } finally {
-      duck.execute("RESET temp_directory");
-      duck.execute("RESET memory_limit");
+
       Scratch.delete(data);
     }
   }
