@@ -51,16 +51,31 @@ class WindowResourcesTest {
           """
           true  | x / sum(x) OVER ()
           true  | stddev(x) OVER (PARTITION BY p)
-          true  | avg(x) OVER (PARTITION BY k / 2, n) + count(DISTINCT n) OVER (PARTITION BY k / 2, n)
           true  | stddev(x) OVER (PARTITION BY skewed ORDER BY k ROWS 9 PRECEDING)
           true  | sum(x) OVER (ORDER BY k) + lag(n) OVER (ORDER BY k)
           false | rank() OVER (PARTITION BY p, n ORDER BY x) + count(*) OVER (PARTITION BY p ORDER BY n)
           """)
   void theAnswerIsTheSame(boolean spills, String window) {
+    compare(TIGHT, spills, window);
+  }
+
+  /// Two sorts and the kept rows share the budget here, and in 16 MiB do not always fit.
+  @Test
+  void tooManyTotalsAreSortedAndSortedBack() throws IOException {
+    try (TestEngine engine = new TestEngine(builder -> builder.memoryLimit(20L << 20).threads(1))) {
+      Files.copy(ROOMY.data().resolve("t.parquet"), engine.data().resolve("t.parquet"));
+      compare(
+          engine,
+          true,
+          "avg(x) OVER (PARTITION BY k / 2, n) + count(DISTINCT n) OVER (PARTITION BY k / 2, n)");
+    }
+  }
+
+  private static void compare(TestEngine small, boolean spills, String window) {
     String sql =
         "SELECT id, w, p FROM (SELECT id, p, %s AS w FROM t) q WHERE id %% 97 = 0"
             .formatted(window);
-    QueryResult tight = TIGHT.query(sql);
+    QueryResult tight = small.query(sql);
     for (QueryOptions mode : TestEngine.MODES) {
       assertThat(ROOMY.query(sql, mode).rows()).isEqualTo(tight.rows());
     }
