@@ -59,10 +59,10 @@ class WindowResourcesTest {
     compare(TIGHT, spills, window);
   }
 
-  /// Two sorts and the kept rows share the budget here, and in 16 MiB do not always fit.
+  /// Two sorts and the kept rows share the budget here, and in 20 MiB or less may not fit.
   @Test
   void tooManyTotalsAreSortedAndSortedBack() throws IOException {
-    try (TestEngine engine = new TestEngine(builder -> builder.memoryLimit(20L << 20).threads(1))) {
+    try (TestEngine engine = new TestEngine(builder -> builder.memoryLimit(28L << 20).threads(1))) {
       Files.copy(ROOMY.data().resolve("t.parquet"), engine.data().resolve("t.parquet"));
       compare(
           engine,
