@@ -39,6 +39,15 @@ public final class Buffer {
     return this;
   }
 
+  /// How much more this would hold after [#ensure].
+  public long growthFor(long bytes) {
+    return bytes + PADDING > size ? grownSize(bytes + PADDING) - size : 0;
+  }
+
+  private long grownSize(long bytes) {
+    return MemoryPool.blockSize(Math.max(bytes, size * 3 / 2));
+  }
+
   /// Makes room for `bytes`; the contents may be lost.
   public Buffer reset(long bytes) {
     if (bytes + PADDING > size || key != null) {
@@ -98,7 +107,7 @@ public final class Buffer {
   /// left behind is still at work.
   private void grow(long bytes) {
     synchronized (memory) {
-      long wanted = MemoryPool.blockSize(Math.max(bytes, size * 3 / 2));
+      long wanted = grownSize(bytes);
       MemorySegment grown = MemorySegment.ofAddress(memory.takeBlock(wanted)).reinterpret(wanted);
       grown.copyFrom(segment);
       free();

@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 /// @param complete whether they are all of its rows
 public record Collected(RowBuffer rows, boolean complete) {
   /// Taken even when memory is short, or a sort under pressure would write endless tiny runs.
-  private static final long SMALLEST_BYTES = 2L << 20;
+  private static final int LEAST_CHUNKS = 2;
 
   /// Well under what 32-bit offsets and row numbers reach.
   private static final long LARGEST_COLUMN_BYTES = 3L << 29;
@@ -43,6 +43,7 @@ public record Collected(RowBuffer rows, boolean complete) {
         && !context.shouldSpillBefore(expected * (RowBuffer.fixedWidth(types) + extraPerRow))) {
       rows.reserve(expected);
     }
+    int mostInChunk = 0;
     for (Batch batch = input.next(); batch != null; batch = input.next()) {
       rows.append(batch);
       // Growing step by step would copy the text about twice. A wrong guess must cost little.
@@ -58,9 +59,15 @@ public record Collected(RowBuffer rows, boolean complete) {
       // Stopping takes effect a chunk late, and blocks are up to a quarter larger than asked for.
       long needed = (extra + batch.size() * extraPerRow) * 5 / 4;
       context.memory().announce(needed);
+      // All columns may grow at the next chunk, and each is held twice while it does.
+      mostInChunk = Math.max(mostInChunk, batch.size());
+      int next =
+          expected < rows.size()
+              ? mostInChunk
+              : (int) Math.min(mostInChunk, expected - rows.size());
       boolean full =
-          rows.byteSize() + extra > SMALLEST_BYTES
-              && context.shouldSpillBefore(Math.max(needed, largest * 3 / 2));
+          rows.byteSize() + extra > LEAST_CHUNKS * context.chunkBytes()
+              && context.shouldSpillBefore(rows.growthFor(next) + Math.max(needed, largest));
       if (rows.size() != expected
           && (full
               || largest > LARGEST_COLUMN_BYTES

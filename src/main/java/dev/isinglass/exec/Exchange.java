@@ -23,7 +23,6 @@ public final class Exchange implements AutoCloseable {
   /// For a consumer that may stop early, and wants each row as soon as it is found.
   public static final int PROMPT_CHUNKS = 1;
 
-  private static final long CHUNK_BYTES = 1 << 20;
   private static final long AHEAD_BYTES_PER_WORKER = 32L << 20;
   private static final int STALLED_CHECKS = 2;
 
@@ -180,8 +179,9 @@ public final class Exchange implements AutoCloseable {
 
   /// Copies one worker's batches into chunks.
   private final class Producer extends SplitReader {
+    private final long chunkBytes = context.chunkBytes();
     private final long fullRows =
-        Math.min(chunkRows, CHUNK_BYTES / Math.max(1, RowBuffer.fixedWidth(types)));
+        Math.min(chunkRows, chunkBytes / Math.max(1, RowBuffer.fixedWidth(types)));
     private final ByteEstimate estimate = new ByteEstimate(types.size());
     private @Nullable RowBuffer chunk;
 
@@ -206,15 +206,15 @@ public final class Exchange implements AutoCloseable {
     @Override
     void accept(int split, Batch batch) {
       long perRow = estimate.perRow(batch);
-      int step = Math.clamp(4 * CHUNK_BYTES / perRow, 1, batch.size());
+      int step = Math.clamp(4 * chunkBytes / perRow, 1, batch.size());
       for (int from = 0; from < batch.size(); from += step) {
         if (chunk == null) {
           chunk = new RowBuffer(types, keepCodes, memory);
         } else {
-          chunk.reserve(fullRows + Math.min(Batch.CAPACITY, 4 * CHUNK_BYTES / perRow));
+          chunk.reserve(fullRows + Math.min(Batch.CAPACITY, 4 * chunkBytes / perRow));
         }
         chunk.append(batch, from, Math.min(step, batch.size() - from));
-        if (chunk.size() >= fullRows || chunk.byteSize() >= CHUNK_BYTES) {
+        if (chunk.size() >= fullRows || chunk.byteSize() >= chunkBytes) {
           publish(split, _ -> {});
         }
       }

@@ -34,6 +34,12 @@ public record QueryContext(
     return (int) Math.min(scheduler.threads(), affordable);
   }
 
+  /// How much a worker passes to an operator at a time. Several chunks for each operator must fit
+  /// in the quarter of the budget that spilling leaves free.
+  public long chunkBytes() {
+    return Math.clamp(memory.pool().limit() / 128, 64 << 10, 1 << 20);
+  }
+
   /// Whether an operator that can spill should do so rather than take `bytes` more.
   public boolean shouldSpillBefore(long bytes) {
     return bytes > memory.headroom();

@@ -106,6 +106,21 @@ public final class RowBuffer implements Batch, AutoCloseable {
     return memory.used();
   }
 
+  /// How much more this would hold with `more` rows like those so far, of which there are some.
+  long growthFor(int more) {
+    double scale = 1 + (double) more / size;
+    long growth = 0;
+    for (ColumnBuilder column : columns) {
+      Vector vector = column.vector();
+      long fixed = (long) size * vector.layout().width();
+      growth += vector.values().growthFor((long) (fixed * scale));
+      if (vector.byteSize() > fixed) {
+        growth += vector.bytes().growthFor((long) ((vector.byteSize() - fixed) * scale));
+      }
+    }
+    return growth;
+  }
+
   /// The most bytes that any one column takes: what growing may copy.
   public long largestColumnBytes() {
     return Arrays.stream(columns).mapToLong(ColumnBuilder::byteSize).max().orElse(0);

@@ -55,6 +55,10 @@ class SmallBudgetTest {
           "SELECT " + columns(600, "'w' || (i + %d) %% 7") + " FROM range(3000) t(i)");
       copy(duck, "sheet.csv", "SELECT " + columns(600, "(i + %d) %% 7") + " FROM range(5000) t(i)");
       copy(duck, "long.parquet", "SELECT " + columns(6, "i + %d") + " FROM range(400000) t(i)");
+      copy(
+          duck,
+          "broad.parquet",
+          "SELECT " + columns(31, "i %% 1000 + %d") + " FROM range(300000) t(i)");
       copy(duck, "few.parquet", "SELECT if(i = 13, 77, i % 100) AS v FROM range(1500000) t(i)");
     }
   }
@@ -123,6 +127,21 @@ class SmallBudgetTest {
       encoder.finish(() -> new byte[0]);
       return bytes.toByteArray();
     }
+  }
+
+  /// Columns of one type outgrow their buffers in the same step, at a point that their number
+  // decides.
+  @ParameterizedTest
+  @ValueSource(ints = {20, 23, 24, 25, 31})
+  void aSortOfWideRowsSpillsBeforeTheyAllGrow(int width) {
+    String sum =
+        IntStream.range(0, width).mapToObj(n -> "c" + n).collect(Collectors.joining(" + "));
+    // The filter hides the number of rows, so no room is made for them beforehand.
+    assertThat(
+            column(
+                "SELECT sum(%s) FROM (SELECT * FROM broad WHERE c0 %% 7 < 7 ORDER BY c0 LIMIT 999999) t"
+                    .formatted(sum)))
+        .containsExactly(width * 150_000L * (999 + width - 1));
   }
 
   @Test

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /// to fill a few batches.
 public final class WindowOperator implements Operator {
   private static final int ENOUGH_ROWS = 4 * Batch.CAPACITY;
-  private static final long ENOUGH_BYTES = 1 << 20;
 
   private final Operator input;
   private final Window node;
@@ -133,7 +132,9 @@ public final class WindowOperator implements Operator {
         held.append(batch);
       }
       boolean enough =
-          splitEnded || held.rows().size() >= ENOUGH_ROWS || held.rows().byteSize() >= ENOUGH_BYTES;
+          splitEnded
+              || held.rows().size() >= ENOUGH_ROWS
+              || held.rows().byteSize() >= context.chunkBytes();
       if (enough && held.completeRows() > 0) {
         functions =
             node.calls().stream()

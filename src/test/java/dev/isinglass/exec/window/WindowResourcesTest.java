@@ -59,10 +59,12 @@ class WindowResourcesTest {
     compare(TIGHT, spills, window);
   }
 
-  /// Two sorts and the kept rows share the budget here, and in 20 MiB or less may not fit.
-  @Test
-  void tooManyTotalsAreSortedAndSortedBack() throws IOException {
-    try (TestEngine engine = new TestEngine(builder -> builder.memoryLimit(28L << 20).threads(1))) {
+  /// The first sort fits in some of these budgets, and then leaves the second little room.
+  @ParameterizedTest
+  @CsvSource({"16, 1", "18, 2", "20, 1", "22, 2", "24, 1", "28, 2"})
+  void tooManyTotalsAreSortedAndSortedBack(long mebibytes, int threads) throws IOException {
+    try (TestEngine engine =
+        new TestEngine(builder -> builder.memoryLimit(mebibytes << 20).threads(threads))) {
       Files.copy(ROOMY.data().resolve("t.parquet"), engine.data().resolve("t.parquet"));
       compare(
           engine,
