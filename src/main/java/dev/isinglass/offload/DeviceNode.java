@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.function.Function;
 
 /// A node that a device is to run.
-record DeviceNode(PlanNode replaced, Placement placement)
+///
+/// @param placement the number under which the run's `Decisions` hold its [Placement]
+public record DeviceNode(PlanNode replaced, String device, int placement)
     implements PlanNode.Extension, SelfRunning {
   @Override
   public Schema schema() {
@@ -25,17 +27,22 @@ record DeviceNode(PlanNode replaced, Placement placement)
 
   @Override
   public PlanNode withInputs(List<PlanNode> inputs) {
-    return new DeviceNode(replaced.withInputs(inputs), placement);
+    return new DeviceNode(replaced.withInputs(inputs), device, placement);
   }
 
   @Override
   public String label() {
-    return "on " + placement.device().name();
+    return "on " + device;
   }
 
   @Override
   public Operator operator(
       List<Operator> inputs, Function<List<Operator>, Operator> engine, QueryContext context) {
-    return new DeviceOperator(replaced, placement, inputs, engine, context);
+    return new DeviceOperator(
+        replaced,
+        context.decisions().attached(placement, Placement.class),
+        inputs,
+        engine,
+        context);
   }
 }

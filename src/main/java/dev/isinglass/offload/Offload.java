@@ -37,13 +37,16 @@ import org.apache.calcite.rel.RelNode;
 /// ```
 final class Offload extends PlannerRule {
   private final DeviceChoice candidates;
+  private final Decisions decisions;
   private final Set<OffloadDecision.Operator> switchedOn;
 
   /// The lowest operator's first, which is the reverse of the order of matching.
   private final Deque<Supplier<OffloadDecision>> made = new ArrayDeque<>();
 
-  private Offload(DeviceChoice candidates, Set<OffloadDecision.Operator> switchedOn) {
+  private Offload(
+      DeviceChoice candidates, Set<OffloadDecision.Operator> switchedOn, Decisions decisions) {
     super(node(PhysicalRel.class));
+    this.decisions = decisions;
     this.candidates = candidates;
     this.switchedOn = switchedOn;
   }
@@ -52,7 +55,7 @@ final class Offload extends PlannerRule {
   static OffloadRule step(
       DeviceChoice candidates, Set<OffloadDecision.Operator> switchedOn, Decisions decisions) {
     return plan -> {
-      Offload rule = new Offload(candidates, switchedOn);
+      Offload rule = new Offload(candidates, switchedOn, decisions);
       RelNode placed =
           new RuleProgram(rule).fire(PhysicalRel.of(plan), () -> {}, decisions::addFiring);
       rule.made.forEach(decisions::addOffload);
@@ -89,7 +92,7 @@ final class Offload extends PlannerRule {
                   null));
       return;
     }
-    // The plan must hold no reference to this rule, and so none to Calcite.
+    // The run must hold no reference to this rule, and so none to Calcite.
     DeviceChoice atRunTime = candidates;
     Placement placement =
         new Placement(
@@ -104,7 +107,8 @@ final class Offload extends PlannerRule {
         matched.operator() instanceof Scan
             ? List.of(new PhysicalRel(cluster, node.inputs().getFirst(), demand, List.of()))
             : matched.getInputs();
-    call.transformTo(new PhysicalRel(cluster, new DeviceNode(node, placement), demand, inputs));
+    DeviceNode placed = new DeviceNode(node, device.name(), decisions.attach(placement));
+    call.transformTo(new PhysicalRel(cluster, placed, demand, inputs));
   }
 
   private static Shape likeliest(Shape shape, PlanNode node) {

@@ -18,6 +18,7 @@ public final class Decisions {
   private final List<Supplier<OffloadDecision>> offload = new ArrayList<>();
   private final IdentityHashMap<Object, Supplier<JoinReport>> joinsByNode = new IdentityHashMap<>();
   private final List<Supplier<JoinReport>> joins = new ArrayList<>();
+  private final List<Object> attachments = new ArrayList<>();
   private final Warnings warnings = new Warnings();
   private final Map<String, Integer> firings = new LinkedHashMap<>();
   private final AtomicLong spilledBytes = new AtomicLong();
@@ -70,6 +71,16 @@ public final class Decisions {
   /// Registers a decision that may change once the data is seen.
   public synchronized void addOffload(Supplier<OffloadDecision> decision) {
     offload.add(decision);
+  }
+
+  /// Keeps what belongs to this run and not to its plan, which holds only the number returned.
+  public synchronized int attach(Object state) {
+    attachments.add(state);
+    return attachments.size() - 1;
+  }
+
+  public synchronized <T> T attached(int number, Class<T> type) {
+    return type.cast(attachments.get(number));
   }
 
   /// Registers the live counters of a materialized view's build.

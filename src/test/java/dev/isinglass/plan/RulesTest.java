@@ -2,11 +2,15 @@ package dev.isinglass.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.isinglass.cluster.fragment.PortableValues;
 import dev.isinglass.engine.QueryOptions;
 import dev.isinglass.engine.QueryResult;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.offload.OffloadMode;
 import dev.isinglass.plan.physical.PlanNode;
+import dev.isinglass.plan.physical.PlanText;
+import dev.isinglass.plan.physical.Scan;
+import dev.isinglass.plugin.Functions;
 import dev.isinglass.report.QueryReport;
 import dev.isinglass.testing.TestEngine;
 import java.lang.reflect.Field;
@@ -157,6 +161,25 @@ class RulesTest {
                     || RelNode.class.isAssignableFrom(type)
                     || RelOptRule.class.isAssignableFrom(type)
                     || type == Expr.Variable.class);
+  }
+
+  @Test
+  void aPlanWithDevicesAndDynamicFiltersSerialises() {
+    engine.query(
+        "SELECT a.k, sum(b.x) FROM t a JOIN t b ON a.k = b.k AND a.x < b.x GROUP BY 1 ORDER BY 2",
+        QueryOptions.DEFAULT.withOffload(OffloadMode.ALL));
+    PlanNode leaf = lastPlan;
+    while (!leaf.inputs().isEmpty()) {
+      leaf = leaf.inputs().getFirst();
+    }
+    PortableValues.Lookup lookup =
+        new PortableValues.Lookup(Functions.empty(), ((Scan) leaf).table());
+
+    assertThat(PlanText.of(lastPlan)).contains("[on cpu]", "dynamic filter");
+    assertThat(
+            PlanText.of(
+                PortableValues.read(PortableValues.write(lastPlan), PlanNode.class, lookup)))
+        .isEqualTo(PlanText.of(lastPlan));
   }
 
   private static void reach(Object value, Set<Object> reached) throws IllegalAccessException {
