@@ -58,14 +58,18 @@ public final class Copy {
 
   /// Makes `target` a range of `source`, keeping dictionary codes as [#gather] does.
   public static void slice(Vector source, int from, int count, Vector target) {
-    Vector dictionary = source.dictionary();
-    if (dictionary == null) {
-      target.clear();
+    target.clearLike(source);
+    appendAsStored(source, from, count, target);
+  }
+
+  /// Appends a range of `source` to a vector that has the same dictionary, or none if it has none.
+  public static void appendAsStored(Vector source, int from, int count, Vector target) {
+    if (source.dictionary() == null) {
       append(source, from, count, target);
     } else {
-      target.resetCodes(count, dictionary);
-      target.values().copyFrom(source.values(), from * 4L, 0, count * 4L);
-      nulls(source, from, count, target, 0);
+      int at = target.extend(count);
+      target.values().copyFrom(source.values(), from * 4L, at * 4L, count * 4L);
+      nulls(source, from, count, target, at);
     }
   }
 
@@ -131,7 +135,7 @@ public final class Copy {
     }
   }
 
-  private static void gatherFixed(
+  static void gatherFixed(
       Buffer source, int width, int[] rows, int from, int count, Buffer target, long at) {
     switch (width) {
       case 1 -> gather8(source, rows, from, count, target, at);

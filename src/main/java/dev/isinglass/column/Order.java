@@ -106,8 +106,12 @@ public final class Order {
           throw new IsinglassException(
               ErrorCode.UNSUPPORTED, "Values of type " + vector.type() + " cannot be sorted here");
         }
-        for (int i = 0; i < count; i++) {
-          words[i] = stringWord(vector, from + i, level);
+        if (vector.dictionary() == null) {
+          plainWords(vector, level, from, count, words);
+        } else {
+          for (int i = 0; i < count; i++) {
+            words[i] = stringWord(vector, from + i, level);
+          }
         }
       }
     }
@@ -170,6 +174,20 @@ public final class Order {
       new Items(vector.type(), scratch.bytes(), start, scratch.end(row) - start).normalizeFloats();
     }
     return scratch;
+  }
+
+  /// As [#stringWord], without a branch on each string's length.
+  private static void plainWords(Vector vector, int level, int from, int count, long[] words) {
+    Buffer offsets = vector.values();
+    Buffer text = vector.bytes();
+    int skipped = level * BYTES_PER_WORD;
+    for (int i = 0, start = offsets.getInt(from); i < count; i++) {
+      int end = offsets.getInt(from + i + 1L);
+      int left = Math.max(end - start - skipped, 0);
+      long mask = ~(-1L >>> 8 * Math.min(left, BYTES_PER_WORD));
+      words[i] = (Long.reverseBytes(text.getLongAt(end - left)) & mask) | Math.min(left, 8);
+      start = end;
+    }
   }
 
   private static void intWords(Buffer values, int from, int count, long[] words) {

@@ -115,6 +115,13 @@ public final class Vector {
     dictionary = entries;
   }
 
+  /// Empties this, for rows that are plain or codes as those of `other` are.
+  public void clearLike(Vector other) {
+    Vector entries = other.dictionary;
+    clear();
+    dictionary = entries;
+  }
+
   /// Makes this `rows` NULLs.
   public void resetToNulls(int rows) {
     reset(rows);

@@ -69,6 +69,14 @@ public final class Sorting {
       RowBuffer rows, List<SortKey> keys, long fetch, QueryContext context) {
     Memory memory = context.memory().child();
     memory.onClose(rows::close);
+    Buckets buckets = Buckets.of(rows, keys, context).orElse(null);
+    if (buckets != null) {
+      return new BucketSort(
+          buckets,
+          fetch,
+          (bucket, scratch) -> permutation(bucket, keys, Workers.INLINE, scratch).segment(),
+          memory::close);
+    }
     Buffer order = permutation(rows, keys, context, memory);
     return new RowSource(rows, order.segment(), (int) Math.min(fetch, rows.size()), memory::close);
   }
@@ -95,12 +103,21 @@ public final class Sorting {
   /// Writes a signed summary of each row's key: a row with a smaller one comes first, and rows with
   /// the same one must be compared in full.
   public static void prefixes(Batch batch, SortKey key, int from, int count, long[] prefixes) {
-    Vector column = batch.column(key.column());
+    prefixes(batch.column(key.column()), key, from, count, prefixes);
+  }
+
+  static void prefixes(Vector column, SortKey key, int from, int count, long[] prefixes) {
     if (column.layout() == Layout.INT128) {
       saturatedWords(column.values(), from, count, prefixes);
     } else {
       Order.words(column, 0, from, count, prefixes);
     }
+    direct(column, key, from, count, prefixes);
+  }
+
+  /// Turns unsigned ascending words into signed ones in the key's direction, with its NULLs in
+  // place.
+  static void direct(Vector column, SortKey key, int from, int count, long[] prefixes) {
     long flip = key.descending() ? Long.MAX_VALUE : Long.MIN_VALUE;
     for (int i = 0; i < count; i++) {
       prefixes[i] ^= flip;

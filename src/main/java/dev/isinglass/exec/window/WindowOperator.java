@@ -1,14 +1,18 @@
 package dev.isinglass.exec.window;
 
 import dev.isinglass.column.Batch;
+import dev.isinglass.column.DataType;
 import dev.isinglass.column.LazyBatch;
 import dev.isinglass.column.Memory;
 import dev.isinglass.column.SlicedBatch;
 import dev.isinglass.column.Vector;
 import dev.isinglass.exec.Cursor;
+import dev.isinglass.exec.Exchange;
 import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.Source;
+import dev.isinglass.exec.sort.BucketSort;
+import dev.isinglass.exec.spill.KeptRows;
 import dev.isinglass.exec.spill.MappedBlocks;
 import dev.isinglass.plan.physical.Window;
 import java.util.List;
@@ -38,7 +42,7 @@ public final class WindowOperator implements Operator {
 
   @Override
   public Source open() {
-    Source source = WholePartitions.of(input.open(), node);
+    Source source = WholePartitions.of(sorted(), node);
     return new Source() {
       @Override
       public int splits() {
@@ -70,6 +74,24 @@ public final class WindowOperator implements Operator {
         source.close();
       }
     };
+  }
+
+  /// One worker reads a lone partition, and would also do all that its input has put off until
+  // then.
+  private Source sorted() {
+    Source source = input.open();
+    if (!node.partition().isEmpty() || !(source instanceof BucketSort)) {
+      return source;
+    }
+    List<DataType> types = node.input().schema().types();
+    KeptRows kept = new KeptRows(types, context);
+    try (source;
+        Exchange rows = new Exchange(source, types, Exchange.LARGE_CHUNKS, true, context)) {
+      for (Batch chunk = rows.next(); chunk != null; chunk = rows.next()) {
+        kept.append(chunk);
+      }
+    }
+    return kept.read(kept::close);
   }
 
   /// Walks through a split, by turns collecting partitions and giving them out.

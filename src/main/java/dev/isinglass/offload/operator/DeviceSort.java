@@ -2,8 +2,14 @@ package dev.isinglass.offload.operator;
 
 import dev.isinglass.column.Batch;
 import dev.isinglass.column.DataType;
+import dev.isinglass.column.Memory;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
 import dev.isinglass.exec.RowBuffer;
 import dev.isinglass.exec.Source;
+import dev.isinglass.exec.Workers;
+import dev.isinglass.exec.sort.BucketSort;
+import dev.isinglass.exec.sort.Buckets;
 import dev.isinglass.exec.sort.NormalizedKeys;
 import dev.isinglass.exec.sort.Sorting;
 import dev.isinglass.offload.calibration.Shape;
@@ -58,10 +64,47 @@ final class DeviceSort extends DeviceAlgorithm {
   @Override
   Source run(List<RowBuffer> inputs, DeviceWork work) throws DeviceException {
     RowBuffer rows = inputs.getFirst();
+    // A call of a GPU is a round trip, and its gathering does not wait for the host's cache.
+    Optional<Buckets> buckets =
+        work.buffers().limits().readsEngineMemory()
+            ? Buckets.of(rows, node.keys(), work.context())
+            : Optional.empty();
+    if (buckets.isEmpty()) {
+      return DeviceResult.picking(
+          rows, permutation(rows, work), (int) Math.min(node.fetch(), rows.size()), work);
+    }
+    work.endImport();
+    return new BucketSort(
+        buckets.get(),
+        node.fetch(),
+        (bucket, memory) -> ofBucket(bucket, work, memory),
+        work::close);
+  }
+
+  private MemorySegment permutation(Batch rows, DeviceWork work) throws DeviceException {
     Keys keys = keys(rows, work);
     MemorySegment order = work.output(4L * rows.size());
     work.run(Kernel.SORT, rows.size(), 0, device -> device.sort(keys, order));
-    return DeviceResult.picking(rows, order, (int) Math.min(node.fetch(), rows.size()), work);
+    return order;
+  }
+
+  /// Rows may have been delivered by now, so the engine takes over this bucket alone.
+  private MemorySegment ofBucket(Batch bucket, DeviceWork whole, Memory memory) {
+    DeviceWork work = whole.part(memory);
+    try {
+      return permutation(bucket, work);
+    } catch (DeviceException failure) {
+      work.placement()
+          .record(OffloadDecision.Outcome.FALLBACK, "the device failed: " + failure.getMessage());
+    } catch (IsinglassException failure) {
+      if (failure.code() != ErrorCode.LIMIT) {
+        throw failure;
+      }
+      work.placement().record(OffloadDecision.Outcome.HANDBACK, failure.detail());
+    } finally {
+      work.dropInputs();
+    }
+    return Sorting.permutation(bucket, node.keys(), Workers.INLINE, memory).segment();
   }
 
   /// The positions, among the keys, of those that hold long text.

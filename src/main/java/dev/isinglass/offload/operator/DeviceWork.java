@@ -39,6 +39,7 @@ final class DeviceWork implements AutoCloseable {
   private final Placement placement;
   private final DeviceStatus.Available limits;
   private final QueryContext context;
+  private final Workers workers;
   private final Memory results;
   private final Memory inputs;
   private final SharedBuffers buffers;
@@ -46,11 +47,21 @@ final class DeviceWork implements AutoCloseable {
   private long since = System.nanoTime();
 
   DeviceWork(Placement placement, SharedBuffers buffers, QueryContext context) {
+    this(placement, buffers, context, context, context.memory());
+  }
+
+  private DeviceWork(
+      Placement placement,
+      SharedBuffers buffers,
+      QueryContext context,
+      Workers workers,
+      Memory memory) {
+    this.workers = workers;
     this.placement = placement;
     this.limits = buffers.limits();
     this.context = context;
     this.session = buffers.session();
-    this.results = context.memory().child();
+    this.results = memory.child();
     this.inputs = results.child();
     this.buffers = buffers.retain();
     results.onClose(buffers::close);
@@ -71,7 +82,21 @@ final class DeviceWork implements AutoCloseable {
   }
 
   Workers workers() {
+    return workers;
+  }
+
+  QueryContext context() {
     return context;
+  }
+
+  /// Work that one worker does on its own thread, and that ends with `scope`.
+  DeviceWork part(Memory scope) {
+    return new DeviceWork(placement, buffers, context, Workers.INLINE, scope);
+  }
+
+  /// Charges the time since the last kernel as import.
+  void endImport() {
+    since = placement.charge(Placement.Stage.IMPORT, since);
   }
 
   /// Throws if the query has been cancelled.
@@ -108,7 +133,7 @@ final class DeviceWork implements AutoCloseable {
       return share(column.values(), 8L * column.size());
     }
     MemorySegment wide = input(8L * column.size());
-    context.forEachRange(
+    workers.forEachRange(
         column.size(), () -> (from, count) -> widen(column, from, from + count, wide));
     return wide;
   }
@@ -140,7 +165,7 @@ final class DeviceWork implements AutoCloseable {
   /// The words of [#keys], of which there are none when all rows tie.
   List<MemorySegment> words(Batch rows, List<SortKey> keys) throws DeviceException {
     try (Memory ranks = inputs.child()) {
-      NormalizedKeys normalized = new NormalizedKeys(rows, keys, context, ranks);
+      NormalizedKeys normalized = new NormalizedKeys(rows, keys, workers, ranks);
       List<MemorySegment> words = new ArrayList<>();
       for (int word = 0; word < normalized.words(); word++) {
         words.add(input(8L * rows.size()));
@@ -152,7 +177,7 @@ final class DeviceWork implements AutoCloseable {
 
   /// Runs a kernel with its scratch memory accounted. All time between kernels counts as import.
   <T> T call(Kernel kernel, int rows, int secondSize, Call<T> call) throws DeviceException {
-    since = placement.charge(Placement.Stage.IMPORT, since);
+    endImport();
     long scratch = session.scratchBytes(kernel, rows, secondSize);
     checkFits(scratch);
     try (Memory scope = inputs.child()) {
