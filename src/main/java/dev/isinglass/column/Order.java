@@ -184,7 +184,7 @@ public final class Order {
     for (int i = 0, start = offsets.getInt(from); i < count; i++) {
       int end = offsets.getInt(from + i + 1L);
       int left = Math.max(end - start - skipped, 0);
-      long mask = ~(-1L >>> 8 * Math.min(left, BYTES_PER_WORD));
+      long mask = ~(-1L >>> (8 * Math.min(left, BYTES_PER_WORD)));
       words[i] = (Long.reverseBytes(text.getLongAt(end - left)) & mask) | Math.min(left, 8);
       start = end;
     }

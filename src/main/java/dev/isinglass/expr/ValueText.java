@@ -48,7 +48,7 @@ public final class ValueText {
   }
 
   /// Whether a spreadsheet may run this text. Some trim a cell before they look for a formula in
-  // it.
+  /// it.
   public static boolean isFormula(String text) {
     String trimmed = text.stripLeading();
     return text.startsWith("\t")

@@ -4,7 +4,7 @@ import dev.isinglass.bench.Figures.Summary;
 import java.util.List;
 
 /// The README's chart: for each suite, bars for its geometric means, with and without the page
-// cache, and its worst ratio.
+/// cache, and its worst ratio.
 final class Chart {
   private static final int LEFT = 130;
   private static final int WIDTH = 330;

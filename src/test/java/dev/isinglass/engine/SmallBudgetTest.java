@@ -130,7 +130,7 @@ class SmallBudgetTest {
   }
 
   /// Columns of one type outgrow their buffers in the same step, at a point that their number
-  // decides.
+  /// decides.
   @ParameterizedTest
   @ValueSource(ints = {20, 23, 24, 25, 31})
   void aSortOfWideRowsSpillsBeforeTheyAllGrow(int width) {

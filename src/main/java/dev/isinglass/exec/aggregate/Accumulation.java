@@ -86,7 +86,7 @@ public final class Accumulation {
   }
 
   /// Whether workers can each run the call on their own rows and put the states together
-  // afterwards.
+  /// afterwards.
   static boolean isPartial(AggregateCall call, List<DataType> inputTypes) {
     return isMergeable(call)
         || (!call.distinct()

@@ -26,7 +26,7 @@ final class TaggedSlots {
   }
 
   /// Loads the first slot for each hash, as [LongTable] does; `ids` gets its id if the tag fits, or
-  // else 0.
+  /// else 0.
   void touch(long[] hashes, int from, int to, int[] ids) {
     for (int i = from; i < to; i++) {
       long slot = get(first(hashes[i]));

@@ -68,7 +68,7 @@ public final class Buckets {
   }
 
   /// Deals the rows, unless they are few, memory is short, or the first key leaves too many
-  // together.
+  /// together.
   public static Optional<Buckets> of(RowBuffer rows, List<SortKey> keys, QueryContext context) {
     if (rows.size() < FEWEST_ROWS
         || keys.isEmpty()

@@ -3,12 +3,11 @@ package dev.isinglass.exec.sort;
 import java.util.Arrays;
 
 /// Counts, for many values, how many of some ascending bounds lie below each. Values and bounds
-// have
-/// 63 bits, so that their differences fit.
+/// have 63 bits, so that their differences fit.
 ///
 /// A table over the span of the bounds gives the answer or nearly, and a binary search settles what
-// is
-/// left. That takes one step for evenly spread bounds, and never more than the search alone would.
+/// is left. That takes one step for evenly spread bounds, and never more than the search alone
+/// would.
 final class RangeFinder {
   private static final int TABLE_BITS = 14;
   private static final long GREATEST = Long.MAX_VALUE >> 1;

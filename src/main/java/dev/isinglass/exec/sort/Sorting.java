@@ -116,7 +116,7 @@ public final class Sorting {
   }
 
   /// Turns unsigned ascending words into signed ones in the key's direction, with its NULLs in
-  // place.
+  /// place.
   static void direct(Vector column, SortKey key, int from, int count, long[] prefixes) {
     long flip = key.descending() ? Long.MAX_VALUE : Long.MIN_VALUE;
     for (int i = 0; i < count; i++) {

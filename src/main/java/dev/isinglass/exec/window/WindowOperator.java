@@ -77,7 +77,7 @@ public final class WindowOperator implements Operator {
   }
 
   /// One worker reads a lone partition, and would also do all that its input has put off until
-  // then.
+  /// then.
   private Source sorted() {
     Source source = input.open();
     if (!node.partition().isEmpty() || !(source instanceof BucketSort)) {

@@ -145,7 +145,7 @@ public final class NumberRanges {
   }
 
   /// The remainders by a constant, if they rise all the way from the least dividend to the
-  // greatest.
+  /// greatest.
   private static @Nullable Interval withinOnePeriod(Interval dividend, Interval divisor) {
     if (!divisor.isPoint()
         || !(dividend.highDouble() - dividend.lowDouble() < divisor.abs().lowDouble())) {

@@ -20,7 +20,7 @@ final class Folders {
   private Folders() {}
 
   /// The configured bucket or folder, or else the demo archive, which is written if it is not
-  // there.
+  /// there.
   static FileStore data(Settings settings) throws IOException {
     return settings.data().filter(BucketStore::isBucket).isPresent()
         ? Buckets.open(settings.data().get(), settings.s3())

@@ -110,7 +110,7 @@ final class Sample {
   }
 
   /// The columns whose rows hold values and no words, apart from rows that may be units or
-  // comments.
+  /// comments.
   BitSet valueColumns() {
     boolean hasHeader = hasHeader();
     List<List<String>> known =

@@ -34,7 +34,7 @@ final class Thrift extends TTransport {
 
   /// The library takes an encoding that it does not know for a missing field, and so for damage.
   /// This finds the fields that hold encodings by their numbers, one hexadecimal pair for each
-  // level.
+  /// level.
   private static final class Protocol extends TCompactProtocol {
     /// Row groups, columns, metadata, and its count of pages by encoding, which is not used.
     private static final long ENCODING_STATISTICS = 0x04_01_03_0D;

@@ -17,7 +17,7 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /// Finds chunks within shards: files that hold a box of chunks, and an offset and a length for
-// each.
+/// each.
 final class Shards implements ChunkIndex {
   private static final int ENTRY = 16;
   private static final long ABSENT = -1;

@@ -1,5 +1,5 @@
 /// Named arrays over shared dimensions, as NetCDF and Zarr both hold them, and reading boxes of
-// them.
+/// them.
 @NullMarked
 package dev.isinglass.storage.array.model;
 
