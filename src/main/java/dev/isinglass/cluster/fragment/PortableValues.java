@@ -3,6 +3,7 @@ package dev.isinglass.cluster.fragment;
 import dev.isinglass.expr.Callee;
 import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.expr.catalog.FunctionCatalog;
+import dev.isinglass.plan.physical.DynamicFilter;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.s3.BucketCredentials;
@@ -108,7 +109,8 @@ public final class PortableValues {
   private static Object plain(Object value) {
     return switch (value) {
       case Table _ -> new SomeTable();
-      case Callee function -> new FunctionKey(function.key());
+      case Callee function when !(function instanceof DynamicFilter) ->
+          new FunctionKey(function.key());
       case AggregateFunction function -> new AggregateKey(function.key());
       case BucketCredentials credentials -> new Credentials(credentials.revealed());
       case Record whole ->

@@ -13,8 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Sorted rows with a split for each of some [Buckets]. A worker sorts a bucket as it comes to it,
-/// and passes the rows on while they are still in its cache.
+/// Sorted rows with a split for each of some [SortBuckets]. A worker sorts a bucket as it comes to
+/// it, and passes the rows on while they are still in its cache.
 public final class BucketSort implements Source {
   /// The engine's sort, or a device's.
   @FunctionalInterface
@@ -23,7 +23,7 @@ public final class BucketSort implements Source {
     MemorySegment permutation(Batch bucket, Memory memory);
   }
 
-  private final Buckets buckets;
+  private final SortBuckets buckets;
   private final Permuter permuter;
   private final Runnable onClose;
 
@@ -31,7 +31,7 @@ public final class BucketSort implements Source {
   private final List<Integer> counts = new ArrayList<>();
 
   /// @param fetch the number of leading rows wanted
-  public BucketSort(Buckets buckets, long fetch, Permuter permuter, Runnable onClose) {
+  public BucketSort(SortBuckets buckets, long fetch, Permuter permuter, Runnable onClose) {
     this.buckets = buckets;
     this.permuter = permuter;
     this.onClose = onClose;

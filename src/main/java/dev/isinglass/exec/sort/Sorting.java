@@ -69,7 +69,7 @@ public final class Sorting {
       RowBuffer rows, List<SortKey> keys, long fetch, QueryContext context) {
     Memory memory = context.memory().child();
     memory.onClose(rows::close);
-    Buckets buckets = Buckets.of(rows, keys, context).orElse(null);
+    SortBuckets buckets = SortBuckets.of(rows, keys, context).orElse(null);
     if (buckets != null) {
       return new BucketSort(
           buckets,

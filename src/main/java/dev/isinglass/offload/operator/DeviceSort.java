@@ -9,8 +9,8 @@ import dev.isinglass.exec.RowBuffer;
 import dev.isinglass.exec.Source;
 import dev.isinglass.exec.Workers;
 import dev.isinglass.exec.sort.BucketSort;
-import dev.isinglass.exec.sort.Buckets;
 import dev.isinglass.exec.sort.NormalizedKeys;
+import dev.isinglass.exec.sort.SortBuckets;
 import dev.isinglass.exec.sort.Sorting;
 import dev.isinglass.offload.calibration.Shape;
 import dev.isinglass.offload.device.DeviceException;
@@ -65,9 +65,9 @@ final class DeviceSort extends DeviceAlgorithm {
   Source run(List<RowBuffer> inputs, DeviceWork work) throws DeviceException {
     RowBuffer rows = inputs.getFirst();
     // A call of a GPU is a round trip, and its gathering does not wait for the host's cache.
-    Optional<Buckets> buckets =
+    Optional<SortBuckets> buckets =
         work.buffers().limits().readsEngineMemory()
-            ? Buckets.of(rows, node.keys(), work.context())
+            ? SortBuckets.of(rows, node.keys(), work.context())
             : Optional.empty();
     if (buckets.isEmpty()) {
       return DeviceResult.picking(

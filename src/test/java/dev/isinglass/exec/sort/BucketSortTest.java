@@ -97,8 +97,8 @@ class BucketSortTest {
 
         Splitters splitters =
             new Splitters(rows.column(key), keys.getFirst(), 2 + random.nextInt(40), memory);
-        Buckets buckets =
-            new Buckets(rows, splitters, 64 * (1 + random.nextInt(9)), Workers.INLINE, memory);
+        SortBuckets buckets =
+            new SortBuckets(rows, splitters, 64 * (1 + random.nextInt(9)), Workers.INLINE, memory);
 
         assertThat(buckets.count()).isGreaterThan(1);
         assertThat(read(new BucketSort(buckets, fetch, sort, () -> {}), memory))

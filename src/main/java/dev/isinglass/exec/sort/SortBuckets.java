@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 /// than finding their order. Dealing needs no second copy: each stripe of neighbouring rows is
 /// ordered by bucket where it lies, so a bucket is a run in every stripe. Rows that tie keep their
 /// order, so any stable sort of them still gives the same result.
-public final class Buckets {
+public final class SortBuckets {
   /// Fewer stay in the cache anyway.
   private static final int FEWEST_ROWS = 1 << 20;
 
@@ -50,7 +50,8 @@ public final class Buckets {
   private final int[] sizes;
 
   /// @param stripeRows a multiple of 64
-  Buckets(RowBuffer rows, Splitters splitters, int stripeRows, Workers workers, Memory scratch) {
+  SortBuckets(
+      RowBuffer rows, Splitters splitters, int stripeRows, Workers workers, Memory scratch) {
     this.rows = rows;
     this.stripeRows = stripeRows;
     this.starts = new int[Math.ceilDiv(rows.size(), stripeRows)][splitters.ranges() + 1];
@@ -69,7 +70,7 @@ public final class Buckets {
 
   /// Deals the rows, unless they are few, memory is short, or the first key leaves too many
   /// together.
-  public static Optional<Buckets> of(RowBuffer rows, List<SortKey> keys, QueryContext context) {
+  public static Optional<SortBuckets> of(RowBuffer rows, List<SortKey> keys, QueryContext context) {
     if (rows.size() < FEWEST_ROWS
         || keys.isEmpty()
         || keys.stream()
@@ -89,7 +90,7 @@ public final class Buckets {
       if (splitters.largestShare() > mostShare || mostText(rows, STRIPE_ROWS) > room) {
         return Optional.empty();
       }
-      return Optional.of(new Buckets(rows, splitters, STRIPE_ROWS, context, scratch))
+      return Optional.of(new SortBuckets(rows, splitters, STRIPE_ROWS, context, scratch))
           .filter(buckets -> buckets.largestBytes() <= room);
     }
   }
