@@ -138,6 +138,16 @@ public final class Buffer {
     MemorySegment.copy(source.segment, sourceOffset, segment, offset, length);
   }
 
+  /// Copies [#PADDING] bytes.
+  void copyBlock(Buffer source, long sourceOffset, long offset) {
+    long from = source.address + Objects.checkIndex(sourceOffset, source.size - (PADDING - 1));
+    long to = address + Objects.checkIndex(offset, size - (PADDING - 1));
+    MemoryUtil.putLong(to, MemoryUtil.getLong(from));
+    MemoryUtil.putLong(to + 8, MemoryUtil.getLong(from + 8));
+    MemoryUtil.putLong(to + 16, MemoryUtil.getLong(from + 16));
+    MemoryUtil.putLong(to + 24, MemoryUtil.getLong(from + 24));
+  }
+
   public void copyFrom(byte[] source, int sourceOffset, long offset, int length) {
     MemorySegment.copy(source, sourceOffset, segment, JAVA_BYTE, offset, length);
   }

@@ -2,21 +2,23 @@ package dev.isinglass.column;
 
 /// Short byte strings in buffers, a word at a time. These rely on [Buffer#PADDING].
 public final class Bytes {
-  private static final int BULK_FROM = 64;
+  private static final int BULK_FROM = 2 * Buffer.PADDING + 1;
 
   private Bytes() {}
 
-  /// Copies `length` bytes, and may overwrite the 8 bytes after them.
+  /// Copies `length` bytes, and may overwrite the padding after them. Most strings take one block,
+  /// which spares a branch on the length that could not be predicted.
   public static void copy(Buffer source, long from, Buffer target, long to, int length) {
-    if (length >= BULK_FROM) {
+    if (length >= BULK_FROM
+        || from + length + Buffer.PADDING > source.capacity()
+        || to + length + Buffer.PADDING > target.capacity()) {
       target.copyFrom(source, from, to, length);
       return;
     }
-    int done = 0;
-    do {
-      target.setLongAt(to + done, source.getLongAt(from + done));
-      done += 8;
-    } while (done < length);
+    target.copyBlock(source, from, to);
+    if (length > Buffer.PADDING) {
+      target.copyBlock(source, from + Buffer.PADDING, to + Buffer.PADDING);
+    }
   }
 
   public static boolean equal(

@@ -121,6 +121,9 @@ final class DictionaryEvaluator implements Evaluator, PartialEvaluator {
     int[] firstUses = freshCodes.room(count);
     int found = 0;
     for (int i = 0; i < count; i++) {
+      if (positions[i] != UNKNOWN) {
+        continue;
+      }
       int entry = entry(codes, nullEntry, rows[i]);
       if (slots.getInt(entry) == UNKNOWN) {
         slots.setInt(entry, results.size() + found);
@@ -153,7 +156,7 @@ final class DictionaryEvaluator implements Evaluator, PartialEvaluator {
   }
 
   /// A batch of the one column that the expression reads.
-  private record Entries(Vector values) implements Batch {
+  record Entries(Vector values) implements Batch {
     @Override
     public int size() {
       return values.size();

@@ -3,6 +3,7 @@ package dev.isinglass.exec.scalar;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.Traits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,8 +23,15 @@ final class Selectors {
     if (call.function() == Builtin.IS_NULL || call.function() == Builtin.IS_NOT_NULL) {
       return nullTest(call.function() == Builtin.IS_NULL, compiler.partial(first));
     }
-    if (compiler.dictionaryColumn(call) != null) {
-      return byValue(call, compiler);
+    Expr.Column text = compiler.dictionaryColumn(call);
+    if (text != null) {
+      Selector lazy = byValue(call, compiler);
+      return Traits.canFail(call)
+              || Traits.cost(call) >= Traits.COSTLY
+              || Exprs.contains(call, Exprs::isPluginCall)
+          ? lazy
+          : new DictionarySelector(
+              text.index(), compiler.withoutDictionaries().compile(call), lazy, compiler.memory());
     }
     return switch (call.function()) {
       case Builtin.IMPLIED, Builtin.IS_TRUE -> compile(first, compiler);
