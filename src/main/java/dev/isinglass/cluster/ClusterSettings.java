@@ -3,7 +3,8 @@ package dev.isinglass.cluster;
 /// When a query goes to the cluster, and in what portions. All are numbers of bytes.
 ///
 /// @param minBytes what `auto` wants left to read after pruning
-/// @param taskBytes the most that a task is given to read, unless one row group or bucket has more
+/// @param taskBytes the most that a task is given to read, unless one row group or bucket has more,
+///     or its result is small anyway
 /// @param broadcastBytes a join's stored side up to this size goes to every task whole
 /// @param resultBytes the most that a task returns at once; more is fetched in pages of this size
 /// @param memory what the tasks of one executor may hold off the heap

@@ -15,7 +15,6 @@ import dev.isinglass.plan.physical.Store;
 import dev.isinglass.plan.physical.StoreScan;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /// A part of the server's plan that the cluster runs.
 ///
@@ -78,24 +77,29 @@ record Remote(
     if (!shared) {
       return () -> spreader.gather(spreader.spread(replaced), schema(), Sort.ALL, limited);
     }
-    Supplier<Spread> input = () -> spreader.spread(replaced.inputs().getFirst());
+    PlanNode input = replaced.inputs().getFirst();
     return switch (replaced) {
       case Aggregate aggregate ->
           PartialAggregation.merging(
-              () -> spreader.gatherStates(input.get(), aggregate), aggregate, context);
+              () -> spreader.gatherStates(spreader.spreadToCondense(input), aggregate),
+              aggregate,
+              context);
       // Tasks come in their order, so ties break as they do in one sort.
       case Sort sort ->
           engine.apply(
               List.of(
                   () ->
                       spreader.gather(
-                          input.get().map(sort::withInput), schema(), Sort.ALL, false)));
+                          spreader.spreadToCondense(input).map(sort::withInput),
+                          schema(),
+                          Sort.ALL,
+                          false)));
       case Limit limit ->
           engine.apply(
               List.of(
                   () ->
                       spreader.gather(
-                          input.get(),
+                          spreader.spread(input),
                           schema(),
                           LongMath.saturatedAdd(limit.offset(), limit.fetch()),
                           true)));

@@ -15,9 +15,18 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class ScanShares {
   private static final int MOST_ROW_GROUPS = 4096;
 
+  /// Spark spends milliseconds on each task, beside some tens for a scan of the usual size. So a
+  /// task whose result is small anyway reads up to this many times as much.
+  private static final int MOST_ENLARGED = 8;
+
+  /// It does only while each slot still gets this many, so that they all end at about the same
+  // time.
+  private static final int LEAST_ROUNDS = 4;
+
   private ScanShares() {}
 
-  static Spread of(Scan scan, ClusterRun run) {
+  /// @param condensed whether each task gives only a few rows, however many it reads
+  static Spread of(Scan scan, ClusterRun run, boolean condensed) {
     QueryContext context = run.context();
     ScanSurvey survey =
         new ScanSurvey(
@@ -40,8 +49,13 @@ final class ScanShares {
     if (plan.size() > 0) {
       // This fails for a column whose files disagree, which a task's share might not show.
       scan.table().reader(scan.columns(), context.memory()).close();
-      double rowsPerTask =
-          Math.min(run.settings().taskBytes() / bytesPerRow, rows / (2.0 * run.slots()));
+      double usual = run.settings().taskBytes() / bytesPerRow;
+      double perSlot = (double) rows / run.slots();
+      double most =
+          condensed
+              ? Math.min(Math.max(usual, perSlot / LEAST_ROUNDS), MOST_ENLARGED * usual)
+              : usual;
+      double rowsPerTask = Math.min(most, perSlot / 2);
       BitSet bounded = boundedColumns(scan);
       for (int start = 0, end; start < plan.size(); start = end) {
         context.cancellation().check();

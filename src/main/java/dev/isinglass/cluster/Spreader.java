@@ -19,6 +19,7 @@ import dev.isinglass.exec.join.JoinTypes;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.plan.physical.Aggregate;
+import dev.isinglass.plan.physical.Filter;
 import dev.isinglass.plan.physical.Join;
 import dev.isinglass.plan.physical.PlanNode;
 import dev.isinglass.plan.physical.Project;
@@ -62,6 +63,16 @@ final class Spreader {
     return spread(node, ALL_KEYS);
   }
 
+  /// For tasks that will condense these rows to a few groups or a top-k.
+  Spread spreadToCondense(PlanNode node) {
+    return switch (node) {
+      case Scan scan -> ScanShares.of(scan, run, true);
+      case Filter _, Project _ ->
+          spreadToCondense(node.inputs().getFirst()).map(((UnaryNode) node)::withInput);
+      default -> spread(node);
+    };
+  }
+
   /// The rows in their order.
   ///
   /// @param limit no task gives more
@@ -82,7 +93,7 @@ final class Spreader {
   /// @param together rows that agree in this many leading keys of a sort below must be in one task
   private Spread spread(PlanNode node, int together) {
     return switch (node) {
-      case Scan scan -> ScanShares.of(scan, run);
+      case Scan scan -> ScanShares.of(scan, run, false);
       case StoreScan hole -> alone(packAll(opener(hole), hole.schema()));
       case Union union ->
           new Spread(

@@ -45,6 +45,21 @@ class ClusterReportTest {
     cluster.close();
   }
 
+  @Test
+  void tasksThatCondenseTheirRowsReadMore() throws IOException {
+    try (TestCluster fine =
+        new TestCluster(new ClusterSettings(0, 4 << 10, 1 << 20, 8 << 20, 1L << 30))) {
+      fine.engine().store("t", 100, "SELECT sin(n) AS x FROM generate_series(1, 20000) g(n)");
+      long usual = fine.query("SELECT x FROM t WHERE x > 0.999").report().cluster().tasks();
+      for (String sql :
+          List.of("SELECT count(*) FROM t WHERE x > 0", "SELECT x FROM t ORDER BY -x LIMIT 3")) {
+        QueryResult result = fine.query(sql);
+        assertThat(result.report().cluster().tasks()).isBetween(4L, usual / 2);
+        assertThat(result.rows()).isEqualTo(fine.query(sql, TestCluster.OFF).rows());
+      }
+    }
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
