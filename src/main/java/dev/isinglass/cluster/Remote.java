@@ -6,6 +6,7 @@ import dev.isinglass.exec.Operator;
 import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.aggregate.PartialAggregation;
 import dev.isinglass.exec.build.SelfRunning;
+import dev.isinglass.exec.sort.SortOperator;
 import dev.isinglass.plan.physical.Aggregate;
 import dev.isinglass.plan.physical.Limit;
 import dev.isinglass.plan.physical.PlanNode;
@@ -90,7 +91,10 @@ record Remote(
               List.of(
                   () ->
                       spreader.gather(
-                          spreader.spreadToCondense(input).map(sort::withInput),
+                          (sort.fetch() <= SortOperator.LARGEST_TOP_K
+                                  ? spreader.spreadToCondense(input)
+                                  : spreader.spread(input))
+                              .map(sort::withInput),
                           schema(),
                           Sort.ALL,
                           false)));

@@ -20,7 +20,7 @@ final class ScanShares {
   private static final int MOST_ENLARGED = 8;
 
   /// It does only while each slot still gets this many, so that they all end at about the same
-  // time.
+  /// time.
   private static final int LEAST_ROUNDS = 4;
 
   private ScanShares() {}

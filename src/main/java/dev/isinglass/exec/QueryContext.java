@@ -34,6 +34,11 @@ public record QueryContext(
     return (int) Math.min(scheduler.threads(), affordable);
   }
 
+  /// The calling thread, for long work within one step of a task. A cancellation still stops it.
+  public Workers inline() {
+    return Workers.inline(cancellation::check);
+  }
+
   /// How much a worker passes to an operator at a time. Several chunks for each operator must fit
   /// in the quarter of the budget that spilling leaves free.
   public long chunkBytes() {

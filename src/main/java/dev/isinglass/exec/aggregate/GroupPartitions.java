@@ -6,7 +6,6 @@ import dev.isinglass.column.Memory;
 import dev.isinglass.exec.Cursor;
 import dev.isinglass.exec.QueryContext;
 import dev.isinglass.exec.Source;
-import dev.isinglass.exec.Workers;
 import dev.isinglass.exec.hash.Partitioner;
 import dev.isinglass.exec.spill.PartitionedRows;
 import java.util.ArrayList;
@@ -166,7 +165,7 @@ final class GroupPartitions implements Source {
       if (++reading < end) {
         cursors.get(reading % stores.size()).start(reading / stores.size());
       } else if (groups != null) {
-        groups.seal(Workers.inline(context.cancellation()::check));
+        groups.seal(context.inline());
       }
     }
 

@@ -72,7 +72,7 @@ final class BoundsIndex implements PairIndex {
     BoxTree searched = tree;
     if (!suits(windows.right())
         && !context.shouldSpillBefore((long) right.count() * join.bytesPerRow())) {
-      Workers here = Workers.inline(context.cancellation()::check);
+      Workers here = context.inline();
       searched =
           TreeBuilder.build(
               new Points(right, table.memory()), windows.right(), here, table.memory());

@@ -40,7 +40,7 @@ record Matching(
 
     /// For a table of some right rows, within a worker's step.
     Matching ofPart(JoinTable table) {
-      return of(table, false, Workers.inline(context.cancellation()::check));
+      return of(table, false, context.inline());
     }
 
     private Matching of(JoinTable table, boolean whole, Workers workers) {

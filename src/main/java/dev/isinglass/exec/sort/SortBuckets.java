@@ -32,6 +32,9 @@ public final class SortBuckets {
   private static final int BUCKET_ROWS = 1 << 14;
   private static final int STRIPE_ROWS = 1 << 16;
 
+  /// A bucket is sorted in one step, for which other queries' tasks have to wait.
+  private static final int MOST_BUCKET_ROWS = 1 << 18;
+
   /// With more, the runs would be too short to read quickly.
   private static final int MOST_BUCKETS = 1 << 10;
 
@@ -82,7 +85,7 @@ public final class SortBuckets {
         IntStream.range(0, rows.width()).mapToObj(index -> rows.column(index).type()).toList();
     long bytes = rows.byteSize() + rows.size() * Sorting.bytesPerRow(types, keys);
     long room = context.memory().pool().limit() / BUDGET_PARTS / context.workers();
-    double mostShare = Math.min((double) room / bytes, 0.25 / context.workers());
+    double mostShare = Math.min((double) room / bytes, (double) MOST_BUCKET_ROWS / rows.size());
     SortKey first = keys.getFirst();
     try (Memory scratch = context.memory().child()) {
       int wanted = Math.min(MOST_BUCKETS, rows.size() / BUCKET_ROWS);
@@ -91,7 +94,9 @@ public final class SortBuckets {
         return Optional.empty();
       }
       return Optional.of(new SortBuckets(rows, splitters, STRIPE_ROWS, context, scratch))
-          .filter(buckets -> buckets.largestBytes() <= room);
+          .filter(buckets -> buckets.largestBytes() <= room)
+          .filter(
+              buckets -> Arrays.stream(buckets.sizes).allMatch(size -> size <= MOST_BUCKET_ROWS));
     }
   }
 

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /// A stable sort: in memory if the input fits, and else by merging sorted runs from disk.
 public final class SortOperator implements Operator {
   /// A top-k of more rows than this is a full sort that stops early.
-  private static final long LARGEST_TOP_K = 100_000;
+  public static final long LARGEST_TOP_K = 100_000;
 
   /// The merge holds a piece of every run, so pieces of wide rows are kept short.
   private static final long PIECE_BYTES = 256 << 10;

@@ -74,7 +74,7 @@ public final class Sorting {
       return new BucketSort(
           buckets,
           fetch,
-          (bucket, scratch) -> permutation(bucket, keys, Workers.INLINE, scratch).segment(),
+          (bucket, scratch) -> permutation(bucket, keys, context.inline(), scratch).segment(),
           memory::close);
     }
     Buffer order = permutation(rows, keys, context, memory);

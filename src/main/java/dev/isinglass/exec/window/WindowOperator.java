@@ -76,8 +76,7 @@ public final class WindowOperator implements Operator {
     };
   }
 
-  /// One worker reads a lone partition, and would also do all that its input has put off until
-  /// then.
+  /// A lone partition is read by one worker, so buckets are first sorted on all of them.
   private Source sorted() {
     Source source = input.open();
     if (!node.partition().isEmpty() || !(source instanceof BucketSort)) {

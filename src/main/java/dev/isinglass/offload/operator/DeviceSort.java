@@ -7,7 +7,6 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.exec.RowBuffer;
 import dev.isinglass.exec.Source;
-import dev.isinglass.exec.Workers;
 import dev.isinglass.exec.sort.BucketSort;
 import dev.isinglass.exec.sort.NormalizedKeys;
 import dev.isinglass.exec.sort.SortBuckets;
@@ -104,7 +103,7 @@ final class DeviceSort extends DeviceAlgorithm {
     } finally {
       work.dropInputs();
     }
-    return Sorting.permutation(bucket, node.keys(), Workers.INLINE, memory).segment();
+    return Sorting.permutation(bucket, node.keys(), whole.context().inline(), memory).segment();
   }
 
   /// The positions, among the keys, of those that hold long text.

@@ -91,7 +91,7 @@ final class DeviceWork implements AutoCloseable {
 
   /// Work that one worker does on its own thread, and that ends with `scope`.
   DeviceWork part(Memory scope) {
-    return new DeviceWork(placement, buffers, context, Workers.INLINE, scope);
+    return new DeviceWork(placement, buffers, context, context.inline(), scope);
   }
 
   /// Charges the time since the last kernel as import.

@@ -76,9 +76,12 @@ public final class Placement {
     return assignment.verdict();
   }
 
+  /// A device's failure stays in the report, whatever happens to other rows afterwards.
   synchronized void record(OffloadDecision.Outcome result, String why) {
-    outcome = result;
-    reason = why;
+    if (outcome != OffloadDecision.Outcome.FALLBACK) {
+      outcome = result;
+      reason = why;
+    }
   }
 
   synchronized void record(OffloadDecision.Groups estimate) {
