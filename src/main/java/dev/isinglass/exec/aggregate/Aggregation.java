@@ -8,6 +8,7 @@ import dev.isinglass.exec.RangeCursor;
 import dev.isinglass.exec.Sink;
 import dev.isinglass.exec.Source;
 import dev.isinglass.exec.Task;
+import dev.isinglass.plan.physical.RowCount;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -187,8 +188,11 @@ final class Aggregation {
     }
 
     /// If keys are drawn evenly, the share of rows that find theirs is the share of keys seen.
-    private static boolean willFill(int size, int freshRows, int batchRows) {
-      return size >= TELLING_GROUPS
+    private boolean willFill(int size, int freshRows, int batchRows) {
+      // Tables that end small are merged faster than partitioned, however unique their keys.
+      boolean endsSoon =
+          !grouping.input().equals(RowCount.UNKNOWN) && grouping.input().rows() <= LOCAL_GROUPS;
+      return size >= Math.max(TELLING_GROUPS, endsSoon ? LOCAL_GROUPS / context.workers() : 0)
           && (long) size * batchRows > (long) LOCAL_GROUPS * (batchRows - freshRows);
     }
 

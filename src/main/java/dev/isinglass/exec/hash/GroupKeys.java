@@ -12,6 +12,9 @@ import java.util.List;
 
 /// A [KeyTable] that can give its keys back. A string is held once, by the table that numbers it.
 public final class GroupKeys {
+  /// A key's strings are given back as codes if this many groups share each.
+  private static final int GROUPS_PER_CODE = 8;
+
   private final KeyTable table;
 
   /// Each key's values, or the ids of its strings.
@@ -76,10 +79,16 @@ public final class GroupKeys {
             .asSlice(4L * from, 4L * count)
             .toArray(ValueLayout.JAVA_INT);
     out.clear();
-    if (columns.length == 1) {
-      Copy.append(strings.entries(), from, count, out);
+    Vector entries = strings.entries();
+    if (entries.size() > 0
+        && entries.size() <= size() / GROUPS_PER_CODE
+        && entries.type().equals(out.type())) {
+      out.resetCodes(count, entries);
+      out.values().copyFrom(columns[key].values(), 4L * from, 0, 4L * count);
+    } else if (columns.length == 1) {
+      Copy.append(entries, from, count, out);
     } else {
-      Copy.append(strings.entries(), stringIds, 0, count, out);
+      Copy.append(entries, stringIds, 0, count, out);
     }
     for (int i = 0; i < count; i++) {
       if (strings.isNull(stringIds[i])) {

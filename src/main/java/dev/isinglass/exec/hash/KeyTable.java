@@ -35,7 +35,8 @@ public final class KeyTable {
     this.types = List.copyOf(types);
     for (int key = 0; key < types.size(); key++) {
       if (!types.get(key).layout().isFixed()) {
-        strings.put(key, new StringTable(DataType.VARBINARY, memory));
+        DataType stored = types.get(key).kind().isNested() ? DataType.VARBINARY : types.get(key);
+        strings.put(key, new StringTable(stored, memory));
       }
     }
     nullApart = types.size() == 1 && types.getFirst().layout().width() == 8;
