@@ -10,7 +10,6 @@ import dev.isinglass.exec.Source;
 import dev.isinglass.exec.build.Operators;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.plan.Plan;
-import dev.isinglass.report.Decisions;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -30,7 +29,7 @@ final class Probing {
               memory,
               engine.scheduler(),
               query.cancellation(),
-              new Decisions(),
+              query.decisions(),
               engine.spillFolder());
       try (Source source = new Operators(context, hooks).of(question.root()).open();
           Exchange rows = Exchange.toClient(source, List.of(type), false, context)) {

@@ -97,10 +97,12 @@ public final class Decisions {
     warnings.add(warning);
   }
 
-  /// Forgets what was decided for a plan that will not be run.
+  /// Forgets what was decided for a plan that is not the statement's own, or will not be run.
   public synchronized void clear() {
     hooks.clear();
     scans.clear();
+    joins.clear();
+    joinsByNode.clear();
     offload.clear();
     warnings.clear();
     firings.clear();
