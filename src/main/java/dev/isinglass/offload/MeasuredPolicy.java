@@ -49,7 +49,10 @@ record MeasuredPolicy(OffloadSettings settings, @Nullable Calibration table) imp
       return table.winsForSomeGroups(expected.withSize(expected.rows(), most))
           ? Judgement.take(rows + "; the number of groups decides at run time")
           : Judgement.leave(
-              rows + ", at which the device was not measured to win for up to " + most + " groups");
+              rows
+                  + ", at which the device was not measured to win by far for up to "
+                  + most
+                  + " groups");
     }
     if (rows.isExact()) {
       return run(shape.withSize(rows.rows(), 1));
@@ -91,7 +94,8 @@ record MeasuredPolicy(OffloadSettings settings, @Nullable Calibration table) imp
   }
 
   private Judgement tooSmall(String rows) {
-    return Judgement.leave(rows + " rows, under min-rows " + settings.minRows());
+    return new Judgement(
+        false, rows + " rows, under min-rows " + settings.minRows(), /* tooSmall= */ true);
   }
 
   private OffloadSettings.Choice choice(OffloadDecision.Operator operator) {

@@ -222,6 +222,23 @@ class OffloadRuleTest {
     assertThat(expect(engine, GROUPED, AGGREGATE, HANDBACK, "5 groups").groups())
         .isEqualTo(new OffloadDecision.Groups(5, 5, 5, 3200));
     expect(engine, "SELECT id, max(depth) FROM obs GROUP BY id", AGGREGATE, TAKEN, "3200 groups");
+    expect(
+        engine,
+        "SELECT id * (id % 2), max(depth) FROM obs GROUP BY 1",
+        AGGREGATE,
+        HANDBACK,
+        "groups, so uneven as to count as 4;");
+  }
+
+  @Test
+  void theGroupsOfTooFewRowsAreNotEstimated() {
+    TestEngine engine =
+        engine(
+            TestDevices.cpu(),
+            from(1000),
+            measured(AGGREGATE, Shape.Keys.INTEGER, 3000, 3000, 0.5));
+    String sql = "SELECT id, count(*) FROM obs WHERE id % 10 = 0 GROUP BY id";
+    assertThat(expect(engine, sql, AGGREGATE, HANDBACK, "under min-rows").groups()).isNull();
   }
 
   @Test

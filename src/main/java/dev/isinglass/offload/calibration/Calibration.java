@@ -14,6 +14,10 @@ public record Calibration(
     int version, String device, String hardware, String measured, List<Measurement> measurements) {
   public static final int VERSION = 1;
 
+  /// Only a look at the rows shows an aggregate's groups, and handing it back then costs a fifth of
+  /// the engine's time or more. So the device must have measured at most this share.
+  private static final double WORTH_A_LOOK = 0.7;
+
   public Calibration {
     measurements = List.copyOf(measurements);
   }
@@ -24,7 +28,8 @@ public record Calibration(
         .min(Comparator.comparingDouble(measurement -> measurement.shape().distance(shape)));
   }
 
-  /// Whether the device wins at about this many rows for any number of groups up to the shape's.
+  /// Whether the device wins by far at about this many rows, for any number of groups up to the
+  /// shape's.
   public boolean winsForSomeGroups(Shape shape) {
     return alike(shape)
         .flatMap(
@@ -32,7 +37,7 @@ public record Calibration(
                 nearest(
                     shape.withSize(shape.rows(), Math.min(shape.groups(), other.shape().groups())))
                     .stream())
-        .anyMatch(Measurement::deviceWins);
+        .anyMatch(measurement -> measurement.deviceShare() <= WORTH_A_LOOK);
   }
 
   private Stream<Measurement> alike(Shape shape) {

@@ -183,19 +183,27 @@ public final class DeviceOperator implements Operator {
       return placement.judge(
           algorithm.shape(seen).withSize(rows, node instanceof Join ? rightRows : 1));
     }
-    OffloadDecision.Groups groups;
+    // Estimating the groups of a small input would cost as much as forming them.
+    Judgement bySize = placement.judge(algorithm.shape().withSize(rows, 1));
+    if (bySize.tooSmall()) {
+      return bySize;
+    }
+    GroupProbe.Estimate probe;
     try {
-      groups = GroupProbe.estimate(seen, aggregate.keys(), rows, context.memory());
+      probe = GroupProbe.estimate(seen, aggregate.keys(), rows, context.memory());
     } catch (IsinglassException failure) {
       return Judgement.leave(limitOf(failure));
     }
+    OffloadDecision.Groups groups = probe.groups();
     placement.record(groups);
-    Judgement verdict = placement.judge(algorithm.shape(seen).withSize(rows, groups.estimate()));
+    Judgement verdict = placement.judge(algorithm.shape(seen).withSize(rows, probe.alike()));
     return new Judgement(
         verdict.take(),
         (groups.low() == groups.high() ? "" : "about ")
             + groups.estimate()
-            + " groups; "
+            + (probe.alike() < groups.estimate()
+                ? " groups, so uneven as to count as " + probe.alike() + "; "
+                : " groups; ")
             + verdict.reason());
   }
 

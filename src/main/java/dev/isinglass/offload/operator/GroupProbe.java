@@ -18,12 +18,18 @@ import java.util.stream.IntStream;
 /// estimator); of those, the estimate counts the share that the remaining rows would reveal.
 final class GroupProbe {
   static final int SAMPLE_ROWS = 1 << 15;
+  private static final int SKEWED_FROM = 4;
 
   private GroupProbe() {}
 
+  /// @param alike how many groups of one size are as costly to keep apart, which is what the
+  ///     measurements have. Where a few keys have most of the rows, the engine finds those in its
+  ///     cache.
+  record Estimate(OffloadDecision.Groups groups, long alike) {}
+
   /// @param seen the rows to sample: all of the input, or its beginning
   /// @param rows how many the whole input has
-  static OffloadDecision.Groups estimate(Batch seen, List<Integer> keys, long rows, Memory parent) {
+  static Estimate estimate(Batch seen, List<Integer> keys, long rows, Memory parent) {
     int[] sample = sample(seen.size());
     int[] counts = new int[sample.length];
     int distinct;
@@ -44,7 +50,14 @@ final class GroupProbe {
     }
     long once = Arrays.stream(counts).filter(count -> count == 1).count();
     long twice = Arrays.stream(counts).filter(count -> count == 2).count();
-    return extrapolate(distinct, (double) once, (double) twice, sample.length, rows);
+    OffloadDecision.Groups groups =
+        extrapolate(distinct, (double) once, (double) twice, sample.length, rows);
+    // Two rows share a key once in as many pairs as there are groups, if those are of one size.
+    double sharing = Arrays.stream(counts).mapToDouble(count -> count * (count - 1.0)).sum();
+    double even = (double) sample.length * (sample.length - 1) / sharing;
+    return new Estimate(
+        groups,
+        even < (double) groups.estimate() / SKEWED_FROM ? Math.round(even) : groups.estimate());
   }
 
   private static OffloadDecision.Groups extrapolate(

@@ -1,7 +1,13 @@
 package dev.isinglass.offload.operator;
 
 /// Whether the device should run an operator, and why.
-public record Judgement(boolean take, String reason) {
+///
+/// @param tooSmall whether it is left for its rows alone, whatever else they are like
+public record Judgement(boolean take, String reason, boolean tooSmall) {
+  public Judgement(boolean take, String reason) {
+    this(take, reason, false);
+  }
+
   public static Judgement take(String reason) {
     return new Judgement(true, reason);
   }
