@@ -26,7 +26,7 @@ public final class SqlText {
               .split("\\s+"));
 
   /// Others that a bare name of a table would be taken for.
-  private static final Set<String> MISREAD =
+  public static final Set<String> MISREAD =
       Set.of("COLLATE", "FOR", "INTO", "ISNULL", "LEFT", "NOTNULL", "RIGHT", "TABLESAMPLE");
 
   /// From the loosest to the tightest.

@@ -111,7 +111,7 @@ class ViewTest {
         ErrorCode.UNSUPPORTED,
         "list its values");
     rig.fails("CREATE VIEW v AS", SYNTAX, "Expected a query");
-    rig.fails("CREATE VIEW v AS SELECT 1; DROP VIEW v", SYNTAX, "end of CREATE VIEW");
+    rig.fails("CREATE VIEW v AS SELECT 1; DROP VIEW v", SYNTAX, "one statement at a time");
     rig.fails("CREATE VIEW v CLUSTER BY (a) AS SELECT 1 a", SYNTAX, "MATERIALIZED");
     rig.fails("CREATE VIEW \"a.b\" AS SELECT 1", VALIDATION, "no dot");
     rig.fails("CREATE VIEW other.v AS SELECT 1", VALIDATION, "schema public");

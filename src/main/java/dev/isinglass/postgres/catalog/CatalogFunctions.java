@@ -10,13 +10,13 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Declaration;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.SqlText;
 import dev.isinglass.expr.TypeRule;
 import dev.isinglass.expr.function.BuiltinFunction;
 import dev.isinglass.expr.function.RowArguments;
 import dev.isinglass.expr.function.RowFunction;
 import dev.isinglass.plugin.FunctionInfo;
 import dev.isinglass.postgres.type.PgType;
-import dev.isinglass.sql.parser.Parser;
 import dev.isinglass.sql.scope.Literals;
 import dev.isinglass.sql.scope.Supplement.Routine;
 import java.util.HashMap;
@@ -186,7 +186,8 @@ record CatalogFunctions(CatalogObjects objects, SessionFacts session) {
 
   private static Routine keywords() {
     List<List<Object>> words =
-        Parser.keywords().stream()
+        SqlText.RESERVED.stream()
+            .sorted()
             .map(word -> List.<Object>of(word.toLowerCase(Locale.ROOT), "R"))
             .toList();
     DataType row =
@@ -219,7 +220,7 @@ record CatalogFunctions(CatalogObjects objects, SessionFacts session) {
   }
 
   private static Routine constant(String name, Object value) {
-    Expr literal = Literals.parameter(value);
+    Expr literal = Literals.of(value);
     return checked(declare(name + "()", TypeRule.fixed(literal.type())), _ -> literal);
   }
 

@@ -2,8 +2,8 @@ package dev.isinglass.postgres.catalog;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.SqlText;
 import dev.isinglass.expr.ValueText;
-import dev.isinglass.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +19,8 @@ final class Identifiers {
   private Identifiers() {}
 
   static String quote(String name) {
-    return PLAIN.matcher(name).matches() && !Parser.isKeyword(name)
+    return PLAIN.matcher(name).matches()
+            && !SqlText.RESERVED.contains(name.toUpperCase(Locale.ROOT))
         ? name
         : '"' + name.replace("\"", "\"\"") + '"';
   }

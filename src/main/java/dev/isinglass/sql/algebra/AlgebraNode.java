@@ -28,6 +28,10 @@ public abstract class AlgebraNode extends AbstractRelNode {
   private static final RelDataType ANY_ROW =
       REX.getTypeFactory().builder().add("**", SqlTypeName.DYNAMIC_STAR).build();
 
+  static {
+    CalciteLog.quieten();
+  }
+
   private final List<RelNode> inputs;
   private boolean settled;
 

@@ -10,6 +10,7 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.function.Clocks;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Names;
@@ -19,7 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.apache.calcite.sql.SqlIdentifier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Finds what a name such as `a`, `t.a` or `t.a.field` refers to.
@@ -30,13 +31,11 @@ public final class ColumnResolver {
   /// @param parts how many parts of the name it took; the rest are fields of a struct
   private record Found(Scope.Entry entry, @Nullable OuterRow outer, int parts) {}
 
-  static Expr resolve(Block block, SqlIdentifier name) {
-    if (name.isStar()) {
-      throw block.environment.invalid(name, "* can stand only in a select list and in count(*)");
-    }
+  static Expr resolve(Block block, Syntax.Name name) {
     Found found = find(block, name);
-    if (found == null && name.names.size() > 2 && Names.isSchema(name.names.getFirst())) {
-      return resolve(block, name.getComponent(1, name.names.size()));
+    if (found == null && name.parts().size() > 2 && Names.isSchema(name.parts().getFirst())) {
+      return resolve(
+          block, new Syntax.Name(name.at(), name.parts().subList(1, name.parts().size())));
     }
     if (found == null) {
       return withoutColumn(block, name);
@@ -44,31 +43,38 @@ public final class ColumnResolver {
     (found.outer == null ? block : found.outer.block()).named.add(found.entry);
     Expr value =
         found.outer == null ? found.entry.value() : found.outer.read(block, found.entry, name);
-    for (String field : name.names.subList(found.parts, name.names.size())) {
+    for (String field : name.parts().subList(found.parts, name.parts().size())) {
       value = field(value, field);
     }
     return value;
   }
 
   /// The name's last part as the file spells it.
-  public static String spelling(Block block, SqlIdentifier name) {
+  public static String spelling(Block block, Syntax.Name name) {
     Found found = find(block, name);
     if (found == null) {
-      return name.names.getLast();
+      return name.parts().getLast();
     }
     Field field = new Field(found.entry.name(), found.entry.value().type());
-    for (String part : name.names.subList(found.parts, name.names.size())) {
+    for (String part : name.parts().subList(found.parts, name.parts().size())) {
       field = field.type().children().get(position(field.type(), part));
     }
     return field.name();
   }
 
-  public static Expr field(Expr struct, String name) {
-    return field(struct, position(struct.type(), name));
+  /// A column for each field.
+  public static Scope fields(Expr struct) {
+    List<String> names = struct.type().children().stream().map(Field::name).toList();
+    return Scope.of(
+        "",
+        names,
+        IntStream.range(0, names.size())
+            .mapToObj(i -> Calls.of(Builtin.FIELD, struct, Exprs.number(i)))
+            .toList());
   }
 
-  public static Expr field(Expr struct, int position) {
-    return Calls.of(Builtin.FIELD, struct, Exprs.number(position));
+  static Expr field(Expr struct, String name) {
+    return Calls.of(Builtin.FIELD, struct, Exprs.number(position(struct.type(), name)));
   }
 
   private static int position(DataType struct, String name) {
@@ -90,13 +96,13 @@ public final class ColumnResolver {
   }
 
   /// A table's column, in the nearest query that has the table; else the nearest column.
-  private static @Nullable Found find(Block block, SqlIdentifier name) {
-    String first = name.names.getFirst();
+  private static @Nullable Found find(Block block, Syntax.Name name) {
+    String first = name.parts().getFirst();
     OuterRow outer = null;
     for (Block level = block; level != null; level = outer == null ? null : outer.block()) {
-      List<Scope.Entry> table = name.names.size() > 1 ? level.scope.ofTable(first) : List.of();
+      List<Scope.Entry> table = name.parts().size() > 1 ? level.scope.ofTable(first) : List.of();
       List<Scope.Entry> qualified =
-          table.isEmpty() ? table : Names.matching(name.names.get(1), table, Scope.Entry::name);
+          table.isEmpty() ? table : Names.matching(name.parts().get(1), table, Scope.Entry::name);
       if (!qualified.isEmpty()) {
         return new Found(only(block, name, qualified), outer, 2);
       }
@@ -107,14 +113,14 @@ public final class ColumnResolver {
         return new Found(only(block, name, columns), outer, 1);
       }
       if (!table.isEmpty()) {
-        throw unknown(block, name, name.names.get(1), table);
+        throw unknown(block, name, name.parts().get(1), table);
       }
       outer = level.environment.outer();
     }
     return null;
   }
 
-  private static Scope.Entry only(Block block, SqlIdentifier name, List<Scope.Entry> found) {
+  private static Scope.Entry only(Block block, Syntax.Name name, List<Scope.Entry> found) {
     if (found.size() > 1) {
       String choices =
           found.stream()
@@ -122,7 +128,7 @@ public final class ColumnResolver {
               .limit(3)
               .collect(Collectors.joining(" or "));
       throw block.environment.invalid(
-          name, "Column " + String.join(".", name.names) + " is ambiguous: it could be " + choices);
+          name, "Column " + name.text() + " is ambiguous: it could be " + choices);
     }
     String refusal = found.getFirst().refusal();
     if (refusal != null) {
@@ -134,12 +140,12 @@ public final class ColumnResolver {
     return found.getFirst();
   }
 
-  private static Expr withoutColumn(Block block, SqlIdentifier name) {
-    String first = name.names.getFirst();
+  private static Expr withoutColumn(Block block, Syntax.Name name) {
+    String first = name.parts().getFirst();
     if (!name.isSimple()) {
       List<Scope.Entry> columns = block.scope.named(first);
       if (!columns.isEmpty()) {
-        return field(columns.getFirst().value(), name.names.get(1));
+        return field(columns.getFirst().value(), name.parts().get(1));
       }
       List<String> tables =
           block.scope.entries().stream().map(Scope.Entry::table).distinct().toList();
@@ -158,11 +164,11 @@ public final class ColumnResolver {
   }
 
   private static IsinglassException unknown(
-      Block block, SqlIdentifier at, String name, List<Scope.Entry> known) {
+      Block block, Syntax.Name at, String name, List<Scope.Entry> known) {
     return block.environment.invalid(
         at,
         "Unknown column "
-            + String.join(".", at.names)
+            + at.text()
             + Suggestions.didYouMean(name, known.stream().map(Scope.Entry::name).toList()));
   }
 }

@@ -7,6 +7,8 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.sql.parser.QuerySyntax;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Literals;
@@ -15,75 +17,55 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.fun.SqlBetweenOperator;
-import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 
 /// Binds comparisons of values and of rows, BETWEEN, IN, ANY and ALL.
 final class Comparisons {
   private Comparisons() {}
 
-  /// The function for one of the six kinds of comparison.
-  static Builtin of(SqlKind comparison) {
-    return switch (comparison) {
-      case EQUALS -> Builtin.EQUAL;
-      case NOT_EQUALS -> Builtin.NOT_EQUAL;
-      case LESS_THAN -> Builtin.LESS;
-      case LESS_THAN_OR_EQUAL -> Builtin.LESS_OR_EQUAL;
-      case GREATER_THAN -> Builtin.GREATER;
-      case GREATER_THAN_OR_EQUAL -> Builtin.GREATER_OR_EQUAL;
-      default -> throw new IllegalArgumentException(comparison + " is no comparison");
-    };
+  static Expr compare(Block block, Builtin comparison, Syntax.Operation call) {
+    Syntax left = call.operand(0);
+    Syntax right = call.operand(1);
+    if (right instanceof Syntax.Operation values && values.is("AMONG", "ANY", "ALL")) {
+      return quantified(block, row(block, left), comparison, values);
+    }
+    return left.is("ROW") && right.is("ROW")
+        ? rows(block, comparison, row(block, left), row(block, right))
+        : Calls.of(comparison, block.bind(left), block.bind(right));
   }
 
-  static Expr compare(Block block, SqlCall call) {
-    SqlNode left = call.operand(0);
-    SqlNode right = call.operand(1);
-    return left.getKind() == SqlKind.ROW && right.getKind() == SqlKind.ROW
-        ? rows(block, call.getKind(), row(block, left), row(block, right))
-        : Calls.of(of(call.getKind()), block.bind(left), block.bind(right));
-  }
-
-  static Expr between(Block block, SqlCall call) {
-    SqlBetweenOperator operator = (SqlBetweenOperator) call.getOperator();
-    boolean ofRows = call.getOperandList().stream().allMatch(arg -> arg.getKind() == SqlKind.ROW);
+  static Expr between(Block block, Syntax.Operation call, boolean symmetric) {
+    boolean ofRows = call.operands().stream().allMatch(arg -> arg.is("ROW"));
     List<List<Expr>> args =
-        call.getOperandList().stream()
+        call.operands().stream()
             .map(arg -> ofRows ? row(block, arg) : List.of(block.bind(arg)))
             .toList();
-    Expr within;
-    if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
-      List<List<Expr>> shared = args.stream().map(arg -> twice(block, arg)).toList();
-      within =
-          Exprs.or(
-              List.of(
-                  range(block, shared.get(0), shared.get(1), shared.get(2)),
-                  range(block, shared.get(0), shared.get(2), shared.get(1))));
-    } else {
-      within = range(block, args.get(0), args.get(1), args.get(2));
+    if (!symmetric) {
+      return range(block, args.get(0), args.get(1), args.get(2));
     }
-    return operator.isNegated() ? Calls.not(within) : within;
+    List<List<Expr>> shared = args.stream().map(arg -> twice(block, arg)).toList();
+    return Exprs.or(
+        List.of(
+            range(block, shared.get(0), shared.get(1), shared.get(2)),
+            range(block, shared.get(0), shared.get(2), shared.get(1))));
   }
 
   /// `left comparison ANY (…)` or `ALL (…)`, over a sub-query or a list; IN is `= ANY`.
-  static Expr quantified(Block block, SqlCall call, SqlKind comparison, boolean all) {
-    List<Expr> left = row(block, call.operand(0));
-    if (!(call.operand(1) instanceof SqlNodeList list)) {
-      return SubqueryBinder.quantified(block, left, comparison, all, call.operand(1));
+  private static Expr quantified(
+      Block block, List<Expr> left, Builtin comparison, Syntax.Operation values) {
+    boolean all = values.is("ALL");
+    if (values.operands().size() == 1 && values.operand(0) instanceof QuerySyntax query) {
+      return SubqueryBinder.quantified(block, left, comparison, all, query);
     }
-    List<List<Expr>> items = list.stream().map(item -> row(block, item)).toList();
+    List<List<Expr>> items = values.operands().stream().map(item -> row(block, item)).toList();
     Expr first = items.getFirst().getFirst();
-    if (call.getOperator() instanceof SqlQuantifyOperator
+    if (!values.is("AMONG")
         && items.size() == 1
         && first instanceof Expr.Literal(String text, DataType _)
         && text.strip().startsWith("{")) {
       first = elements(first);
     }
-    boolean membership = comparison == (all ? SqlKind.NOT_EQUALS : SqlKind.EQUALS);
-    if (call.getOperator() instanceof SqlQuantifyOperator
+    boolean membership = comparison == (all ? Builtin.NOT_EQUAL : Builtin.EQUAL);
+    if (!values.is("AMONG")
         && membership
         && first.type().kind() == Kind.NULL
         && left.getFirst().type().kind() != Kind.NULL) {
@@ -116,10 +98,8 @@ final class Comparisons {
     return all ? Exprs.and(tests) : Exprs.or(tests);
   }
 
-  /// The fields of `(a, b)`, or the one value of anything else.
-  static List<Expr> row(Block block, SqlNode node) {
-    return block.bindAll(
-        node.getKind() == SqlKind.ROW ? ((SqlCall) node).getOperandList() : List.of(node));
+  private static List<Expr> row(Block block, Syntax node) {
+    return block.bindAll(node.fields());
   }
 
   /// `'{1,2}'` as `ARRAY['1', '2']`, so that each item is read as its own comparison would be.
@@ -146,8 +126,8 @@ final class Comparisons {
     List<Expr> shared = twice(block, row);
     return Exprs.and(
         List.of(
-            rows(block, SqlKind.GREATER_THAN_OR_EQUAL, shared, low),
-            rows(block, SqlKind.LESS_THAN_OR_EQUAL, shared, high)));
+            rows(block, Builtin.GREATER_OR_EQUAL, shared, low),
+            rows(block, Builtin.LESS_OR_EQUAL, shared, high)));
   }
 
   private static Expr range(Block block, Expr value, Expr low, Expr high) {
@@ -163,12 +143,12 @@ final class Comparisons {
   }
 
   /// Field by field: the first pair that is not equal decides an order.
-  private static Expr rows(Block block, SqlKind comparison, List<Expr> left, List<Expr> right) {
+  private static Expr rows(Block block, Builtin function, List<Expr> left, List<Expr> right) {
     if (left.size() != right.size()) {
       throw new IsinglassException(
           ErrorCode.VALIDATION, "Cannot compare " + left.size() + " values with " + right.size());
     }
-    Builtin function = of(comparison);
+
     if (function == Builtin.EQUAL || function == Builtin.NOT_EQUAL) {
       List<Expr> pairs =
           IntStream.range(0, left.size())

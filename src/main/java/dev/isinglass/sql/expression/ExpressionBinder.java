@@ -1,206 +1,178 @@
 package dev.isinglass.sql.expression;
 
-import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
-import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.TimeField;
+import dev.isinglass.expr.nested.NestedFunctions;
+import dev.isinglass.expr.number.IntegerFunctions;
+import dev.isinglass.expr.number.MathFunctions;
+import dev.isinglass.expr.text.RegexFunctions;
+import dev.isinglass.expr.time.TimeFunctions;
+import dev.isinglass.expr.time.TimeShorthands;
 import dev.isinglass.sql.function.CallBinder;
-import dev.isinglass.sql.function.FunctionCall;
-import dev.isinglass.sql.parser.Mark;
+import dev.isinglass.sql.parser.FromSyntax;
+import dev.isinglass.sql.parser.QuerySyntax;
+import dev.isinglass.sql.parser.Syntax;
+import dev.isinglass.sql.parser.Syntax.Operation;
 import dev.isinglass.sql.parser.TypeName;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.Literals;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlDynamicParam;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlCase;
-import org.apache.calcite.sql.fun.SqlLikeOperator;
-import org.apache.calcite.sql.fun.SqlLiteralChainOperator;
-import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 
-/// Binds a scalar expression by its form. A form that is not listed here is refused.
+/// Binds a scalar expression by its form.
 public final class ExpressionBinder {
   private ExpressionBinder() {}
 
   /// Reached through [Block#bind], which gives failures their position.
-  public static Expr bind(Block block, SqlNode node) {
+  public static Expr bind(Block block, Syntax node) {
     Environment environment = block.environment;
     environment.expansion().countNodes(1);
     return switch (node) {
-      case SqlLiteral literal -> Literals.of(literal);
-      case SqlIdentifier name when environment.sql().mark(name) == null ->
-          ColumnResolver.resolve(block, name);
-      case SqlDynamicParam parameter ->
-          Literals.parameter(
-              environment
-                  .analysis()
-                  .parameters()
-                  .get(environment.sql().parameterNumber(parameter)));
-      case SqlCase choice -> choice(block, choice);
-      case SqlCall query when query.isA(SqlKind.QUERY) -> SubqueryBinder.scalar(block, query);
-      case SqlCall call
-          when environment.sql().mark(call.getOperator().getName())
-              == Mark.Placeholder.ARRAY_OF_QUERY ->
-          SubqueryBinder.array(block, call.operand(0));
-      case SqlCall call when OperatorChain.isChain(call) -> OperatorChain.bind(block, call);
-      case SqlCall call when FunctionCall.isOne(call) ->
-          CallBinder.bind(block, FunctionCall.of(call));
-      case SqlCall call -> operator(block, call);
-      default -> throw environment.syntax(node, "Expected an expression");
+      case Syntax.Constant constant -> Literals.of(constant.value());
+      case Syntax.Parameter parameter ->
+          Literals.of(environment.analysis().parameters().get(parameter.number()));
+      case Syntax.Name name -> ColumnResolver.resolve(block, name);
+      case Syntax.Cast(_, Syntax value, TypeName type, boolean nullOnFailure) ->
+          Calls.cast(
+              environment.supplement().beforeCast(block.bind(value), type), type, nullOnFailure);
+      case Syntax.Call call -> CallBinder.bind(block, call);
+      case Operation operation -> operation(block, operation.operator(), operation);
+      case QuerySyntax query -> SubqueryBinder.scalar(block, query);
+      case Syntax.Star _, FromSyntax _ ->
+          throw environment.invalid(node, "* can stand only in a select list and in count(*)");
     };
   }
 
-  private static Expr operator(Block block, SqlCall call) {
-    return switch (call.getKind()) {
-      case AND -> connective(block, Builtin.AND, call);
-      case OR -> connective(block, Builtin.OR, call);
-      case NOT -> Calls.not(block.bindCondition(call.operand(0)));
-      case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
-          Comparisons.compare(block, call);
-      case IS_NOT_DISTINCT_FROM -> apply(block, Builtin.NOT_DISTINCT, call);
-      case IS_DISTINCT_FROM -> Calls.not(apply(block, Builtin.NOT_DISTINCT, call));
-      case IS_NULL, IS_UNKNOWN -> nullTest(block, Builtin.IS_NULL, call);
-      case IS_NOT_NULL -> nullTest(block, Builtin.IS_NOT_NULL, call);
-      case IS_TRUE -> apply(block, Builtin.IS_TRUE, call);
-      case IS_FALSE -> apply(block, Builtin.IS_FALSE, call);
-      case IS_NOT_TRUE -> Calls.not(apply(block, Builtin.IS_TRUE, call));
-      case IS_NOT_FALSE -> Calls.not(apply(block, Builtin.IS_FALSE, call));
-      case BETWEEN -> Comparisons.between(block, call);
-      case IN -> Comparisons.quantified(block, call, SqlKind.EQUALS, false);
-      case NOT_IN -> Calls.not(Comparisons.quantified(block, call, SqlKind.EQUALS, false));
-      case SOME, ALL ->
-          Comparisons.quantified(
-              block,
-              call,
-              ((SqlQuantifyOperator) call.getOperator()).comparisonKind,
-              call.getKind() == SqlKind.ALL);
-      case EXISTS -> SubqueryBinder.exists(block, call.operand(0));
-      case LIKE, SIMILAR -> like(block, call);
-      case MINUS_PREFIX -> apply(block, Builtin.NEGATE, call);
-      case PLUS_PREFIX -> block.bind(call.operand(0));
-      case ITEM -> subscript(block, call);
-      case DOT -> {
-        if (!(call.operand(1) instanceof SqlIdentifier field)) {
-          throw block.environment.unsupported(call.operand(1), "A call after a dot");
-        }
-        yield ColumnResolver.field(block.bind(call.operand(0)), field.getSimple());
+  private static Expr operation(Block block, String operator, Operation call) {
+    List<Syntax> operands = call.operands();
+    return switch (operator) {
+      case "AND" -> Exprs.and(operands.stream().map(block::bindCondition).toList());
+      case "OR" -> Exprs.or(operands.stream().map(block::bindCondition).toList());
+      case "NOT" -> Calls.not(block.bindCondition(call.operand(0)));
+      case "=", "==", "IN" -> Comparisons.compare(block, Builtin.EQUAL, call);
+      case "<>", "!=" -> Comparisons.compare(block, Builtin.NOT_EQUAL, call);
+      case "<" -> Comparisons.compare(block, Builtin.LESS, call);
+      case "<=" -> Comparisons.compare(block, Builtin.LESS_OR_EQUAL, call);
+      case ">" -> Comparisons.compare(block, Builtin.GREATER, call);
+      case ">=" -> Comparisons.compare(block, Builtin.GREATER_OR_EQUAL, call);
+      case "BETWEEN", "BETWEEN SYMMETRIC" ->
+          Comparisons.between(block, call, operator.endsWith("SYMMETRIC"));
+      case "NOT IN", "NOT BETWEEN", "NOT BETWEEN SYMMETRIC", "IS NOT TRUE", "IS NOT FALSE" ->
+          Calls.not(operation(block, operator.replace("NOT ", ""), call));
+      case "IS NOT DISTINCT FROM" -> Calls.of(Builtin.NOT_DISTINCT, block.bindAll(operands));
+      case "IS DISTINCT FROM" -> Calls.not(Calls.of(Builtin.NOT_DISTINCT, block.bindAll(operands)));
+      case "IS NULL", "ISNULL", "IS UNKNOWN" -> nullTest(block, Builtin.IS_NULL, call);
+      case "IS NOT NULL", "NOTNULL", "IS NOT UNKNOWN" -> nullTest(block, Builtin.IS_NOT_NULL, call);
+      case "IS TRUE" -> Calls.of(Builtin.IS_TRUE, block.bindAll(operands));
+      case "IS FALSE" -> Calls.of(Builtin.IS_FALSE, block.bindAll(operands));
+      case "LIKE", "NOT LIKE", "~~", "!~~" -> like(block, Builtin.LIKE, call);
+      case "ILIKE", "NOT ILIKE", "~~*", "!~~*" -> like(block, Builtin.ILIKE, call);
+      case "SIMILAR TO", "NOT SIMILAR TO" -> like(block, Builtin.SIMILAR_TO, call);
+      case "EXISTS" -> SubqueryBinder.exists(block, call.operand(0));
+      case "ARRAY" -> SubqueryBinder.array(block, call.operand(0));
+      case "NEGATE" -> Calls.of(Builtin.NEGATE, block.bindAll(operands));
+      case "PLUS" -> block.bind(call.operand(0));
+      case "LIST" -> Calls.of(Builtin.MAKE_LIST, block.bindAll(operands));
+      case "ROW" -> Calls.of(Builtin.MAKE_STRUCT, block.bindAll(operands));
+      case "[:]" -> Calls.of(Builtin.SLICE, block.bindAll(operands));
+      case "[]" -> subscript(block.bind(call.operand(0)), block.bind(call.operand(1)));
+      case "." ->
+          ColumnResolver.field(block.bind(call.operand(0)), ((Syntax.Name) call.operand(1)).text());
+      case "CASE" -> choice(block, operands);
+      case "INTERVAL" ->
+          TimeShorthands.interval(
+              block.bind(call.operand(0)),
+              (TimeField) Objects.requireNonNull(((Syntax.Constant) call.operand(1)).value()));
+      case "=>" -> throw block.environment.unsupported(call, "A named argument here");
+      case "ANY", "ALL" -> throw block.environment.unsupported(call, operator + " here");
+      default -> {
+        List<Expr> sides = List.of(block.bind(call.operand(0)), block.bind(call.operand(1)));
+        yield block.environment.at(
+            call.operand(1), () -> infix(sides.get(0), operator, sides.get(1)));
       }
-      case ARRAY_VALUE_CONSTRUCTOR -> apply(block, Builtin.MAKE_LIST, call);
-      case ROW -> apply(block, Builtin.MAKE_STRUCT, call);
-      case LITERAL_CHAIN -> Literals.of(SqlLiteralChainOperator.concatenateOperands(call));
-      case ARGUMENT_ASSIGNMENT ->
-          throw block.environment.unsupported(call, "A named argument here");
-      default -> throw block.environment.unsupported(call, call.getOperator().getName() + " here");
     };
   }
 
-  private static Expr apply(Block block, DeclaredCallee function, SqlCall call) {
-    return Calls.of(function, block.bindAll(call.getOperandList()));
-  }
-
-  /// Thousands of terms are a tree as deep as that, so it is walked without recursion.
-  private static Expr connective(Block block, Builtin function, SqlCall call) {
-    List<Expr> terms = new ArrayList<>();
-    Deque<SqlNode> pending = new ArrayDeque<>(List.of(call));
-    while (!pending.isEmpty()) {
-      SqlNode next = pending.pop();
-      if (next.getKind() == call.getKind()) {
-        ((SqlCall) next).getOperandList().reversed().forEach(pending::push);
-      } else {
-        terms.add(block.bindCondition(next));
-      }
-    }
-    return function == Builtin.AND ? Exprs.and(terms) : Exprs.or(terms);
+  private static Expr infix(Expr left, String symbol, Expr right) {
+    return switch (symbol) {
+      case "+" -> Calls.of(Builtin.ADD, left, right);
+      case "-" -> Calls.of(Builtin.SUBTRACT, left, right);
+      case "*" -> Calls.of(Builtin.MULTIPLY, left, right);
+      case "/" -> Calls.of(Builtin.DIVIDE, left, right);
+      case "%" -> Calls.of(Builtin.MODULO, left, right);
+      case "^" -> Calls.of(MathFunctions.POWER, left, right);
+      case "||" -> Calls.of(Builtin.CONCATENATE, left, right);
+      case "&" -> Calls.of(IntegerFunctions.BITWISE_AND, left, right);
+      case "|" -> Calls.of(IntegerFunctions.BITWISE_OR, left, right);
+      case "<<" -> Calls.of(IntegerFunctions.SHIFT_LEFT, left, right);
+      case ">>" -> Calls.of(IntegerFunctions.SHIFT_RIGHT, left, right);
+      case "@>" -> Calls.of(NestedFunctions.ARRAY_HAS_ALL, left, right);
+      case "<@" -> Calls.of(NestedFunctions.ARRAY_HAS_ALL, right, left);
+      case "&&" -> Calls.of(NestedFunctions.ARRAY_HAS_ANY, left, right);
+      case "~" -> Calls.of(RegexFunctions.REGEXP_LIKE, left, right);
+      case "~*" -> Calls.of(RegexFunctions.REGEXP_LIKE, left, right, Exprs.text("i"));
+      case "!~", "!~*" -> Calls.not(infix(left, symbol.substring(1), right));
+      case "AT TIME ZONE" -> Calls.of(TimeFunctions.AT_TIME_ZONE, right, left);
+      default ->
+          throw new IsinglassException(
+              ErrorCode.UNSUPPORTED, "The operator " + symbol + " is not supported");
+    };
   }
 
   /// As in PostgreSQL, `(a, b) IS NULL` asks about all the fields, and so does `IS NOT NULL`.
-  private static Expr nullTest(Block block, Builtin test, SqlCall call) {
+  private static Expr nullTest(Block block, Builtin test, Operation call) {
     return Exprs.and(
-        Comparisons.row(block, call.operand(0)).stream()
-            .map(each -> Calls.of(test, each))
-            .toList());
+        block.bindAll(call.operand(0).fields()).stream().map(it -> Calls.of(test, it)).toList());
   }
 
-  private static Expr like(Block block, SqlCall call) {
-    SqlLikeOperator operator = (SqlLikeOperator) call.getOperator();
-    Builtin function =
-        call.getKind() == SqlKind.SIMILAR
-            ? Builtin.SIMILAR_TO
-            : operator.isCaseSensitive() ? Builtin.LIKE : Builtin.ILIKE;
-    UnaryOperator<Expr> sense = operator.isNegated() ? Calls::not : matches -> matches;
-    if (call.operand(1) instanceof SqlCall quantified
-        && block.environment.sql().mark(quantified.getOperator().getName())
-            instanceof Mark.Placeholder quantifier) {
-      List<Expr> lists = block.bindAll(quantified.getOperandList());
-      if (lists.size() != 1
-          || call.operandCount() > 2
-          || !Exprs.isCall(lists.getFirst(), Builtin.MAKE_LIST)) {
-        throw block.environment.unsupported(
-            call, "LIKE ANY or ALL, except over ARRAY[…] or a list parameter,");
-      }
-      List<Expr> patterns = lists.getFirst().args();
-      Expr text = block.share(block.bind(call.operand(0)), patterns.size());
-      List<Expr> tests =
-          patterns.stream().map(pattern -> sense.apply(Calls.of(function, text, pattern))).toList();
-      return quantifier == Mark.Placeholder.ALL_PATTERNS ? Exprs.and(tests) : Exprs.or(tests);
+  private static Expr like(Block block, Builtin function, Operation call) {
+    boolean negated = call.operator().startsWith("NOT") || call.operator().startsWith("!");
+    UnaryOperator<Expr> sense = negated ? Calls::not : matches -> matches;
+    if (!(call.operand(1) instanceof Operation quantified && quantified.is("ANY", "ALL"))) {
+      return sense.apply(Calls.of(function, block.bindAll(call.operands())));
     }
-    return sense.apply(apply(block, function, call));
+    List<Expr> lists = block.bindAll(quantified.operands());
+    if (lists.size() != 1 || !Exprs.isCall(lists.getFirst(), Builtin.MAKE_LIST)) {
+      throw block.environment.unsupported(
+          call, "LIKE ANY or ALL, except over ARRAY[…] or a list parameter,");
+    }
+    List<Expr> patterns = lists.getFirst().args();
+    Expr text = block.share(block.bind(call.operand(0)), patterns.size());
+    List<Expr> tests =
+        patterns.stream().map(pattern -> sense.apply(Calls.of(function, text, pattern))).toList();
+    return quantified.is("ALL") ? Exprs.and(tests) : Exprs.or(tests);
   }
 
-  private static Expr subscript(Block block, SqlCall call) {
-    if (call.operand(0) instanceof SqlCall colon
-        && colon.getKind() == SqlKind.ITEM
-        && block.environment.sql().mark(colon.<SqlNode>operand(1)) == Mark.Placeholder.SLICE) {
-      if (!(colon.operand(0) instanceof SqlCall from) || from.getKind() != SqlKind.ITEM) {
-        throw block.environment.syntax(call, "Only a subscript takes a colon, as in list[2:3]");
-      }
-      return Calls.of(
-          Builtin.SLICE, block.bindAll(List.of(from.operand(0), from.operand(1), call.operand(1))));
-    }
-    Expr value = block.bind(call.operand(0));
-    SqlNode key = call.operand(1);
-    if (block.environment.sql().mark(key) instanceof Mark.Cast(TypeName type)) {
-      return Calls.cast(block.environment.supplement().beforeCast(value, type), type, false);
-    }
-    Expr index = block.bind(key);
-    return value.type().kind() == Kind.STRUCT
-            && index instanceof Expr.Literal(String field, DataType _)
+  private static Expr subscript(Expr value, Expr index) {
+    return value.type().kind() == Kind.STRUCT && index instanceof Expr.Literal(String field, _)
         ? ColumnResolver.field(value, field)
         : Calls.of(Builtin.ITEM, value, index);
   }
 
-  private static Expr choice(Block block, SqlCase choice) {
-    List<SqlNode> whens = choice.getWhenOperands();
-    List<SqlNode> thens = choice.getThenOperands();
-    boolean simple =
-        block.environment.sql().mark(whens.getFirst()) == Mark.Placeholder.CASE_SUBJECT;
-    Expr subject = simple ? block.share(block.bind(thens.getFirst()), whens.size() - 1) : null;
-    if (simple && whens.size() == 1) {
-      throw block.environment.syntax(choice, "This CASE has no WHEN");
-    }
+  private static Expr choice(Block block, List<Syntax> operands) {
+    int first = 1 - operands.size() % 2;
+    Expr subject =
+        first == 0 ? null : block.share(block.bind(operands.getFirst()), operands.size() / 2 - 1);
     List<Expr> args = new ArrayList<>();
-    for (int i = simple ? 1 : 0; i < whens.size(); i++) {
-      SqlNode when = whens.get(i);
+    for (int i = first; i < operands.size() - 1; i += 2) {
+      Syntax when = operands.get(i);
       args.add(
           subject == null
               ? block.bindCondition(when)
               : block.environment.at(
                   when, () -> Calls.of(Builtin.EQUAL, subject, block.bind(when))));
-      args.add(block.bind(thens.get(i)));
+      args.add(block.bind(operands.get(i + 1)));
     }
-    args.add(choice.getElseOperand() == null ? Literals.NULL : block.bind(choice.getElseOperand()));
+    args.add(block.bind(operands.getLast()));
     return Calls.of(Builtin.CASE, args);
   }
 }

@@ -15,6 +15,8 @@ import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.Measure;
 import dev.isinglass.sql.algebra.OrderKey;
+import dev.isinglass.sql.parser.QuerySyntax;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.BoundQuery;
@@ -29,8 +31,6 @@ import dev.isinglass.sql.scope.Slot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
 
 /// Binds a query inside an expression.
 final class SubqueryBinder {
@@ -39,7 +39,7 @@ final class SubqueryBinder {
   private final Map<Integer, Variable> groupKeys;
   private final Expansion.Usage usage;
 
-  private SubqueryBinder(Block block, SqlNode node) {
+  private SubqueryBinder(Block block, Syntax node) {
     Environment environment = block.environment;
     if (block.clause() == Clause.BODY) {
       throw environment.unsupported(node, "A sub-query in a function's body");
@@ -47,22 +47,23 @@ final class SubqueryBinder {
     Expansion.Usage before = environment.expansion().usage();
     OuterRow row = new OuterRow(block);
     this.block = block;
-    this.query = environment.analysis().binder().query().apply(environment.inside(row), node);
+    this.query =
+        environment.analysis().binder().query().apply(environment.inside(row), (QuerySyntax) node);
     this.groupKeys = row.groupKeys();
     environment.expansion().countJoin();
     this.usage = environment.expansion().usage().since(before);
   }
 
-  static Expr scalar(Block block, SqlNode node) {
+  static Expr scalar(Block block, Syntax node) {
     SubqueryBinder binder = new SubqueryBinder(block, node);
     binder.checkWidth(1);
     BoundRows rows = binder.query.rows();
     return binder.slot(
-        SqlKind.SCALAR_QUERY, rows, List.of(), SqlKind.EQUALS, rows.references().getFirst().type());
+        Slot.Use.VALUE, rows, List.of(), Builtin.EQUAL, rows.references().getFirst().type());
   }
 
   /// `ARRAY(query)`: the values of its one column, in its order.
-  static Expr array(Block block, SqlNode node) {
+  static Expr array(Block block, Syntax node) {
     SubqueryBinder binder = new SubqueryBinder(block, node);
     binder.checkWidth(1);
     BoundRows rows = binder.query.rows();
@@ -76,22 +77,22 @@ final class SubqueryBinder {
         new BoundRows(new LogicalAggregate(rows.node(), List.of(), List.of(gather)), List.of(list));
     return Calls.of(
         Builtin.COALESCE,
-        binder.slot(SqlKind.SCALAR_QUERY, gathered, List.of(), SqlKind.EQUALS, type),
+        binder.slot(Slot.Use.VALUE, gathered, List.of(), Builtin.EQUAL, type),
         new Expr.Literal(List.of(), type));
   }
 
-  static Expr exists(Block block, SqlNode node) {
+  static Expr exists(Block block, Syntax node) {
     SubqueryBinder binder = new SubqueryBinder(block, node);
     return binder.slot(
-        SqlKind.EXISTS, binder.query.rows(), List.of(), SqlKind.EQUALS, DataType.BOOLEAN);
+        Slot.Use.EXISTS, binder.query.rows(), List.of(), Builtin.EQUAL, DataType.BOOLEAN);
   }
 
   static Expr quantified(
-      Block block, List<Expr> left, SqlKind comparison, boolean all, SqlNode node) {
+      Block block, List<Expr> left, Builtin comparison, boolean all, Syntax node) {
     SubqueryBinder binder = new SubqueryBinder(block, node);
     binder.checkWidth(left.size());
-    SqlKind sought = all ? comparison.negateNullSafe() : comparison;
-    if (left.size() > 1 && sought != SqlKind.EQUALS) {
+    Builtin sought = all ? opposite(comparison) : comparison;
+    if (left.size() > 1 && sought != Builtin.EQUAL) {
       throw block.environment.unsupported(
           node, "Comparing several columns with a sub-query, except by IN,");
     }
@@ -105,18 +106,18 @@ final class SubqueryBinder {
     BoundRows rows = binder.query.castTo(operands.stream().map(Expr::type).toList());
     boolean ordersFloats =
         operands.getFirst().type().kind().isFloat()
-            && sought != SqlKind.EQUALS
-            && sought != SqlKind.NOT_EQUALS;
+            && sought != Builtin.EQUAL
+            && sought != Builtin.NOT_EQUAL;
     if (all && ordersFloats) {
       return Calls.not(binder.someFloatFails(rows, operands.getFirst(), sought));
     }
-    Expr some = binder.slot(SqlKind.SOME, rows, operands, sought, DataType.BOOLEAN);
+    Expr some = binder.slot(Slot.Use.SOME, rows, operands, sought, DataType.BOOLEAN);
     return all ? Calls.not(some) : some;
   }
 
   /// `x = ANY (list)` and `x <> ALL (list)`, where the list is a value and not written out.
-  static Expr overElements(Block block, Expr value, SqlKind comparison, boolean all, Expr list) {
-    if (comparison != (all ? SqlKind.NOT_EQUALS : SqlKind.EQUALS)) {
+  static Expr overElements(Block block, Expr value, Builtin comparison, boolean all, Expr list) {
+    if (comparison != (all ? Builtin.NOT_EQUAL : Builtin.EQUAL)) {
       throw new IsinglassException(
           ErrorCode.UNSUPPORTED, "Only = ANY and <> ALL are supported on a list value; use UNNEST");
     }
@@ -150,7 +151,7 @@ final class SubqueryBinder {
 
   /// `x > y` fails where `x <= y`, and also where either is NaN, which as a comparison of two
   /// BOOLEANs is `NOT isnan(x) <= isnan(y)`.
-  private Expr someFloatFails(BoundRows values, Expr operand, SqlKind opposite) {
+  private Expr someFloatFails(BoundRows values, Expr operand, Builtin opposite) {
     ReusedRows rows = new ReusedRows("the sub-query", values, true);
     BoundRows numbers = rows.use(block.environment);
     block.environment.expansion().count(usage);
@@ -161,17 +162,27 @@ final class SubqueryBinder {
     Expr isNumber = Calls.not(Calls.of(MathFunctions.IS_NAN, value));
     return Calls.of(
         Builtin.OR,
-        slot(SqlKind.SOME, numbers, List.of(value), opposite, DataType.BOOLEAN),
-        slot(SqlKind.SOME, nans, List.of(isNumber), SqlKind.LESS_THAN_OR_EQUAL, DataType.BOOLEAN));
+        slot(Slot.Use.SOME, numbers, List.of(value), opposite, DataType.BOOLEAN),
+        slot(Slot.Use.SOME, nans, List.of(isNumber), Builtin.LESS_OR_EQUAL, DataType.BOOLEAN));
   }
 
   private Expr slot(
-      SqlKind kind, BoundRows rows, List<Expr> operands, SqlKind comparison, DataType type) {
+      Slot.Use kind, BoundRows rows, List<Expr> operands, Builtin comparison, DataType type) {
     boolean isVolatile = usage.volatileCalls() > 0 || operands.stream().anyMatch(block::isVolatile);
     return block.column(
-        new Slot.Subquery(
-            kind, rows, operands, Comparisons.of(comparison), groupKeys, isVolatile, usage.size()),
+        new Slot.Subquery(kind, rows, operands, comparison, groupKeys, isVolatile, usage.size()),
         type);
+  }
+
+  private static Builtin opposite(Builtin comparison) {
+    return switch (comparison) {
+      case EQUAL -> Builtin.NOT_EQUAL;
+      case NOT_EQUAL -> Builtin.EQUAL;
+      case LESS -> Builtin.GREATER_OR_EQUAL;
+      case LESS_OR_EQUAL -> Builtin.GREATER;
+      case GREATER -> Builtin.LESS_OR_EQUAL;
+      default -> Builtin.LESS;
+    };
   }
 
   private void checkWidth(int expected) {

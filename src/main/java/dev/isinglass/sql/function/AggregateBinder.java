@@ -4,6 +4,7 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Declaration;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.GroupBy;
@@ -21,14 +22,14 @@ final class AggregateBinder {
 
   private AggregateBinder() {}
 
-  static Expr bind(Block block, FunctionCall call) {
+  static Expr bind(Block block, Syntax.Call call) {
     checkPlace(block, call);
     return block.within(
         Clause.AGGREGATE,
         () -> new AggregateUse(block, call).result(measure -> checkOwner(block, call, measure)));
   }
 
-  private static Slot checkOwner(Block block, FunctionCall call, Slot.Aggregated measure) {
+  private static Slot checkOwner(Block block, Syntax.Call call, Slot.Aggregated measure) {
     List<Expr> read = new ArrayList<>(measure.args());
     read.add(measure.filter());
     Predicate<Expr> isOuter = part -> block.slot(part) instanceof Slot.Outer;
@@ -37,12 +38,12 @@ final class AggregateBinder {
     if (read.stream().anyMatch(each -> Exprs.contains(each, isOuter))
         && read.stream().noneMatch(each -> Exprs.contains(each, isOwn))) {
       throw block.environment.unsupported(
-          call.node(), "An aggregate of only an enclosing query's columns");
+          call, "An aggregate of only an enclosing query's columns");
     }
     return measure;
   }
 
-  static Expr grouping(Block block, FunctionCall call) {
+  static Expr grouping(Block block, Syntax.Call call) {
     checkPlace(block, call);
     GroupBy grouping = block.grouping;
     List<Expr> args = block.bindAll(call.args());
@@ -50,18 +51,17 @@ final class AggregateBinder {
         || args.isEmpty()
         || args.size() > MOST_GROUPING_ARGUMENTS
         || !grouping.keys().containsAll(args)) {
-      throw block.environment.invalid(
-          call.node(), "GROUPING takes 1 to 31 of the keys of GROUP BY");
+      throw block.environment.invalid(call, "GROUPING takes 1 to 31 of the keys of GROUP BY");
     }
     return grouping.sets().size() == 1
         ? new Expr.Literal(0L, DataType.BIGINT)
         : block.column(new Slot.GroupingBits(args), DataType.BIGINT);
   }
 
-  private static void checkPlace(Block block, FunctionCall call) {
+  private static void checkPlace(Block block, Syntax.Call call) {
     if (!block.clause().followsGrouping) {
       throw block.environment.invalid(
-          call.node(),
+          call,
           "The aggregate " + call.name() + " cannot be used in " + block.clause().description);
     }
   }

@@ -14,6 +14,7 @@ import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.expr.aggregate.OrderedAggregates;
 import dev.isinglass.expr.catalog.FunctionCatalog;
 import dev.isinglass.expr.logic.Predicates;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Literals;
@@ -24,8 +25,6 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
 
 /// One call of an aggregate, from the form that the user wrote to the engine's measures.
 public final class AggregateUse {
@@ -40,14 +39,14 @@ public final class AggregateUse {
           new Declaration("arg_max|max_by(a, key)", "The value where the key is greatest."));
 
   private final Block block;
-  private final FunctionCall call;
+  private final Syntax.Call call;
   private final List<Expr> args;
   private final AggregateFunction function;
   private List<Ordered> order;
   private Expr filter;
 
   /// Binds the arguments and clauses.
-  AggregateUse(Block block, FunctionCall call) {
+  AggregateUse(Block block, Syntax.Call call) {
     this.block = block;
     this.call = call;
     this.args = new ArrayList<>();
@@ -101,8 +100,7 @@ public final class AggregateUse {
         ordersItsValue()
             ? List.of(new Ordered(coerced.getFirst(), order.getFirst().descending(), false))
             : order;
-    Slot.Aggregated measure =
-        new Slot.Aggregated(function, coerced, call.isDistinct(), filter, keys);
+    Slot.Aggregated measure = new Slot.Aggregated(function, coerced, call.distinct(), filter, keys);
     Expr column = block.column(computer.apply(measure), signature.result());
     return ofTimes ? TimeCounts.time(column, first) : column;
   }
@@ -110,7 +108,7 @@ public final class AggregateUse {
   /// Binds the arguments, as those of the aggregate that the name stands for.
   private AggregateFunction writeOut() {
     String name = call.name();
-    List<SqlNode> nodes = call.args();
+    List<Syntax> nodes = call.args();
     if (name.equals("count_if")) {
       requireArguments(1, "one condition");
       Expr condition = guardedIfFallible(block.bindCondition(nodes.getFirst()));
@@ -118,13 +116,12 @@ public final class AggregateUse {
       return GeneralAggregates.COUNT;
     }
     if (name.equals("count")) {
-      if (nodes.size() > 1 && !call.isDistinct()) {
+      if (nodes.size() > 1 && !call.distinct()) {
         throw invalid("count takes * or one argument");
       }
       if (nodes.size() == 1
-          && nodes.getFirst() instanceof SqlIdentifier star
-          && star.isStar()
-          && star.names.size() == 1) {
+          && nodes.getFirst() instanceof Syntax.Star star
+          && star.qualifier().isEmpty()) {
         return GeneralAggregates.COUNT;
       }
     }
@@ -183,7 +180,7 @@ public final class AggregateUse {
               .toList();
       args.addAll(0, Ordered.values(order));
     }
-    if (call.isDistinct() && !args.containsAll(Ordered.values(order))) {
+    if (call.distinct() && !args.containsAll(Ordered.values(order))) {
       throw invalid("With DISTINCT, an aggregate can be ordered only by its arguments");
     }
     switch (function.orderUse()) {
@@ -196,7 +193,7 @@ public final class AggregateUse {
       }
       case SHOWN -> {
         // PostgreSQL sorts to find the distinct values, and queries have come to rely on it.
-        if (call.isDistinct() && order.isEmpty() && !args.isEmpty()) {
+        if (call.distinct() && order.isEmpty() && !args.isEmpty()) {
           order = List.of(new Ordered(args.getFirst(), false, false));
         }
       }
@@ -246,6 +243,6 @@ public final class AggregateUse {
   }
 
   private IsinglassException invalid(String detail) {
-    return block.environment.invalid(call.node(), detail);
+    return block.environment.invalid(call, detail);
   }
 }

@@ -10,21 +10,18 @@ import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.PluginCalls;
-import dev.isinglass.expr.TimeField;
 import dev.isinglass.expr.catalog.FunctionCatalog;
 import dev.isinglass.expr.catalog.Shorthands;
 import dev.isinglass.expr.text.TextFunctions;
 import dev.isinglass.expr.time.TimeFunctions;
 import dev.isinglass.expr.time.TimeShorthands;
 import dev.isinglass.plugin.Functions;
-import dev.isinglass.sql.parser.Mark;
-import dev.isinglass.sql.parser.TypeName;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Analysis;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
-import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Slot;
 import dev.isinglass.sql.scope.Supplement;
 import java.util.HashMap;
@@ -36,9 +33,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
 
 /// Binds a call by name: to a built-in function, an aggregate, a window function, a plugin's
 /// function or a SQL body. There is no other place that a name can lead to.
@@ -58,51 +52,36 @@ public final class CallBinder {
 
   private CallBinder() {}
 
-  public static Expr bind(Block block, FunctionCall call) {
+  public static Expr bind(Block block, Syntax.Call call) {
     Environment environment = block.environment;
     String name = call.name();
-    Mark mark = environment.sql().mark(name);
-    if (mark == null && !isKnown(environment.analysis().functions(), name)) {
+    if (!isKnown(environment.analysis().functions(), name)) {
       return supplied(block, call);
     }
-    if (mark instanceof Mark.Placeholder) {
-      throw environment.syntax(call.node(), "This can have no alias and be part of no expression");
-    }
-    if (isUsers(environment.analysis().functions(), name)
-        && call.window() == null
-        && call.nulls() == null
-        && !call.hasAggregateClauses()) {
+    if (isUsers(environment.analysis().functions(), name) && call.hasOnlyArguments()) {
       return counted(block, users(block, name, block.bindAll(call.args())));
     }
     if (call.window() != null) {
       return WindowBinder.bind(block, call, call.window());
     }
     if (WindowBinder.POSITIONAL.containsKey(name) || call.nulls() != null) {
-      throw environment.invalid(call.node(), "This call of " + name + " needs an OVER clause");
+      throw environment.invalid(call, "This call of " + name + " needs an OVER clause");
     }
     if (AggregateUse.isAggregate(name)) {
       return AggregateBinder.bind(block, call);
     }
     if (call.hasAggregateClauses()) {
-      throw environment.invalid(
-          call.node(), "Only an aggregate takes DISTINCT, ORDER BY or FILTER");
-    }
-    if (mark instanceof Mark.TrimFrom(String function)) {
-      return Calls.of(
-          FunctionCatalog.function(function).orElseThrow(), block.bindAll(call.args()).reversed());
-    }
-    if (mark instanceof Mark.IntervalOf(String unit)) {
-      return TimeShorthands.interval(
-          arguments(block, call, 1).getFirst(), TimeField.find(unit).orElseThrow());
+      throw environment.invalid(call, "Only an aggregate takes DISTINCT, ORDER BY or FILTER");
     }
     if (TableFunctions.LISTS.containsKey(name)) {
-      return unnest(block, call, () -> TableFunctions.list(block, call.node()));
+      return unnest(block, call, () -> TableFunctions.list(block, call));
     }
     if ((name.equals("extract") || name.equals("date_part"))
         && call.args().size() == 2
-        && call.args().getLast() instanceof SqlCall age
-        && age.getOperator().getName().equalsIgnoreCase("age")) {
-      List<Expr> args = block.bindAll(age.getOperandList());
+        && call.args().getLast() instanceof Syntax.Call age
+        && age.name().equals("age")
+        && age.hasOnlyArguments()) {
+      List<Expr> args = block.bindAll(age.args());
       if (args.size() == 1) {
         args.addFirst(Clocks.read(environment.analysis(), "current_date"));
       }
@@ -130,15 +109,15 @@ public final class CallBinder {
         || environment.supplement().function(name).isPresent();
   }
 
-  private static Expr supplied(Block block, FunctionCall call) {
+  private static Expr supplied(Block block, Syntax.Call call) {
     Environment environment = block.environment;
     Supplement.Routine routine =
         environment
             .supplement()
             .function(call.name())
             .orElseThrow(() -> unknown(environment, call));
-    if (call.window() != null || call.nulls() != null || call.hasAggregateClauses()) {
-      throw environment.invalid(call.node(), call.name() + " takes only its arguments");
+    if (!call.hasOnlyArguments()) {
+      throw environment.invalid(call, call.name() + " takes only its arguments");
     }
     Supplier<Expr> value = () -> Calls.checked(routine.call().apply(block.bindAll(call.args())));
     return routine.givesRows() ? unnest(block, call, value) : value.get();
@@ -152,20 +131,20 @@ public final class CallBinder {
   }
 
   /// The arguments by position, where those that are neither given so nor named are 0.
-  private static List<Expr> intervalParts(Block block, FunctionCall call) {
+  private static List<Expr> intervalParts(Block block, Syntax.Call call) {
     List<String> names = TimeShorthands.INTERVAL_PARTS;
     Map<Integer, Expr> given = new HashMap<>();
-    for (SqlNode arg : call.args()) {
-      SqlCall named = arg.getKind() == SqlKind.ARGUMENT_ASSIGNMENT ? (SqlCall) arg : null;
+    for (Syntax arg : call.args()) {
+      Syntax.Operation named = arg.is("=>") ? (Syntax.Operation) arg : null;
       int index =
           named == null
               ? given.size()
-              : names.indexOf(Names.of(named.operand(1)).toLowerCase(Locale.ROOT));
+              : names.indexOf(((Syntax.Name) named.operand(0)).text().toLowerCase(Locale.ROOT));
       if (index < 0 || index >= names.size() || given.containsKey(index)) {
         throw block.environment.invalid(
             arg, "make_interval takes each of these at most once: " + String.join(", ", names));
       }
-      given.put(index, block.bind(named == null ? arg : named.operand(0)));
+      given.put(index, block.bind(named == null ? arg : named.operand(1)));
     }
     return IntStream.range(0, names.size())
         .mapToObj(index -> given.getOrDefault(index, Exprs.number(0)))
@@ -201,18 +180,8 @@ public final class CallBinder {
             () -> Calls.checked(PluginCalls.resolve(analysis.functions().lookup(name), args)));
   }
 
-  private static Expr special(Block block, FunctionCall call) {
+  private static Expr special(Block block, Syntax.Call call) {
     return switch (call.name()) {
-      case "cast", "try_cast" -> {
-        if (call.args().size() != 2
-            || !(block.environment.sql().mark(call.args().get(1))
-                instanceof Mark.Cast(TypeName type))) {
-          throw block.environment.syntax(call.node(), "Expected CAST(value AS type)");
-        }
-        Expr value =
-            block.environment.supplement().beforeCast(block.bind(call.args().getFirst()), type);
-        yield Calls.cast(value, type, call.name().equals("try_cast"));
-      }
       case "extract" -> Calls.of(TimeFunctions.EXTRACT, arguments(block, call, 2));
       case "position" -> Calls.of(TextFunctions.STRPOS, arguments(block, call, 2).reversed());
       case "date" -> Calls.cast(arguments(block, call, 1).getFirst(), DataType.DATE);
@@ -227,23 +196,23 @@ public final class CallBinder {
     };
   }
 
-  private static Expr unnest(Block block, FunctionCall call, Supplier<Expr> argument) {
+  private static Expr unnest(Block block, Syntax.Call call, Supplier<Expr> argument) {
     if (block.clause() != Clause.SELECT) {
       throw block.environment.invalid(
-          call.node(), call.name() + " cannot be used in " + block.clause().description);
+          call, call.name() + " cannot be used in " + block.clause().description);
     }
     Expr list = block.within(Clause.UNNEST, argument);
     if (list.type().kind() != Kind.LIST) {
       throw block.environment.invalid(
-          call.node(), "In a select list unnest needs a list, not " + list.type());
+          call, "In a select list unnest needs a list, not " + list.type());
     }
     return block.column(new Slot.Element(list), list.type().child(0));
   }
 
-  private static List<Expr> arguments(Block block, FunctionCall call, int count) {
+  private static List<Expr> arguments(Block block, Syntax.Call call, int count) {
     if (call.args().size() != count) {
       throw block.environment.invalid(
-          call.node(), call.name() + " takes " + count + " arguments, not " + call.args().size());
+          call, call.name() + " takes " + count + " arguments, not " + call.args().size());
     }
     return block.bindAll(call.args());
   }
@@ -254,19 +223,17 @@ public final class CallBinder {
         || functions.sqlBodied(name).isPresent();
   }
 
-  private static IsinglassException unknown(Environment environment, FunctionCall call) {
+  private static IsinglassException unknown(Environment environment, Syntax.Call call) {
     String name = call.name();
     if (TableFunctions.FORMATS.containsKey(name)) {
-      return environment.invalid(call.node(), name + " gives a table, so it belongs in FROM");
+      return environment.invalid(call, name + " gives a table, so it belongs in FROM");
     }
-    if (name.equals("array")) {
-      return environment.unsupported(call.node(), "ARRAY(…) of anything but a query");
-    }
+
     Functions functions = environment.analysis().functions();
     Set<String> known = new HashSet<>(BuiltInFunctions.CALLABLE);
     functions.installed().forEach(function -> known.add(function.name()));
     functions.sqlBodied().forEach(function -> known.add(function.name()));
     return environment.invalid(
-        call.node(), "Unknown function " + name + Suggestions.didYouMean(name, known));
+        call, "Unknown function " + name + Suggestions.didYouMean(name, known));
   }
 }

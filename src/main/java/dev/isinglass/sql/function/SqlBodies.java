@@ -11,8 +11,8 @@ import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.PluginCalls;
 import dev.isinglass.hooks.UserFunctions;
 import dev.isinglass.plugin.SqlBodiedFunction;
-import dev.isinglass.sql.parser.ParsedSql;
 import dev.isinglass.sql.parser.Parser;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.parser.TypeName;
 import dev.isinglass.sql.scope.Analysis;
 import dev.isinglass.sql.scope.Block;
@@ -81,10 +81,10 @@ public record SqlBodies(Analysis analysis) {
   }
 
   private Compiled bind(SqlBodiedFunction function) {
-    analysis.limits().checkLength(function.body());
-    ParsedSql sql = Parser.expression(function.body(), analysis.limits().nesting());
-    Environment environment = new Environment(analysis, sql);
-    if (sql.parameterCount() > 0) {
+
+    Parser.Parsed<Syntax> sql = Parser.expression(function.body(), analysis.limits());
+    Environment environment = new Environment(analysis, sql.text());
+    if (sql.parameters() > 0) {
       throw environment.invalid(
           sql.root(), "A body refers to its arguments by name, not with ? or $1");
     }

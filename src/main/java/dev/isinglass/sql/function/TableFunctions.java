@@ -11,11 +11,11 @@ import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.nested.NestedFunctions;
 import dev.isinglass.expr.text.RegexFunctions;
 import dev.isinglass.expr.text.TextFunctions;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
-import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.catalog.Formats;
 import dev.isinglass.storage.format.DuckDbOptions;
@@ -25,11 +25,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.jspecify.annotations.Nullable;
 
 /// Binds the functions that give rows. [Tables] keeps the paths of `read_parquet` and its kin
 /// inside the data folder.
@@ -56,38 +51,36 @@ public final class TableFunctions {
 
   private TableFunctions() {}
 
-  public static Table read(Environment environment, SqlCall call) {
-    String name = call.getOperator().getName();
-    String format = FORMATS.get(name.toLowerCase(Locale.ROOT));
+  public static Table read(Environment environment, Syntax.Call call) {
+    String name = call.name();
+    String format = FORMATS.get(name);
     if (format == null) {
       throw environment.invalid(
           call, "Unknown table function " + name + Suggestions.didYouMean(name, FORMATS.keySet()));
     }
-    if (call.operandCount() == 0) {
+    if (call.args().isEmpty()) {
       throw environment.invalid(call, name + " needs a path, a glob or a list of them");
     }
-    Block block = new Block(environment, FromClause.oneRow(environment), Clause.FROM);
-    List<String> globs = constants(block, call.operand(0));
+    Block block = new Block(environment, Clause.FROM);
+    List<String> globs = constants(block, call.args().getFirst());
     Map<String, String> options = new LinkedHashMap<>();
-    for (SqlNode option : call.getOperandList().subList(1, call.operandCount())) {
-      // Calcite puts the name of `name => value` second.
-      int side = option.getKind() == SqlKind.ARGUMENT_ASSIGNMENT ? 1 : 0;
-      if ((side == 0 && option.getKind() != SqlKind.EQUALS)
-          || !(((SqlCall) option).operand(side) instanceof SqlIdentifier key && key.isSimple())) {
+    for (Syntax option : call.args().subList(1, call.args().size())) {
+      if (!(option instanceof Syntax.Operation pair
+          && pair.is("=>", "=", "==")
+          && pair.operand(0) instanceof Syntax.Name key
+          && key.isSimple())) {
         throw environment.invalid(option, "An option is written as name => value");
       }
-      String value = String.join(",", constants(block, ((SqlCall) option).operand(1 - side)));
-      if (options.put(key.getSimple().toLowerCase(Locale.ROOT), value) != null) {
-        throw environment.invalid(option, "The option " + key.getSimple() + " is given twice");
+      String value = String.join(",", constants(block, pair.operand(1)));
+      if (options.put(key.text().toLowerCase(Locale.ROOT), value) != null) {
+        throw environment.invalid(option, "The option " + key.text() + " is given twice");
       }
     }
-    return environment
-        .tables()
-        .read(format, globs, DuckDbOptions.without(name.toLowerCase(Locale.ROOT), options));
+    return environment.tables().read(format, globs, DuckDbOptions.without(name, options));
   }
 
   /// A constant or a list of them, as text.
-  private static List<String> constants(Block block, SqlNode node) {
+  private static List<String> constants(Block block, Syntax node) {
     Expr value = block.bind(node);
     List<String> texts = new ArrayList<>();
     for (Expr item : Exprs.isCall(value, Builtin.MAKE_LIST) ? value.args() : List.of(value)) {
@@ -104,21 +97,13 @@ public final class TableFunctions {
     return texts;
   }
 
-  /// The call, if this item of FROM is one of the [#LISTS].
-  public static @Nullable SqlCall inFrom(SqlNode item) {
-    return item.getKind() == SqlKind.COLLECTION_TABLE
-            && ((SqlCall) item).operand(0) instanceof SqlCall call
-            && LISTS.containsKey(name(call))
-        ? call
-        : null;
+  /// Whether this item of FROM is UNNEST or one of the [#LISTS].
+  public static boolean unnests(Syntax item) {
+    return item instanceof Syntax.Call call
+        && (call.name().equals("unnest") || LISTS.containsKey(call.name()));
   }
 
-  public static String name(SqlCall call) {
-    return call.getOperator().getName().toLowerCase(Locale.ROOT);
-  }
-
-  public static Expr list(Block block, SqlCall call) {
-    return Calls.of(
-        Objects.requireNonNull(LISTS.get(name(call))), block.bindAll(call.getOperandList()));
+  public static Expr list(Block block, Syntax.Call call) {
+    return Calls.of(Objects.requireNonNull(LISTS.get(call.name())), block.bindAll(call.args()));
   }
 }

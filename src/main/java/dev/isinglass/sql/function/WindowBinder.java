@@ -8,6 +8,7 @@ import dev.isinglass.expr.Signature;
 import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.sql.algebra.Analytic;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.Ordered;
@@ -20,8 +21,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /// Binds a call that has an OVER clause.
@@ -49,25 +48,25 @@ final class WindowBinder {
 
   private WindowBinder() {}
 
-  static Expr bind(Block block, FunctionCall call, SqlNode over) {
+  static Expr bind(Block block, Syntax.Call call, Syntax.Window over) {
     if (!block.clause().followsWindows) {
       throw block.environment.invalid(
-          call.node(), "A window function cannot be used in " + block.clause().description);
+          call, "A window function cannot be used in " + block.clause().description);
     }
     return block.within(
         Clause.WINDOW,
         () -> {
-          WindowSpec window = new WindowSpecBinder(block).bind(over);
+          WindowSpec window = new WindowSpecBinder(block).bind(over, block.windows);
           return AggregateUse.isAggregate(call.name())
               ? aggregated(block, call, window)
               : positional(block, call, window);
         });
   }
 
-  private static Expr aggregated(Block block, FunctionCall call, WindowSpec window) {
+  private static Expr aggregated(Block block, Syntax.Call call, WindowSpec window) {
     if (call.nulls() != null) {
       throw block.environment.invalid(
-          call.node(), "An aggregate takes neither IGNORE NULLS nor RESPECT NULLS");
+          call, "An aggregate takes neither IGNORE NULLS nor RESPECT NULLS");
     }
     return new AggregateUse(block, call)
         .result(
@@ -101,14 +100,13 @@ final class WindowBinder {
     return args;
   }
 
-  private static Expr positional(Block block, FunctionCall call, WindowSpec window) {
+  private static Expr positional(Block block, Syntax.Call call, WindowSpec window) {
     Analytic.Position function = POSITIONAL.get(call.name());
     if (function == null) {
-      throw block.environment.invalid(
-          call.node(), "Only an aggregate or a window function takes OVER");
+      throw block.environment.invalid(call, "Only an aggregate or a window function takes OVER");
     }
     if (call.hasAggregateClauses() || (call.nulls() != null && !function.givesValue())) {
-      throw block.environment.invalid(call.node(), call.name() + " takes no such clause");
+      throw block.environment.invalid(call, call.name() + " takes no such clause");
     }
     List<Expr> args = block.bindAll(call.args());
     Signature signature = signature(function, args);
@@ -117,10 +115,9 @@ final class WindowBinder {
         || !IntStream.range(0, args.size())
             .allMatch(i -> Coercion.accepts(signature.arguments().get(i), args.get(i)))) {
       throw block.environment.invalid(
-          call.node(),
-          "Cannot apply " + call.name() + " to " + args.stream().map(Expr::type).toList());
+          call, "Cannot apply " + call.name() + " to " + args.stream().map(Expr::type).toList());
     }
-    boolean ignoreNulls = call.nulls() == SqlKind.IGNORE_NULLS;
+    boolean ignoreNulls = "IGNORE".equals(call.nulls());
     return block.column(
         new Slot.Windowed(
             new Analytic.Positional(function, ignoreNulls), signature.coerce(args), window),

@@ -1,12 +1,13 @@
 package dev.isinglass.sql.function;
 
+import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.sql.algebra.WindowFrame;
-import dev.isinglass.sql.parser.Mark;
+import dev.isinglass.sql.parser.QuerySyntax;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Calls;
-import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.Literals;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Ordered;
@@ -14,123 +15,95 @@ import dev.isinglass.sql.scope.WindowSpec;
 import java.time.Duration;
 import java.time.Period;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Function;
-import org.apache.calcite.rex.RexWindowExclusion;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlWindow;
 import org.jspecify.annotations.Nullable;
 
 /// Binds what follows OVER.
-final class WindowSpecBinder {
-  private final Block block;
-  private final Environment environment;
-
-  WindowSpecBinder(Block block) {
-    this.block = block;
-    this.environment = block.environment;
-  }
-
-  WindowSpec bind(SqlNode over) {
-    return bind(over, block.windows);
-  }
-
+record WindowSpecBinder(Block block) {
   /// @param declared the windows that it may name; a declaration sees only the earlier ones
-  private WindowSpec bind(SqlNode over, List<SqlWindow> declared) {
-    if (!(over instanceof SqlWindow window)) {
-      String name = Names.of(over);
-      List<SqlWindow> found =
-          Names.matching(
-              name, declared, each -> Names.of(Objects.requireNonNull(each.getDeclName())));
+  WindowSpec bind(Syntax.Window window, List<QuerySyntax.NamedWindow> declared) {
+    List<Expr> partition = block.bindAll(window.partition());
+    List<Ordered> order = window.order().stream().map(key -> Ordered.of(key, block::bind)).toList();
+    Syntax.Name name = window.base();
+    if (name != null) {
+      List<QuerySyntax.NamedWindow> found =
+          Names.matching(name.text(), declared, QuerySyntax.NamedWindow::name);
       if (found.size() != 1) {
-        throw environment.invalid(
-            over, (found.isEmpty() ? "Unknown window " : "Ambiguous window ") + name);
+        throw invalid(
+            name, (found.isEmpty() ? "Unknown window " : "Ambiguous window ") + name.text());
       }
-      return bind(found.getFirst(), declared.subList(0, declared.indexOf(found.getFirst())));
-    }
-    List<Expr> partition = block.bindAll(window.getPartitionList());
-    List<Ordered> order =
-        window.getOrderList().stream().map(item -> Ordered.of(item, block::bind)).toList();
-    if (window.getRefName() != null) {
-      WindowSpec base = bind(window.getRefName(), declared);
+      WindowSpec base =
+          bind(found.getFirst().window(), declared.subList(0, declared.indexOf(found.getFirst())));
+      if (partition.isEmpty() && order.isEmpty() && window.frame() == null) {
+        return base;
+      }
       if (!partition.isEmpty()
           || (!order.isEmpty() && !base.order().isEmpty())
           || !base.equals(new WindowSpec(base.partition(), base.order()))) {
-        throw environment.invalid(
-            window, "A window can only add ORDER BY and a frame to one that has no frame");
+        throw invalid(name, "A window can only add ORDER BY and a frame to one that has no frame");
       }
       partition = base.partition();
       order = order.isEmpty() ? base.order() : order;
     }
-    return window.getLowerBound() == null
+    return window.frame() == null
         ? new WindowSpec(partition, order)
-        : framed(window, partition, order);
+        : framed(window.frame(), partition, order);
   }
 
-  private WindowSpec framed(SqlWindow window, List<Expr> partition, List<Ordered> order) {
-    SqlNode unit = Objects.requireNonNull(window.getOperandList().get(4));
-    boolean groups = environment.sql().respelt(unit) == Mark.Respelt.GROUPS;
+  private WindowSpec framed(Syntax.Frame frame, List<Expr> partition, List<Ordered> order) {
+    Syntax place = new Syntax.Constant(frame.at(), null);
+    boolean groups = frame.unit() == WindowFrame.Unit.GROUPS;
     if (groups && order.isEmpty()) {
-      throw environment.invalid(unit, "A GROUPS frame needs an ORDER BY");
+      throw invalid(place, "A GROUPS frame needs an ORDER BY");
     }
-    Function<SqlNode, Expr.Literal> offset =
-        node ->
-            window.isRows()
-                ? Literals.count(environment, node, block.bind(node))
-                : environment.at(node, () -> distance(node, order));
-    WindowSpec.End start = end(window.getLowerBound(), offset);
-    WindowSpec.End end = end(window.getUpperBound(), offset);
+    WindowSpec.End start = end(frame.start(), frame.unit(), order);
+    WindowSpec.End end = end(frame.end(), frame.unit(), order);
     if (start.side() > end.side()
         || (start.isUnbounded() && start.side() > 0)
         || (end.isUnbounded() && end.side() < 0)) {
-      throw environment.invalid(unit, "This frame ends before it starts");
+      throw invalid(place, "This frame ends before it starts");
     }
     // A frame that means the same as the RANGE frame is written as that.
     boolean counted =
         groups
             ? start.offset() != null || end.offset() != null
-            : window.isRows() && !(start.isUnbounded() && end.isUnbounded());
-    WindowFrame.Unit counts = groups ? WindowFrame.Unit.GROUPS : WindowFrame.Unit.ROWS;
+            : !(start.isUnbounded() && end.isUnbounded());
     return new WindowSpec(
-        partition, order, counted ? counts : WindowFrame.Unit.RANGE, start, end, exclusion(window));
+        partition,
+        order,
+        counted ? frame.unit() : WindowFrame.Unit.RANGE,
+        start,
+        end,
+        frame.exclusion());
   }
 
-  private static WindowSpec.End end(
-      @Nullable SqlNode node, Function<SqlNode, Expr.Literal> offset) {
-    if (node instanceof SqlCall call) {
-      return new WindowSpec.End(
-          call.getKind() == SqlKind.PRECEDING ? -1 : 1, offset.apply(call.operand(0)));
+  private WindowSpec.End end(Syntax.End end, WindowFrame.Unit unit, List<Ordered> order) {
+    Syntax node = end.offset();
+    if (node == null) {
+      return new WindowSpec.End(end.side(), null);
     }
-    if (node == null || SqlWindow.isCurrentRow(node)) {
-      return new WindowSpec.End(0, null);
-    }
-    return new WindowSpec.End(SqlWindow.isUnboundedPreceding(node) ? -1 : 1, null);
+    return new WindowSpec.End(
+        end.side(),
+        unit == WindowFrame.Unit.RANGE
+            ? block.environment.at(node, () -> distance(node, order))
+            : Literals.count(block.environment, node, block.bind(node)));
   }
 
-  private static WindowFrame.Exclusion exclusion(SqlWindow window) {
-    return switch (RexWindowExclusion.create(window.getExclude())) {
-      case EXCLUDE_NO_OTHER -> WindowFrame.Exclusion.NO_OTHERS;
-      case EXCLUDE_CURRENT_ROW -> WindowFrame.Exclusion.CURRENT_ROW;
-      case EXCLUDE_GROUP -> WindowFrame.Exclusion.GROUP;
-      case EXCLUDE_TIES -> WindowFrame.Exclusion.TIES;
-    };
+  private IsinglassException invalid(Syntax at, String detail) {
+    return block.environment.invalid(at, detail);
   }
 
   /// The offset of a RANGE frame.
-  private Expr.Literal distance(SqlNode node, List<Ordered> order) {
+  private Expr.Literal distance(Syntax node, List<Ordered> order) {
     if (order.size() != 1) {
-      throw environment.invalid(
-          node, "A RANGE frame with an offset needs exactly one ORDER BY key");
+      throw invalid(node, "A RANGE frame with an offset needs exactly one ORDER BY key");
     }
     Expr key = new Expr.Column(0, order.getFirst().value().type());
     Expr sum = Calls.of(Builtin.ADD, key, block.bind(node));
     if (key.type().kind().isInteger() && !sum.type().kind().isInteger()) {
-      throw environment.invalid(node, "The offset for an integer key must be an integer");
+      throw invalid(node, "The offset for an integer key must be an integer");
     }
     if (!(sum.args().getLast() instanceof Expr.Literal offset) || !isLength(offset.value())) {
-      throw environment.invalid(node, "A frame's offset must be a constant, 0 or more");
+      throw invalid(node, "A frame's offset must be a constant, 0 or more");
     }
     return offset;
   }

@@ -6,25 +6,16 @@ import dev.isinglass.plugin.SqlBodiedFunction;
 import dev.isinglass.sql.parser.DefiningStatement.Excerpt;
 import dev.isinglass.sql.parser.DefiningStatement.IfTaken;
 import dev.isinglass.sql.parser.DefiningStatement.Subject;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /// Parses the statements that are [DefiningStatement]s. A view's query and a function's body stay
 /// text.
 public final class DefinitionParser {
-  /// By the first word, what reads the rest.
-  private static final Map<String, Function<Lexemes, DefiningStatement>> VERBS =
-      Map.of(
-          "CREATE", DefinitionParser::create,
-          "DROP", DefinitionParser::drop,
-          "REFRESH", DefinitionParser::refresh,
-          "COMMENT", DefinitionParser::comment);
+  static final Set<String> VERBS = Set.of("CREATE", "DROP", "REFRESH", "COMMENT");
 
   private DefinitionParser() {}
 
@@ -33,17 +24,18 @@ public final class DefinitionParser {
   /// @throws IsinglassException `SYNTAX`, `UNSUPPORTED`, or `VALIDATION` for an unknown type
   public static Optional<DefiningStatement> parse(String sql) {
     SourceText source = new SourceText(sql);
-    if (!new Lexer(source).startsWith(VERBS.keySet())) {
+    if (!new Lexer(source).startsWith(VERBS)) {
       return Optional.empty();
     }
     Lexemes in = new Lexemes(source);
-    DefiningStatement definition = Objects.requireNonNull(VERBS.get(in.take().key())).apply(in);
-    while (in.skip(";")) {
-      // Empty statements mean nothing.
-    }
-    if (in.next().type() != Lexeme.Type.END) {
-      throw in.error(ErrorCode.SYNTAX, in.next(), "Expected the end of " + definition.verb());
-    }
+    DefiningStatement definition =
+        switch (in.take().key()) {
+          case "CREATE" -> create(in);
+          case "DROP" -> drop(in);
+          case "REFRESH" -> refresh(in);
+          default -> comment(in);
+        };
+    Parser.end(in);
     return Optional.of(definition);
   }
 
@@ -51,10 +43,6 @@ public final class DefinitionParser {
   public static List<String> namesIn(String sql) {
     return new Lexer(new SourceText(sql))
         .all().stream().filter(Lexeme::isName).map(Lexeme::text).toList();
-  }
-
-  static boolean begins(Lexeme first) {
-    return VERBS.containsKey(first.key());
   }
 
   private static DefiningStatement create(Lexemes in) {
@@ -70,12 +58,12 @@ public final class DefinitionParser {
 
   private static DefiningStatement view(
       Lexemes in, String name, IfTaken ifTaken, boolean materialized) {
-    List<String> columns = in.next().is("(") ? list(in, DefinitionParser::name) : List.of();
+    List<String> columns = in.next().is("(") ? in.enclosedList(() -> in.word().text()) : List.of();
     if (!materialized && in.next().is("CLUSTER")) {
       throw in.error(ErrorCode.SYNTAX, in.next(), "Only a MATERIALIZED VIEW can be clustered");
     }
     List<String> clusterBy =
-        in.skip("CLUSTER", "BY") ? list(in, DefinitionParser::name) : List.of();
+        in.skip("CLUSTER", "BY") ? in.enclosedList(() -> in.word().text()) : List.of();
     in.expect("AS");
     if (in.next().isAny("EXPLAIN", "DESCRIBE", "DESC")) {
       throw in.error(ErrorCode.SYNTAX, in.next(), "Expected a query");
@@ -105,7 +93,7 @@ public final class DefinitionParser {
     List<SqlBodiedFunction.Argument> arguments =
         in.skip("(", ")")
             ? List.of()
-            : list(in, _ -> new SqlBodiedFunction.Argument(name(in), type(in)));
+            : in.enclosedList(() -> new SqlBodiedFunction.Argument(in.word().text(), type(in)));
     in.expect("RETURNS");
     String returnType = type(in);
     in.skip("LANGUAGE", "SQL");
@@ -135,13 +123,14 @@ public final class DefinitionParser {
   private static DefiningStatement comment(Lexemes in) {
     in.expect("ON");
     Subject subject = subject(in, Subject.values());
-    String name = subject == Subject.COLUMN && !in.peek(3).is(".") ? name(in) : qualifiedName(in);
+    String name =
+        subject == Subject.COLUMN && !in.peek(3).is(".") ? in.word().text() : qualifiedName(in);
     String column = null;
     if (subject == Subject.COLUMN) {
       if (!in.skip(".")) {
         throw in.error(ErrorCode.SYNTAX, in.next(), "A column is named as table.column");
       }
-      column = name(in);
+      column = in.word().text();
     }
     in.expect("IS");
     Lexeme text = in.take();
@@ -179,7 +168,7 @@ public final class DefinitionParser {
   /// All up to the end of the statement.
   private static Excerpt rest(Lexemes in, String what) {
     Lexeme first = in.next();
-    while (in.next().type() != Lexeme.Type.END && !in.next().is(";")) {
+    while (!in.atEnd()) {
       if (in.take().type() == Lexeme.Type.PARAMETER) {
         throw in.error(ErrorCode.VALIDATION, in.peek(-1), "A definition takes no parameters");
       }
@@ -187,33 +176,19 @@ public final class DefinitionParser {
     if (in.next().equals(first)) {
       throw in.error(ErrorCode.SYNTAX, first, "Expected " + what);
     }
-    return new Excerpt(textFrom(in, first), in.source().position(first.start()));
+    return new Excerpt(in.textFrom(first), in.source.position(first.start()));
   }
 
   private static String type(Lexemes in) {
     Lexeme first = in.next();
     var _ = TypeParser.parse(in);
-    return textFrom(in, first);
-  }
-
-  private static String textFrom(Lexemes in, Lexeme first) {
-    return in.source().text().substring(first.start(), in.peek(-1).end());
-  }
-
-  private static <T> List<T> list(Lexemes in, Function<Lexemes, T> item) {
-    in.expect("(");
-    List<T> items = new ArrayList<>();
-    do {
-      items.add(item.apply(in));
-    } while (in.skip(","));
-    in.expect(")");
-    return items;
+    return in.textFrom(first);
   }
 
   /// There is one schema, so `public.obs` is `obs`.
   private static String qualifiedName(Lexemes in) {
     Lexeme first = in.next();
-    String name = name(in);
+    String name = in.word().text();
     if (!in.skip(".")) {
       return name;
     }
@@ -221,13 +196,6 @@ public final class DefinitionParser {
       throw in.error(
           ErrorCode.VALIDATION, first, "Definitions belong to the schema public, not " + name);
     }
-    return name(in);
-  }
-
-  private static String name(Lexemes in) {
-    if (!in.next().isName()) {
-      throw in.error(ErrorCode.SYNTAX, in.next(), "Expected a name");
-    }
-    return in.take().text();
+    return in.word().text();
   }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /// Rewrites the standard's `INTERVAL '6' HOUR` as the text of PostgreSQL's `INTERVAL '6 hour'`.
 final class IntervalSyntax {
   private static final Set<String> STANDARD_UNITS =
-      Keywords.words("YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND MILLISECOND MICROSECOND");
+      Set.of("YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND MILLISECOND MICROSECOND".split(" "));
 
   private static final Pattern AMOUNT = Pattern.compile("[+-]? *+[\\d.]++(?:[eE][+-]?\\d++)?");
 
@@ -30,16 +30,17 @@ final class IntervalSyntax {
     return mixed.matches() ? List.of(mixed.group(1), mixed.group(2)) : List.of(text);
   }
 
-  /// Takes the amount and any units after the word INTERVAL; null, taking nothing, if the word is
+  /// Takes the word INTERVAL, the amount and any units; null, taking nothing, if the word is
   /// just a name.
   static @Nullable String text(Lexemes in) {
-    boolean negative = in.next().is("-");
-    Lexeme amount = in.peek(negative ? 1 : 0);
+    boolean negative = in.peek(1).is("-");
+    Lexeme amount = in.peek(negative ? 2 : 1);
     boolean counted =
-        amount.type() == Lexeme.Type.NUMBER && unit(in.peek(negative ? 2 : 1)) != null;
+        amount.type() == Lexeme.Type.NUMBER && unit(in.peek(negative ? 3 : 2)) != null;
     if (!counted && (negative || amount.type() != Lexeme.Type.STRING)) {
       return null;
     }
+    in.take();
     in.skip("-");
     String text = (negative ? "-" : "") + in.take().text().strip();
     // Text with units of its own needs no other, so a short word after it is an alias.
@@ -64,15 +65,6 @@ final class IntervalSyntax {
       case "MINUTE TO SECOND" -> sign + unsigned.replace(":", " minutes " + sign) + " seconds";
       default -> throw in.error(ErrorCode.SYNTAX, in.peek(-1), "Malformed interval units");
     };
-  }
-
-  /// The unit of `(count) DAY`, if that comes next. Takes nothing.
-  static @Nullable String unitAfterParentheses(Lexemes in) {
-    int ahead = 1;
-    for (int depth = 1; depth > 0 && in.peek(ahead).type() != Lexeme.Type.END; ahead++) {
-      depth += in.peek(ahead).is("(") ? 1 : in.peek(ahead).is(")") ? -1 : 0;
-    }
-    return unit(in.peek(ahead));
   }
 
   static @Nullable String takeUnit(Lexemes in) {

@@ -29,11 +29,6 @@ public record Lexeme(Type type, String text, String key, int start, int end) {
     return false;
   }
 
-  /// A symbol that stands in this token's place.
-  Lexeme as(String symbol) {
-    return new Lexeme(Type.SYMBOL, symbol, symbol, start, end);
-  }
-
   public boolean isName() {
     return type == Type.WORD || type == Type.QUOTED_NAME;
   }

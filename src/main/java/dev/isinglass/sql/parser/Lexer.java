@@ -62,7 +62,7 @@ final class Lexer {
       add(Lexeme.Type.STRING, quoted(false));
     } else if (first == '"' || first == '`') {
       String name = quoted(false);
-      if (name.isEmpty() || name.indexOf(Mark.PREFIX) >= 0) {
+      if (name.isEmpty() || name.indexOf('\0') >= 0) {
         throw error("A quoted name can neither be empty nor hold a zero character");
       }
       add(Lexeme.Type.QUOTED_NAME, name);

@@ -3,137 +3,144 @@ package dev.isinglass.sql.parser;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.error.Suggestions;
-import dev.isinglass.expr.SqlText;
-import dev.isinglass.sql.parser.ParsedSql.Verb;
+import dev.isinglass.sql.SqlLimits;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
-import org.apache.calcite.avatica.util.Casing;
-import org.apache.calcite.runtime.CalciteContextException;
-import org.apache.calcite.runtime.CalciteException;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.parser.impl.ParseException;
-import org.apache.calcite.sql.parser.impl.SqlParserImpl;
-import org.apache.calcite.sql.validate.SqlAbstractConformance;
-import org.apache.calcite.sql.validate.SqlConformance;
 
-/// Parses statements and expressions. Failures are `SYNTAX`, `UNSUPPORTED` or `LIMIT`, with the
-/// position in the text as the user wrote it.
+/// Parses statements and expressions, by recursive descent. Failures are `SYNTAX`, `UNSUPPORTED`
+/// or `LIMIT`, with a position.
 public final class Parser {
-  private static final Set<String> OTHER_STATEMENTS =
-      Keywords.words(
-          """
-          INSERT UPDATE DELETE MERGE UPSERT REPLACE ALTER TRUNCATE COPY GRANT REVOKE SET
-          RESET BEGIN START COMMIT ROLLBACK CALL DO VACUUM ANALYZE ATTACH DETACH INSTALL LOAD PRAGMA
-          PREPARE EXECUTE DECLARE USE SHOW EXPORT IMPORT\
-          """);
   private static final List<String> VERBS =
       List.of("SELECT", "WITH", "VALUES", "EXPLAIN", "DESCRIBE");
-  private static final int LONGEST_QUOTE = 40;
+  private static final Set<String> OTHER_STATEMENTS =
+      Set.of(
+          """
+      INSERT UPDATE DELETE MERGE UPSERT REPLACE ALTER TRUNCATE COPY GRANT REVOKE SET RESET BEGIN
+      START COMMIT ROLLBACK CALL DO VACUUM ANALYZE ATTACH DETACH INSTALL LOAD PRAGMA PREPARE
+      EXECUTE DECLARE USE SHOW EXPORT IMPORT
+      """
+              .split("\\s+"));
 
-  private static final SqlConformance CONFORMANCE =
-      new SqlAbstractConformance() {
-        @Override
-        public boolean isPercentRemainderAllowed() {
-          return true;
-        }
-
-        @Override
-        public boolean isOffsetLimitAllowed() {
-          return true;
-        }
-
-        @Override
-        public boolean allowExplicitRowValueConstructor() {
-          return true;
-        }
-      };
-
-  static {
-    CalciteLog.quieten();
+  /// What is asked about a query.
+  public enum Verb {
+    RUN,
+    EXPLAIN,
+    EXPLAIN_ANALYZE,
+    DESCRIBE
   }
+
+  /// A text and its tree, which needs values for this many `parameters`.
+  public record Parsed<S extends Syntax>(SourceText text, Verb verb, S root, int parameters) {}
 
   private Parser() {}
 
   /// A query, perhaps after EXPLAIN or DESCRIBE.
-  ///
-  /// @param nestingLimit how many parentheses, brackets and CASEs may be open at once
-  public static ParsedSql statement(String sql, int nestingLimit) {
-    Lexemes in = new Lexemes(new SourceText(sql));
-    TokenStream tokens = new TokenStream();
+  public static Parsed<QuerySyntax> statement(String sql, SqlLimits limits) {
+    Lexemes in = lexemes(sql, limits);
     Verb verb = verb(in);
-    boolean query =
-        beginsQuery(in.next()) || TableOperatorSyntax.beginsStatement(in.next(), in.peek(1));
-    if (in.next().is("FROM")) {
-      tokens.add(in.next(), "SELECT", "*");
-    } else if (in.skip("TABLE") || (verb == Verb.DESCRIBE && !query)) {
-      tokens.add(in.next(), "SELECT", "*", "FROM");
-    } else if (!query) {
+    QueryParser queries = new QueryParser(in);
+    if (verb != Verb.DESCRIBE && !queries.atStatement()) {
       throw notAQuery(in);
     }
-    new TokenRewriter(in, tokens, nestingLimit).query();
-    return new ParsedSql(in.source(), verb, parse(in, tokens, true), tokens);
+    return finish(in, verb, queries.queryOrTable());
   }
 
   /// The body of a SQL-bodied function.
-  public static ParsedSql expression(String sql, int nestingLimit) {
+  public static Parsed<Syntax> expression(String sql, SqlLimits limits) {
+    Lexemes in = lexemes(sql, limits);
+    return finish(in, Verb.RUN, new QueryParser(in).expressions.expression());
+  }
+
+  /// Brackets are matched first, so that the error for a missing one points to its partner.
+  private static Lexemes lexemes(String sql, SqlLimits limits) {
+    limits.checkLength(sql);
     Lexemes in = new Lexemes(new SourceText(sql));
-    TokenStream tokens = new TokenStream();
-    new TokenRewriter(in, tokens, nestingLimit).run();
-    return new ParsedSql(in.source(), Verb.RUN, parse(in, tokens, false), tokens);
+    Deque<Lexeme> open = new ArrayDeque<>();
+    for (int ahead = 0; ahead < in.all.size(); ahead++) {
+      Lexeme token = in.peek(ahead);
+      if (token.isName()
+          && (in.peek(ahead - 1).isAny(".", "AS") || in.peek(ahead + 1).isAny("=>", ":="))) {
+        continue;
+      }
+      if (token.isAny("(", "[", "CASE")) {
+        open.push(token);
+      } else if (token.isAny(")", "]", "END")) {
+        if (open.isEmpty() || (token.is("END") && !open.peek().is("CASE"))) {
+          throw in.error(ErrorCode.SYNTAX, token, "Unexpected " + token.text());
+        } else if (!open.peek().is(token.is(")") ? "(" : token.is("]") ? "[" : "CASE")) {
+          break;
+        }
+        open.pop();
+      }
+      if (open.size() > limits.nesting()) {
+        throw in.error(
+            ErrorCode.LIMIT,
+            token,
+            "The statement is nested more than " + limits.nesting() + " deep");
+      }
+    }
+    if (!open.isEmpty()) {
+      throw in.error(
+          ErrorCode.SYNTAX,
+          open.peek(),
+          open.peek().is("CASE") ? "This CASE has no END" : "This bracket is never closed");
+    }
+    return in;
   }
 
-  /// Whether the word is a keyword wherever it stands.
-  public static boolean isKeyword(String name) {
-    String key = name.toUpperCase(Locale.ROOT);
-    return Keywords.isReserved(new Lexeme(Lexeme.Type.WORD, name, key, 0, 0));
+  private static <S extends Syntax> Parsed<S> finish(Lexemes in, Verb verb, S root) {
+    end(in);
+    int parameters =
+        in.all.stream()
+            .filter(token -> token.type() == Lexeme.Type.PARAMETER)
+            .mapToInt(token -> Integer.parseInt(token.text()) + 1)
+            .max()
+            .orElse(0);
+    return new Parsed<>(in.source, verb, root, parameters);
   }
 
-  /// The words for which [#isKeyword] holds, in upper case and in order.
-  public static List<String> keywords() {
-    return SqlText.RESERVED.stream().sorted().toList();
+  /// Takes the end of the text, with any semicolons before it.
+  static void end(Lexemes in) {
+    if (!in.atEnd()) {
+      throw in.expected("the end of the statement");
+    }
+    while (in.next().type() != Lexeme.Type.END) {
+      if (!in.skip(";")) {
+        throw in.error(ErrorCode.SYNTAX, in.next(), "Send one statement at a time");
+      }
+    }
   }
 
   private static Verb verb(Lexemes in) {
-    if (in.skip("EXPLAIN")) {
-      boolean analyze = in.skip("ANALYZE") || explainOptions(in);
-      in.skip("VERBOSE");
-      in.skip("PLAN", "FOR");
-      return analyze ? Verb.EXPLAIN_ANALYZE : Verb.EXPLAIN;
+    if (!in.skip("EXPLAIN")) {
+      return in.skipAny("DESCRIBE", "DESC") ? Verb.DESCRIBE : Verb.RUN;
     }
-    return in.skip("DESCRIBE") || in.skip("DESC") ? Verb.DESCRIBE : Verb.RUN;
+    boolean options =
+        in.next().is("(") && !in.peek(1).isAny("SELECT", "WITH", "VALUES", "FROM", "(");
+    boolean analyze =
+        options ? in.enclosedList(() -> asksToRun(in)).contains(true) : in.skip("ANALYZE");
+    in.skip("VERBOSE");
+    in.skip("PLAN", "FOR");
+    return analyze ? Verb.EXPLAIN_ANALYZE : Verb.EXPLAIN;
   }
 
-  /// Takes `(ANALYZE, VERBOSE)` and its like, and tells whether the query is to run.
-  private static boolean explainOptions(Lexemes in) {
-    if (!in.next().is("(") || beginsQuery(in.peek(1))) {
-      return false;
+  /// Takes one option of EXPLAIN.
+  private static boolean asksToRun(Lexemes in) {
+    Lexeme option = in.take();
+    if (!option.isAny("ANALYZE", "VERBOSE", "COSTS", "BUFFERS", "TIMING", "SUMMARY")) {
+      throw in.error(
+          ErrorCode.UNSUPPORTED,
+          option,
+          "This option of EXPLAIN is not supported; POST /explain gives JSON");
     }
-    in.take();
-    boolean analyze = false;
-    do {
-      Lexeme option = in.take();
-      if (!option.isAny("ANALYZE", "VERBOSE", "COSTS", "BUFFERS", "TIMING", "SUMMARY")) {
-        throw in.error(
-            ErrorCode.UNSUPPORTED,
-            option,
-            "This option of EXPLAIN is not supported; POST /explain gives JSON");
-      }
-      boolean on = in.skip("TRUE") || in.skip("ON") || !(in.skip("FALSE") || in.skip("OFF"));
-      analyze |= on && option.is("ANALYZE");
-    } while (in.skip(","));
-    in.expect(")");
-    return analyze;
-  }
-
-  static boolean beginsQuery(Lexeme first) {
-    return first.isAny("SELECT", "WITH", "VALUES", "(");
+    return (in.skipAny("TRUE", "ON") || !in.skipAny("FALSE", "OFF")) && option.is("ANALYZE");
   }
 
   private static IsinglassException notAQuery(Lexemes in) {
     Lexeme first = in.next();
-    if (DefinitionParser.begins(first)) {
+    if (DefinitionParser.VERBS.contains(first.key())) {
       return in.error(
           ErrorCode.UNSUPPORTED,
           first,
@@ -144,63 +151,8 @@ public final class Parser {
           ErrorCode.UNSUPPORTED,
           first,
           first.key()
-              + " is not supported: the service is read-only, and runs SELECT, WITH, VALUES,"
-              + " EXPLAIN and DESCRIBE");
+              + " is not supported: the service is read-only, and runs SELECT, WITH, VALUES, EXPLAIN and DESCRIBE");
     }
-    return in.error(
-        ErrorCode.SYNTAX,
-        first,
-        "Expected a query, but found "
-            + quote(in, first)
-            + Suggestions.didYouMean(first.key(), VERBS));
-  }
-
-  private static SqlNode parse(Lexemes in, TokenStream tokens, boolean statement) {
-    Grammar grammar = new Grammar(tokens);
-    try {
-      return statement ? grammar.SqlStmtEof() : grammar.SqlExpressionEof();
-    } catch (CalciteContextException misplaced) {
-      throw in.source()
-          .error(
-              ErrorCode.SYNTAX,
-              misplaced.getPosColumn() - 1,
-              String.valueOf(
-                  Objects.requireNonNullElse(misplaced.getCause(), misplaced).getMessage()));
-    } catch (ParseException
-        | CalciteException
-        | IllegalArgumentException
-        | IllegalStateException
-        | ClassCastException
-        | AssertionError _) {
-      // Calcite reports operators that lack an operand with unchecked exceptions.
-      Lexeme at = tokens.furthest();
-      String hint =
-          Keywords.isReserved(at)
-              ? "; if this keyword is meant as a name, put it in double quotes"
-              : "";
-      throw in.error(ErrorCode.SYNTAX, at, "Syntax error at " + quote(in, at) + hint);
-    }
-  }
-
-  private static String quote(Lexemes in, Lexeme at) {
-    if (at.type() == Lexeme.Type.END) {
-      return "the end of the text";
-    }
-    return in.source().text().substring(at.start(), Math.min(at.end(), at.start() + LONGEST_QUOTE));
-  }
-
-  private static final class Grammar extends SqlParserImpl {
-    Grammar(TokenStream tokens) {
-      super(tokens);
-      setUnquotedCasing(Casing.UNCHANGED);
-      setIdentifierMaxLength(Integer.MAX_VALUE);
-      setConformance(CONFORMANCE);
-    }
-
-    /// Calcite's own would replay every look-ahead to list the tokens that it expected.
-    @Override
-    public ParseException generateParseException() {
-      return new ParseException();
-    }
+    return in.expected("a query" + Suggestions.didYouMean(first.key(), VERBS));
   }
 }

@@ -5,6 +5,7 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.SqlText;
 import dev.isinglass.hooks.UserFunctions;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.plugin.SqlBodiedFunction;
@@ -16,8 +17,10 @@ import dev.isinglass.sql.algebra.Workspace;
 import dev.isinglass.sql.expression.ExpressionBinder;
 import dev.isinglass.sql.function.ReservedNames;
 import dev.isinglass.sql.function.SqlBodies;
-import dev.isinglass.sql.parser.ParsedSql;
+import dev.isinglass.sql.parser.FromSyntax;
 import dev.isinglass.sql.parser.Parser;
+import dev.isinglass.sql.parser.QuerySyntax;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Analysis;
 import dev.isinglass.sql.scope.Binder;
 import dev.isinglass.sql.scope.BoundQuery;
@@ -26,15 +29,14 @@ import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.storage.Tables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlSelect;
 import org.jspecify.annotations.Nullable;
 
 /// Turns SQL text into a typed logical plan.
 ///
-/// Calcite parses. Names and types are resolved here, by [Signatures] alone, so that SQL reaches
-/// no function but the engine's and the users', and no rule but theirs decides a type.
+/// Names and types are resolved by the functions' declarations alone, so that SQL reaches no
+/// function but the engine's and the users', and no rule but theirs decides a type.
 public final class Analyzer {
   private static final Binder BINDER = new Binder(ExpressionBinder::bind, QueryBinder::bind);
 
@@ -53,17 +55,17 @@ public final class Analyzer {
       Functions functions,
       SqlLimits limits,
       Workspace workspace) {
-    limits.checkLength(sql);
+
     try {
-      ParsedSql parsed = Parser.statement(sql, limits.nesting());
-      if (parsed.parameterCount() != parameters.size()) {
+      Parser.Parsed<QuerySyntax> parsed = Parser.statement(sql, limits);
+      if (parsed.parameters() != parameters.size()) {
         throw new IsinglassException(
             ErrorCode.VALIDATION,
             "The statement has %d parameters, but %d values were given"
-                .formatted(parsed.parameterCount(), parameters.size()));
+                .formatted(parsed.parameters(), parameters.size()));
       }
       Analysis analysis = new Analysis(tables, functions, limits, parameters, workspace, BINDER);
-      BoundQuery bound = QueryBinder.bind(new Environment(analysis, parsed), parsed.root());
+      BoundQuery bound = QueryBinder.bind(new Environment(analysis, parsed.text()), parsed.root());
       Statement.Query query =
           new Statement.Query(
               analysis
@@ -74,7 +76,7 @@ public final class Analyzer {
         case RUN -> query;
         case EXPLAIN -> new Statement.Explain(query, false);
         case EXPLAIN_ANALYZE -> new Statement.Explain(query, true);
-        case DESCRIBE -> describe(analysis, bound, comments(parsed, tables));
+        case DESCRIBE -> describe(analysis, bound, comments(parsed.root(), tables));
       };
     } catch (Probes.Unanswered unanswered) {
       return new Statement.Query(unanswered.question(), List.of("value"));
@@ -102,14 +104,21 @@ public final class Analyzer {
   /// Whether the name, in any case, is a keyword or a built-in function's, and so not free for a
   /// user's function.
   public static boolean isBuiltIn(String name) {
-    return Parser.isKeyword(name) || ReservedNames.contains(name);
+    return SqlText.RESERVED.contains(name.toUpperCase(Locale.ROOT)) || ReservedNames.contains(name);
   }
 
   /// Those of the columns of a bare table or view.
-  private static Map<String, String> comments(ParsedSql parsed, Tables tables) {
-    return parsed.root() instanceof SqlSelect select
-            && select.getFrom() instanceof SqlIdentifier table
-            && select.getSelectList().stream().allMatch(SqlIdentifier.class::isInstance)
+  private static Map<String, String> comments(QuerySyntax query, Tables tables) {
+    return query instanceof QuerySyntax.Select select
+            && select.from() instanceof FromSyntax.Source source
+            && source.alias() == null
+            && source.node() instanceof Syntax.Name table
+            && select.items().stream()
+                .allMatch(
+                    it ->
+                        it.alias() == null
+                            && (it.value() instanceof Syntax.Name
+                                || it.value() instanceof Syntax.Star))
         ? tables.columnComments(FromBinder.tableName(table, tables))
         : Map.of();
   }

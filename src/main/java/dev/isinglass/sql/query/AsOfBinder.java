@@ -10,12 +10,12 @@ import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.OrderKey;
 import dev.isinglass.sql.algebra.PlanBuilder;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import org.apache.calcite.sql.SqlNode;
 
 /// Gives an `ASOF JOIN` its meaning.
 ///
@@ -44,7 +44,7 @@ record AsOfBinder(Expr time, boolean latest) {
   /// @param condition over variables, with a column in place of each sub-query
   static AsOfBinder of(
       Environment environment,
-      SqlNode place,
+      Syntax place,
       Expr condition,
       List<Variable> left,
       List<Variable> right) {

@@ -30,7 +30,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
-import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /// Turns expressions of a [Block] into those of one node, over variables. Each sub-query in them is
@@ -107,12 +106,11 @@ final class Evaluation {
   }
 
   private void filterBySubQuery(Expr conjunct, PlanBuilder rows) {
-    if (block.slot(conjunct) instanceof Slot.Subquery query
-        && query.kind() != SqlKind.SCALAR_QUERY) {
+    if (block.slot(conjunct) instanceof Slot.Subquery query && query.kind() != Slot.Use.VALUE) {
       keepIfFound(JoinKind.SEMI, query, rows);
     } else if (Exprs.isCall(conjunct, Builtin.NOT)
         && block.slot(conjunct.args().getFirst()) instanceof Slot.Subquery query
-        && query.kind() == SqlKind.EXISTS) {
+        && query.kind() == Slot.Use.EXISTS) {
       keepIfFound(JoinKind.ANTI, query, rows);
     } else {
       keep(resolve(conjunct, List.of()), rows);
@@ -169,7 +167,7 @@ final class Evaluation {
       return outline;
     }
     if (block.slot(outline) instanceof Slot.Subquery query) {
-      return query.kind() == SqlKind.SCALAR_QUERY
+      return query.kind() == Slot.Use.VALUE
           ? scalar(query, withItsGuards(guards))
           : mark(query, guards);
     }
@@ -310,7 +308,7 @@ final class Evaluation {
 
   /// The sub-query without what cannot change whether it has a matching row.
   private static LogicalNode searched(Slot.Subquery query, BoundRows inner) {
-    boolean exists = query.kind() == SqlKind.EXISTS;
+    boolean exists = query.kind() == Slot.Use.EXISTS;
     LogicalNode relation = inner.node();
     while (true) {
       switch (relation) {

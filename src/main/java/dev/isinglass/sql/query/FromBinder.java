@@ -1,6 +1,5 @@
 package dev.isinglass.sql.query;
 
-import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.Suggestions;
 import dev.isinglass.expr.Expr;
@@ -9,8 +8,10 @@ import dev.isinglass.sql.algebra.LogicalScan;
 import dev.isinglass.sql.expression.ColumnResolver;
 import dev.isinglass.sql.function.CallBinder;
 import dev.isinglass.sql.function.TableFunctions;
-import dev.isinglass.sql.parser.Mark;
-import dev.isinglass.sql.scope.Block;
+import dev.isinglass.sql.parser.FromSyntax;
+import dev.isinglass.sql.parser.FromSyntax.Source;
+import dev.isinglass.sql.parser.QuerySyntax;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.BoundRows;
@@ -29,131 +30,122 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlJoin;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlUnnestOperator;
-import org.jspecify.annotations.Nullable;
 
 /// Binds the items of a FROM clause; [JoinBinder] combines them.
 final class FromBinder {
   private FromBinder() {}
 
-  static FromClause bind(Environment environment, @Nullable SqlNode from) {
-    if (from == null || environment.sql().mark(from) == Mark.Placeholder.NO_TABLE) {
-      return FromClause.oneRow(environment);
-    }
-    if (from instanceof SqlJoin join) {
-      return JoinBinder.bind(environment, join);
-    }
-    FromItem item = FromItem.of(from);
-    return environment.at(from, () -> bind(environment, item));
+  static FromClause bind(Environment environment, FromSyntax from) {
+    return environment.at(
+        from,
+        () ->
+            switch (from) {
+              case Source source -> source(environment, source);
+              case FromSyntax.Join join -> JoinBinder.bind(environment, join);
+              case FromSyntax.Pivot pivot ->
+                  new PivotBinder(input(environment, pivot.source()), pivot).bind();
+              case FromSyntax.Unpivot unpivot ->
+                  new UnpivotBinder(input(environment, unpivot.source()), unpivot).bind();
+              case FromSyntax.Sample sample ->
+                  new SampleBinder(input(environment, sample.source()), sample).bind();
+              case FromSyntax.Summarize summary -> SummaryBinder.bind(environment, summary.query());
+            });
+  }
+
+  private static Pipeline input(Environment environment, FromSyntax from) {
+    environment.expansion().countQuery();
+    FromClause source = bind(environment, from);
+    environment.expansion().countColumns(source.width());
+    return new Pipeline(environment, source, Clause.FROM);
   }
 
   /// The input's rows, each repeated for the elements of its lists, with those as more columns.
-  static FromClause unnest(
-      Environment environment, FromClause input, FromItem item, boolean outer) {
-    SqlCall call = (SqlCall) item.node();
-    Block block = new Block(environment, input, Clause.FROM);
-    List<Expr> collections = new ArrayList<>();
+  static FromClause unnest(Environment environment, FromClause input, Source item, boolean outer) {
+    Syntax.Call call = (Syntax.Call) item.node();
+    Pipeline pipeline = new Pipeline(environment, input, Clause.FROM);
+    List<Expr> collections =
+        call.name().equals("unnest")
+            ? pipeline.block.bindAll(call.args())
+            : List.of(TableFunctions.list(pipeline.block, call));
+    if (collections.isEmpty()) {
+      throw environment.invalid(call, "UNNEST needs a list or a map");
+    }
+    String name = item.aliasOr(call.name());
     List<String> names = new ArrayList<>();
-    SqlCall rows = TableFunctions.inFrom(call);
-    String name = item.aliasOr(rows == null ? "unnest" : TableFunctions.name(rows));
-    for (SqlNode operand : call.getOperandList()) {
-      Expr collection = rows == null ? block.bind(operand) : TableFunctions.list(block, rows);
+    for (Expr collection : collections) {
       switch (collection.type().kind()) {
-        case LIST -> names.add(call.operandCount() == 1 ? name : "unnest");
+        case LIST -> names.add(collections.size() == 1 ? name : "unnest");
         case MAP -> names.addAll(List.of("key", "value"));
         default ->
             throw environment.invalid(
-                operand, "UNNEST needs a list or a map, not " + collection.type());
+                call.args().get(collections.indexOf(collection)),
+                "UNNEST needs a list or a map, not " + collection.type());
       }
-      collections.add(collection);
     }
-    boolean ordinality =
-        call.getOperator() instanceof SqlUnnestOperator operator && operator.withOrdinality;
-    if (ordinality) {
+    if (item.ordinality()) {
       names.add("ordinality");
     }
-    Pipeline pipeline = new Pipeline(block, input.rows());
-    int added = pipeline.unnest(collections, ordinality, outer).size();
+    int added = pipeline.unnest(collections, item.ordinality(), outer).size();
     List<Expr> columns = pipeline.rows().references();
     Scope elements =
         Scope.of(
             name,
-            Names.rename(environment, names, item.columnAliases()),
+            Names.rename(environment, names, item.columns()),
             columns.subList(columns.size() - added, columns.size()));
     return new FromClause(pipeline.rows(), input.scope().join(elements, 0));
   }
 
-  private static FromClause bind(Environment environment, FromItem item) {
-    SqlNode node = item.node();
-    if (node instanceof SqlIdentifier name) {
-      return named(environment, name, item);
-    }
-    if (item.alias() == null && TableOperators.isOne(environment, node)) {
-      return TableOperators.bind(environment, (SqlSelect) node);
-    }
-    if (QueryBinder.isQuery(node)) {
-      return FromClause.of(
-          item.aliasOr(""),
-          QueryBinder.bind(environment, node).renamed(environment, item.columnAliases()));
-    }
-    if (item.isUnnest()) {
-      return unnest(environment, FromClause.oneRow(environment), item, false);
-    }
-    if (node.getKind() == SqlKind.COLLECTION_TABLE) {
-      SqlCall call = ((SqlCall) node).operand(0);
-      if (CallBinder.isScalar(environment, TableFunctions.name(call))) {
-        return function(environment, call, item);
-      }
-      return scan(
-          environment, TableFunctions.read(environment, call), call.getOperator().getName(), item);
-    }
-    throw environment.unsupported(node, "This kind of FROM item");
+  private static FromClause source(Environment environment, Source item) {
+    return switch (item.node()) {
+      case Syntax.Name name -> named(environment, name, item);
+      case QuerySyntax query ->
+          aliased(environment, QueryBinder.bind(environment, query), "", item);
+      case Syntax.Call call when TableFunctions.unnests(call) ->
+          unnest(environment, FromClause.oneRow(environment), item, false);
+      case Syntax.Call call when CallBinder.isScalar(environment, call.name()) ->
+          aliased(
+              environment,
+              function(environment, call, item.aliasOr(call.name())),
+              call.name(),
+              item);
+      case Syntax.Call call ->
+          scan(environment, TableFunctions.read(environment, call), call.name(), item);
+      case Syntax join -> bind(environment, (FromSyntax) join);
+    };
+  }
+
+  private static FromClause aliased(
+      Environment environment, BoundQuery query, String name, Source item) {
+    return FromClause.of(item.aliasOr(name), query.renamed(environment, item.columns()));
   }
 
   /// A function's value as a row; a struct has a column for each field.
-  private static FromClause function(Environment environment, SqlCall call, FromItem item) {
-    FromClause oneRow = FromClause.oneRow(environment);
-    Block block = new Block(environment, oneRow, Clause.SELECT);
-    Expr value = block.bind(call);
-    if (!block.slots(Slot.Aggregated.class).isEmpty()
-        || !block.slots(Slot.Windowed.class).isEmpty()) {
+  private static BoundQuery function(Environment environment, Syntax.Call call, String name) {
+    Pipeline pipeline = new Pipeline(environment, FromClause.oneRow(environment), Clause.SELECT);
+    Expr value = pipeline.block.bind(call);
+    if (!pipeline.block.slots(Slot.Aggregated.class).isEmpty()
+        || !pipeline.block.slots(Slot.Windowed.class).isEmpty()) {
       throw environment.invalid(call, "A function in FROM cannot hold an aggregate or a window");
     }
-    String name = item.aliasOr(TableFunctions.name(call));
-    List<String> names = List.of(name);
-    List<Expr> values = List.of(value);
-    if (value.type().kind() == Kind.STRUCT) {
-      names = value.type().children().stream().map(Field::name).toList();
-      values =
-          IntStream.range(0, names.size()).mapToObj(i -> ColumnResolver.field(value, i)).toList();
-    }
-    Pipeline pipeline = new Pipeline(block, oneRow.rows());
     pipeline.elements();
-    BoundQuery rows = new BoundQuery(pipeline.project(values, names), names);
-    return FromClause.of(name, rows.renamed(environment, item.columnAliases()));
+    return pipeline.select(
+        value.type().kind() == Kind.STRUCT
+            ? ColumnResolver.fields(value)
+            : Scope.of("", List.of(name), List.of(value)));
   }
 
-  private static FromClause named(
-      Environment environment, SqlIdentifier identifier, FromItem item) {
-    String written = String.join(".", identifier.names);
+  private static FromClause named(Environment environment, Syntax.Name identifier, Source item) {
+    String written = identifier.text();
     for (WithQuery query : Names.matching(written, environment.withQueries(), WithQuery::name)) {
-      return FromClause.of(
-          item.aliasOr(query.name()),
-          query.reader().apply(environment, identifier).renamed(environment, item.columnAliases()));
+      return aliased(
+          environment, query.reader().apply(environment, identifier), query.name(), item);
     }
     Tables tables = environment.tables();
     String name = tableName(identifier, tables);
     Tables.ViewText view = tables.view(name).orElse(null);
     if (view != null) {
-      return FromClause.of(
-          item.aliasOr(identifier.names.getLast()),
-          ViewBinder.bind(environment, view).renamed(environment, item.columnAliases()));
+      return aliased(
+          environment, ViewBinder.bind(environment, view), identifier.parts().getLast(), item);
     }
     Optional<Table> supplied = environment.supplement().table(written);
     Optional<Table> table =
@@ -170,24 +162,19 @@ final class FromBinder {
       throw environment.invalid(
           identifier, "Unknown table " + name + Suggestions.didYouMean(name, known));
     }
-    return scan(environment, table.get(), identifier.names.getLast(), item);
+    return scan(environment, table.get(), identifier.parts().getLast(), item);
   }
 
   /// `public.obs` and `isinglass.public.obs` are `obs`, unless a file has that whole name.
-  static String tableName(SqlIdentifier table, Tables tables) {
-    String written = String.join(".", table.names);
-    return isInPublic(table) && Names.matching(written, tables.names(), it -> it).isEmpty()
-        ? table.names.getLast()
-        : written;
+  static String tableName(Syntax.Name table, Tables tables) {
+    String schema = String.join(".", table.parts().subList(0, table.parts().size() - 1));
+    return schema.matches("(?i)(isinglass\\.)?" + Names.PUBLIC)
+            && Names.matching(table.text(), tables.names(), it -> it).isEmpty()
+        ? table.parts().getLast()
+        : table.text();
   }
 
-  private static boolean isInPublic(SqlIdentifier table) {
-    String schema = String.join(".", table.names.subList(0, table.names.size() - 1));
-    return schema.equalsIgnoreCase(Names.PUBLIC)
-        || schema.equalsIgnoreCase("isinglass." + Names.PUBLIC);
-  }
-
-  private static FromClause scan(Environment environment, Table table, String name, FromItem item) {
+  private static FromClause scan(Environment environment, Table table, String name, Source item) {
     List<Variable> variables = environment.workspace().newVariables(table.schema().fields());
     List<Integer> positions = IntStream.range(0, variables.size()).boxed().toList();
     BoundRows scan =
@@ -196,7 +183,7 @@ final class FromBinder {
     List<Expr> columns = scan.references();
     List<Integer> visible = table.visibleColumns();
     List<String> names =
-        Names.rename(environment, table.schema().select(visible).names(), item.columnAliases());
+        Names.rename(environment, table.schema().select(visible).names(), item.columns());
     String alias = item.aliasOr(name);
     List<Scope.Entry> entries = new ArrayList<>();
     for (int column : visible) {

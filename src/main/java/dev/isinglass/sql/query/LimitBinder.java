@@ -21,108 +21,63 @@ import dev.isinglass.sql.algebra.Properties;
 import dev.isinglass.sql.algebra.Repeatability;
 import dev.isinglass.sql.algebra.Stores;
 import dev.isinglass.sql.algebra.Trimming;
-import dev.isinglass.sql.parser.Mark;
+import dev.isinglass.sql.parser.QuerySyntax;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
-import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.sql.scope.Literals;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlOrderBy;
 import org.jspecify.annotations.Nullable;
 
-/// Binds LIMIT, OFFSET and FETCH, which the parser leaves as marked items at the end of ORDER BY.
-final class LimitBinder {
-  private final Environment environment;
-  private final SqlOrderBy clauses;
-  private final SqlNodeList keys;
-  private final Map<Mark, SqlNode> counts = new HashMap<>();
-  private @Nullable SqlNode ties;
-
-  LimitBinder(Environment environment, SqlOrderBy clauses) {
-    this.environment = environment;
-    this.clauses = clauses;
-    this.keys = new SqlNodeList(clauses.orderList.getParserPosition());
-    Iterator<SqlNode> items = clauses.orderList.iterator();
-    while (items.hasNext()) {
-      SqlNode item = items.next();
-      Mark mark = environment.sql().mark(item);
-      if (mark == Mark.Placeholder.LIMIT || mark == Mark.Placeholder.OFFSET) {
-        if (counts.put(mark, items.next()) != null) {
-          throw environment.syntax(item, "A query takes one OFFSET, and one LIMIT or FETCH");
-        }
-      } else if (mark == Mark.Placeholder.WITH_TIES) {
-        ties = item;
-      } else if (counts.isEmpty()) {
-        keys.add(item);
-      } else {
-        throw environment.syntax(
-            item, "LIMIT and OFFSET each take one number, and follow ORDER BY");
-      }
-    }
-  }
-
-  /// The ORDER BY as the user wrote it, if there is one.
-  @Nullable SqlOrderBy order() {
-    return keys.isEmpty()
-        ? null
-        : new SqlOrderBy(clauses.getParserPosition(), clauses.query, keys, null, null);
-  }
-
-  /// @param query in its [#order]
+/// Binds LIMIT, OFFSET and FETCH.
+record LimitBinder(Environment environment, QuerySyntax.Sorted clauses) {
+  /// @param query in the order that the clauses ask for
   BoundQuery apply(BoundQuery query) {
-    if (counts.isEmpty()) {
+    if (clauses.offset() == null && clauses.fetch() == null) {
       return query;
     }
-    if (ties != null && keys.isEmpty()) {
-      throw environment.invalid(ties, "WITH TIES needs an ORDER BY");
+    if (clauses.withTies() && clauses.keys().isEmpty()) {
+      throw environment.invalid(clauses, "WITH TIES needs an ORDER BY");
     }
-    long offset = rows(count(Mark.Placeholder.OFFSET), 0);
-    long fetch = rows(count(Mark.Placeholder.LIMIT), LogicalSort.ALL);
+    long offset = rows(clauses.offset(), 0);
+    long fetch = rows(clauses.fetch(), LogicalSort.ALL);
     LogicalNode input = query.rows().node();
     LogicalSort sort =
         input instanceof LogicalSort sorted && !sorted.limits()
             ? new LogicalSort(sorted.input(), sorted.keys(), offset, fetch)
             : new LogicalSort(input, List.of(), offset, fetch);
     return query.with(
-        query.rows().with(ties == null ? sort : withTies(sort, environment.stores())));
+        query.rows().with(clauses.withTies() ? withTies(sort, environment.stores()) : sort));
   }
 
   /// @param absent what NULL stands for
-  private long rows(Expr constant, long absent) {
-    if (environment.workspace().folder().fold(constant) instanceof Expr.Literal literal) {
-      long rows = literal.value() instanceof Long value ? value : absent;
-      if (rows >= 0) {
-        return rows;
-      }
-    }
-    throw new IsinglassException(
-        ErrorCode.VALIDATION,
-        "A number of rows must be 0 or more, and computed without an error, unlike "
-            + SqlText.of(constant, List.of()));
-  }
-
-  private Expr count(Mark clause) {
-    SqlNode node = counts.get(clause);
+  private long rows(@Nullable Syntax node, long absent) {
     Expr count =
-        node == null
-            ? Literals.NULL
-            : new Block(environment, FromClause.oneRow(environment), Block.Clause.LIMIT).bind(node);
+        node == null ? Literals.NULL : new Block(environment, Block.Clause.LIMIT).bind(node);
     if (node == null || count.type().kind() == Kind.NULL) {
-      return Calls.cast(count instanceof Expr.Literal ? count : Literals.NULL, DataType.BIGINT);
+      // A parameter without a value learns its type from the cast.
+      var _ = Calls.cast(count, DataType.BIGINT);
+      return absent;
     }
     boolean computed =
         !(count instanceof Expr.Literal)
             && count.type().kind().isInteger()
             && Exprs.columns(count).isEmpty()
             && !Exprs.isVolatile(count);
-    return computed ? Calls.cast(count, DataType.BIGINT) : Literals.count(environment, node, count);
+    Expr constant =
+        computed ? Calls.cast(count, DataType.BIGINT) : Literals.count(environment, node, count);
+    if (environment.workspace().folder().fold(constant) instanceof Expr.Literal literal) {
+      long rows = literal.value() instanceof Long value ? value : absent;
+      if (rows >= 0) {
+        return rows;
+      }
+    }
+    throw environment.invalid(
+        node,
+        "A number of rows must be 0 or more, and computed without an error, unlike "
+            + SqlText.of(constant, List.of()));
   }
 
   /// Keeps the rows that tie with the last one of a top-k, without sorting them all.

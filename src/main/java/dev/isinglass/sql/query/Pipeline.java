@@ -13,10 +13,14 @@ import dev.isinglass.sql.algebra.Measure;
 import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.algebra.Workspace;
 import dev.isinglass.sql.scope.Block;
+import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.BoundRows;
+import dev.isinglass.sql.scope.Environment;
+import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.sql.scope.GroupBy;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Ordered;
+import dev.isinglass.sql.scope.Scope;
 import dev.isinglass.sql.scope.Slot;
 import dev.isinglass.sql.scope.WindowSpec;
 import java.util.ArrayList;
@@ -34,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 /// Stacks the nodes that evaluate a [Block]'s expressions. Except in [#group] they only add
 /// columns, so a position means the same in all of them.
 final class Pipeline {
-  private final Block block;
+  final Block block;
   private final Workspace workspace;
 
   /// The expressions that have been computed. Until grouping, the input's columns are there too.
@@ -45,6 +49,10 @@ final class Pipeline {
 
   private BoundRows rows;
   private boolean grouped;
+
+  Pipeline(Environment environment, FromClause input, Block.Clause clause) {
+    this(new Block(environment, input, clause), input.rows());
+  }
 
   Pipeline(Block block, BoundRows input) {
     this.block = block;
@@ -68,6 +76,12 @@ final class Pipeline {
     values.forEach(this::computeShared);
     PlanBuilder builder = new PlanBuilder(rows.node());
     return BoundRows.gather(builder, evaluation(builder).values(values), names);
+  }
+
+  BoundQuery select(Scope columns) {
+    List<String> names = columns.entries().stream().map(Scope.Entry::name).toList();
+    return new BoundQuery(
+        project(columns.entries().stream().map(Scope.Entry::value).toList(), names), names);
   }
 
   /// Fails as evaluating the expression here would, but adds nothing.

@@ -14,8 +14,9 @@ import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.LogicalTrim;
 import dev.isinglass.sql.algebra.Properties;
 import dev.isinglass.sql.expression.ColumnResolver;
-import dev.isinglass.sql.parser.TableOperator;
-import dev.isinglass.sql.parser.TableOperator.Term;
+import dev.isinglass.sql.parser.FromSyntax;
+import dev.isinglass.sql.parser.QuerySyntax;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.BoundRows;
@@ -33,10 +34,6 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlLiteral;
-import org.apache.calcite.sql.SqlNode;
 
 /// Binds PIVOT as two groupings, so that a row costs the same however many columns there are.
 ///
@@ -46,7 +43,7 @@ import org.apache.calcite.sql.SqlNode;
 /// SELECT k, any_value(a) FILTER (WHERE year = 2000), any_value(a) FILTER (WHERE year = 2010)
 /// FROM (SELECT k, year, avg(x) AS a FROM t GROUP BY k, year) GROUP BY k
 /// ```
-record PivotBinder(Block block, FromClause source, SqlCall call) {
+record PivotBinder(Block block, BoundRows source, FromSyntax.Pivot pivot) {
   private static final int MOST_COLUMNS = 5_000;
 
   /// A value for each key, and the name that these give their columns.
@@ -55,11 +52,15 @@ record PivotBinder(Block block, FromClause source, SqlCall call) {
   /// An expression and the name of its column.
   private record Named(Expr value, String name) {}
 
-  BoundQuery bind(TableOperator.Pivot pivot) {
+  PivotBinder(Pipeline input, FromSyntax.Pivot pivot) {
+    this(input.block, input.rows(), pivot);
+  }
+
+  FromClause bind() {
     List<Expr> keys = new ArrayList<>();
     List<Heading> headings = List.of(new Heading(List.of(), ""));
-    for (TableOperator.Axis axis : pivot.axes()) {
-      List<Expr> own = block.bindAll(TableOperators.fields(node(axis.key())));
+    for (FromSyntax.Axis axis : pivot.axes()) {
+      List<Expr> own = block.bindAll(axis.key().fields());
       List<Heading> more = headings(axis, own);
       checkCount((long) headings.size() * more.size() * Math.max(1, pivot.aggregates().size()));
       String separator = keys.isEmpty() ? "" : "_";
@@ -72,15 +73,15 @@ record PivotBinder(Block block, FromClause source, SqlCall call) {
     for (int i = 0; i < keys.size(); i++) {
       keys.set(i, Calls.cast(keys.get(i), comparedAs(keys.get(i), headings, i)));
     }
-    List<Named> aggregates = aggregates(pivot);
-    List<Named> groups = groups(pivot);
+    List<Named> aggregates = aggregates();
+    List<Named> groups = groups();
     if (groups.isEmpty() && headings.isEmpty()) {
-      throw invalid(call, "This PIVOT finds no values, and so has no columns");
+      throw invalid(pivot, "This PIVOT finds no values, and so has no columns");
     }
 
     List<Expr> groupKeys = groups.stream().map(Named::value).distinct().toList();
     List<Expr> finest = Exprs.concat(groupKeys, keys).stream().distinct().toList();
-    Pipeline first = new Pipeline(block, source.rows());
+    Pipeline first = new Pipeline(block, source);
     first.group(GroupBy.of(finest));
     List<Expr> computed = Exprs.concat(finest, List.copyOf(measures().keySet()));
     List<Expr> references = first.rows().references();
@@ -105,7 +106,7 @@ record PivotBinder(Block block, FromClause source, SqlCall call) {
     block.environment.expansion().countColumns(values.size());
     Pipeline second = new Pipeline(cells, first.rows());
     second.group(GroupBy.of(groupKeys.stream().map(read).toList()));
-    return new BoundQuery(second.project(values, names), Names.unique(names));
+    return FromClause.of("", new BoundQuery(second.project(values, names), Names.unique(names)));
   }
 
   /// One group's aggregate under one heading. A count of no rows is 0.
@@ -134,18 +135,18 @@ record PivotBinder(Block block, FromClause source, SqlCall call) {
     headings.forEach(heading -> all.add(heading.values.get(position)));
     return Coercion.comparing(all)
         .orElseThrow(
-            () -> invalid(call, "This PIVOT's values cannot be compared with a " + key.type()));
+            () -> invalid(pivot, "This PIVOT's values cannot be compared with a " + key.type()));
   }
 
-  private List<Heading> headings(TableOperator.Axis axis, List<Expr> keys) {
-    SqlNode key = node(axis.key());
+  private List<Heading> headings(FromSyntax.Axis axis, List<Expr> keys) {
+    Syntax key = axis.key();
     if (axis.values().isEmpty()) {
       if (keys.size() > 1) {
         throw invalid(key, "Several keys in parentheses need IN (…)");
       }
       // The probe's expressions are its own, since it is computed apart.
-      Block probe = new Block(block.environment, source, block.clause());
-      Pipeline rows = new Pipeline(probe, source.rows());
+      Block probe = new Block(block.environment, block.scope, source.columns(), block.clause());
+      Pipeline rows = new Pipeline(probe, source);
       BoundRows values = rows.project(List.of(probe.bind(key)), List.of("key")).distinct();
       Expr value = values.references().getFirst();
       Pipeline present =
@@ -156,9 +157,9 @@ record PivotBinder(Block block, FromClause source, SqlCall call) {
           key,
           SelectBinder.sort(present.rows(), List.of(new Ordered(value, false, false)), List.of(0)));
     }
-    SqlNode only = node(axis.values().getFirst());
-    if (axis.values().size() == 1 && QueryBinder.isQuery(only)) {
-      BoundRows values = QueryBinder.bind(block.environment, only).rows();
+    Syntax only = axis.values().getFirst().value();
+    if (axis.values().size() == 1 && only instanceof QuerySyntax query) {
+      BoundRows values = QueryBinder.bind(block.environment, query).rows();
       if (values.columns().size() != 1 || keys.size() != 1) {
         throw invalid(only, "A query after IN needs one key, and one column");
       }
@@ -169,7 +170,7 @@ record PivotBinder(Block block, FromClause source, SqlCall call) {
 
   /// The headings that the first column of these rows holds. They are read before the rest of the
   /// statement is planned.
-  private List<Heading> probe(SqlNode at, BoundRows rows) {
+  private List<Heading> probe(Syntax at, BoundRows rows) {
     Environment environment = block.environment;
     if (environment.inRecursion()
         || !Properties.standsAlone(rows.node())
@@ -188,24 +189,24 @@ record PivotBinder(Block block, FromClause source, SqlCall call) {
         .toList();
   }
 
-  private Heading listed(Term term, int keys) {
+  private Heading listed(Syntax.Item term, int keys) {
     List<Expr.Literal> values = new ArrayList<>();
-    for (SqlNode field : TableOperators.fields(node(term))) {
+    for (Syntax field : term.value().fields()) {
       // A bare name is text here, as it is in DuckDB and SQL Server.
       values.add(
-          field instanceof SqlIdentifier name && name.isSimple()
-              ? Exprs.text(name.getSimple())
-              : TableOperators.constant(block.environment, field, "A value of PIVOT"));
+          field instanceof Syntax.Name name && name.isSimple()
+              ? Exprs.text(name.text())
+              : block.constant(field, "A value of PIVOT"));
     }
     if (values.size() != keys) {
-      throw invalid(node(term), "Expected a value for each of the %d keys".formatted(keys));
+      throw invalid(term.value(), "Expected a value for each of the %d keys".formatted(keys));
     }
     String name = values.stream().map(PivotBinder::text).collect(Collectors.joining("_"));
     return new Heading(List.copyOf(values), Objects.requireNonNullElse(term.alias(), name));
   }
 
   /// Each is named by what it adds to a heading.
-  private List<Named> aggregates(TableOperator.Pivot pivot) {
+  private List<Named> aggregates() {
     String separator = pivot.axes().isEmpty() ? "" : "_";
     if (pivot.aggregates().isEmpty()) {
       Slot count =
@@ -214,12 +215,12 @@ record PivotBinder(Block block, FromClause source, SqlCall call) {
           new Named(block.column(count, DataType.BIGINT), separator.isEmpty() ? "count(*)" : ""));
     }
     List<Named> aggregates = new ArrayList<>();
-    for (Term term : pivot.aggregates()) {
-      Expr value = block.within(Block.Clause.SELECT, () -> block.bind(node(term)));
+    for (Syntax.Item term : pivot.aggregates()) {
+      Expr value = block.within(Block.Clause.SELECT, () -> block.bind(term.value()));
       Predicate<Expr> isMeasure = part -> block.slot(part) instanceof Slot.Aggregated;
       if (!Exprs.contains(value, isMeasure)
           || Exprs.contains(value, part -> part instanceof Expr.Column && !isMeasure.test(part))) {
-        throw invalid(node(term), "PIVOT needs an aggregate here, and no column outside one");
+        throw invalid(term.value(), "PIVOT needs an aggregate here, and no column outside one");
       }
       boolean plain =
           term.alias() == null && pivot.aggregates().size() == 1 && !separator.isEmpty();
@@ -231,7 +232,7 @@ record PivotBinder(Block block, FromClause source, SqlCall call) {
     return aggregates;
   }
 
-  private List<Named> groups(TableOperator.Pivot pivot) {
+  private List<Named> groups() {
     if (pivot.groups().isEmpty()) {
       return block.scope.star().stream()
           .filter(column -> !block.named.contains(column))
@@ -239,13 +240,13 @@ record PivotBinder(Block block, FromClause source, SqlCall call) {
           .toList();
     }
     List<Named> groups = new ArrayList<>();
-    for (Term term : pivot.groups()) {
-      if (node(term) instanceof SqlLiteral) {
-        throw invalid(node(term), "PIVOT groups by columns, not by positions");
+    for (Syntax.Item term : pivot.groups()) {
+      if (term.value() instanceof Syntax.Constant) {
+        throw invalid(term.value(), "PIVOT groups by columns, not by positions");
       }
-      Expr value = block.bind(node(term));
+      Expr value = block.bind(term.value());
       String name =
-          node(term) instanceof SqlIdentifier column
+          term.value() instanceof Syntax.Name column
               ? ColumnResolver.spelling(block, column)
               : term.text();
       groups.add(new Named(value, Objects.requireNonNullElse(term.alias(), name)));
@@ -273,11 +274,7 @@ record PivotBinder(Block block, FromClause source, SqlCall call) {
     }
   }
 
-  private SqlNode node(Term term) {
-    return call.operand(term.operand());
-  }
-
-  private IsinglassException invalid(SqlNode at, String detail) {
+  private IsinglassException invalid(Syntax at, String detail) {
     return block.environment.invalid(at, detail);
   }
 }

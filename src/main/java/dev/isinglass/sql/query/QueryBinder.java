@@ -5,6 +5,9 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.sql.parser.QuerySyntax;
+import dev.isinglass.sql.parser.QuerySyntax.SetOperation;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.BoundQuery;
@@ -18,90 +21,61 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlOrderBy;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlSetOperator;
-import org.apache.calcite.sql.SqlWith;
-import org.jspecify.annotations.Nullable;
 
 /// Binds queries of every form: WITH, set operations, VALUES, and through [SelectBinder], SELECT.
 final class QueryBinder {
   private QueryBinder() {}
 
-  static boolean isQuery(SqlNode node) {
-    return node.isA(SqlKind.QUERY);
-  }
-
-  static BoundQuery bind(Environment environment, SqlNode query) {
-    return environment.at(query, () -> bind(environment, query, null));
+  static BoundQuery bind(Environment environment, QuerySyntax query) {
+    return environment.at(query, () -> bind(environment, query, List.of()));
   }
 
   /// @param order the ORDER BY that follows the query
   private static BoundQuery bind(
-      Environment environment, SqlNode query, @Nullable SqlOrderBy order) {
+      Environment environment, QuerySyntax query, List<Syntax.Key> order) {
     environment.expansion().countQuery();
-    if (query instanceof SqlWith with) {
-      return bind(WithBinder.declare(environment, with), with.body, order);
-    }
-    if (query instanceof SqlSelect select && !TableOperators.isOne(environment, select)) {
-      return SelectBinder.select(environment, select, order);
-    }
-    BoundQuery bound =
-        switch (query.getKind()) {
-          case SELECT -> TableOperators.query(environment, (SqlSelect) query);
-          case ORDER_BY -> ordered(environment, (SqlOrderBy) query);
-          case UNION, INTERSECT, EXCEPT -> setOperation(environment, (SqlCall) query);
-          case VALUES -> values(environment, (SqlCall) query);
-          default -> throw environment.syntax(query, "Expected a query");
-        };
-    return order == null ? bound : SelectBinder.order(environment, bound, order);
+    return switch (query) {
+      case QuerySyntax.With with -> bind(WithBinder.declare(environment, with), with.body(), order);
+      case QuerySyntax.Select select -> SelectBinder.select(environment, select, order);
+      case QuerySyntax _ when !order.isEmpty() ->
+          SelectBinder.order(environment, bind(environment, query), order);
+      case QuerySyntax.Sorted sorted ->
+          new LimitBinder(environment, sorted)
+              .apply(bind(environment, sorted.query(), sorted.keys()));
+      case SetOperation operation -> setOperation(environment, operation);
+      case QuerySyntax.Values values -> values(environment, values);
+    };
   }
 
-  private static BoundQuery ordered(Environment environment, SqlOrderBy clauses) {
-    LimitBinder limit = new LimitBinder(environment, clauses);
-    return limit.apply(bind(environment, clauses.query, limit.order()));
-  }
-
-  private static BoundQuery setOperation(Environment environment, SqlCall operation) {
+  private static BoundQuery setOperation(Environment environment, SetOperation last) {
     // A long UNION is one node, and not a tree as deep as it is long.
-    Deque<SqlNode> operands = new ArrayDeque<>();
-    SqlNode left = operation;
-    do {
-      operands.push(((SqlCall) left).operand(1));
-      left = ((SqlCall) left).operand(0);
-    } while (left.getKind() == SqlKind.UNION
-        && ((SqlCall) left).getOperator().equals(operation.getOperator()));
-    operands.push(left);
-
-    UnionBranches branches = new UnionBranches(environment);
-    while (!operands.isEmpty()) {
-      boolean byName = UnionBranches.isByName(environment, operands.getFirst());
-      if (byName) {
-        operands.pop();
-      }
-      SqlNode operand = operands.pop();
-      branches.add(operand, bind(environment, operand), byName);
+    Deque<SetOperation> steps = new ArrayDeque<>(List.of(last));
+    while (steps.getFirst().left() instanceof SetOperation earlier
+        && last.operator().equals("UNION")
+        && earlier.operator().equals("UNION")
+        && earlier.all() == last.all()) {
+      steps.push(earlier);
     }
-    return combine(operation, branches.aligned());
+    UnionBranches branches = new UnionBranches(environment);
+    branches.add(steps.getFirst().left(), false);
+    steps.forEach(step -> branches.add(step.right(), step.byName()));
+    return combine(last, branches.aligned());
   }
 
   /// The set operation over branches of one width.
-  static BoundQuery combine(SqlCall operation, List<BoundQuery> branches) {
+  static BoundQuery combine(SetOperation operation, List<BoundQuery> branches) {
     List<DataType> types = commonTypes(branches.stream().map(BoundQuery::outputs).toList());
     List<BoundRows> inputs = branches.stream().map(branch -> branch.castTo(types)).toList();
-    boolean all = ((SqlSetOperator) operation.getOperator()).isAll();
-    BoundRows rows = SetOperations.of(operation.getKind(), all, inputs);
+
+    BoundRows rows = SetOperations.of(operation.operator(), operation.all(), inputs);
     return new BoundQuery(rows, branches.getFirst().names());
   }
 
-  private static BoundQuery values(Environment environment, SqlCall values) {
-    Block block = new Block(environment, FromClause.oneRow(environment), Clause.VALUES);
+  private static BoundQuery values(Environment environment, QuerySyntax.Values values) {
+    Block block = new Block(environment, Clause.VALUES);
     List<List<Expr>> rows = new ArrayList<>();
-    for (SqlNode row : values.getOperandList()) {
-      rows.add(block.bindAll(((SqlCall) row).getOperandList()));
+    for (Syntax row : values.rows()) {
+      rows.add(block.bindAll(row.fields()));
       checkWidth(environment, row, rows.getFirst(), rows.getLast());
     }
     List<DataType> types = commonTypes(rows);
@@ -123,11 +97,10 @@ final class QueryBinder {
       inputs.add(new Pipeline(block, FromClause.oneRow(environment).rows()).project(row, names));
     }
     return new BoundQuery(
-        inputs.size() == 1 ? inputs.getFirst() : SetOperations.of(SqlKind.UNION, true, inputs),
-        names);
+        inputs.size() == 1 ? inputs.getFirst() : SetOperations.of("UNION", true, inputs), names);
   }
 
-  static void checkWidth(Environment environment, SqlNode at, List<?> first, List<?> row) {
+  static void checkWidth(Environment environment, Syntax at, List<?> first, List<?> row) {
     if (row.size() != first.size()) {
       throw environment.invalid(
           at, "This has " + row.size() + " columns, but the first has " + first.size());

@@ -10,21 +10,16 @@ import dev.isinglass.sql.algebra.LogicalRecurse;
 import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.LogicalStore;
 import dev.isinglass.sql.algebra.Stores;
+import dev.isinglass.sql.parser.QuerySyntax;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.Expansion;
-import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.ReusedRows;
 import dev.isinglass.sql.scope.WithQuery;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlSetOperator;
-import org.apache.calcite.sql.SqlWith;
-import org.apache.calcite.sql.SqlWithItem;
 import org.jspecify.annotations.Nullable;
 
 /// Binds a query of WITH RECURSIVE: `seed UNION [ALL] step`, where the step may read the query.
@@ -39,42 +34,37 @@ final class RecursionBinder {
   private static final int ATTEMPT_SIZE = 1_000;
 
   private final Environment environment;
-  private final SqlWithItem item;
+  private final QuerySyntax.WithItem item;
   private final String name;
   private @Nullable LogicalStore latest;
   private int reads;
 
-  private RecursionBinder(Environment outside, SqlWithItem item) {
+  private RecursionBinder(Environment outside, QuerySyntax.WithItem item) {
     this.item = item;
-    this.name = Names.of(item.name);
+    this.name = item.name().text();
     String form =
         "A recursive query has the form `first UNION [ALL] next`, without ORDER BY or LIMIT, and only `next` may read ";
     this.environment =
         outside.with(WithQuery.refused(name, at -> outside.invalid(at, form + name)));
   }
 
-  static BoundQuery bind(Environment outside, SqlWithItem item) {
+  static BoundQuery bind(Environment outside, QuerySyntax.WithItem item) {
     RecursionBinder binder = new RecursionBinder(outside, item);
-    return outside.at(item.query, () -> binder.bind(binder.environment, item.query));
+    return outside.at(item.query(), () -> binder.bind(binder.environment, item.query()));
   }
 
-  private BoundQuery bind(Environment inside, SqlNode query) {
-    if (query instanceof SqlWith with) {
-      return bind(WithBinder.declare(inside, with), with.body);
-    }
-    return query.getKind() == SqlKind.UNION && !isByName(inside, (SqlCall) query)
-        ? union(inside, (SqlCall) query)
-        : QueryBinder.bind(inside, query);
+  private BoundQuery bind(Environment inside, QuerySyntax query) {
+    return switch (query) {
+      case QuerySyntax.With with -> bind(WithBinder.declare(inside, with), with.body());
+      case QuerySyntax.SetOperation union
+          when union.operator().equals("UNION") && !union.byName() ->
+          union(inside, union);
+      default -> QueryBinder.bind(inside, query);
+    };
   }
 
-  private static boolean isByName(Environment inside, SqlCall union) {
-    return union.operand(0) instanceof SqlCall left
-        && left.getKind() == SqlKind.UNION
-        && UnionBranches.isByName(inside, left.operand(1));
-  }
-
-  private BoundQuery union(Environment inside, SqlCall union) {
-    BoundQuery first = WithBinder.renamed(inside, item, QueryBinder.bind(inside, union.operand(0)));
+  private BoundQuery union(Environment inside, QuerySyntax.SetOperation union) {
+    BoundQuery first = QueryBinder.bind(inside, union.left()).renamed(inside, item.columns());
     BoundQuery seed = first;
     for (int attempt = 1; ; attempt++) {
       Expansion.Usage before = inside.expansion().usage();
@@ -82,8 +72,8 @@ final class RecursionBinder {
           seed.rows().columns().stream().map(inside.workspace()::newVariable).toList();
       Stores eachRound = new Stores();
       BoundQuery step =
-          step(inside.sharingIn(eachRound, true), union.operand(1), outputs, seed.names());
-      QueryBinder.checkWidth(inside, union.operand(1), seed.outputs(), step.outputs());
+          step(inside.sharingIn(eachRound, true), union.right(), outputs, seed.names());
+      QueryBinder.checkWidth(inside, union.right(), seed.outputs(), step.outputs());
       if (reads == 0) {
         inside.stores().addAll(eachRound);
         return QueryBinder.combine(union, List.of(first, step));
@@ -91,18 +81,18 @@ final class RecursionBinder {
       List<DataType> types = outputs.stream().map(Expr::type).toList();
       List<DataType> common = QueryBinder.commonTypes(List.of(seed.outputs(), step.outputs()));
       if (common.equals(types)) {
-        boolean all = ((SqlSetOperator) union.getOperator()).isAll();
+
         BoundRows next = step.castTo(types);
         LogicalRecurse.Rounds rounds =
             new LogicalRecurse.Rounds(
-                latest(), List.of(seed.rows().columns(), next.columns()), outputs, !all);
+                latest(), List.of(seed.rows().columns(), next.columns()), outputs, !union.all());
         LogicalNode recurse =
             new LogicalRecurse(
                 seed.rows().node(), eachRound.around(next.node()), rounds, LogicalSort.ALL);
         return new BoundQuery(new BoundRows(recurse, outputs), seed.names());
       }
       if (attempt == MOST_ATTEMPTS) {
-        throw growing(union.operand(1), seed.names(), types, common);
+        throw growing(union.right(), seed.names(), types, common);
       }
       inside.expansion().takeBack(before);
       inside.expansion().countNodes(ATTEMPT_SIZE);
@@ -117,7 +107,7 @@ final class RecursionBinder {
   }
 
   private BoundQuery step(
-      Environment inside, SqlNode step, List<Variable> outputs, List<String> names) {
+      Environment inside, QuerySyntax step, List<Variable> outputs, List<String> names) {
     reads = 0;
     WithQuery self =
         new WithQuery(
@@ -147,7 +137,7 @@ final class RecursionBinder {
   }
 
   private IsinglassException growing(
-      SqlNode at, List<String> names, List<DataType> types, List<DataType> next) {
+      Syntax at, List<String> names, List<DataType> types, List<DataType> next) {
     int column =
         IntStream.range(0, types.size())
             .filter(i -> !types.get(i).equals(next.get(i)))

@@ -16,8 +16,8 @@ import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.OrderKey;
 import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.parser.TableOperator;
-import dev.isinglass.sql.parser.TableOperator.TableSample.Method;
+import dev.isinglass.sql.parser.FromSyntax;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
@@ -30,33 +30,30 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /// Binds TABLESAMPLE. Each row draws a value, and a filter or a top-k keeps the lowest draws.
 ///
 /// A stored table's rows draw by their places in its files. Any other rows come in no fixed order,
 /// so under a seed they draw by their values.
-record SampleBinder(Environment environment, FromClause source, SqlCall call) {
+record SampleBinder(Pipeline source, FromSyntax.Sample sample) {
   /// Rows, and for each a value that is spread evenly.
   ///
   /// @param below gives the value under which a share of the draws lie
   private record Drawn(LogicalNode rows, Variable draw, DoubleFunction<Expr> below) {}
 
-  FromClause bind(TableOperator.TableSample sample) {
-    SqlNode sizeNode = call.operand(sample.size().operand());
-    Expr.Literal size = TableOperators.constant(environment, sizeNode, "A sample's size");
-    Long seed = null;
-    if (sample.seed() != null) {
-      SqlNode node = call.operand(sample.seed().operand());
-      seed =
-          Double.doubleToLongBits(
-              number(node, TableOperators.constant(environment, node, "A seed")));
-    }
-    Drawn drawn = draw(seed, sample.method() == Method.SYSTEM);
+  FromClause bind() {
+    Environment environment = source.block.environment;
+    Syntax sizeNode = sample.size();
+    Expr.Literal size = source.block.constant(sizeNode, "A sample's size");
+    Syntax given = sample.seed();
+    Long seed =
+        given == null
+            ? null
+            : Double.doubleToLongBits(number(given, source.block.constant(given, "A seed")));
+    Drawn drawn = draw(seed, sample.method().equals("SYSTEM"));
     LogicalNode kept;
-    if (sample.method() == Method.RESERVOIR) {
+    if (sample.method().equals("RESERVOIR")) {
       long rows =
           (Long) Objects.requireNonNull(Literals.count(environment, sizeNode, size).value());
       kept = new LogicalSort(drawn.rows, List.of(new OrderKey(drawn.draw, false, false)), 0, rows);
@@ -68,11 +65,11 @@ record SampleBinder(Environment environment, FromClause source, SqlCall call) {
       Expr isLow = Exprs.predicate(Builtin.LESS, drawn.draw, drawn.below.apply(percentage / 100));
       kept = percentage == 100 ? drawn.rows : LogicalFilter.of(drawn.rows, List.of(isLow));
     }
-    return new FromClause(source.rows().with(kept), source.scope());
+    return new FromClause(source.rows().with(kept), source.block.scope);
   }
 
   private Drawn draw(@Nullable Long seed, boolean byRuns) {
-    Workspace workspace = environment.workspace();
+    Workspace workspace = source.block.environment.workspace();
     LogicalNode node = source.rows().node();
     DoubleFunction<Expr> share = it -> new Expr.Literal(it, DataType.DOUBLE);
     if (node instanceof LogicalScan scan) {
@@ -88,12 +85,12 @@ record SampleBinder(Environment environment, FromClause source, SqlCall call) {
     }
     PlanBuilder rows = new PlanBuilder(node);
     if (seed == null) {
-      environment.expansion().countVolatileCall();
+      source.block.environment.expansion().countVolatileCall();
       Variable draw = rows.column(builtIn("random"), "draw");
       return new Drawn(rows.build(), draw, share);
     }
     List<Expr> values =
-        source.scope().star().stream()
+        source.block.scope.star().stream()
             .map(column -> Exprs.inline(column.value(), source.rows().columns()))
             .toList();
     Variable row = rows.column(digest(values), "row");
@@ -113,13 +110,13 @@ record SampleBinder(Environment environment, FromClause source, SqlCall call) {
     return Calls.of(FunctionCatalog.function(name).orElseThrow(), args);
   }
 
-  private double number(SqlNode at, Expr.Literal literal) {
+  private double number(Syntax at, Expr.Literal literal) {
     if (ParameterTypes.standsIn(literal, DataType.DOUBLE)) {
       return 1;
     }
     Object value = literal.value();
     if (value == null || !Coercion.accepts(DataType.DOUBLE, literal)) {
-      throw environment.invalid(at, "TABLESAMPLE needs a number here");
+      throw source.block.environment.invalid(at, "TABLESAMPLE needs a number here");
     }
     return (Double) Casts.convert(value, literal.type(), DataType.DOUBLE);
   }

@@ -8,7 +8,8 @@ import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.sql.algebra.Analytic;
 import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.OrderKey;
-import dev.isinglass.sql.parser.Mark;
+import dev.isinglass.sql.parser.QuerySyntax.Select;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.BoundQuery;
@@ -24,14 +25,6 @@ import dev.isinglass.sql.scope.WindowSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.apache.calcite.sql.SqlBasicCall;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlOrderBy;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlWindow;
 import org.jspecify.annotations.Nullable;
 
 /// Binds one SELECT and stacks its nodes in the order in which SQL evaluates its clauses.
@@ -40,13 +33,13 @@ final class SelectBinder {
   private final Block block;
   private final Pipeline pipeline;
   private final SelectList list;
-  private final @Nullable SqlOrderBy orderBy;
+  private final List<Syntax.Key> orderBy;
 
   private SelectBinder(
       Environment environment,
       FromClause source,
-      List<SqlNode> items,
-      @Nullable SqlOrderBy orderBy) {
+      List<Syntax.Item> items,
+      List<Syntax.Key> orderBy) {
     this.environment = environment;
     this.block = new Block(environment, source, Clause.SELECT);
     this.pipeline = new Pipeline(block, source.rows());
@@ -54,61 +47,55 @@ final class SelectBinder {
     this.orderBy = orderBy;
   }
 
-  static BoundQuery select(
-      Environment environment, SqlSelect select, @Nullable SqlOrderBy orderBy) {
-    List<SqlNode> items = select.getSelectList();
-    List<SqlNode> distinctOn = List.of();
-    if (items.getFirst() instanceof SqlBasicCall first
-        && environment.sql().mark(first.getOperator().getName()) == Mark.Placeholder.DISTINCT_ON) {
-      distinctOn = first.getOperandList();
-      items = items.subList(1, items.size());
-    }
-    FromClause source = FromBinder.bind(environment, select.getFrom());
-    return new SelectBinder(environment, source, items, orderBy).bind(select, distinctOn);
+  static BoundQuery select(Environment environment, Select select, List<Syntax.Key> orderBy) {
+    FromClause source =
+        select.from() == null
+            ? FromClause.oneRow(environment)
+            : FromBinder.bind(environment, select.from());
+    return new SelectBinder(environment, source, select.items(), orderBy).bind(select);
   }
 
   /// ORDER BY on a query that is no plain SELECT.
-  static BoundQuery order(Environment environment, BoundQuery query, SqlOrderBy orderBy) {
-    List<SqlNode> star = List.of(SqlIdentifier.star(orderBy.getParserPosition()));
-    SelectBinder binder = new SelectBinder(environment, FromClause.of("", query), star, orderBy);
+  static BoundQuery order(Environment environment, BoundQuery query, List<Syntax.Key> orderBy) {
+    Syntax first = orderBy.getFirst().value();
+    SelectBinder binder =
+        new SelectBinder(environment, FromClause.of("", query), Select.star(first.at()), orderBy);
     List<Ordered> order = binder.order();
     if (!binder.block.slots(Slot.Aggregated.class).isEmpty()) {
-      throw environment.invalid(orderBy.orderList, "This ORDER BY cannot hold an aggregate");
+      throw environment.invalid(first, "This ORDER BY cannot hold an aggregate");
     }
     binder.pipeline.windows();
     binder.pipeline.elements();
     return binder.finish(order, false);
   }
 
-  private BoundQuery bind(SqlSelect select, List<SqlNode> distinctOn) {
-    block.windows = select.getWindowList().stream().map(SqlWindow.class::cast).toList();
+  private BoundQuery bind(Select select) {
+    block.windows = select.windows();
     block.aliases = list::aliased;
-    pipeline.filter(block.within(Clause.WHERE, () -> block.bindCondition(select.getWhere())));
-    SqlNodeList groupBy = select.getGroup();
-    if (groupBy != null && groupBy.size() == 1 && isAll(groupBy.get(0))) {
+    pipeline.filter(block.within(Clause.WHERE, () -> block.bindCondition(select.where())));
+    Syntax.Operation groupBy = select.groupBy();
+    if (groupBy != null && groupBy.is("ALL")) {
       block.grouping = GroupBy.of(block.within(Clause.GROUP_BY, list::plainValues));
     } else if (groupBy != null) {
       block.grouping =
           block.within(Clause.GROUP_BY, () -> GroupBy.bind(environment, groupBy, list::groupKey));
-    } else if (select.getHaving() != null) {
+    } else if (select.having() != null) {
       block.grouping = GroupBy.WHOLE;
     }
-
     List<Expr> values = list.values();
     block.aliases = Scope.of("", list.names(), values)::named;
-    Expr having = block.within(Clause.HAVING, () -> block.bindCondition(select.getHaving()));
-    Expr qualify = block.within(Clause.QUALIFY, () -> block.bindCondition(select.getQualify()));
+    Expr having = block.within(Clause.HAVING, () -> block.bindCondition(select.having()));
+    Expr qualify = block.within(Clause.QUALIFY, () -> block.bindCondition(select.qualify()));
     List<Ordered> order = order();
-    List<Expr> distinctKeys = distinctOn.stream().map(list::sortKey).toList();
+    List<Expr> distinctKeys = select.distinctOn().stream().map(list::sortKey).toList();
 
     group();
     for (int i = 0; i < values.size(); i++) {
       check(list.node(i), values.get(i));
     }
-    check(select.getHaving(), having);
+    check(select.having(), having);
     for (int i = 0; i < order.size(); i++) {
-      SqlNodeList keys = Objects.requireNonNull(orderBy).orderList;
-      check(keys.get(Math.min(i, keys.size() - 1)), order.get(i).value());
+      check(key(i), order.get(i).value());
     }
     pipeline.filter(having);
     pipeline.windows();
@@ -117,13 +104,13 @@ final class SelectBinder {
     if (!distinctKeys.isEmpty()) {
       keepFirstRows(distinctKeys, order);
     }
-    return finish(order, select.isDistinct());
+    return finish(order, select.distinct());
   }
 
   private List<Ordered> order() {
     List<Ordered> order = new ArrayList<>();
-    for (SqlNode item : orderBy == null ? List.<SqlNode>of() : orderBy.orderList) {
-      if (isAll(item)) {
+    for (Syntax.Key item : orderBy) {
+      if (item.value() instanceof Syntax.Star all && all.qualifier().isEmpty()) {
         list.values().forEach(value -> order.add(Ordered.of(item, _ -> value)));
       } else {
         order.add(Ordered.of(item, list::sortKey));
@@ -132,19 +119,16 @@ final class SelectBinder {
     return order;
   }
 
-  /// Whether the key is `ALL`, with or without a direction.
-  private boolean isAll(SqlNode key) {
-    return (key instanceof SqlCall directed && directed.operandCount() == 1)
-        ? isAll(directed.operand(0))
-        : environment.sql().mark(key) == Mark.Placeholder.ALL_ITEMS;
+  /// `ALL` stands for several.
+  private Syntax key(int position) {
+    return orderBy.get(Math.min(position, orderBy.size() - 1)).value();
   }
 
   private void group() {
     boolean aggregates = !block.slots(Slot.Aggregated.class).isEmpty();
     if (block.grouping == null && aggregates && block.ungroupedReference != null) {
-      SqlNode reference = block.ungroupedReference;
-      throw environment.invalid(
-          reference, GroupBy.ungrouped(environment.sql().text().of(reference)));
+      Syntax.Name reference = block.ungroupedReference;
+      throw environment.invalid(reference, GroupBy.ungrouped(reference.text()));
     }
     if (block.grouping != null || aggregates) {
       GroupBy grouping = Objects.requireNonNullElse(block.grouping, GroupBy.WHOLE);
@@ -158,7 +142,7 @@ final class SelectBinder {
     }
   }
 
-  private void check(@Nullable SqlNode node, Expr value) {
+  private void check(@Nullable Syntax node, Expr value) {
     if (node != null) {
       environment.at(
           node,
@@ -192,7 +176,7 @@ final class SelectBinder {
       if (!columns.contains(key.value())) {
         if (distinct) {
           throw environment.invalid(
-              Objects.requireNonNull(orderBy).orderList.get(keys.size()),
+              key(keys.size()),
               "With SELECT DISTINCT, ORDER BY can only use what is in the select list");
         }
         columns.add(key.value());

@@ -1,6 +1,5 @@
 package dev.isinglass.sql.query;
 
-import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.Suggestions;
 import dev.isinglass.expr.Expr;
@@ -8,8 +7,7 @@ import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.expression.ColumnResolver;
 import dev.isinglass.sql.function.AggregateUse;
 import dev.isinglass.sql.function.Clocks;
-import dev.isinglass.sql.parser.Mark;
-import dev.isinglass.sql.parser.ParsedSql;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Scope;
@@ -17,16 +15,8 @@ import dev.isinglass.sql.scope.Slot;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import org.apache.calcite.sql.SqlBasicCall;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlNumericLiteral;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// The items of a select list, with `*` spelt out.
@@ -45,78 +35,52 @@ final class SelectList {
   /// A column of the result. GROUP BY binds the items that it names; the rest are bound after it.
   private static final class Item {
     final String name;
-    final SqlNode node;
+    final Syntax node;
     @Nullable Expr value;
     int aliasesBefore;
     boolean followsGrouping;
 
-    Item(String name, SqlNode node, @Nullable Expr value) {
+    Item(String name, Syntax node, @Nullable Expr value) {
       this.name = name;
       this.node = node;
       this.value = value;
     }
   }
 
-  SelectList(Block block, List<SqlNode> nodes) {
+  SelectList(Block block, List<Syntax.Item> written) {
     this.block = block;
-    int star = 0;
-    for (SqlNode node : nodes) {
-      Mark mark =
-          node instanceof SqlCall call
-              ? block.environment.sql().mark(call.getOperator().getName())
-              : null;
-      if (mark == Mark.Placeholder.STAR_EXCLUDE || mark == Mark.Placeholder.STAR_REPLACE) {
-        amend(
-            items.subList(star, items.size()),
-            (SqlCall) node,
-            mark == Mark.Placeholder.STAR_REPLACE);
-      } else if (node instanceof SqlIdentifier identifier && identifier.isStar()) {
-        star = items.size();
-        List<Scope.Entry> columns = star(identifier);
+    for (Syntax.Item each : written) {
+      int first = items.size();
+      if (each.value() instanceof Syntax.Star star) {
+        List<Scope.Entry> columns = columns(star, star.qualifier());
         block.environment.expansion().countColumns(columns.size());
-        columns.forEach(entry -> items.add(new Item(entry.name(), node, entry.value())));
-      } else if (node.getKind() == SqlKind.AS) {
-        SqlCall aliased = (SqlCall) node;
-        items.add(new Item(Names.of(aliased.operand(1)), aliased.operand(0), null));
-        aliases.add(items.getLast());
+        columns.forEach(entry -> items.add(new Item(entry.name(), star, entry.value())));
+        star.amendments()
+            .forEach(amendment -> amend(items.subList(first, items.size()), amendment));
       } else {
-        items.add(new Item(name(node), node, null));
+        items.add(new Item(each.alias() == null ? name(each) : each.alias(), each.value(), null));
+      }
+      items.subList(first, items.size()).forEach(item -> item.aliasesBefore = aliases.size());
+      if (each.alias() != null) {
+        aliases.add(items.getLast());
       }
     }
-    for (Item item : items) {
-      item.aliasesBefore = visible;
-      visible += visible < aliases.size() && aliases.get(visible).equals(item) ? 1 : 0;
-    }
+    visible = aliases.size();
   }
 
   /// Applies EXCLUDE or REPLACE to the columns of a `*`.
-  private void amend(List<Item> columns, SqlCall option, boolean replace) {
-    List<SqlNode> operands = option.getOperandList();
-    int step = replace ? 2 : 1;
-    for (int i = 0; i < operands.size(); i += step) {
-      SqlNode named = operands.get(Math.min(i + step, operands.size()) - 1);
-      if (i + step > operands.size() || !(named instanceof SqlIdentifier name && name.isSimple())) {
-        throw block.environment.invalid(
-            named,
-            replace ? "Expected value AS column" : "Expected a column's name, without its table's");
-      }
-      List<Item> found = Names.matching(name.getSimple(), columns, item -> item.name);
-      if (found.isEmpty()) {
-        throw block.environment.invalid(
-            named,
-            "Unknown column "
-                + name.getSimple()
-                + Suggestions.didYouMean(name.getSimple(), names()));
-      }
-      SqlNode value = operands.get(i);
-      if (replace) {
-        columns.replaceAll(item -> found.contains(item) ? new Item(item.name, value, null) : item);
-      } else {
-        columns.removeAll(found);
-      }
+  private void amend(List<Item> columns, Syntax.Amendment amendment) {
+    String name = amendment.column().text();
+    Syntax value = amendment.value();
+    List<Item> found = Names.matching(name, columns, item -> item.name);
+    if (found.isEmpty()) {
+      throw block.environment.invalid(
+          amendment.column(), "Unknown column " + name + Suggestions.didYouMean(name, names()));
     }
-    if (columns.isEmpty()) {
-      throw block.environment.invalid(option, "EXCLUDE leaves no column");
+    if (value != null) {
+      columns.replaceAll(item -> found.contains(item) ? new Item(item.name, value, null) : item);
+    } else if (columns.removeAll(found) && columns.isEmpty()) {
+      throw block.environment.invalid(amendment.column(), "EXCLUDE leaves no column");
     }
   }
 
@@ -124,7 +88,7 @@ final class SelectList {
     return items.stream().map(item -> item.name).toList();
   }
 
-  SqlNode node(int position) {
+  Syntax node(int position) {
     return items.get(position).node;
   }
 
@@ -157,11 +121,11 @@ final class SelectList {
   }
 
   /// In GROUP BY a name is the input's column, and an alias only if there is no such column.
-  Expr groupKey(SqlNode key) {
+  Expr groupKey(Syntax key) {
     boolean isColumn =
-        key instanceof SqlIdentifier name
+        key instanceof Syntax.Name name
             && name.isSimple()
-            && !block.scope.named(name.getSimple()).isEmpty();
+            && !block.scope.named(name.text()).isEmpty();
     return isColumn ? block.bind(key) : key(key, this::groupedValue);
   }
 
@@ -177,19 +141,20 @@ final class SelectList {
   }
 
   /// @param known how many aliases the node can see
-  private boolean followsGrouping(@Nullable SqlNode node, int known) {
-    if (node instanceof SqlNodeList nodes) {
-      return nodes.stream().anyMatch(part -> followsGrouping(part, known));
-    }
-    if (node instanceof SqlIdentifier name && name.isSimple()) {
-      return block.scope.named(name.getSimple()).isEmpty()
-          && withAlias(name.getSimple(), known).stream().anyMatch(item -> item.followsGrouping);
-    }
-    return node instanceof SqlCall call
-        && !QueryBinder.isQuery(call)
-        && (call.getKind() == SqlKind.OVER
-            || AggregateUse.isAggregate(call.getOperator().getName().toLowerCase(Locale.ROOT))
-            || call.getOperandList().stream().anyMatch(part -> followsGrouping(part, known)));
+  private boolean followsGrouping(Syntax node, int known) {
+    Predicate<List<Syntax>> any =
+        parts -> parts.stream().anyMatch(it -> followsGrouping(it, known));
+    return switch (node) {
+      case Syntax.Name name ->
+          name.isSimple()
+              && block.scope.named(name.text()).isEmpty()
+              && withAlias(name.text(), known).stream().anyMatch(item -> item.followsGrouping);
+      case Syntax.Call call ->
+          call.window() != null || AggregateUse.isAggregate(call.name()) || any.test(call.args());
+      case Syntax.Cast cast -> followsGrouping(cast.value(), known);
+      case Syntax.Operation operation -> any.test(operation.operands());
+      default -> false;
+    };
   }
 
   /// A grouping set blanks its keys, so a constant that is one becomes a column. The same constant
@@ -202,27 +167,25 @@ final class SelectList {
   }
 
   /// In ORDER BY and DISTINCT ON a position or a name is first of all the result's column.
-  Expr sortKey(SqlNode key) {
+  Expr sortKey(Syntax key) {
     return key(key, this::value);
   }
 
-  private Expr key(SqlNode key, Function<Item, Expr> value) {
-    if (key instanceof SqlNumericLiteral number && number.isExact() && number.isInteger()) {
-      BigDecimal position = number.getValueAs(BigDecimal.class);
+  private Expr key(Syntax key, Function<Item, Expr> value) {
+    if (key instanceof Syntax.Constant(_, BigDecimal position) && position.scale() == 0) {
       if (position.signum() <= 0 || position.compareTo(BigDecimal.valueOf(items.size())) > 0) {
         throw block.environment.invalid(key, "Position " + position + " is not in the select list");
       }
       return value.apply(items.get(position.intValue() - 1));
     }
-    if (key instanceof SqlIdentifier name && name.isSimple()) {
+    if (key instanceof Syntax.Name name && name.isSimple()) {
       List<Expr> named =
-          Names.matching(name.getSimple(), items, item -> item.name).stream()
+          Names.matching(name.text(), items, item -> item.name).stream()
               .map(value)
               .distinct()
               .toList();
       if (named.size() > 1) {
-        throw block.environment.invalid(
-            key, "Several result columns are named " + name.getSimple());
+        throw block.environment.invalid(key, "Several result columns are named " + name.text());
       }
       if (!named.isEmpty()) {
         return named.getFirst();
@@ -246,53 +209,46 @@ final class SelectList {
     return item.value;
   }
 
-  private List<Scope.Entry> star(SqlIdentifier star) {
-    if (star.names.size() == 3
-        && Names.isSchema(star.names.getFirst())
-        && block.scope.ofTable(star.names.getFirst()).isEmpty()
-        && block.scope.named(star.names.getFirst()).isEmpty()) {
-      return star(star.getComponent(1, 3));
-    }
-    if (star.names.size() == 1) {
+  private List<Scope.Entry> columns(Syntax.Star star, List<String> qualifier) {
+    if (qualifier.isEmpty()) {
       if (block.scope.star().isEmpty()) {
         throw block.environment.invalid(star, "There are no columns for * to stand for");
       }
       return block.scope.star();
     }
-    List<Scope.Entry> table =
-        star.names.size() == 2 ? block.scope.ofTable(star.names.getFirst()) : List.of();
-    if (!table.isEmpty()) {
+    String first = qualifier.getFirst();
+    List<Scope.Entry> table = block.scope.ofTable(first);
+    if (qualifier.size() == 2
+        && Names.isSchema(first)
+        && table.isEmpty()
+        && block.scope.named(first).isEmpty()) {
+      return columns(star, qualifier.subList(1, 2));
+    }
+    if (qualifier.size() == 1 && !table.isEmpty()) {
       return table.stream()
           .filter(entry -> entry.visibility() != Scope.Visibility.BY_NAME)
           .toList();
     }
-    Expr struct = block.bind(star.skipLast(1));
+    Expr struct = block.bind(new Syntax.Name(star.at(), qualifier));
     if (struct.type().kind() != Kind.STRUCT) {
       throw block.environment.invalid(star, ".* needs a table or a struct, not " + struct.type());
     }
-    List<Field> fields = struct.type().children();
-    List<Expr> values =
-        IntStream.range(0, fields.size()).mapToObj(i -> ColumnResolver.field(struct, i)).toList();
-    return Scope.of("", fields.stream().map(Field::name).toList(), values).entries();
+    return ColumnResolver.fields(struct).entries();
   }
 
   /// A column keeps its own spelling, also through a cast; anything else is named by its text.
-  private String name(SqlNode node) {
-    ParsedSql sql = block.environment.sql();
-    SqlNode inner = node;
-    while (inner instanceof SqlBasicCall call
-        && call.operandCount() == 2
-        && sql.mark(call.<SqlNode>operand(1)) instanceof Mark.Cast) {
-      inner = call.operand(0);
+  private String name(Syntax.Item item) {
+    Syntax inner = item.value();
+    while (inner instanceof Syntax.Cast cast) {
+      inner = cast.value();
     }
-    if (inner instanceof SqlIdentifier identifier) {
-      return block.environment.at(inner, () -> ColumnResolver.spelling(block, identifier));
+    if (inner instanceof Syntax.Name column) {
+      return block.environment.at(column, () -> ColumnResolver.spelling(block, column));
     }
-    if (inner.getKind() == SqlKind.DOT
-        && ((SqlCall) inner).operand(1) instanceof SqlIdentifier field) {
-      return field.getSimple();
+    if (inner instanceof Syntax.Operation dot && dot.is(".")) {
+      return ((Syntax.Name) dot.operand(1)).text();
     }
-    String text = sql.itemText(node).replaceAll("\\s+", " ");
+    String text = item.text().replaceAll("\\s+", " ");
     return text.codePointCount(0, text.length()) <= LONGEST_DERIVED_NAME
         ? text
         : text.substring(0, text.offsetByCodePoints(0, LONGEST_DERIVED_NAME - 1)) + "…";

@@ -10,7 +10,6 @@ import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.scope.BoundRows;
 import java.util.List;
 import java.util.stream.Gatherers;
-import org.apache.calcite.sql.SqlKind;
 
 /// UNION is a concatenation, INTERSECT a semi join and EXCEPT an anti join, in which NULL matches
 /// NULL. With ALL, the last two number the copies of each row and match the numbers too.
@@ -24,9 +23,9 @@ final class SetOperations {
   /// A UNION, INTERSECT or EXCEPT.
   ///
   /// @param inputs with columns of the same types
-  static BoundRows of(SqlKind kind, boolean all, List<BoundRows> inputs) {
+  static BoundRows of(String kind, boolean all, List<BoundRows> inputs) {
     BoundRows result =
-        kind == SqlKind.UNION
+        kind.equals("UNION")
             ? union(inputs, inputs.getFirst().columns())
             : inputs.stream().reduce((left, right) -> match(kind, all, left, right)).orElseThrow();
     return all ? result : result.distinct();
@@ -51,12 +50,12 @@ final class SetOperations {
         outputs);
   }
 
-  private static BoundRows match(SqlKind kind, boolean all, BoundRows first, BoundRows second) {
+  private static BoundRows match(String kind, boolean all, BoundRows first, BoundRows second) {
     BoundRows left = all ? numberCopies(first) : first;
     BoundRows right = all ? numberCopies(second) : second;
     return first.with(
         new LogicalJoin(
-            kind == SqlKind.INTERSECT ? JoinKind.SEMI : JoinKind.ANTI,
+            kind.equals("INTERSECT") ? JoinKind.SEMI : JoinKind.ANTI,
             left.node(),
             right.node(),
             Predicates.notDistinct(left.columns(), right.columns())));

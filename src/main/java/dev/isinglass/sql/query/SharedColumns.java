@@ -3,18 +3,16 @@ package dev.isinglass.sql.query;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.sql.parser.FromSyntax;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
-import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Scope;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.sql.SqlJoin;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 
 /// The columns that USING or NATURAL joins on, and which then show as one.
 final class SharedColumns {
@@ -24,12 +22,13 @@ final class SharedColumns {
   private final List<Pair> pairs = new ArrayList<>();
 
   /// @param leftEntries how many of the entries of `both` are the left side's
-  SharedColumns(Environment environment, SqlJoin join, Scope both, int leftEntries) {
+  SharedColumns(Environment environment, FromSyntax.Join join, Scope both, int leftEntries) {
     this.both = both;
     Scope left = new Scope(both.entries().subList(0, leftEntries));
     Scope right = new Scope(both.entries().subList(leftEntries, both.entries().size()));
-    if (join.getCondition() instanceof SqlNodeList names) {
-      names.forEach(name -> add(environment, name, Names.of(name), left, right));
+    List<Syntax.Name> names = Objects.requireNonNull(join.using());
+    if (!names.isEmpty()) {
+      names.forEach(name -> add(environment, name, name.text(), left, right));
       return;
     }
     Scope visible = new Scope(right.star());
@@ -48,15 +47,15 @@ final class SharedColumns {
   }
 
   /// The shared columns first, and then all others.
-  Scope merged(JoinRelType type) {
+  Scope merged(String type) {
     List<Scope.Entry> entries = new ArrayList<>();
     Set<Scope.Entry> hidden = new HashSet<>();
     for (Pair pair : pairs) {
       Expr either = Calls.of(Builtin.COALESCE, pair.left.value(), pair.right.value());
       Expr value =
           switch (type) {
-            case FULL -> either;
-            case RIGHT -> either.args().getLast();
+            case "FULL" -> either;
+            case "RIGHT" -> either.args().getLast();
             default -> either.args().getFirst();
           };
       entries.add(new Scope.Entry("", pair.left.name(), value, Scope.Visibility.EVERYWHERE));
@@ -69,7 +68,7 @@ final class SharedColumns {
     return new Scope(entries);
   }
 
-  private void add(Environment environment, SqlNode at, String name, Scope left, Scope right) {
+  private void add(Environment environment, Syntax at, String name, Scope left, Scope right) {
     Pair pair =
         new Pair(
             only(environment, at, name, left, "left"), only(environment, at, name, right, "right"));
@@ -80,7 +79,7 @@ final class SharedColumns {
   }
 
   private static Scope.Entry only(
-      Environment environment, SqlNode at, String name, Scope side, String which) {
+      Environment environment, Syntax at, String name, Scope side, String which) {
     List<Scope.Entry> found = side.named(name);
     if (found.size() != 1) {
       throw environment.invalid(

@@ -1,7 +1,7 @@
 package dev.isinglass.sql.query;
 
 import dev.isinglass.expr.Expr;
-import dev.isinglass.sql.parser.Mark;
+import dev.isinglass.sql.parser.QuerySyntax;
 import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.Literals;
@@ -11,9 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
 
 /// The branches of one set operation, whose columns are matched by position or by name.
 final class UnionBranches {
@@ -28,14 +25,8 @@ final class UnionBranches {
     this.environment = environment;
   }
 
-  /// Whether this operand is only the mark between the two sides of a UNION BY NAME.
-  static boolean isByName(Environment environment, SqlNode operand) {
-    return operand.getKind() == SqlKind.VALUES
-        && ((SqlCall) operand).operand(0) instanceof SqlCall row
-        && environment.sql().mark(row.<SqlNode>operand(0)) == Mark.Placeholder.BY_NAME;
-  }
-
-  void add(SqlNode at, BoundQuery branch, boolean byName) {
+  void add(QuerySyntax at, boolean byName) {
+    BoundQuery branch = QueryBinder.bind(environment, at);
     if (branches.isEmpty()) {
       names.addAll(branch.names());
     } else if (!byName) {

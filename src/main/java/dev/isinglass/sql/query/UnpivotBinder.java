@@ -1,12 +1,15 @@
 package dev.isinglass.sql.query;
 
+import dev.isinglass.error.ErrorCode;
+import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.algebra.LogicalFilter;
-import dev.isinglass.sql.parser.TableOperator;
+import dev.isinglass.sql.parser.FromSyntax;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.BoundRows;
@@ -15,14 +18,11 @@ import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Scope;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlNode;
+import java.util.StringJoiner;
 
 /// Binds UNPIVOT.
 ///
@@ -31,88 +31,80 @@ import org.apache.calcite.sql.SqlNode;
 /// -- becomes
 /// SELECT k, name, value FROM t, UNNEST(['a', 'b'], [a, b]) u(name, value) WHERE value IS NOT NULL
 /// ```
-record UnpivotBinder(Block block, FromClause source, SqlCall call) {
+record UnpivotBinder(Pipeline source, FromSyntax.Unpivot unpivot) {
   /// What one of the rows that a source row gives holds.
   private record Labelled(String label, List<Expr> values) {}
 
-  BoundQuery bind(TableOperator.Unpivot unpivot) {
-    List<Labelled> rows = unpivot.columns().stream().map(this::labelled).toList();
-    Map<Boolean, List<Scope.Entry>> named =
-        block.scope.star().stream().collect(Collectors.partitioningBy(block.named::contains));
-    List<Scope.Entry> kept = Objects.requireNonNull(named.get(unpivot.allBut()));
-    if (unpivot.allBut()) {
-      rows =
-          Objects.requireNonNull(named.get(false)).stream()
-              .map(column -> new Labelled(column.name(), List.of(column.value())))
-              .toList();
+  FromClause bind() {
+    Block block = source.block;
+    Set<Scope.Entry> taken = new LinkedHashSet<>();
+    List<Labelled> rows = new ArrayList<>();
+    if (unpivot.columns().getFirst().value() instanceof Syntax.Star star) {
+      block.bindAll(star.amendments().stream().<Syntax>map(Syntax.Amendment::column).toList());
+      block.scope.star().stream().filter(it -> !block.named.contains(it)).forEach(taken::add);
+      taken.forEach(column -> rows.add(new Labelled(column.name(), List.of(column.value()))));
+    } else {
+      unpivot.columns().forEach(item -> rows.add(labelled(item, taken)));
     }
     if (rows.isEmpty()) {
-      throw block.environment.invalid(call, "EXCLUDE leaves no column");
+      throw invalid("EXCLUDE leaves no column");
     }
-
     List<Expr> lists = new ArrayList<>();
-    lists.add(list(rows.stream().<Expr>map(row -> Exprs.text(row.label)).toList()));
-    for (String value : unpivot.values()) {
-      lists.add(list(valuesOf(rows, value, lists.size() - 1, unpivot.values().size())));
-    }
-    Pipeline pipeline = new Pipeline(block, source.rows());
-    List<Variable> added = pipeline.unnest(lists, false, false);
-    BoundRows result = pipeline.rows();
-    List<Expr> all = result.references();
-    List<Expr> columns =
-        Exprs.concat(
-            kept.stream().map(Scope.Entry::value).toList(),
-            all.subList(all.size() - added.size(), all.size()));
+    lists.add(
+        Calls.of(
+            Builtin.MAKE_LIST, rows.stream().<Expr>map(row -> Exprs.text(row.label)).toList()));
+    unpivot.values().forEach(name -> lists.add(valuesOf(rows, name, lists.size() - 1)));
+    List<Variable> added = source.unnest(lists, false, false);
+    BoundRows result = source.rows();
     if (!unpivot.keepsNulls()) {
       List<Expr> present =
           added.stream().skip(1).map(it -> Exprs.predicate(Builtin.IS_NOT_NULL, it)).toList();
       result = result.with(LogicalFilter.of(result.node(), present));
     }
+    List<Scope.Entry> kept = block.scope.star().stream().filter(it -> !taken.contains(it)).toList();
     List<String> names = new ArrayList<>(kept.stream().map(Scope.Entry::name).toList());
     names.add(unpivot.name());
     names.addAll(unpivot.values());
-    return new BoundQuery(result.project(columns), Names.unique(names));
+    List<Expr> columns = Exprs.concat(kept.stream().map(Scope.Entry::value).toList(), added);
+    return FromClause.of("", new BoundQuery(result.project(columns), Names.unique(names)));
   }
 
   /// An expression is labelled by the one column that it reads.
-  private Labelled labelled(TableOperator.Term term) {
-    Set<Scope.Entry> earlier = new HashSet<>(block.named);
+  private Labelled labelled(Syntax.Item item, Set<Scope.Entry> taken) {
+    Block block = source.block;
     List<Expr> values = new ArrayList<>();
-    List<String> labels = new ArrayList<>();
-    for (SqlNode field : TableOperators.fields(call.operand(term.operand()))) {
+    StringJoiner label = new StringJoiner("_");
+    for (Syntax field : item.value().fields()) {
       block.named.clear();
       values.add(block.bind(field));
-      if (block.named.size() != 1 && term.alias() == null) {
+      if (block.named.size() != 1 && item.alias() == null) {
         throw block.environment.invalid(field, "UNPIVOT needs one column here, or else an alias");
       }
-      block.named.forEach(column -> labels.add(column.name()));
-      earlier.addAll(block.named);
+      block.named.forEach(column -> label.add(column.name()));
+      taken.addAll(block.named);
     }
-    block.named.addAll(earlier);
-    return new Labelled(Objects.requireNonNullElse(term.alias(), String.join("_", labels)), values);
+    return new Labelled(Objects.requireNonNullElse(item.alias(), label.toString()), values);
   }
 
-  private List<Expr> valuesOf(List<Labelled> rows, String name, int position, int width) {
+  private Expr valuesOf(List<Labelled> rows, String name, int position) {
     List<Expr> values = new ArrayList<>();
     for (Labelled row : rows) {
-      if (row.values.size() != width) {
-        throw block.environment.invalid(
-            call,
+      if (row.values.size() != unpivot.values().size()) {
+        throw invalid(
             "UNPIVOT names %d values, but %s gives %d"
-                .formatted(width, row.label, row.values.size()));
+                .formatted(unpivot.values().size(), row.label, row.values.size()));
       }
       values.add(row.values.get(position));
     }
     if (Coercion.common(values).isEmpty()) {
-      throw block.environment.invalid(
-          call,
+      throw invalid(
           "UNPIVOT would mix the types %s in %s; cast the columns to one type"
               .formatted(values.stream().map(Expr::type).distinct().toList(), name));
     }
-    return values;
+    return Calls.of(Builtin.MAKE_LIST, values);
   }
 
-  private static Expr list(List<Expr> items) {
-    return Calls.of(Builtin.MAKE_LIST, items);
+  private static IsinglassException invalid(String detail) {
+    return new IsinglassException(ErrorCode.VALIDATION, detail);
   }
 }

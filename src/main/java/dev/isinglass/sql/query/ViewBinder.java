@@ -2,8 +2,8 @@ package dev.isinglass.sql.query;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
-import dev.isinglass.sql.parser.ParsedSql;
 import dev.isinglass.sql.parser.Parser;
+import dev.isinglass.sql.parser.QuerySyntax;
 import dev.isinglass.sql.scope.Analysis;
 import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.Environment;
@@ -22,9 +22,9 @@ final class ViewBinder {
     outside.expansion().countNodes(view.query().length() / CHARACTERS_PER_NODE);
     outside.expansion().enterView(view.name());
     try {
-      ParsedSql sql = Parser.statement(view.query(), analysis.limits().nesting());
+      Parser.Parsed<QuerySyntax> sql = Parser.statement(view.query(), analysis.limits());
       return QueryBinder.bind(
-          new Environment(analysis, sql).sharingIn(analysis.stores(), outside.inRecursion()),
+          new Environment(analysis, sql.text()).sharingIn(analysis.stores(), outside.inRecursion()),
           sql.root());
     } catch (IsinglassException failure) {
       // A position in the view would be taken for one in the statement.

@@ -7,6 +7,8 @@ import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.sql.parser.QuerySyntax;
+import dev.isinglass.sql.parser.Syntax;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -18,8 +20,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlWindow;
 import org.jspecify.annotations.Nullable;
 
 /// The expressions of one SELECT, join condition or VALUES while they are being bound.
@@ -70,13 +70,13 @@ public final class Block {
   public final Set<Scope.Entry> named = new HashSet<>();
 
   /// The declarations of the WINDOW clause.
-  public List<SqlWindow> windows = List.of();
+  public List<QuerySyntax.NamedWindow> windows = List.of();
 
   /// Null unless there is a GROUP BY or a HAVING.
   public @Nullable GroupBy grouping;
 
   /// Where a sub-query reads this block's input row from a clause that an aggregate would group.
-  public @Nullable SqlNode ungroupedReference;
+  public Syntax.@Nullable Name ungroupedReference;
 
   private final Map<Slot, Expr.Column> shared = new HashMap<>();
   private final List<Expr.Column> columns = new ArrayList<>();
@@ -95,11 +95,16 @@ public final class Block {
     this(environment, input.scope(), input.rows().columns(), clause);
   }
 
+  /// For expressions that read no table.
+  public Block(Environment environment, Clause clause) {
+    this(environment, Scope.EMPTY, List.of(), clause);
+  }
+
   public Clause clause() {
     return clause;
   }
 
-  public Expr bind(SqlNode node) {
+  public Expr bind(Syntax node) {
     return environment.at(
         node,
         () -> {
@@ -109,16 +114,26 @@ public final class Block {
         });
   }
 
-  public List<Expr> bindAll(List<SqlNode> nodes) {
+  public List<Expr> bindAll(List<Syntax> nodes) {
     List<Expr> bound = new ArrayList<>(nodes.size());
-    for (SqlNode node : nodes) {
+    for (Syntax node : nodes) {
       bound.add(bind(node));
     }
     return bound;
   }
 
+  /// The value of an expression that must read no row.
+  public Expr.Literal constant(Syntax node, String what) {
+    Expr value = new Block(environment, Clause.FROM).bind(node);
+    if (Exprs.columns(value).isEmpty()
+        && environment.workspace().folder().fold(value) instanceof Expr.Literal literal) {
+      return literal;
+    }
+    throw environment.invalid(node, what + " must be a constant");
+  }
+
   /// TRUE for no node.
-  public Expr bindCondition(@Nullable SqlNode node) {
+  public Expr bindCondition(@Nullable Syntax node) {
     if (node == null) {
       return Expr.TRUE;
     }

@@ -3,9 +3,9 @@ package dev.isinglass.sql.scope;
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.sql.parser.Syntax;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.calcite.sql.SqlNode;
 
 /// A query's rows and the names of its columns.
 ///
@@ -30,7 +30,7 @@ public record BoundQuery(BoundRows rows, List<String> names, List<Expr> outputs)
   }
 
   /// With the first columns renamed, as in `AS t (a, b)`.
-  public BoundQuery renamed(Environment environment, List<SqlNode> aliases) {
+  public BoundQuery renamed(Environment environment, List<Syntax.Name> aliases) {
     return new BoundQuery(rows, Names.rename(environment, names, aliases), outputs);
   }
 }

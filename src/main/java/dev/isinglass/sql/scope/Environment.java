@@ -4,13 +4,13 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.sql.algebra.Stores;
 import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.parser.ParsedSql;
+import dev.isinglass.sql.parser.SourceText;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.storage.Tables;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /// What a query can see from where it stands.
@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 /// @param inRecursion whether it stands within a recursion's step, which runs many times
 public record Environment(
     Analysis analysis,
-    ParsedSql sql,
+    SourceText text,
     List<WithQuery> withQueries,
     @Nullable OuterRow outer,
     Stores stores,
     boolean inRecursion) {
-  public Environment(Analysis analysis, ParsedSql sql) {
-    this(analysis, sql, List.of(), null, analysis.stores(), false);
+  public Environment(Analysis analysis, SourceText text) {
+    this(analysis, text, List.of(), null, analysis.stores(), false);
   }
 
   public Tables tables() {
@@ -47,47 +47,38 @@ public record Environment(
   }
 
   public Environment sharingIn(Stores other, boolean recursive) {
-    return new Environment(analysis, sql, withQueries, outer, other, recursive);
+    return new Environment(analysis, text, withQueries, outer, other, recursive);
   }
 
   public Environment with(WithQuery query) {
-    return new Environment(
-        analysis,
-        sql,
-        Stream.concat(Stream.of(query), withQueries.stream()).toList(),
-        outer,
-        stores,
-        inRecursion);
+    List<WithQuery> all = Stream.concat(Stream.of(query), withQueries.stream()).toList();
+    return new Environment(analysis, text, all, outer, stores, inRecursion);
   }
 
   public Environment inside(OuterRow row) {
-    return new Environment(analysis, sql, withQueries, row, stores, inRecursion);
+    return new Environment(analysis, text, withQueries, row, stores, inRecursion);
   }
 
-  public IsinglassException invalid(SqlNode at, String detail) {
-    return sql.text().error(ErrorCode.VALIDATION, at, detail);
-  }
-
-  public IsinglassException syntax(SqlNode at, String detail) {
-    return sql.text().error(ErrorCode.SYNTAX, at, detail);
+  public IsinglassException invalid(Syntax at, String detail) {
+    return text.error(ErrorCode.VALIDATION, at.at(), detail);
   }
 
   /// The refusal of a form that the dialect lacks.
   ///
   /// @param what the subject of "is not supported"
-  public IsinglassException unsupported(SqlNode at, String what) {
-    return sql.text().error(ErrorCode.UNSUPPORTED, at, what + " is not supported");
+  public IsinglassException unsupported(Syntax at, String what) {
+    return text.error(ErrorCode.UNSUPPORTED, at.at(), what + " is not supported");
   }
 
   /// Runs a step, and places at `node` any failure of it that has no position yet.
-  public <T> T at(SqlNode node, Supplier<T> step) {
+  public <T> T at(Syntax node, Supplier<T> step) {
     try {
       return step.get();
     } catch (IsinglassException failure) {
       throw failure.position().isPresent()
           ? failure
           : new IsinglassException(
-              failure.code(), failure.detail(), sql.text().position(node), failure.getCause());
+              failure.code(), failure.detail(), text.position(node.at()), failure.getCause());
     }
   }
 }

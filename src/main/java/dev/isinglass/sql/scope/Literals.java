@@ -8,13 +8,11 @@ import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.ParameterTypes;
+import dev.isinglass.sql.parser.Syntax;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
-import org.apache.calcite.sql.SqlLiteral;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNumericLiteral;
 import org.jspecify.annotations.Nullable;
 
 /// Types literals and bound parameters.
@@ -23,32 +21,17 @@ public final class Literals {
 
   private Literals() {}
 
-  public static Expr of(SqlLiteral literal) {
-    if (literal instanceof SqlNumericLiteral number) {
-      BigDecimal value = number.getValueAs(BigDecimal.class);
-      return number.isExact() ? exact(value) : approximate(value);
-    }
-    return switch (literal.getTypeName()) {
-      case BOOLEAN -> new Expr.Literal(literal.getValueAs(Boolean.class), DataType.BOOLEAN);
-      case CHAR -> Exprs.text(literal.getValueAs(String.class));
-      case BINARY -> new Expr.Literal(literal.getValueAs(byte[].class), DataType.VARBINARY);
-      case NULL -> NULL;
-      default ->
-          throw new IsinglassException(ErrorCode.UNSUPPORTED, "This literal is not supported");
-    };
-  }
-
-  /// A parameter's value, typed as the same literal would be, unless it is one already.
-  public static Expr parameter(@Nullable Object value) {
+  /// A constant's or a parameter's value, which may be typed already.
+  public static Expr of(@Nullable Object value) {
     return switch (value) {
       case null -> NULL;
       case Expr.Literal typed -> typed;
       case Boolean truth -> new Expr.Literal(truth, DataType.BOOLEAN);
       case String text when StandardCharsets.UTF_8.newEncoder().canEncode(text) -> Exprs.text(text);
+      case byte[] bytes -> new Expr.Literal(bytes, DataType.VARBINARY);
       case Double _, Float _ -> new Expr.Literal(((Number) value).doubleValue(), DataType.DOUBLE);
       case Number number -> exact(new BigDecimal(number.toString()));
-      case List<?> items ->
-          Calls.of(Builtin.MAKE_LIST, items.stream().map(Literals::parameter).toList());
+      case List<?> items -> Calls.of(Builtin.MAKE_LIST, items.stream().map(Literals::of).toList());
       default ->
           throw new IsinglassException(
               ErrorCode.VALIDATION,
@@ -58,7 +41,7 @@ public final class Literals {
   }
 
   /// A number of rows, as a BIGINT.
-  public static Expr.Literal count(Environment environment, SqlNode at, Expr count) {
+  public static Expr.Literal count(Environment environment, Syntax at, Expr count) {
     if (ParameterTypes.standsIn(count, DataType.BIGINT)) {
       return new Expr.Literal(1L, DataType.BIGINT);
     }

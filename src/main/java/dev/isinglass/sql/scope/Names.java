@@ -1,13 +1,12 @@
 package dev.isinglass.sql.scope;
 
+import dev.isinglass.sql.parser.Syntax;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
 
 /// The rules for names: they match without regard to case, an exact match first.
 public final class Names {
@@ -56,19 +55,16 @@ public final class Names {
     return Stream.of(PUBLIC, "pg_catalog", "information_schema").anyMatch(name::equalsIgnoreCase);
   }
 
-  public static String of(SqlNode identifier) {
-    return ((SqlIdentifier) identifier).getSimple();
-  }
-
   /// `names` with the first ones replaced by `aliases`.
   public static List<String> rename(
-      Environment environment, List<String> names, List<SqlNode> aliases) {
+      Environment environment, List<String> names, List<Syntax.Name> aliases) {
     if (aliases.size() > names.size()) {
       throw environment.invalid(
           aliases.get(names.size()),
           aliases.size() + " names are given for " + names.size() + " columns");
     }
-    return Stream.concat(aliases.stream().map(Names::of), names.stream().skip(aliases.size()))
+    return Stream.concat(
+            aliases.stream().map(Syntax.Name::text), names.stream().skip(aliases.size()))
         .toList();
   }
 }

@@ -4,25 +4,17 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.sql.algebra.OrderKey;
+import dev.isinglass.sql.parser.Syntax;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
 
 /// An item of ORDER BY.
 public record Ordered(Expr value, boolean descending, boolean nullsFirst) {
-  /// Reads the direction, and gives what is left of `item` to `bind`.
-  public static Ordered of(SqlNode item, Function<SqlNode, Expr> bind) {
-    SqlKind nulls = item.getKind();
-    boolean placed = nulls == SqlKind.NULLS_FIRST || nulls == SqlKind.NULLS_LAST;
-    SqlNode directed = placed ? ((SqlCall) item).operand(0) : item;
-    boolean descending = directed.getKind() == SqlKind.DESCENDING;
-    Expr value = bind.apply(descending ? ((SqlCall) directed).operand(0) : directed);
-    return new Ordered(value, descending, placed ? nulls == SqlKind.NULLS_FIRST : descending);
+  public static Ordered of(Syntax.Key key, Function<Syntax, Expr> bind) {
+    return new Ordered(bind.apply(key.value()), key.descending(), key.nullsFirst());
   }
 
   public static List<Expr> values(List<Ordered> order) {

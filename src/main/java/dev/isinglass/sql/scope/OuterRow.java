@@ -3,9 +3,9 @@ package dev.isinglass.sql.scope;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.sql.parser.Syntax;
 import java.util.HashMap;
 import java.util.Map;
-import org.apache.calcite.sql.SqlNode;
 
 /// The row of an enclosing query, as one sub-query reads it.
 public final class OuterRow {
@@ -33,7 +33,7 @@ public final class OuterRow {
   }
 
   /// One of the enclosing query's columns as an expression of `inner`.
-  public Expr read(Block inner, Scope.Entry entry, SqlNode at) {
+  public Expr read(Block inner, Scope.Entry entry, Syntax.Name at) {
     read = true;
     GroupBy grouping = followsGrouping ? block.grouping : null;
     if (grouping != null) {

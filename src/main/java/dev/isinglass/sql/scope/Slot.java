@@ -7,7 +7,6 @@ import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.sql.algebra.Analytic;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.sql.SqlKind;
 
 /// A part of an expression that [Expr] has no node for. While a query is bound, an [Expr.Column]
 /// past the input's last column stands for it; see [Block].
@@ -15,13 +14,20 @@ public sealed interface Slot {
   /// A column of an enclosing query.
   record Outer(Variable variable) implements Slot {}
 
-  /// A scalar, EXISTS or SOME sub-query.
+  /// What is asked of a sub-query.
+  enum Use {
+    VALUE,
+    EXISTS,
+    SOME
+  }
+
+  /// A sub-query in an expression.
   ///
   /// @param comparison for `SOME`, how `operands` compare with the query's columns
   /// @param groupKeys what it reads for the enclosing query's group keys, by their positions
   /// @param size roughly, in expression nodes
   record Subquery(
-      SqlKind kind,
+      Use kind,
       BoundRows rows,
       List<Expr> operands,
       Builtin comparison,

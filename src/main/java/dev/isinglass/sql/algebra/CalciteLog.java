@@ -1,13 +1,12 @@
-package dev.isinglass.sql.parser;
+package dev.isinglass.sql.algebra;
 
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/// Turns off Calcite's debug log, in which the parser prints every expression at every level of
-/// nesting, and the planner the whole plan after every rule. JBoss's log manager has all levels on
-/// until a server configures it, so an engine that is run from a plain `main` would spend most of
-/// its planning time there.
+/// Turns off Calcite's debug log, in which the planner prints the whole plan after every rule.
+/// JBoss's log manager has all levels on until a server configures it, so an engine that is run
+/// from a plain `main` would spend most of its planning time there.
 final class CalciteLog {
   /// Held so that its level is not lost with it.
   private static final @Nullable Logger LOGGER = find("org.apache.calcite");
