@@ -9,8 +9,10 @@ import dev.isinglass.sql.algebra.LogicalProject.Assignment;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +65,26 @@ public final class PlanBuilder {
     pendingColumns.set(column.number());
     computed.put(value, column);
     return column;
+  }
+
+  /// A column for each value. Those that it computes have no name of their own.
+  public List<Variable> columns(List<? extends Expr> values) {
+    return columns(
+        values,
+        values.stream()
+            .map(it -> it instanceof Variable kept ? workspace.field(kept).name() : "expr")
+            .toList());
+  }
+
+  /// A name that repeats gets a number, so that the plan's text tells the columns apart.
+  public List<Variable> columns(List<? extends Expr> values, List<String> names) {
+    Set<String> taken = new HashSet<>();
+    List<Variable> columns = new ArrayList<>();
+    for (Expr value : values) {
+      String name = names.get(columns.size());
+      columns.add(column(value, taken.add(name) ? name : name + "_" + columns.size()));
+    }
+    return columns;
   }
 
   /// Numbers the rows of each partition from 1.

@@ -41,8 +41,7 @@ public final class ColumnResolver {
       return withoutColumn(block, name);
     }
     (found.outer == null ? block : found.outer.block()).named.add(found.entry);
-    Expr value =
-        found.outer == null ? found.entry.value() : found.outer.read(block, found.entry, name);
+    Expr value = found.outer == null ? found.entry.value() : found.outer.read(found.entry, name);
     for (String field : name.parts().subList(found.parts, name.parts().size())) {
       value = field(value, field);
     }
@@ -62,15 +61,10 @@ public final class ColumnResolver {
     return field.name();
   }
 
-  /// A column for each field.
-  public static Scope fields(Expr struct) {
-    List<String> names = struct.type().children().stream().map(Field::name).toList();
-    return Scope.of(
-        "",
-        names,
-        IntStream.range(0, names.size())
-            .mapToObj(i -> Calls.of(Builtin.FIELD, struct, Exprs.number(i)))
-            .toList());
+  public static List<Expr> fields(Expr struct) {
+    return IntStream.range(0, struct.type().children().size())
+        .mapToObj(i -> Calls.of(Builtin.FIELD, struct, Exprs.number(i)))
+        .toList();
   }
 
   static Expr field(Expr struct, String name) {

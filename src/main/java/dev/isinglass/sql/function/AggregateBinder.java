@@ -32,10 +32,9 @@ final class AggregateBinder {
   private static Slot checkOwner(Block block, Syntax.Call call, Slot.Aggregated measure) {
     List<Expr> read = new ArrayList<>(measure.args());
     read.add(measure.filter());
-    Predicate<Expr> isOuter = part -> block.slot(part) instanceof Slot.Outer;
-    Predicate<Expr> isOwn = part -> part instanceof Expr.Column && !isOuter.test(part);
+    Predicate<Expr> isOwn = part -> part instanceof Expr.Column || block.input(part) != null;
     // SQL gives such an aggregate to the enclosing query; computing it here would be wrong.
-    if (read.stream().anyMatch(each -> Exprs.contains(each, isOuter))
+    if (read.stream().anyMatch(Exprs::readsRow)
         && read.stream().noneMatch(each -> Exprs.contains(each, isOwn))) {
       throw block.environment.unsupported(
           call, "An aggregate of only an enclosing query's columns");

@@ -93,7 +93,7 @@ public final class AggregateUse {
         IntStream.range(0, values.size())
             .mapToObj(i -> Calls.cast(values.get(i), signature.arguments().get(i)))
             .toList();
-    if (isPercentile(function) && !Exprs.columns(coerced.getLast()).isEmpty()) {
+    if (isPercentile(function) && Exprs.readsRow(coerced.getLast())) {
       throw invalid("A percentile's fraction must be a constant");
     }
     List<Ordered> keys =

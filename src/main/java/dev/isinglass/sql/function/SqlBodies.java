@@ -7,8 +7,10 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.PluginCalls;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.hooks.UserFunctions;
 import dev.isinglass.plugin.SqlBodiedFunction;
 import dev.isinglass.sql.parser.Parser;
@@ -25,6 +27,7 @@ import dev.isinglass.sql.scope.Slot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /// Inlines SQL-bodied functions. A body is parsed and typed on its own, over its arguments alone,
@@ -93,13 +96,10 @@ public record SqlBodies(Analysis analysis) {
             function.arguments().stream()
                 .map(each -> new Field(each.name(), type(each.type()).type()))
                 .toList());
-    Scope scope = Scope.of(function.name(), arguments.names(), Exprs.columnsOf(arguments.types()));
+    List<Variable> variables = environment.workspace().newVariables(arguments.fields());
     Block block =
         new Block(
-            environment,
-            scope,
-            environment.workspace().newVariables(arguments.fields()),
-            Clause.BODY);
+            environment, Scope.of(function.name(), arguments.names(), variables), Clause.BODY);
     Expr value = block.bind(sql.root());
     TypeName result = type(function.returnType());
     boolean numbers = value.type().kind().isNumeric() && result.type().kind().isNumeric();
@@ -107,9 +107,17 @@ public record SqlBodies(Analysis analysis) {
       throw environment.invalid(
           sql.root(), "The body gives " + value.type() + ", not " + result.type());
     }
+    UnaryOperator<Expr> positional =
+        expr ->
+            References.toColumns(
+                Exprs.remap(expr, slot -> slot + variables.size()), variables::indexOf);
     List<Expr> shared =
-        block.slots(Slot.Once.class).values().stream().map(Slot.Once::value).toList();
-    return new Compiled(arguments.types(), shared, Calls.cast(value, result, false));
+        block.slots(Slot.Once.class).values().stream()
+            .map(Slot.Once::value)
+            .map(positional)
+            .toList();
+    return new Compiled(
+        arguments.types(), shared, positional.apply(Calls.cast(value, result, false)));
   }
 
   private static TypeName type(String name) {

@@ -16,6 +16,7 @@ import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
+import dev.isinglass.sql.scope.Scope;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.catalog.Formats;
 import dev.isinglass.storage.format.DuckDbOptions;
@@ -61,7 +62,7 @@ public final class TableFunctions {
     if (call.args().isEmpty()) {
       throw environment.invalid(call, name + " needs a path, a glob or a list of them");
     }
-    Block block = new Block(environment, Clause.FROM);
+    Block block = new Block(environment, Scope.EMPTY, Clause.FROM);
     List<String> globs = constants(block, call.args().getFirst());
     Map<String, String> options = new LinkedHashMap<>();
     for (Syntax option : call.args().subList(1, call.args().size())) {

@@ -24,7 +24,6 @@ import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Analysis;
 import dev.isinglass.sql.scope.Binder;
 import dev.isinglass.sql.scope.BoundQuery;
-import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.storage.Tables;
 import java.util.ArrayList;
@@ -68,9 +67,7 @@ public final class Analyzer {
       BoundQuery bound = QueryBinder.bind(new Environment(analysis, parsed.text()), parsed.root());
       Statement.Query query =
           new Statement.Query(
-              analysis
-                  .stores()
-                  .around(new LogicalTrim(bound.rows().node(), bound.rows().columns())),
+              analysis.stores().around(new LogicalTrim(bound.node(), bound.columns())),
               bound.names());
       return switch (parsed.verb()) {
         case RUN -> query;
@@ -138,6 +135,6 @@ public final class Analyzer {
               .subList(0, width));
     }
     List<String> names = List.of("column_name", "column_type", "comment").subList(0, width);
-    return new Statement.Query(BoundRows.values(analysis.workspace(), names, rows).node(), names);
+    return new Statement.Query(BoundQuery.values(analysis.workspace(), names, rows).node(), names);
   }
 }

@@ -24,11 +24,12 @@ import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.algebra.Properties;
 import dev.isinglass.sql.algebra.Workspace;
 import dev.isinglass.sql.scope.Block;
-import dev.isinglass.sql.scope.BoundRows;
+import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.Slot;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 final class Evaluation {
   private final Block block;
   private final Workspace workspace;
-  private final List<Variable> columns;
+
   private final Function<Expr, @Nullable Variable> known;
   private final Function<BitSet, PlanBuilder> rowsFor;
 
@@ -48,17 +49,15 @@ final class Evaluation {
 
   /// For one node.
   ///
-  /// @param columns those of the node's input
   /// @param known gives what the input has computed already; null for anything else
   /// @param rowsFor the input to which to join a sub-query that reads the given variables
   Evaluation(
       Block block,
-      List<Variable> columns,
       Function<Expr, @Nullable Variable> known,
       Function<BitSet, PlanBuilder> rowsFor) {
     this.block = block;
     this.workspace = block.environment.workspace();
-    this.columns = columns;
+
     this.known = known;
     this.rowsFor = rowsFor;
   }
@@ -80,6 +79,7 @@ final class Evaluation {
   void filter(Expr condition, PlanBuilder rows) {
     List<Expr> harmless = new ArrayList<>();
     List<Runnable> rest = new ArrayList<>();
+    BitSet own = rows.build().gives();
     boolean afterFallibleKey = false;
     for (Expr plain : Exprs.conjuncts(outline(condition))) {
       if (hasSubQuery(plain)) {
@@ -88,8 +88,7 @@ final class Evaluation {
       }
       boolean equality = Exprs.isCall(plain, Builtin.EQUAL);
       // Ahead of an equality that can fail, `a.t < b.t` would keep it from being a join's key.
-      boolean keepsPlace =
-          afterFallibleKey && !equality && References.within(plain, References.numbers(columns));
+      boolean keepsPlace = afterFallibleKey && !equality && References.within(plain, own);
       if (Predicates.isSafe(plain) && !keepsPlace) {
         harmless.addAll(Exprs.conjuncts(plain));
       } else {
@@ -118,20 +117,23 @@ final class Evaluation {
   }
 
   private void keepIfFound(JoinKind kind, Slot.Subquery query, PlanBuilder rows) {
-    BoundRows inner = block.instantiate(query, columns);
+    BoundQuery inner = block.instantiate(query, known);
     List<Expr> operands = operands(query, List.of());
     List<Expr> test = Exprs.conjuncts(test(query, operands, inner, rows));
     rows.add(input -> new LogicalJoin(kind, input, searched(query, inner), test));
   }
 
   /// The expression over variables, in which only sub-queries are still columns of the block.
-  Expr outline(Expr expr) {
+  private Expr outline(Expr expr) {
     if (expr instanceof Expr.Literal) {
       return expr;
     }
     Variable computed = known.apply(expr);
     if (computed != null) {
       return computed;
+    }
+    if (expr instanceof Variable column && block.input(column) != null) {
+      throw block.ungrouped(column);
     }
     if (!(expr instanceof Expr.Column column)) {
       List<Expr> args = new ArrayList<>();
@@ -140,14 +142,13 @@ final class Evaluation {
       }
       return expr.withArgs(args);
     }
-    return switch (block.slot(column)) {
-      case Slot.Outer outer -> outer.variable();
+    return switch (Objects.requireNonNull(block.slot(column))) {
       case Slot.Subquery _ -> column;
       case Slot.Once _ ->
           throw new IsinglassException(
               ErrorCode.UNSUPPORTED,
               "A join condition cannot use one volatile value twice; compute it in a sub-query");
-      case null -> throw block.ungrouped(column);
+
       case Slot.Aggregated _, Slot.GroupingBits _, Slot.Windowed _, Slot.Element _ ->
           throw new IsinglassException(
               ErrorCode.VALIDATION,
@@ -209,7 +210,7 @@ final class Evaluation {
   }
 
   private Expr scalar(Slot.Subquery query, Expr guard) {
-    BoundRows inner = block.instantiate(query, columns);
+    BoundQuery inner = block.instantiate(query, known);
     LogicalNode relation = inner.node();
     Variable value = inner.columns().getFirst();
     if (!Properties.hasAtMostOneRow(relation)) {
@@ -226,7 +227,7 @@ final class Evaluation {
   }
 
   private Expr mark(Slot.Subquery query, List<Expr> guards) {
-    BoundRows inner = block.instantiate(query, columns);
+    BoundQuery inner = block.instantiate(query, known);
     LogicalNode searched = searched(query, inner);
     List<Expr> operands = operands(query, guards);
     Expr guard = Properties.canFail(searched) ? withItsGuards(guards) : Expr.TRUE;
@@ -296,7 +297,7 @@ final class Evaluation {
 
   /// What a row of the sub-query must meet. Operands are evaluated once for each outer row.
   private static Expr test(
-      Slot.Subquery query, List<Expr> operands, BoundRows inner, PlanBuilder rows) {
+      Slot.Subquery query, List<Expr> operands, BoundQuery inner, PlanBuilder rows) {
     Builtin comparison = query.comparison();
     List<Expr> terms = new ArrayList<>();
     for (Expr operand : operands) {
@@ -307,7 +308,7 @@ final class Evaluation {
   }
 
   /// The sub-query without what cannot change whether it has a matching row.
-  private static LogicalNode searched(Slot.Subquery query, BoundRows inner) {
+  private static LogicalNode searched(Slot.Subquery query, BoundQuery inner) {
     boolean exists = query.kind() == Slot.Use.EXISTS;
     LogicalNode relation = inner.node();
     while (true) {

@@ -1,5 +1,6 @@
 package dev.isinglass.sql.query;
 
+import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.Suggestions;
 import dev.isinglass.expr.Expr;
@@ -14,7 +15,6 @@ import dev.isinglass.sql.parser.QuerySyntax;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.BoundQuery;
-import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.sql.scope.Names;
@@ -55,7 +55,7 @@ final class FromBinder {
   private static Pipeline input(Environment environment, FromSyntax from) {
     environment.expansion().countQuery();
     FromClause source = bind(environment, from);
-    environment.expansion().countColumns(source.width());
+    environment.expansion().countColumns(source.scope().entries().size());
     return new Pipeline(environment, source, Clause.FROM);
   }
 
@@ -85,14 +85,9 @@ final class FromBinder {
     if (item.ordinality()) {
       names.add("ordinality");
     }
-    int added = pipeline.unnest(collections, item.ordinality(), outer).size();
-    List<Expr> columns = pipeline.rows().references();
-    Scope elements =
-        Scope.of(
-            name,
-            Names.rename(environment, names, item.columns()),
-            columns.subList(columns.size() - added, columns.size()));
-    return new FromClause(pipeline.rows(), input.scope().join(elements, 0));
+    List<Variable> added = pipeline.unnest(collections, item.ordinality(), outer);
+    Scope elements = Scope.of(name, Names.rename(environment, names, item.columns()), added);
+    return new FromClause(pipeline.node(), input.scope().join(elements));
   }
 
   private static FromClause source(Environment environment, Source item) {
@@ -128,10 +123,11 @@ final class FromBinder {
       throw environment.invalid(call, "A function in FROM cannot hold an aggregate or a window");
     }
     pipeline.elements();
-    return pipeline.select(
-        value.type().kind() == Kind.STRUCT
-            ? ColumnResolver.fields(value)
-            : Scope.of("", List.of(name), List.of(value)));
+    return value.type().kind() == Kind.STRUCT
+        ? pipeline.select(
+            ColumnResolver.fields(value),
+            value.type().children().stream().map(Field::name).toList())
+        : pipeline.select(List.of(value), List.of(name));
   }
 
   private static FromClause named(Environment environment, Syntax.Name identifier, Source item) {
@@ -175,12 +171,8 @@ final class FromBinder {
   }
 
   private static FromClause scan(Environment environment, Table table, String name, Source item) {
-    List<Variable> variables = environment.workspace().newVariables(table.schema().fields());
-    List<Integer> positions = IntStream.range(0, variables.size()).boxed().toList();
-    BoundRows scan =
-        new BoundRows(
-            new LogicalScan(environment.workspace(), table, positions, variables), variables);
-    List<Expr> columns = scan.references();
+    List<Variable> columns = environment.workspace().newVariables(table.schema().fields());
+    List<Integer> positions = IntStream.range(0, columns.size()).boxed().toList();
     List<Integer> visible = table.visibleColumns();
     List<String> names =
         Names.rename(environment, table.schema().select(visible).names(), item.columns());
@@ -205,6 +197,7 @@ final class FromBinder {
                 alias, own, columns.get(column), Scope.Visibility.BY_NAME, notes.refusal()));
       }
     }
-    return new FromClause(scan, new Scope(entries));
+    return new FromClause(
+        new LogicalScan(environment.workspace(), table, positions, columns), new Scope(entries));
   }
 }

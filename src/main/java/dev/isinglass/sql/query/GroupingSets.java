@@ -19,7 +19,7 @@ import dev.isinglass.sql.algebra.Measure;
 import dev.isinglass.sql.algebra.MendedMeasures;
 import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.algebra.Workspace;
-import dev.isinglass.sql.scope.BoundRows;
+import dev.isinglass.sql.scope.BoundQuery;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -56,7 +56,7 @@ final class GroupingSets {
   /// Gives the keys, then the measures, then the value of each `GROUPING` call.
   ///
   /// @param groupingCalls the arguments of each, as positions in the keys
-  BoundRows over(LogicalNode input, List<List<Integer>> groupingCalls) {
+  BoundQuery over(LogicalNode input, List<List<Integer>> groupingCalls) {
     ImmutableBitSet finest = ImmutableBitSet.range(keys.size());
     if (sets.equals(List.of(finest))) {
       return finish(group(input, keys, measures), keys, number(0), groupingCalls);
@@ -137,13 +137,13 @@ final class GroupingSets {
         mended.counts());
   }
 
-  private BoundRows finish(
+  private BoundQuery finish(
       LogicalNode groups, List<Variable> shown, Expr number, List<List<Integer>> groupingCalls) {
     PlanBuilder rows = new PlanBuilder(groups);
     List<Variable> columns = new ArrayList<>(shown);
     measures.forEach(measure -> columns.add(measure.column()));
     groupingCalls.forEach(call -> columns.add(rows.column(grouping(call, number), "grouping")));
-    return new BoundRows(rows.build(), columns);
+    return new BoundQuery(rows.build(), columns, List.of());
   }
 
   /// `GROUPING(…)`: a bit for each argument that the set lacks, the first being the highest.

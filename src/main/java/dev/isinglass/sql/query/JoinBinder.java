@@ -1,8 +1,6 @@
 package dev.isinglass.sql.query;
 
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Expr.Variable;
-import dev.isinglass.expr.Exprs;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalJoin;
 import dev.isinglass.sql.algebra.LogicalNode;
@@ -14,7 +12,6 @@ import dev.isinglass.sql.parser.FromSyntax.Source;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
-import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.sql.scope.OuterRow;
@@ -59,10 +56,12 @@ record JoinBinder(Environment environment, Join join) {
           environment.at(item, () -> FromBinder.unnest(environment, left, item, is("LEFT")));
       Pipeline pipeline = new Pipeline(environment, joined, Clause.ON);
       pipeline.filter(pipeline.block.bindCondition(join.on()));
-      return new FromClause(pipeline.rows(), joined.scope());
+      return new FromClause(pipeline.node(), joined.scope());
     }
     OuterRow row =
-        readsLeft(join.right()) ? new OuterRow(new Block(environment, left, Clause.FROM)) : null;
+        readsLeft(join.right())
+            ? new OuterRow(new Block(environment, left.scope(), Clause.FROM))
+            : null;
     FromClause right =
         FromBinder.bind(row == null ? environment : environment.inside(row), join.right());
     return combine(left, right, row != null && row.wasRead());
@@ -105,76 +104,57 @@ record JoinBinder(Environment environment, Join join) {
 
   /// @param lateral whether `right` reads the left row
   private FromClause combine(FromClause left, FromClause right, boolean lateral) {
-    environment.expansion().countColumns(left.width() + right.width());
-    Scope both = left.scope().join(right.scope(), left.width());
-    List<Variable> row = Exprs.concat(left.rows().columns(), right.rows().columns());
-    Block block = new Block(environment, both, row, Clause.ON);
-    Scope scope = both;
-    Expr condition;
-    if (join.using() != null) {
-      SharedColumns shared =
-          new SharedColumns(environment, join, both, left.scope().entries().size());
-      condition =
-          environment.at(
-              join, () -> join.asOf() ? AsOfBinder.using(shared.condition()) : shared.condition());
-      scope = shared.merged(join.type());
-    } else {
-      condition = block.bindCondition(join.on());
-    }
-    Expr on = condition;
+    Scope both = left.scope().join(right.scope());
+    environment.expansion().countColumns(both.entries().size());
+    Block block = new Block(environment, both, Clause.ON);
+    SharedColumns shared =
+        join.using() == null
+            ? null
+            : new SharedColumns(environment, join, left.scope(), right.scope());
+    Expr on = shared == null ? block.bindCondition(join.on()) : shared.condition(join.asOf());
     LogicalNode node =
         environment.at(
             Objects.requireNonNullElse(join.on(), join),
             () ->
                 lateral || join.asOf()
-                    ? lateral(block, left.rows(), right.rows(), on)
-                    : join(block, left.rows(), right.rows(), on));
-    return kind().givesRight()
-        ? new FromClause(new BoundRows(node, row), scope)
-        : new FromClause(left.rows().with(node), left.scope());
+                    ? lateral(block, left.node(), right.node(), on)
+                    : join(block, left.node(), right.node(), on));
+    return new FromClause(
+        node,
+        !kind().givesRight()
+            ? left.scope()
+            : shared == null ? both : shared.merged(both, join.type()));
   }
 
-  private LogicalNode join(Block block, BoundRows left, BoundRows right, Expr condition) {
+  private LogicalNode join(Block block, LogicalNode left, LogicalNode right, Expr condition) {
     if (kind() == JoinKind.INNER) {
-      return filter(
-          block,
-          new LogicalJoin(JoinKind.INNER, left.node(), right.node(), List.of()),
-          block.row,
-          condition);
+      return filter(block, new LogicalJoin(JoinKind.INNER, left, right, List.of()), condition);
     }
-    boolean swapped = is("RIGHT");
-    PlanBuilder first = new PlanBuilder((swapped ? right : left).node());
-    PlanBuilder second = new PlanBuilder((swapped ? left : right).node());
+    PlanBuilder first = new PlanBuilder(is("RIGHT") ? right : left);
+    PlanBuilder second = new PlanBuilder(is("RIGHT") ? left : right);
     // A sub-query that reads both sides joins the second, which makes this join a lateral one.
     Function<BitSet, PlanBuilder> side =
         read -> read.intersects(second.build().gives()) ? second : first;
-    List<Expr> terms =
-        new Evaluation(block, block.row, block::input, side).joinCondition(condition);
+    List<Expr> terms = new Evaluation(block, block::input, side).joinCondition(condition);
     return new LogicalJoin(kind(), first.build(), second.build(), terms);
   }
 
-  private LogicalNode lateral(Block block, BoundRows left, BoundRows right, Expr condition) {
+  private LogicalNode lateral(Block block, LogicalNode left, LogicalNode right, Expr condition) {
     if (!is("INNER", ",", "LEFT")) {
       throw environment.invalid(
           join.right(), "Only an inner or LEFT JOIN can read the rows to its left");
     }
-    LogicalNode matches = filter(block, right.node(), right.columns(), condition);
-    if (join.asOf()) {
-      Syntax place = Objects.requireNonNullElse(join.on(), join);
-      Expr terms =
-          new Evaluation(block, block.row, block::input, _ -> new PlanBuilder(right.node()))
-              .outline(condition);
-      matches =
-          AsOfBinder.of(environment, place, terms, left.columns(), right.columns())
-              .nearestOf(matches);
-    }
-    return new LogicalJoin(kind(), left.node(), matches, List.of());
+    LogicalNode matches = filter(block, right, condition);
+    return new LogicalJoin(
+        kind(),
+        left,
+        join.asOf() ? AsOfBinder.nearest(matches, condition, left.gives(), right.gives()) : matches,
+        List.of());
   }
 
-  private static LogicalNode filter(
-      Block block, LogicalNode input, List<Variable> columns, Expr condition) {
+  private static LogicalNode filter(Block block, LogicalNode input, Expr condition) {
     PlanBuilder rows = new PlanBuilder(input);
-    new Evaluation(block, columns, block::input, _ -> rows).filter(condition, rows);
+    new Evaluation(block, block::input, _ -> rows).filter(condition, rows);
     return rows.build();
   }
 }

@@ -28,6 +28,7 @@ import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.Literals;
+import dev.isinglass.sql.scope.Scope;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,19 +44,20 @@ record LimitBinder(Environment environment, QuerySyntax.Sorted clauses) {
     }
     long offset = rows(clauses.offset(), 0);
     long fetch = rows(clauses.fetch(), LogicalSort.ALL);
-    LogicalNode input = query.rows().node();
+    LogicalNode input = query.node();
     LogicalSort sort =
         input instanceof LogicalSort sorted && !sorted.limits()
             ? new LogicalSort(sorted.input(), sorted.keys(), offset, fetch)
             : new LogicalSort(input, List.of(), offset, fetch);
-    return query.with(
-        query.rows().with(clauses.withTies() ? withTies(sort, environment.stores()) : sort));
+    return query.with(clauses.withTies() ? withTies(sort, environment.stores()) : sort);
   }
 
   /// @param absent what NULL stands for
   private long rows(@Nullable Syntax node, long absent) {
     Expr count =
-        node == null ? Literals.NULL : new Block(environment, Block.Clause.LIMIT).bind(node);
+        node == null
+            ? Literals.NULL
+            : new Block(environment, Scope.EMPTY, Block.Clause.LIMIT).bind(node);
     if (node == null || count.type().kind() == Kind.NULL) {
       // A parameter without a value learns its type from the cast.
       var _ = Calls.cast(count, DataType.BIGINT);
@@ -64,7 +66,7 @@ record LimitBinder(Environment environment, QuerySyntax.Sorted clauses) {
     boolean computed =
         !(count instanceof Expr.Literal)
             && count.type().kind().isInteger()
-            && Exprs.columns(count).isEmpty()
+            && !Exprs.readsRow(count)
             && !Exprs.isVolatile(count);
     Expr constant =
         computed ? Calls.cast(count, DataType.BIGINT) : Literals.count(environment, node, count);

@@ -8,19 +8,18 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalUnnest;
 import dev.isinglass.sql.algebra.Measure;
 import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.algebra.Workspace;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.BoundQuery;
-import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.sql.scope.GroupBy;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Ordered;
-import dev.isinglass.sql.scope.Scope;
 import dev.isinglass.sql.scope.Slot;
 import dev.isinglass.sql.scope.WindowSpec;
 import java.util.ArrayList;
@@ -36,7 +35,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Stacks the nodes that evaluate a [Block]'s expressions. Except in [#group] they only add
-/// columns, so a position means the same in all of them.
+/// columns.
 final class Pipeline {
   final Block block;
   private final Workspace workspace;
@@ -47,41 +46,34 @@ final class Pipeline {
   /// What was computed for the rows that have since been grouped.
   private Set<Expr> beforeGrouping = Set.of();
 
-  private BoundRows rows;
+  private LogicalNode node;
   private boolean grouped;
 
   Pipeline(Environment environment, FromClause input, Block.Clause clause) {
-    this(new Block(environment, input, clause), input.rows());
+    this(new Block(environment, input.scope(), clause), input.node());
   }
 
-  Pipeline(Block block, BoundRows input) {
+  Pipeline(Block block, LogicalNode input) {
     this.block = block;
-    this.workspace = block.environment.workspace();
-    this.rows = input;
+    this.workspace = input.workspace();
+    this.node = input;
   }
 
-  BoundRows rows() {
-    return rows;
+  LogicalNode node() {
+    return node;
   }
 
   void filter(Expr condition) {
     computeShared(condition);
-    PlanBuilder builder = new PlanBuilder(rows.node());
-    evaluation(builder).filter(condition, builder);
-    rows = rows.with(builder.build());
+    PlanBuilder rows = new PlanBuilder(node);
+    new Evaluation(block, this::find, _ -> rows).filter(condition, rows);
+    node = rows.build();
   }
 
-  /// These values and no others.
-  BoundRows project(List<Expr> values, List<String> names) {
-    values.forEach(this::computeShared);
-    PlanBuilder builder = new PlanBuilder(rows.node());
-    return BoundRows.gather(builder, evaluation(builder).values(values), names);
-  }
-
-  BoundQuery select(Scope columns) {
-    List<String> names = columns.entries().stream().map(Scope.Entry::name).toList();
-    return new BoundQuery(
-        project(columns.entries().stream().map(Scope.Entry::value).toList(), names), names);
+  /// The rows so far, with these values as their columns.
+  BoundQuery select(List<Expr> values, List<String> names) {
+    List<Variable> columns = compute(values, names);
+    return new BoundQuery(node, columns, names);
   }
 
   /// Fails as evaluating the expression here would, but adds nothing.
@@ -96,9 +88,9 @@ final class Pipeline {
         case Slot.Subquery query -> query.operands().forEach(this::check);
         case Slot.Element element -> check(element.list());
         case Slot.Windowed call -> operands(call).forEach(this::check);
-        case Slot.Outer _, Slot.Aggregated _, Slot.GroupingBits _ -> {}
+        case Slot.Aggregated _, Slot.GroupingBits _ -> {}
         case null -> {
-          if (expr instanceof Expr.Column column) {
+          if (expr instanceof Variable column && block.input(column) != null) {
             throw block.ungrouped(column);
           }
           expr.args().forEach(this::check);
@@ -115,12 +107,9 @@ final class Pipeline {
         Exprs.concat(
             grouping.keys(),
             calls.values().stream().flatMap(call -> operands(call).stream()).distinct().toList());
-    inputs.forEach(this::computeShared);
-    PlanBuilder builder = new PlanBuilder(rows.node());
-    BoundRows input = BoundRows.gather(builder, evaluation(builder).values(inputs));
-    remember(inputs, input.columns());
-    List<Variable> keys = input.columns().subList(0, grouping.keys().size());
-
+    List<Variable> columns = compute(inputs, null);
+    remember(inputs, columns);
+    List<Variable> keys = columns.subList(0, grouping.keys().size());
     Set<String> names = new HashSet<>();
     List<Measure> measures = new ArrayList<>();
     calls.forEach(
@@ -128,13 +117,13 @@ final class Pipeline {
           String name = Names.unique(call.function().key(), 0, names);
           measures.add(measure(call, workspace.newVariable(name, column.type())));
         });
-    rows =
-        new GroupingSets(workspace, keys, grouping.sets(), measures)
-            .over(
-                input.node(),
-                bits.values().stream()
-                    .map(call -> call.keys().stream().map(grouping.keys()::indexOf).toList())
-                    .toList());
+    List<List<Integer>> groupingCalls =
+        bits.values().stream()
+            .map(call -> call.keys().stream().map(grouping.keys()::indexOf).toList())
+            .toList();
+    BoundQuery groups =
+        new GroupingSets(workspace, keys, grouping.sets(), measures).over(node, groupingCalls);
+    node = groups.node();
     grouped = true;
     beforeGrouping = new HashSet<>(computed.keySet());
     computed.clear();
@@ -142,7 +131,7 @@ final class Pipeline {
         Stream.of(grouping.keys(), calls.keySet(), bits.keySet())
             .<Expr>flatMap(Collection::stream)
             .toList(),
-        rows.columns());
+        groups.columns());
   }
 
   /// Computes the block's window functions that are not computed yet.
@@ -153,11 +142,9 @@ final class Pipeline {
       return;
     }
     append(calls.values().stream().flatMap(call -> operands(call).stream()).toList());
-    WindowStack windows = new WindowStack(rows.node(), this::variable);
-    List<Variable> results = new ArrayList<>();
-    calls.forEach((column, call) -> results.add(windows.add(call, column.type())));
-    rows = new BoundRows(windows.build(), Exprs.concat(rows.columns(), results));
-    remember(List.copyOf(calls.keySet()), results);
+    WindowStack windows = new WindowStack(node, this::variable);
+    calls.forEach((column, call) -> computed.put(column, windows.add(call, column.type())));
+    node = windows.build();
   }
 
   /// Expands the select list's `unnest` calls, side by side.
@@ -170,7 +157,7 @@ final class Pipeline {
     }
   }
 
-  /// Returns the columns that it adds, which are the last of [#rows].
+  /// Returns the columns that it adds.
   List<Variable> unnest(List<Expr> collections, boolean ordinality, boolean outer) {
     append(collections);
     List<Field> fields = new ArrayList<>();
@@ -179,15 +166,8 @@ final class Pipeline {
       fields.add(new Field("ordinality", DataType.BIGINT));
     }
     List<Variable> produced = workspace.newVariables(fields);
-    rows =
-        new BoundRows(
-            new LogicalUnnest(
-                rows.node(),
-                collections.stream().map(this::variable).toList(),
-                ordinality,
-                outer,
-                produced),
-            Exprs.concat(rows.columns(), produced));
+    List<Variable> lists = collections.stream().map(this::variable).toList();
+    node = new LogicalUnnest(node, lists, ordinality, outer, produced);
     return produced;
   }
 
@@ -223,8 +203,8 @@ final class Pipeline {
   /// Makes a column of each value that is not one yet.
   private void append(List<Expr> values) {
     List<Expr> missing = values.stream().filter(value -> find(value) == null).distinct().toList();
-    missing.forEach(this::computeShared);
-    remember(missing, compute(missing));
+
+    remember(missing, compute(missing, null));
   }
 
   /// First computes the values that the expression must see only once.
@@ -233,8 +213,7 @@ final class Pipeline {
       return;
     }
     if (block.slot(expr) instanceof Slot.Once once) {
-      computeShared(once.value());
-      remember(List.of(expr), compute(List.of(once.value())));
+      remember(List.of(expr), compute(List.of(once.value()), null));
     } else if (block.slot(expr) instanceof Slot.Subquery query) {
       query.operands().forEach(this::computeShared);
     }
@@ -243,17 +222,13 @@ final class Pipeline {
     }
   }
 
-  private List<Variable> compute(List<Expr> values) {
-    int width = rows.columns().size();
-    PlanBuilder builder = new PlanBuilder(rows.node());
-    rows =
-        BoundRows.gather(
-            builder, Exprs.<Expr>concat(rows.columns(), evaluation(builder).values(values)));
-    return rows.columns().subList(width, rows.columns().size());
-  }
-
-  private Evaluation evaluation(PlanBuilder builder) {
-    return new Evaluation(block, rows.columns(), this::find, _ -> builder);
+  private List<Variable> compute(List<Expr> values, @Nullable List<String> names) {
+    values.forEach(this::computeShared);
+    PlanBuilder rows = new PlanBuilder(node);
+    List<Expr> exprs = new Evaluation(block, this::find, _ -> rows).values(values);
+    List<Variable> columns = names == null ? rows.columns(exprs) : rows.columns(exprs, names);
+    node = rows.build();
+    return columns;
   }
 
   private void remember(List<? extends Expr> values, List<Variable> variables) {
@@ -262,7 +237,7 @@ final class Pipeline {
     }
   }
 
-  private Variable variable(Expr computed) {
+  Variable variable(Expr computed) {
     return Objects.requireNonNull(find(computed));
   }
 

@@ -9,6 +9,7 @@ import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.aggregate.GeneralAggregates;
+import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.LogicalTrim;
@@ -19,17 +20,16 @@ import dev.isinglass.sql.parser.QuerySyntax;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.BoundQuery;
-import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.sql.scope.GroupBy;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Ordered;
+import dev.isinglass.sql.scope.Scope;
 import dev.isinglass.sql.scope.Slot;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -43,7 +43,7 @@ import java.util.stream.Collectors;
 /// SELECT k, any_value(a) FILTER (WHERE year = 2000), any_value(a) FILTER (WHERE year = 2010)
 /// FROM (SELECT k, year, avg(x) AS a FROM t GROUP BY k, year) GROUP BY k
 /// ```
-record PivotBinder(Block block, BoundRows source, FromSyntax.Pivot pivot) {
+record PivotBinder(Block block, Pipeline source, FromSyntax.Pivot pivot) {
   private static final int MOST_COLUMNS = 5_000;
 
   /// A value for each key, and the name that these give their columns.
@@ -53,7 +53,7 @@ record PivotBinder(Block block, BoundRows source, FromSyntax.Pivot pivot) {
   private record Named(Expr value, String name) {}
 
   PivotBinder(Pipeline input, FromSyntax.Pivot pivot) {
-    this(input.block, input.rows(), pivot);
+    this(input.block, input, pivot);
   }
 
   FromClause bind() {
@@ -81,13 +81,9 @@ record PivotBinder(Block block, BoundRows source, FromSyntax.Pivot pivot) {
 
     List<Expr> groupKeys = groups.stream().map(Named::value).distinct().toList();
     List<Expr> finest = Exprs.concat(groupKeys, keys).stream().distinct().toList();
-    Pipeline first = new Pipeline(block, source);
-    first.group(GroupBy.of(finest));
-    List<Expr> computed = Exprs.concat(finest, List.copyOf(measures().keySet()));
-    List<Expr> references = first.rows().references();
-    UnaryOperator<Expr> read = value -> references.get(computed.indexOf(value));
-
-    Block cells = new Block(block.environment, block.scope, first.rows().columns(), block.clause());
+    source.group(GroupBy.of(finest));
+    UnaryOperator<Expr> read = source::variable;
+    Block cells = new Block(block.environment, Scope.EMPTY, block.clause());
     List<Expr> values = new ArrayList<>();
     List<String> names = new ArrayList<>();
     for (Named group : groups) {
@@ -104,9 +100,9 @@ record PivotBinder(Block block, BoundRows source, FromSyntax.Pivot pivot) {
       }
     }
     block.environment.expansion().countColumns(values.size());
-    Pipeline second = new Pipeline(cells, first.rows());
+    Pipeline second = new Pipeline(cells, source.node());
     second.group(GroupBy.of(groupKeys.stream().map(read).toList()));
-    return FromClause.of("", new BoundQuery(second.project(values, names), Names.unique(names)));
+    return FromClause.of("", second.select(values, Names.unique(names)));
   }
 
   /// One group's aggregate under one heading. A count of no rows is 0.
@@ -145,21 +141,18 @@ record PivotBinder(Block block, BoundRows source, FromSyntax.Pivot pivot) {
         throw invalid(key, "Several keys in parentheses need IN (…)");
       }
       // The probe's expressions are its own, since it is computed apart.
-      Block probe = new Block(block.environment, block.scope, source.columns(), block.clause());
-      Pipeline rows = new Pipeline(probe, source);
-      BoundRows values = rows.project(List.of(probe.bind(key)), List.of("key")).distinct();
-      Expr value = values.references().getFirst();
-      Pipeline present =
-          new Pipeline(
-              new Block(probe.environment, probe.scope, values.columns(), probe.clause()), values);
-      present.filter(Calls.of(Builtin.IS_NOT_NULL, value));
+      Pipeline rows =
+          new Pipeline(new Block(block.environment, block.scope, block.clause()), source.node());
+      BoundQuery values = rows.select(List.of(rows.block.bind(key)), List.of("key")).distinct();
+      Expr value = values.columns().getFirst();
+      LogicalNode present =
+          LogicalFilter.of(values.node(), List.of(Calls.of(Builtin.IS_NOT_NULL, value)));
       return probe(
-          key,
-          SelectBinder.sort(present.rows(), List.of(new Ordered(value, false, false)), List.of(0)));
+          key, values.with(Ordered.sort(present, List.of(new Ordered(value, false, false)))));
     }
     Syntax only = axis.values().getFirst().value();
     if (axis.values().size() == 1 && only instanceof QuerySyntax query) {
-      BoundRows values = QueryBinder.bind(block.environment, query).rows();
+      BoundQuery values = QueryBinder.bind(block.environment, query);
       if (values.columns().size() != 1 || keys.size() != 1) {
         throw invalid(only, "A query after IN needs one key, and one column");
       }
@@ -170,7 +163,7 @@ record PivotBinder(Block block, BoundRows source, FromSyntax.Pivot pivot) {
 
   /// The headings that the first column of these rows holds. They are read before the rest of the
   /// statement is planned.
-  private List<Heading> probe(Syntax at, BoundRows rows) {
+  private List<Heading> probe(Syntax at, BoundQuery rows) {
     Environment environment = block.environment;
     if (environment.inRecursion()
         || !Properties.standsAlone(rows.node())
@@ -219,7 +212,9 @@ record PivotBinder(Block block, BoundRows source, FromSyntax.Pivot pivot) {
       Expr value = block.within(Block.Clause.SELECT, () -> block.bind(term.value()));
       Predicate<Expr> isMeasure = part -> block.slot(part) instanceof Slot.Aggregated;
       if (!Exprs.contains(value, isMeasure)
-          || Exprs.contains(value, part -> part instanceof Expr.Column && !isMeasure.test(part))) {
+          || Exprs.contains(
+              value,
+              part -> part.args().isEmpty() && Exprs.readsRow(part) && !isMeasure.test(part))) {
         throw invalid(term.value(), "PIVOT needs an aggregate here, and no column outside one");
       }
       boolean plain =
@@ -252,10 +247,6 @@ record PivotBinder(Block block, BoundRows source, FromSyntax.Pivot pivot) {
       groups.add(new Named(value, Objects.requireNonNullElse(term.alias(), name)));
     }
     return groups;
-  }
-
-  private Map<Expr.Column, Slot.Aggregated> measures() {
-    return block.slots(Slot.Aggregated.class);
   }
 
   private static Heading join(Heading first, String separator, Heading last) {

@@ -6,18 +6,15 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.sql.parser.QuerySyntax;
-import dev.isinglass.sql.parser.QuerySyntax.SetOperation;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.BoundQuery;
-import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
-import java.util.ArrayDeque;
+import dev.isinglass.sql.scope.Scope;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -42,37 +39,13 @@ final class QueryBinder {
       case QuerySyntax.Sorted sorted ->
           new LimitBinder(environment, sorted)
               .apply(bind(environment, sorted.query(), sorted.keys()));
-      case SetOperation operation -> setOperation(environment, operation);
+      case QuerySyntax.SetOperation operation -> SetOperationBinder.bind(environment, operation);
       case QuerySyntax.Values values -> values(environment, values);
     };
   }
 
-  private static BoundQuery setOperation(Environment environment, SetOperation last) {
-    // A long UNION is one node, and not a tree as deep as it is long.
-    Deque<SetOperation> steps = new ArrayDeque<>(List.of(last));
-    while (steps.getFirst().left() instanceof SetOperation earlier
-        && last.operator().equals("UNION")
-        && earlier.operator().equals("UNION")
-        && earlier.all() == last.all()) {
-      steps.push(earlier);
-    }
-    UnionBranches branches = new UnionBranches(environment);
-    branches.add(steps.getFirst().left(), false);
-    steps.forEach(step -> branches.add(step.right(), step.byName()));
-    return combine(last, branches.aligned());
-  }
-
-  /// The set operation over branches of one width.
-  static BoundQuery combine(SetOperation operation, List<BoundQuery> branches) {
-    List<DataType> types = commonTypes(branches.stream().map(BoundQuery::outputs).toList());
-    List<BoundRows> inputs = branches.stream().map(branch -> branch.castTo(types)).toList();
-
-    BoundRows rows = SetOperations.of(operation.operator(), operation.all(), inputs);
-    return new BoundQuery(rows, branches.getFirst().names());
-  }
-
   private static BoundQuery values(Environment environment, QuerySyntax.Values values) {
-    Block block = new Block(environment, Clause.VALUES);
+    Block block = new Block(environment, Scope.EMPTY, Clause.VALUES);
     List<List<Expr>> rows = new ArrayList<>();
     for (Syntax row : values.rows()) {
       rows.add(block.bindAll(row.fields()));
@@ -89,15 +62,14 @@ final class QueryBinder {
     if (rows.stream().flatMap(List::stream).allMatch(Expr.Literal.class::isInstance)) {
       List<List<Expr.Literal>> constants =
           rows.stream().map(row -> row.stream().map(Expr.Literal.class::cast).toList()).toList();
-      return new BoundQuery(BoundRows.values(environment.workspace(), names, constants), names);
+      return BoundQuery.values(environment.workspace(), names, constants);
     }
-    List<BoundRows> inputs = new ArrayList<>();
+    List<BoundQuery> inputs = new ArrayList<>();
     for (List<Expr> row : rows) {
       environment.expansion().countQuery();
-      inputs.add(new Pipeline(block, FromClause.oneRow(environment).rows()).project(row, names));
+      inputs.add(new Pipeline(block, FromClause.oneRow(environment).node()).select(row, names));
     }
-    return new BoundQuery(
-        inputs.size() == 1 ? inputs.getFirst() : SetOperations.of("UNION", true, inputs), names);
+    return inputs.size() == 1 ? inputs.getFirst() : SetOperationBinder.union(inputs);
   }
 
   static void checkWidth(Environment environment, Syntax at, List<?> first, List<?> row) {

@@ -13,7 +13,6 @@ import dev.isinglass.sql.algebra.Stores;
 import dev.isinglass.sql.parser.QuerySyntax;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.BoundQuery;
-import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.Expansion;
 import dev.isinglass.sql.scope.ReusedRows;
@@ -69,27 +68,29 @@ final class RecursionBinder {
     for (int attempt = 1; ; attempt++) {
       Expansion.Usage before = inside.expansion().usage();
       List<Variable> outputs =
-          seed.rows().columns().stream().map(inside.workspace()::newVariable).toList();
+          seed.columns().stream().map(inside.workspace()::newVariable).toList();
       Stores eachRound = new Stores();
       BoundQuery step =
-          step(inside.sharingIn(eachRound, true), union.right(), outputs, seed.names());
+          step(
+              inside.sharingIn(eachRound, true),
+              union.right(),
+              new BoundQuery(seed.node(), outputs, seed.names()));
       QueryBinder.checkWidth(inside, union.right(), seed.outputs(), step.outputs());
       if (reads == 0) {
         inside.stores().addAll(eachRound);
-        return QueryBinder.combine(union, List.of(first, step));
+        return SetOperationBinder.combine(union, List.of(first, step));
       }
       List<DataType> types = outputs.stream().map(Expr::type).toList();
       List<DataType> common = QueryBinder.commonTypes(List.of(seed.outputs(), step.outputs()));
       if (common.equals(types)) {
 
-        BoundRows next = step.castTo(types);
+        BoundQuery next = step.castTo(types);
         LogicalRecurse.Rounds rounds =
             new LogicalRecurse.Rounds(
-                latest(), List.of(seed.rows().columns(), next.columns()), outputs, !union.all());
+                latest(), List.of(seed.columns(), next.columns()), outputs, !union.all());
         LogicalNode recurse =
-            new LogicalRecurse(
-                seed.rows().node(), eachRound.around(next.node()), rounds, LogicalSort.ALL);
-        return new BoundQuery(new BoundRows(recurse, outputs), seed.names());
+            new LogicalRecurse(seed.node(), eachRound.around(next.node()), rounds, LogicalSort.ALL);
+        return new BoundQuery(recurse, outputs, seed.names());
       }
       if (attempt == MOST_ATTEMPTS) {
         throw growing(union.right(), seed.names(), types, common);
@@ -97,17 +98,14 @@ final class RecursionBinder {
       inside.expansion().takeBack(before);
       inside.expansion().countNodes(ATTEMPT_SIZE);
       seed =
-          new BoundQuery(
-              first.castTo(
-                  IntStream.range(0, types.size())
-                      .mapToObj(i -> widened(types.get(i), common.get(i)))
-                      .toList()),
-              first.names());
+          first.castTo(
+              IntStream.range(0, types.size())
+                  .mapToObj(i -> widened(types.get(i), common.get(i)))
+                  .toList());
     }
   }
 
-  private BoundQuery step(
-      Environment inside, QuerySyntax step, List<Variable> outputs, List<String> names) {
+  private BoundQuery step(Environment inside, QuerySyntax step, BoundQuery latest) {
     reads = 0;
     WithQuery self =
         new WithQuery(
@@ -117,7 +115,7 @@ final class RecursionBinder {
                 throw inside.invalid(
                     at, "The recursive query " + name + " may read itself only once");
               }
-              return new BoundQuery(ReusedRows.read(latest(), outputs, inside.workspace()), names);
+              return ReusedRows.read(latest(), latest);
             });
     return QueryBinder.bind(inside.with(self), step);
   }

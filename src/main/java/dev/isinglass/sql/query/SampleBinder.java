@@ -23,6 +23,7 @@ import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.sql.scope.Literals;
 import dev.isinglass.sql.scope.Ordered;
+import dev.isinglass.sql.scope.Scope;
 import dev.isinglass.storage.Draws;
 import dev.isinglass.storage.Table;
 import java.util.ArrayList;
@@ -65,12 +66,12 @@ record SampleBinder(Pipeline source, FromSyntax.Sample sample) {
       Expr isLow = Exprs.predicate(Builtin.LESS, drawn.draw, drawn.below.apply(percentage / 100));
       kept = percentage == 100 ? drawn.rows : LogicalFilter.of(drawn.rows, List.of(isLow));
     }
-    return new FromClause(source.rows().with(kept), source.block.scope);
+    return new FromClause(kept, source.block.scope);
   }
 
   private Drawn draw(@Nullable Long seed, boolean byRuns) {
     Workspace workspace = source.block.environment.workspace();
-    LogicalNode node = source.rows().node();
+    LogicalNode node = source.node();
     DoubleFunction<Expr> share = it -> new Expr.Literal(it, DataType.DOUBLE);
     if (node instanceof LogicalScan scan) {
       Draws draws = new Draws(seed == null ? workspace.probes().nextSeed() : seed, byRuns);
@@ -89,10 +90,7 @@ record SampleBinder(Pipeline source, FromSyntax.Sample sample) {
       Variable draw = rows.column(builtIn("random"), "draw");
       return new Drawn(rows.build(), draw, share);
     }
-    List<Expr> values =
-        source.block.scope.star().stream()
-            .map(column -> Exprs.inline(column.value(), source.rows().columns()))
-            .toList();
+    List<Expr> values = source.block.scope.star().stream().map(Scope.Entry::value).toList();
     Variable row = rows.column(digest(values), "row");
     Variable copy = rows.rowNumber(List.of(row), List.of());
     Variable draw = rows.column(digest(List.of(Exprs.number(seed), row, copy)), "draw");

@@ -3,17 +3,15 @@ package dev.isinglass.sql.query;
 import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.sql.algebra.Analytic;
-import dev.isinglass.sql.algebra.LogicalSort;
-import dev.isinglass.sql.algebra.OrderKey;
 import dev.isinglass.sql.parser.QuerySyntax.Select;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.BoundQuery;
-import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
@@ -25,6 +23,7 @@ import dev.isinglass.sql.scope.WindowSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Binds one SELECT and stacks its nodes in the order in which SQL evaluates its clauses.
@@ -41,8 +40,8 @@ final class SelectBinder {
       List<Syntax.Item> items,
       List<Syntax.Key> orderBy) {
     this.environment = environment;
-    this.block = new Block(environment, source, Clause.SELECT);
-    this.pipeline = new Pipeline(block, source.rows());
+    this.pipeline = new Pipeline(environment, source, Clause.SELECT);
+    this.block = pipeline.block;
     this.list = new SelectList(block, items);
     this.orderBy = orderBy;
   }
@@ -169,53 +168,31 @@ final class SelectBinder {
 
   private BoundQuery finish(List<Ordered> order, boolean distinct) {
     List<Expr> values = list.values();
-    List<Expr> columns = new ArrayList<>(values);
+    List<Expr> all = new ArrayList<>(values);
     List<String> names = new ArrayList<>(list.names());
-    List<Integer> keys = new ArrayList<>();
     for (Ordered key : order) {
-      if (!columns.contains(key.value())) {
+      if (!all.contains(key.value())) {
         if (distinct) {
           throw environment.invalid(
-              key(keys.size()),
+              key(order.indexOf(key)),
               "With SELECT DISTINCT, ORDER BY can only use what is in the select list");
         }
-        columns.add(key.value());
+        all.add(key.value());
         names.add("key");
       }
-      keys.add(columns.indexOf(key.value()));
     }
-    BoundRows rows = pipeline.project(columns, names);
-    if (distinct) {
-      rows = rows.distinct();
-    }
-    if (!order.isEmpty()) {
-      rows = sort(rows, order, keys);
-    }
-    rows = new BoundRows(rows.node(), rows.columns().subList(0, values.size()));
-    List<Expr> outputs = new ArrayList<>(rows.references());
-    for (int i = 0; i < values.size(); i++) {
-      if (values.get(i) instanceof Expr.Literal literal) {
-        outputs.set(i, literal);
-      }
-    }
-    return new BoundQuery(rows, list.names(), outputs);
-  }
-
-  /// Adds a column for each key that a sort cannot take as it is.
-  ///
-  /// @param keys where the value of each item of `order` is
-  static BoundRows sort(BoundRows input, List<Ordered> order, List<Integer> keys) {
-    List<Expr> columns = new ArrayList<>(input.references());
-
-    List<Ordered> sortable = new ArrayList<>();
-    for (int i = 0; i < order.size(); i++) {
-      sortable.add(order.get(i).by(columns.get(keys.get(i))).sortable());
-      if (!columns.contains(sortable.getLast().value())) {
-        columns.add(sortable.getLast().value());
-      }
-    }
-    BoundRows rows = input.project(columns);
-    List<OrderKey> by = Ordered.keys(sortable, value -> rows.columns().get(columns.indexOf(value)));
-    return rows.with(new LogicalSort(rows.node(), by, 0, LogicalSort.ALL));
+    BoundQuery rows = pipeline.select(all, names);
+    List<Variable> columns = rows.columns();
+    List<Ordered> keys =
+        order.stream().map(it -> it.by(columns.get(all.indexOf(it.value())))).toList();
+    List<Expr> outputs =
+        IntStream.range(0, values.size())
+            .mapToObj(i -> values.get(i) instanceof Expr.Literal ? values.get(i) : columns.get(i))
+            .toList();
+    return new BoundQuery(
+        Ordered.sort((distinct ? rows.distinct() : rows).node(), keys),
+        columns.subList(0, values.size()),
+        list.names(),
+        outputs);
   }
 }

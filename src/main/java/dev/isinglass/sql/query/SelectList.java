@@ -1,5 +1,6 @@
 package dev.isinglass.sql.query;
 
+import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.Suggestions;
 import dev.isinglass.expr.Expr;
@@ -135,7 +136,7 @@ final class SelectList {
     return items.stream()
         .filter(item -> !item.followsGrouping)
         .map(this::value)
-        .filter(value -> !Exprs.columns(value).isEmpty())
+        .filter(Exprs::readsRow)
         .distinct()
         .toList();
   }
@@ -233,7 +234,8 @@ final class SelectList {
     if (struct.type().kind() != Kind.STRUCT) {
       throw block.environment.invalid(star, ".* needs a table or a struct, not " + struct.type());
     }
-    return ColumnResolver.fields(struct).entries();
+    List<String> names = struct.type().children().stream().map(Field::name).toList();
+    return Scope.of("", names, ColumnResolver.fields(struct)).entries();
   }
 
   /// A column keeps its own spelling, also through a cast; anything else is named by its text.

@@ -18,14 +18,9 @@ import java.util.Set;
 final class SharedColumns {
   private record Pair(Scope.Entry left, Scope.Entry right) {}
 
-  private final Scope both;
   private final List<Pair> pairs = new ArrayList<>();
 
-  /// @param leftEntries how many of the entries of `both` are the left side's
-  SharedColumns(Environment environment, FromSyntax.Join join, Scope both, int leftEntries) {
-    this.both = both;
-    Scope left = new Scope(both.entries().subList(0, leftEntries));
-    Scope right = new Scope(both.entries().subList(leftEntries, both.entries().size()));
+  SharedColumns(Environment environment, FromSyntax.Join join, Scope left, Scope right) {
     List<Syntax.Name> names = Objects.requireNonNull(join.using());
     if (!names.isEmpty()) {
       names.forEach(name -> add(environment, name, name.text(), left, right));
@@ -39,15 +34,21 @@ final class SharedColumns {
     }
   }
 
-  Expr condition() {
-    return Exprs.and(
-        pairs.stream()
-            .map(pair -> Calls.of(Builtin.EQUAL, pair.left.value(), pair.right.value()))
-            .toList());
+  /// In an ASOF JOIN the last column is the time.
+  Expr condition(boolean asOf) {
+    List<Expr> terms = new ArrayList<>();
+    for (Pair pair : pairs) {
+      Expr equal = Calls.of(Builtin.EQUAL, pair.left.value(), pair.right.value());
+      terms.add(
+          asOf && pair.equals(pairs.getLast())
+              ? Calls.of(Builtin.GREATER_OR_EQUAL, equal.args())
+              : equal);
+    }
+    return Exprs.and(terms);
   }
 
   /// The shared columns first, and then all others.
-  Scope merged(String type) {
+  Scope merged(Scope both, String type) {
     List<Scope.Entry> entries = new ArrayList<>();
     Set<Scope.Entry> hidden = new HashSet<>();
     for (Pair pair : pairs) {

@@ -14,7 +14,6 @@ import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.sql.scope.GroupBy;
 import dev.isinglass.sql.scope.Literals;
-import dev.isinglass.sql.scope.Scope;
 import dev.isinglass.sql.scope.Slot;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +38,7 @@ final class SummaryBinder {
     Pipeline pipeline =
         new Pipeline(
             environment,
-            FromClause.of("", new BoundQuery(source.rows(), numbers)),
+            FromClause.of("", new BoundQuery(source.node(), source.columns(), numbers)),
             Block.Clause.SELECT);
     List<List<Expr>> rows = new ArrayList<>();
     for (String name : source.names()) {
@@ -53,7 +52,7 @@ final class SummaryBinder {
     }
     pipeline.group(GroupBy.WHOLE);
     pipeline.elements();
-    return FromClause.of("", pipeline.select(Scope.of("", NAMES, elements)));
+    return FromClause.of("", pipeline.select(elements, NAMES));
   }
 
   private static List<Expr> figures(Block block, String name, String number, int at) {

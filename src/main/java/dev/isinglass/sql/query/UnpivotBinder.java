@@ -7,12 +7,9 @@ import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.parser.FromSyntax;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
-import dev.isinglass.sql.scope.BoundQuery;
-import dev.isinglass.sql.scope.BoundRows;
 import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.sql.scope.Names;
@@ -55,18 +52,18 @@ record UnpivotBinder(Pipeline source, FromSyntax.Unpivot unpivot) {
             Builtin.MAKE_LIST, rows.stream().<Expr>map(row -> Exprs.text(row.label)).toList()));
     unpivot.values().forEach(name -> lists.add(valuesOf(rows, name, lists.size() - 1)));
     List<Variable> added = source.unnest(lists, false, false);
-    BoundRows result = source.rows();
+
     if (!unpivot.keepsNulls()) {
       List<Expr> present =
           added.stream().skip(1).map(it -> Exprs.predicate(Builtin.IS_NOT_NULL, it)).toList();
-      result = result.with(LogicalFilter.of(result.node(), present));
+      source.filter(Exprs.and(present));
     }
     List<Scope.Entry> kept = block.scope.star().stream().filter(it -> !taken.contains(it)).toList();
     List<String> names = new ArrayList<>(kept.stream().map(Scope.Entry::name).toList());
     names.add(unpivot.name());
     names.addAll(unpivot.values());
     List<Expr> columns = Exprs.concat(kept.stream().map(Scope.Entry::value).toList(), added);
-    return FromClause.of("", new BoundQuery(result.project(columns), Names.unique(names)));
+    return FromClause.of("", source.select(columns, Names.unique(names)));
   }
 
   /// An expression is labelled by the one column that it reads.

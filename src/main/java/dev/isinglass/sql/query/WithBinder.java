@@ -47,12 +47,12 @@ final class WithBinder {
         (recursive ? RecursionBinder.bind(inside, item) : QueryBinder.bind(inside, item.query()))
             .renamed(environment, item.columns());
     Expansion.Usage usage = expansion.takeBack(before);
-    ReusedRows rows = new ReusedRows(item.name().text(), query.rows(), item.reused());
+    ReusedRows rows = new ReusedRows(item.name().text(), query, item.reused());
     return new WithQuery(
         item.name().text(),
         (at, _) -> {
           expansion.count(usage);
-          return query.with(rows.use(at));
+          return rows.use(at);
         });
   }
 }

@@ -7,9 +7,11 @@ import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.logic.References;
 import dev.isinglass.sql.parser.QuerySyntax;
 import dev.isinglass.sql.parser.Syntax;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,6 +19,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -24,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /// The expressions of one SELECT, join condition or VALUES while they are being bound.
 ///
-/// Their columns are the input's, and after those one for each [Slot]. Equal slots share a column,
-/// so an expression of the select list equals the same one in GROUP BY or ORDER BY.
+/// They read the variables of the input and of enclosing queries, and have an [Expr.Column] for
+/// each [Slot]. Equal slots share a column, so an expression of the select list equals the same one
+/// in GROUP BY or ORDER BY.
 public final class Block {
   /// Where an expression stands, which decides what it may hold.
   public enum Clause {
@@ -60,9 +64,6 @@ public final class Block {
   public final Environment environment;
   public final Scope scope;
 
-  /// The variable at each position of the input.
-  public final List<Variable> row;
-
   /// Finds the items of the select list that a name stands for, where no column has it.
   public Function<String, List<Scope.Entry>> aliases = _ -> List.of();
 
@@ -79,25 +80,16 @@ public final class Block {
   public Syntax.@Nullable Name ungroupedReference;
 
   private final Map<Slot, Expr.Column> shared = new HashMap<>();
-  private final List<Expr.Column> columns = new ArrayList<>();
-  private final List<Slot> slots = new ArrayList<>();
+  private final Map<Expr.Column, Slot> slots = new LinkedHashMap<>();
   private final Set<Slot.Subquery> joined = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final BitSet input;
   private Clause clause;
 
-  public Block(Environment environment, Scope scope, List<Variable> row, Clause clause) {
+  public Block(Environment environment, Scope scope, Clause clause) {
     this.environment = environment;
     this.scope = scope;
-    this.row = row;
     this.clause = clause;
-  }
-
-  public Block(Environment environment, FromClause input, Clause clause) {
-    this(environment, input.scope(), input.rows().columns(), clause);
-  }
-
-  /// For expressions that read no table.
-  public Block(Environment environment, Clause clause) {
-    this(environment, Scope.EMPTY, List.of(), clause);
+    this.input = References.reads(scope.entries().stream().map(Scope.Entry::value).toList());
   }
 
   public Clause clause() {
@@ -124,8 +116,8 @@ public final class Block {
 
   /// The value of an expression that must read no row.
   public Expr.Literal constant(Syntax node, String what) {
-    Expr value = new Block(environment, Clause.FROM).bind(node);
-    if (Exprs.columns(value).isEmpty()
+    Expr value = new Block(environment, Scope.EMPTY, Clause.FROM).bind(node);
+    if (!Exprs.readsRow(value)
         && environment.workspace().folder().fold(value) instanceof Expr.Literal literal) {
       return literal;
     }
@@ -161,53 +153,49 @@ public final class Block {
 
   /// A column that no equal slot will share.
   public Expr.Column newColumn(Slot slot, DataType type) {
-    columns.add(new Expr.Column(row.size() + slots.size(), type));
-    slots.add(slot);
-    return columns.getLast();
+    Expr.Column column = new Expr.Column(slots.size(), type);
+    slots.put(column, slot);
+    return column;
   }
 
   /// Null for anything but a column that stands for a slot.
   public @Nullable Slot slot(Expr expr) {
-    return expr instanceof Expr.Column column && column.index() >= row.size()
-        ? slots.get(column.index() - row.size())
-        : null;
+    return expr instanceof Expr.Column ? slots.get(expr) : null;
   }
 
-  /// Null for anything but a column of the input.
+  /// Null for anything but a variable of the input.
   public @Nullable Variable input(Expr expr) {
-    return expr instanceof Expr.Column column && column.index() < row.size()
-        ? row.get(column.index())
-        : null;
+    return expr instanceof Variable column && input.get(column.number()) ? column : null;
   }
 
   /// The slots of one kind, by the columns that stand for them.
   public <S extends Slot> Map<Expr.Column, S> slots(Class<S> kind) {
     Map<Expr.Column, S> found = new LinkedHashMap<>();
-    for (int i = 0; i < slots.size(); i++) {
-      if (kind.isInstance(slots.get(i))) {
-        found.put(columns.get(i), kind.cast(slots.get(i)));
-      }
-    }
+    slots.entrySet().stream()
+        .filter(entry -> kind.isInstance(entry.getValue()))
+        .forEach(entry -> found.put(entry.getKey(), kind.cast(entry.getValue())));
     return found;
   }
 
   /// The sub-query's rows for one more place at which it is evaluated.
   ///
-  /// @param columns those of the rows to which it is joined
-  public BoundRows instantiate(Slot.Subquery query, List<Variable> columns) {
-    Map<Variable, Variable> keys = new HashMap<>();
-    query.groupKeys().forEach((position, standIn) -> keys.put(standIn, columns.get(position)));
-    return joined.add(query) && keys.isEmpty() ? query.rows() : query.rows().duplicate(keys);
+  /// @param keys gives the variable of each group key there
+  public BoundQuery instantiate(Slot.Subquery query, Function<Expr, @Nullable Variable> keys) {
+    Map<Variable, Variable> outer = new HashMap<>();
+    query
+        .groupKeys()
+        .forEach((key, standIn) -> outer.put(standIn, Objects.requireNonNull(keys.apply(key))));
+    return joined.add(query) && outer.isEmpty() ? query.rows() : query.rows().duplicate(outer);
   }
 
   /// The error for a column of the input that is read after grouping.
-  public IsinglassException ungrouped(Expr.Column column) {
+  public IsinglassException ungrouped(Variable column) {
     String name =
         scope.entries().stream()
             .filter(entry -> entry.value().equals(column))
             .map(Scope.Entry::name)
             .findFirst()
-            .orElse(environment.workspace().field(row.get(column.index())).name());
+            .orElse(environment.workspace().field(column).name());
     return new IsinglassException(ErrorCode.VALIDATION, GroupBy.ungrouped(name));
   }
 

@@ -3,7 +3,10 @@ package dev.isinglass.sql.scope;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
+import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.OrderKey;
+import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.parser.Syntax;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -52,6 +55,14 @@ public record Ordered(Expr value, boolean descending, boolean nullsFirst) {
     Map<Variable, OrderKey> keys = new LinkedHashMap<>();
     order.forEach(item -> keys.computeIfAbsent(columns.apply(item.value), item::on));
     return List.copyOf(keys.values());
+  }
+
+  /// The rows in an order over their variables.
+  public static LogicalNode sort(LogicalNode input, List<Ordered> order) {
+    PlanBuilder rows = new PlanBuilder(input);
+    List<OrderKey> keys =
+        keys(order.stream().map(Ordered::sortable).toList(), it -> rows.column(it, "key"));
+    return keys.isEmpty() ? input : new LogicalSort(rows.build(), keys, 0, LogicalSort.ALL);
   }
 
   public OrderKey on(Variable column) {

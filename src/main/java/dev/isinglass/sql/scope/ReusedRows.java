@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /// its scans.
 public final class ReusedRows {
   private final String name;
-  private final BoundRows rows;
+  private final BoundQuery rows;
   private final boolean several;
   private @Nullable LogicalStore store;
   private boolean writtenOut;
@@ -32,19 +32,19 @@ public final class ReusedRows {
   /// Holds the rows until their first use.
   ///
   /// @param several whether it may be used more than once
-  public ReusedRows(String name, BoundRows rows, boolean several) {
+  public ReusedRows(String name, BoundQuery rows, boolean several) {
     this.name = name;
     this.rows = rows;
     this.several = several;
   }
 
   /// The rows for one more use.
-  public BoundRows use(Environment environment) {
+  public BoundQuery use(Environment environment) {
     if (store == null && isComputedOnce(environment)) {
       store = environment.analysis().stores().share(rows.node()).store();
     }
     if (store != null) {
-      return read(store, rows.columns(), environment.workspace());
+      return read(store, rows);
     }
     if (!writtenOut) {
       writtenOut = true;
@@ -58,9 +58,11 @@ public final class ReusedRows {
     return rows.duplicate(Map.of());
   }
 
-  public static BoundRows read(LogicalStore store, List<Variable> sources, Workspace workspace) {
-    List<Variable> outputs = sources.stream().map(workspace::newVariable).toList();
-    return new BoundRows(new LogicalStoreScan(workspace, store, sources, outputs), outputs);
+  /// Reads a store that holds these rows.
+  public static BoundQuery read(LogicalStore store, BoundQuery rows) {
+    Workspace workspace = rows.node().workspace();
+    List<Variable> outputs = rows.columns().stream().map(workspace::newVariable).toList();
+    return rows.with(new LogicalStoreScan(workspace, store, rows.columns(), outputs), outputs);
   }
 
   private boolean isComputedOnce(Environment environment) {

@@ -1,15 +1,14 @@
 package dev.isinglass.sql.scope;
 
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Exprs;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The columns that a FROM clause offers.
 public record Scope(List<Entry> entries) {
-  static final Scope EMPTY = new Scope(List.of());
+  public static final Scope EMPTY = new Scope(List.of());
 
   public enum Visibility {
     EVERYWHERE,
@@ -22,7 +21,7 @@ public record Scope(List<Entry> entries) {
   /// One column.
   ///
   /// @param table its table's name or alias; empty if there is none
-  /// @param value over the columns of the FROM clause's node
+  /// @param value over the variables of the FROM clause's node
   /// @param refusal why no query may name it
   public record Entry(
       String table, String name, Expr value, Visibility visibility, @Nullable String refusal) {
@@ -35,22 +34,15 @@ public record Scope(List<Entry> entries) {
     }
   }
 
-  /// One entry for each name, over the first columns of `values`.
-  public static Scope of(String table, List<String> names, List<Expr> values) {
+  public static Scope of(String table, List<String> names, List<? extends Expr> values) {
     return new Scope(
         IntStream.range(0, names.size())
             .mapToObj(i -> new Entry(table, names.get(i), values.get(i), Visibility.EVERYWHERE))
             .toList());
   }
 
-  /// This scope and then `right`, whose node's columns come after `width` others.
-  public Scope join(Scope right, int width) {
-    List<Entry> all = new ArrayList<>(entries);
-    for (Entry entry : right.entries) {
-      Expr shifted = Exprs.remap(entry.value, column -> column + width);
-      all.add(new Entry(entry.table, entry.name, shifted, entry.visibility, entry.refusal));
-    }
-    return new Scope(all);
+  public Scope join(Scope right) {
+    return new Scope(Stream.concat(entries.stream(), right.entries.stream()).toList());
   }
 
   public List<Entry> star() {

@@ -9,11 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /// A part of an expression that [Expr] has no node for. While a query is bound, an [Expr.Column]
-/// past the input's last column stands for it; see [Block].
+/// stands for it; see [Block].
 public sealed interface Slot {
-  /// A column of an enclosing query.
-  record Outer(Variable variable) implements Slot {}
-
   /// What is asked of a sub-query.
   enum Use {
     VALUE,
@@ -24,14 +21,14 @@ public sealed interface Slot {
   /// A sub-query in an expression.
   ///
   /// @param comparison for `SOME`, how `operands` compare with the query's columns
-  /// @param groupKeys what it reads for the enclosing query's group keys, by their positions
+  /// @param groupKeys what it reads for the enclosing query's group keys
   /// @param size roughly, in expression nodes
   record Subquery(
       Use kind,
-      BoundRows rows,
+      BoundQuery rows,
       List<Expr> operands,
       Builtin comparison,
-      Map<Integer, Variable> groupKeys,
+      Map<Expr, Variable> groupKeys,
       boolean isVolatile,
       long size)
       implements Slot {}
