@@ -7,6 +7,7 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.exec.Scheduler;
 import dev.isinglass.exec.spill.SpillFile;
+import dev.isinglass.expr.catalog.ReservedNames;
 import dev.isinglass.offload.DeviceReport;
 import dev.isinglass.offload.Offloader;
 import dev.isinglass.offload.device.Devices;
@@ -96,7 +97,7 @@ public final class Engine implements AutoCloseable {
     plugins =
         new PluginRegistry(
             settings.stateFolder.resolve("plugins"),
-            Analyzer::isBuiltIn,
+            ReservedNames::contains,
             Analyzer::checkBody,
             settings.plugins);
     timers =

@@ -53,12 +53,8 @@ public final class Draft {
     return estimator;
   }
 
-  /// The query, also where the statement is an EXPLAIN of it.
-  public Statement.Query query() {
-    return switch (made(statement, "statement")) {
-      case Statement.Query query -> query;
-      case Statement.Explain explain -> explain.query();
-    };
+  public Statement query() {
+    return made(statement, "statement");
   }
 
   public void setStatement(Statement statement) {
@@ -91,11 +87,11 @@ public final class Draft {
   }
 
   Plan toPlan() {
-    Plan.Mode mode = Plan.Mode.RUN;
-    if (statement instanceof Statement.Explain explain) {
-      mode = explain.analyze() ? Plan.Mode.EXPLAIN_ANALYZE : Plan.Mode.EXPLAIN;
+    if (statement == null || !statement.explain()) {
+      return new Plan(physical(), Plan.Mode.RUN);
     }
-    return new Plan(physical(), mode);
+    return new Plan(
+        physical(), statement.analyze() ? Plan.Mode.EXPLAIN_ANALYZE : Plan.Mode.EXPLAIN);
   }
 
   private static <T> T made(@Nullable T stage, String name) {

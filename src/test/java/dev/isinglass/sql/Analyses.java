@@ -15,18 +15,17 @@ import java.util.Arrays;
 final class Analyses {
   private Analyses() {}
 
-  static Statement.Query query(Functions functions, String sql, Object... parameters) {
-    return (Statement.Query)
-        Analyzer.analyze(
-            sql,
-            Arrays.asList(parameters),
-            new FakeTables(),
-            functions,
-            SqlLimits.DEFAULT,
-            new Workspace());
+  static Statement query(Functions functions, String sql, Object... parameters) {
+    return Analyzer.analyze(
+        sql,
+        Arrays.asList(parameters),
+        new FakeTables(),
+        functions,
+        SqlLimits.DEFAULT,
+        new Workspace());
   }
 
-  static Statement.Query query(String sql, Object... parameters) {
+  static Statement query(String sql, Object... parameters) {
     return query(Functions.empty(), sql, parameters);
   }
 

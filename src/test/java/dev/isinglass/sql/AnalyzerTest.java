@@ -201,8 +201,7 @@ class AnalyzerTest {
                 Functions.empty(),
                 SqlLimits.DEFAULT,
                 new Workspace()))
-        .isInstanceOfSatisfying(
-            Statement.Explain.class, explain -> assertThat(explain.analyze()).isTrue());
+        .matches(statement -> statement.explain() && statement.analyze());
     assertThatThrownBy(() -> query("EXPLAIN DELETE FROM obs")).hasMessageContaining("read-only");
   }
 

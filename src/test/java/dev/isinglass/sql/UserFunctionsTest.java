@@ -7,6 +7,7 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.PluginFunction;
+import dev.isinglass.expr.catalog.ReservedNames;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.plugin.SqlBodiedFunction;
 import dev.isinglass.plugin.SqlBodiedFunction.Argument;
@@ -106,8 +107,8 @@ class UserFunctionsTest {
   @Test
   void builtInNamesAreTaken() {
     assertThat(List.of("ABS", "median", "lag", "now", "cast", "read_csv", "select", "trim"))
-        .allMatch(Analyzer::isBuiltIn);
-    assertThat(Analyzer.isBuiltIn("distance")).isFalse();
+        .allMatch(ReservedNames::contains);
+    assertThat(ReservedNames.contains("distance")).isFalse();
   }
 
   private static long randomCalls(Functions functions, String expression) {

@@ -1,5 +1,8 @@
 package dev.isinglass.plan.logical;
 
+import static dev.isinglass.expr.aggregate.PositionFunction.RANK;
+import static dev.isinglass.expr.aggregate.PositionFunction.ROW_NUMBER;
+
 import dev.isinglass.column.Kind;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
@@ -10,7 +13,6 @@ import dev.isinglass.expr.time.TimeFunctions;
 import dev.isinglass.hooks.pair.Axis;
 import dev.isinglass.plan.physical.Nearest;
 import dev.isinglass.plan.rule.PlannerRule;
-import dev.isinglass.sql.algebra.Analytic;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.algebra.LogicalJoin;
@@ -49,7 +51,7 @@ public final class SearchNearest extends PlannerRule {
         || (join.kind() != JoinKind.INNER && join.kind() != JoinKind.LEFT)
         || window.partition().isEmpty()
         || window.order().isEmpty()
-        || !window.calls().stream().allMatch(each -> isRank(each) || isRowNumber(each))) {
+        || !window.calls().stream().allMatch(each -> each.is(RANK) || each.is(ROW_NUMBER))) {
       return;
     }
     long count =
@@ -78,7 +80,7 @@ public final class SearchNearest extends PlannerRule {
     boolean withTies =
         length
             || window.order().size() > 1
-            || window.calls().stream().anyMatch(SearchNearest::isRank);
+            || window.calls().stream().anyMatch(each -> each.is(RANK));
     LogicalJoin ranked =
         join.with(left, right, join.conditions())
             .ranked(
@@ -105,16 +107,6 @@ public final class SearchNearest extends PlannerRule {
     BitSet columns = side.gives();
     return partition.stream()
         .allMatch(key -> References.within(key, columns) && !Exprs.isVolatile(key));
-  }
-
-  private static boolean isRank(Analytic call) {
-    return call.function() instanceof Analytic.Positional(var function, _)
-        && function == Analytic.Position.RANK;
-  }
-
-  private static boolean isRowNumber(Analytic call) {
-    return call.function() instanceof Analytic.Positional(var function, _)
-        && function == Analytic.Position.ROW_NUMBER;
   }
 
   private static boolean keepsRows(LogicalNode node) {

@@ -5,7 +5,7 @@ import com.google.common.hash.Hashing;
 import dev.isinglass.column.DataType;
 import dev.isinglass.plugin.FunctionInfo;
 import dev.isinglass.plugin.PluginRegistry;
-import dev.isinglass.sql.parser.TypeName;
+import dev.isinglass.sql.parser.TypeParser;
 import dev.isinglass.view.Namespace;
 import dev.isinglass.view.Relation;
 import java.nio.charset.StandardCharsets;
@@ -127,7 +127,7 @@ final class CatalogObjects {
 
   /// The type of a function's argument or result, by the name that its listing gives.
   static DataType typeOf(String name) {
-    return TypeName.parse(name).type();
+    return TypeParser.parse(name).type();
   }
 
   private Map<Long, Entry> listRelations() {

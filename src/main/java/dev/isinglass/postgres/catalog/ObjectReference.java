@@ -7,10 +7,10 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.TypeRule;
+import dev.isinglass.expr.catalog.Calls;
 import dev.isinglass.expr.function.BuiltinFunction;
 import dev.isinglass.postgres.type.PgType;
-import dev.isinglass.sql.parser.TypeName;
-import dev.isinglass.sql.scope.Calls;
+import dev.isinglass.sql.parser.TypeParser;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -144,7 +144,7 @@ enum ObjectReference {
       return numbers.get(name);
     }
     try {
-      return (long) PgType.oidOf(TypeName.parse(name).type());
+      return (long) PgType.oidOf(TypeParser.parse(name).type());
     } catch (IsinglassException _) {
       return null;
     }

@@ -6,7 +6,7 @@ import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
 import dev.isinglass.column.Schema;
 import dev.isinglass.expr.Casts;
-import dev.isinglass.sql.parser.TypeName;
+import dev.isinglass.sql.parser.TypeParser;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -87,7 +87,7 @@ record SystemRelation(String namespace, String name, long oid, Schema schema) {
                 column ->
                     new Field(
                         column[0],
-                        column.length == 1 ? DataType.VARCHAR : TypeName.parse(column[1]).type()))
+                        column.length == 1 ? DataType.VARCHAR : TypeParser.parse(column[1]).type()))
             .toList();
     return new SystemRelation(name[0], name[1], Long.parseLong(words[1]), new Schema(columns));
   }

@@ -48,16 +48,12 @@ public final class CommandParser {
     while (in.next().type() != Lexeme.Type.END) {
       if (!in.skip(";")) {
         commands.add(parser.command());
-        if (!atEnd(in)) {
+        if (!in.atEnd()) {
           throw in.error(ErrorCode.SYNTAX, in.next(), "Expected the end of the statement");
         }
       }
     }
     return commands.isEmpty() ? List.of(new ClientCommand.Empty()) : commands;
-  }
-
-  static boolean atEnd(Lexemes in) {
-    return in.next().type() == Lexeme.Type.END || in.next().is(";");
   }
 
   static String name(Lexemes in) {
@@ -74,7 +70,7 @@ public final class CommandParser {
     String verb = in.take().key();
     return switch (verb) {
       case "BEGIN" -> {
-        skipAny("WORK", "TRANSACTION");
+        in.skipAny("WORK", "TRANSACTION");
         yield new ClientCommand.Begin(verb, settings.transactionModes(""));
       }
       case "START" -> {
@@ -82,11 +78,11 @@ public final class CommandParser {
         yield new ClientCommand.Begin("START TRANSACTION", settings.transactionModes(""));
       }
       case "COMMIT", "END" -> {
-        skipAny("WORK", "TRANSACTION");
+        in.skipAny("WORK", "TRANSACTION");
         yield new ClientCommand.Commit();
       }
       case "ROLLBACK", "ABORT" -> {
-        skipAny("WORK", "TRANSACTION");
+        in.skipAny("WORK", "TRANSACTION");
         yield in.skip("TO")
             ? new ClientCommand.RollbackTo(savepoint())
             : new ClientCommand.Rollback();
@@ -104,7 +100,7 @@ public final class CommandParser {
       case "DISCARD" ->
           in.skip("ALL")
               ? new ClientCommand.DiscardAll()
-              : new ClientCommand.Harmless("DISCARD " + oneOf("PLANS", "SEQUENCES", "TEMP"));
+              : new ClientCommand.Harmless("DISCARD " + in.expect("PLANS", "SEQUENCES", "TEMP"));
       case "UNLISTEN" -> {
         in.take();
         yield new ClientCommand.Harmless(verb);
@@ -125,7 +121,7 @@ public final class CommandParser {
     int end = start;
     int parameters = 0;
     int depth = 0;
-    while (!atEnd(in) && !(enclosed && depth == 0 && in.next().is(")"))) {
+    while (!in.atEnd() && !(enclosed && depth == 0 && in.next().is(")"))) {
       Lexeme next = in.take();
       depth += next.is("(") ? 1 : next.is(")") ? -1 : 0;
       end = next.end();
@@ -156,7 +152,7 @@ public final class CommandParser {
         throw onlyForward();
       }
       binary |= in.next().is("BINARY");
-      if (!in.skip("NO", "SCROLL") && !skipAny("BINARY", "INSENSITIVE", "ASENSITIVE")) {
+      if (!in.skip("NO", "SCROLL") && !in.skipAny("BINARY", "INSENSITIVE", "ASENSITIVE")) {
         throw in.error(ErrorCode.SYNTAX, in.next(), "Expected CURSOR");
       }
     }
@@ -203,7 +199,7 @@ public final class CommandParser {
     if (in.next().isAny("PRIOR", "FIRST", "LAST", "ABSOLUTE", "RELATIVE", "BACKWARD", "-")) {
       throw onlyForward();
     }
-    skipAny("NEXT", "FORWARD");
+    in.skipAny("NEXT", "FORWARD");
     long count = 1;
     if (in.skip("ALL")) {
       count = ClientCommand.Fetch.ALL;
@@ -213,7 +209,7 @@ public final class CommandParser {
       }
       count = Long.parseLong(in.take().text());
     }
-    skipAny("FROM", "IN");
+    in.skipAny("FROM", "IN");
     return new ClientCommand.Fetch(name(in), count, move);
   }
 
@@ -230,16 +226,5 @@ public final class CommandParser {
 
   private @Nullable String nameOrAll() {
     return in.skip("ALL") ? null : name(in);
-  }
-
-  private String oneOf(String... words) {
-    if (!skipAny(words)) {
-      throw in.error(ErrorCode.SYNTAX, in.next(), "Expected " + String.join(" or ", words));
-    }
-    return in.peek(-1).key();
-  }
-
-  private boolean skipAny(String... words) {
-    return in.next().isAny(words) && in.skip(in.next().key());
   }
 }

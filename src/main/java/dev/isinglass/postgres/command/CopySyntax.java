@@ -24,7 +24,7 @@ record CopySyntax(Lexemes in) {
     boolean formulaGuard = true;
     String delimiter = null;
     String nullText = null;
-    while (!CommandParser.atEnd(in) && !in.next().is(")")) {
+    while (!in.atEnd() && !in.next().is(")")) {
       Lexeme option = in.take();
       switch (option.key()) {
         case "FORMAT" -> style = Style.valueOf(oneOf("TEXT", "CSV", "BINARY"));

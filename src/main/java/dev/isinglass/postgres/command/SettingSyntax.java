@@ -56,7 +56,7 @@ record SettingSyntax(Lexemes in) {
   /// @param prefix comes before the name of each setting
   Map<String, String> transactionModes(String prefix) {
     Map<String, String> modes = new HashMap<>();
-    while (!CommandParser.atEnd(in)) {
+    while (!in.atEnd()) {
       if (in.skip("ISOLATION", "LEVEL")) {
         modes.put(prefix + "transaction_isolation", isolationLevel());
       } else if (in.skip("READ", "ONLY")) {

@@ -3,6 +3,7 @@ package dev.isinglass.sql.algebra;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.aggregate.PositionFunction;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -17,26 +18,10 @@ public record Analytic(
   public record Aggregated(AggregateFunction function, boolean distinct) implements Computation {}
 
   /// A function of the row's position. Counts and offsets are BIGINT.
-  public record Positional(Position function, boolean ignoreNulls) implements Computation {}
+  public record Positional(PositionFunction function, boolean ignoreNulls) implements Computation {}
 
-  /// Each is named as SQL names it.
-  public enum Position {
-    ROW_NUMBER,
-    RANK,
-    DENSE_RANK,
-    PERCENT_RANK,
-    CUME_DIST,
-    NTILE,
-    LAG,
-    LEAD,
-    FIRST_VALUE,
-    LAST_VALUE,
-    NTH_VALUE;
-
-    /// Whether it gives the value of another row, and so can skip NULLs.
-    public boolean givesValue() {
-      return compareTo(LAG) >= 0;
-    }
+  public boolean is(PositionFunction sought) {
+    return function instanceof Positional positional && positional.function == sought;
   }
 
   public List<Variable> reads() {

@@ -4,6 +4,7 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.aggregate.PositionFunction;
 import dev.isinglass.expr.logic.References;
 import dev.isinglass.sql.algebra.LogicalProject.Assignment;
 import java.util.ArrayList;
@@ -98,7 +99,7 @@ public final class PlanBuilder {
             WindowFrame.Exclusion.NO_OTHERS);
     Analytic call =
         new Analytic(
-            number, new Analytic.Positional(Analytic.Position.ROW_NUMBER, false), List.of(), frame);
+            number, new Analytic.Positional(PositionFunction.ROW_NUMBER, false), List.of(), frame);
     add(input -> new LogicalWindow(input, partition, order, List.of(call)));
     return number;
   }

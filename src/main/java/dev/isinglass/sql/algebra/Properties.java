@@ -72,8 +72,7 @@ public final class Properties {
   private static boolean mayFail(Analytic call) {
     return switch (call.function()) {
       case Analytic.Aggregated aggregated -> canFail(aggregated.function(), call.args());
-      case Analytic.Positional(var function, boolean _) ->
-          function == Analytic.Position.NTILE || function == Analytic.Position.NTH_VALUE;
+      case Analytic.Positional(var function, boolean _) -> function.canFail();
     };
   }
 

@@ -37,11 +37,7 @@ public final class Repeatability {
     boolean sameForPeers =
         switch (call.function()) {
           case Analytic.Aggregated _ -> call.frame().unit() != WindowFrame.Unit.ROWS;
-          case Analytic.Positional positional ->
-              switch (positional.function()) {
-                case RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST -> true;
-                default -> false;
-              };
+          case Analytic.Positional positional -> positional.function().isSameForPeers();
         };
     return !sameForPeers && tiesMatter(window.input(), window.partition(), window.order());
   }

@@ -9,16 +9,15 @@ import dev.isinglass.error.Suggestions;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.sql.function.Clocks;
+import dev.isinglass.expr.catalog.Calls;
+import dev.isinglass.expr.catalog.Clocks;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
-import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.OuterRow;
 import dev.isinglass.sql.scope.Scope;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -151,10 +150,14 @@ public final class ColumnResolver {
     if (!aliases.isEmpty()) {
       return block.share(only(block, name, aliases).value(), 2);
     }
-    Expr time = Clocks.keyword(block.environment.analysis(), first);
-    return Optional.ofNullable(time)
-        .or(() -> block.environment.supplement().keyword(first.toLowerCase(Locale.ROOT)))
-        .orElseThrow(() -> unknown(block, name, first, block.scope.entries()));
+    String word = first.toLowerCase(Locale.ROOT);
+    return Clocks.KEYWORDS.contains(word)
+        ? block.environment.analysis().clock(word)
+        : block
+            .environment
+            .supplement()
+            .keyword(word)
+            .orElseThrow(() -> unknown(block, name, first, block.scope.entries()));
   }
 
   private static IsinglassException unknown(

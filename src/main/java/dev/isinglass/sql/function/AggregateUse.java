@@ -12,12 +12,13 @@ import dev.isinglass.expr.Traits;
 import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.expr.aggregate.OrderedAggregates;
+import dev.isinglass.expr.catalog.Calls;
 import dev.isinglass.expr.catalog.FunctionCatalog;
+import dev.isinglass.expr.catalog.Literals;
+import dev.isinglass.expr.catalog.TimeCounts;
 import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
-import dev.isinglass.sql.scope.Calls;
-import dev.isinglass.sql.scope.Literals;
 import dev.isinglass.sql.scope.Ordered;
 import dev.isinglass.sql.scope.Slot;
 import java.util.ArrayList;
@@ -86,7 +87,7 @@ public final class AggregateUse {
     DataType first = values.isEmpty() ? DataType.NULL : values.getFirst().type();
     boolean ofTimes = TimeCounts.applies(function, first);
     if (ofTimes) {
-      values.set(0, TimeCounts.count(block, guarded(values.getFirst())));
+      values.set(0, TimeCounts.count(guarded(values.getFirst()), it -> block.share(it, 4)));
     }
     Signature signature = function.declaration().resolve(values);
     List<Expr> coerced =

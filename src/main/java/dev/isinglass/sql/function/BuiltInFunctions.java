@@ -3,9 +3,11 @@ package dev.isinglass.sql.function;
 import dev.isinglass.expr.Declaration;
 import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.aggregate.PositionFunction;
+import dev.isinglass.expr.catalog.Clocks;
 import dev.isinglass.expr.catalog.FunctionCatalog;
 import dev.isinglass.expr.catalog.Shorthands;
-import java.util.Collection;
+import dev.isinglass.storage.catalog.Formats;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -29,41 +31,26 @@ public final class BuiltInFunctions {
     }
   }
 
-  private static final List<Declaration> READERS =
-      List.of(
-          new Declaration("read_parquet(paths)", "The rows of Parquet files."),
-          new Declaration("read_csv(paths [, option => value, …])", "The rows of CSV files."),
-          new Declaration("read_arrow(paths)", "The rows of Arrow files."),
-          new Declaration(
-              "read_netcdf(paths [, option => value, …])", "The cells of NetCDF files."),
-          new Declaration("read_zarr(paths [, option => value, …])", "The cells of Zarr stores."),
-          new Declaration(
-              "netcdf_variables(paths)", "The variables of NetCDF files or Zarr stores."),
-          new Declaration(
-              "netcdf_attributes(paths)", "The attributes of NetCDF files or Zarr stores."));
-
   private static final List<Entry> ENTRIES =
       Stream.of(
               entries(
                   Kind.SCALAR,
                   FunctionCatalog.functions().stream()
-                      .filter(
-                          function -> !TableFunctions.DEFINITIONS.contains(function.declaration()))
                       .map(DeclaredCallee::declaration)
-                      .toList()),
-              entries(Kind.SCALAR, Shorthands.definitions()),
-              entries(Kind.SCALAR, CallBinder.SPECIAL),
-              entries(Kind.SCALAR, Clocks.DEFINITIONS),
+                      .filter(it -> !TableFunctions.DEFINITIONS.contains(it))),
+              entries(Kind.SCALAR, Shorthands.definitions().stream()),
+              entries(Kind.SCALAR, CallBinder.SPECIAL.stream()),
+              entries(Kind.SCALAR, Clocks.DEFINITIONS.stream()),
               entries(
                   Kind.AGGREGATE,
-                  FunctionCatalog.aggregates().stream()
-                      .map(AggregateFunction::declaration)
-                      .toList()),
-              entries(Kind.AGGREGATE, AggregateUse.SHORTHANDS),
-              entries(Kind.AGGREGATE, List.of(AggregateBinder.GROUPING)),
-              entries(Kind.WINDOW, WindowBinder.DEFINITIONS),
-              entries(Kind.TABLE, TableFunctions.DEFINITIONS),
-              entries(Kind.TABLE, READERS))
+                  FunctionCatalog.aggregates().stream().map(AggregateFunction::declaration)),
+              entries(Kind.AGGREGATE, AggregateUse.SHORTHANDS.stream()),
+              entries(Kind.AGGREGATE, Stream.of(AggregateBinder.GROUPING)),
+              entries(
+                  Kind.WINDOW,
+                  Stream.of(PositionFunction.values()).map(PositionFunction::declaration)),
+              entries(Kind.TABLE, TableFunctions.DEFINITIONS.stream()),
+              entries(Kind.TABLE, Formats.functions().stream()))
           .flatMap(entries -> entries)
           .sorted(Comparator.comparing(Entry::name))
           .toList();
@@ -71,8 +58,8 @@ public final class BuiltInFunctions {
   /// The names that an expression can call, in lower case.
   static final Set<String> CALLABLE =
       ENTRIES.stream()
-          .filter(entry -> !READERS.contains(entry.definition))
           .flatMap(entry -> entry.definition.names().stream())
+          .filter(name -> !TableFunctions.FORMATS.containsKey(name))
           .collect(Collectors.toUnmodifiableSet());
 
   private BuiltInFunctions() {}
@@ -82,9 +69,7 @@ public final class BuiltInFunctions {
     return ENTRIES;
   }
 
-  private static Stream<Entry> entries(Kind kind, Collection<Declaration> definitions) {
-    return definitions.stream()
-        .filter(definition -> !definition.names().isEmpty())
-        .map(definition -> new Entry(kind, definition));
+  private static Stream<Entry> entries(Kind kind, Stream<Declaration> definitions) {
+    return definitions.filter(it -> !it.names().isEmpty()).map(it -> new Entry(kind, it));
   }
 }

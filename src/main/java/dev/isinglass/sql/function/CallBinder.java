@@ -10,6 +10,9 @@ import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.PluginCalls;
+import dev.isinglass.expr.aggregate.PositionFunction;
+import dev.isinglass.expr.catalog.Calls;
+import dev.isinglass.expr.catalog.Clocks;
 import dev.isinglass.expr.catalog.FunctionCatalog;
 import dev.isinglass.expr.catalog.Shorthands;
 import dev.isinglass.expr.text.TextFunctions;
@@ -20,7 +23,6 @@ import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Analysis;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
-import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.Slot;
 import dev.isinglass.sql.scope.Supplement;
@@ -64,7 +66,7 @@ public final class CallBinder {
     if (call.window() != null) {
       return WindowBinder.bind(block, call, call.window());
     }
-    if (WindowBinder.POSITIONAL.containsKey(name) || call.nulls() != null) {
+    if (PositionFunction.find(name).isPresent() || call.nulls() != null) {
       throw environment.invalid(call, "This call of " + name + " needs an OVER clause");
     }
     if (AggregateUse.isAggregate(name)) {
@@ -83,7 +85,7 @@ public final class CallBinder {
         && age.hasOnlyArguments()) {
       List<Expr> args = block.bindAll(age.args());
       if (args.size() == 1) {
-        args.addFirst(Clocks.read(environment.analysis(), "current_date"));
+        args.addFirst(environment.analysis().clock("current_date"));
       }
       args.addFirst(block.bind(call.args().getFirst()));
       return Calls.of(TimeFunctions.AGE_PART, args);
@@ -96,7 +98,7 @@ public final class CallBinder {
     }
     if (Clocks.NAMES.contains(name)) {
       arguments(block, call, 0);
-      return Clocks.read(environment.analysis(), name);
+      return environment.analysis().clock(name);
     }
     List<Expr> args =
         name.equals("make_interval") ? intervalParts(block, call) : block.bindAll(call.args());

@@ -10,16 +10,17 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.PluginCalls;
+import dev.isinglass.expr.TypeName;
+import dev.isinglass.expr.catalog.Calls;
 import dev.isinglass.expr.logic.References;
 import dev.isinglass.hooks.UserFunctions;
 import dev.isinglass.plugin.SqlBodiedFunction;
 import dev.isinglass.sql.parser.Parser;
 import dev.isinglass.sql.parser.Syntax;
-import dev.isinglass.sql.parser.TypeName;
+import dev.isinglass.sql.parser.TypeParser;
 import dev.isinglass.sql.scope.Analysis;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
-import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.CompiledBodies.Compiled;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.Scope;
@@ -122,7 +123,7 @@ public record SqlBodies(Analysis analysis) {
 
   private static TypeName type(String name) {
     try {
-      return TypeName.parse(name);
+      return TypeParser.parse(name);
     } catch (IsinglassException failure) {
       throw new IsinglassException(
           ErrorCode.VALIDATION, "Bad type '" + name + "': " + failure.detail());

@@ -1,11 +1,9 @@
 package dev.isinglass.sql.function;
 
-import dev.isinglass.column.DataType;
-import dev.isinglass.expr.Coercion;
-import dev.isinglass.expr.Declaration;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Signature;
 import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.aggregate.PositionFunction;
 import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.sql.algebra.Analytic;
 import dev.isinglass.sql.parser.Syntax;
@@ -16,36 +14,9 @@ import dev.isinglass.sql.scope.Slot;
 import dev.isinglass.sql.scope.WindowSpec;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /// Binds a call that has an OVER clause.
 final class WindowBinder {
-  /// The functions of a row's position, as against aggregates over a frame.
-  static final Map<String, Analytic.Position> POSITIONAL =
-      Stream.of(Analytic.Position.values())
-          .collect(
-              Collectors.toUnmodifiableMap(
-                  function -> function.name().toLowerCase(Locale.ROOT), function -> function));
-
-  static final List<Declaration> DEFINITIONS =
-      List.of(
-          new Declaration("row_number()", "The row's place in its partition, from 1."),
-          new Declaration("rank()", "The row number of the first peer."),
-          new Declaration("dense_rank()", "As rank, without gaps."),
-          new Declaration("percent_rank()", "The rank, from 0 to 1."),
-          new Declaration("cume_dist()", "The share of rows up to the last peer."),
-          new Declaration("ntile(n)", "Which of n equal buckets holds the row."),
-          new Declaration("lag(a [, rows [, default]])", "The value of an earlier row."),
-          new Declaration("lead(a [, rows [, default]])", "The value of a later row."),
-          new Declaration("first_value(a)", "The value of the frame's first row."),
-          new Declaration("last_value(a)", "The value of the frame's last row."),
-          new Declaration("nth_value(a, n)", "The value of the frame's nth row."));
-
   private WindowBinder() {}
 
   static Expr bind(Block block, Syntax.Call call, Syntax.Window over) {
@@ -101,47 +72,20 @@ final class WindowBinder {
   }
 
   private static Expr positional(Block block, Syntax.Call call, WindowSpec window) {
-    Analytic.Position function = POSITIONAL.get(call.name());
-    if (function == null) {
-      throw block.environment.invalid(call, "Only an aggregate or a window function takes OVER");
-    }
+    PositionFunction function =
+        PositionFunction.find(call.name())
+            .orElseThrow(
+                () ->
+                    block.environment.invalid(
+                        call, "Only an aggregate or a window function takes OVER"));
     if (call.hasAggregateClauses() || (call.nulls() != null && !function.givesValue())) {
       throw block.environment.invalid(call, call.name() + " takes no such clause");
     }
     List<Expr> args = block.bindAll(call.args());
-    Signature signature = signature(function, args);
-    if (signature == null
-        || signature.arguments().size() != args.size()
-        || !IntStream.range(0, args.size())
-            .allMatch(i -> Coercion.accepts(signature.arguments().get(i), args.get(i)))) {
-      throw block.environment.invalid(
-          call, "Cannot apply " + call.name() + " to " + args.stream().map(Expr::type).toList());
-    }
-    boolean ignoreNulls = "IGNORE".equals(call.nulls());
+    Signature signature = function.declaration().resolve(args);
+    Analytic.Positional positional =
+        new Analytic.Positional(function, "IGNORE".equals(call.nulls()));
     return block.column(
-        new Slot.Windowed(
-            new Analytic.Positional(function, ignoreNulls), signature.coerce(args), window),
-        signature.result());
-  }
-
-  private static @Nullable Signature signature(Analytic.Position function, List<Expr> args) {
-    DataType value = args.isEmpty() ? DataType.NULL : args.getFirst().type();
-    return switch (function) {
-      case PERCENT_RANK, CUME_DIST -> new Signature(List.of(), DataType.DOUBLE);
-      case NTILE -> new Signature(List.of(DataType.BIGINT), DataType.BIGINT);
-      case FIRST_VALUE, LAST_VALUE -> new Signature(List.of(value), value);
-      case NTH_VALUE -> new Signature(List.of(value, DataType.BIGINT), value);
-      case LAG, LEAD -> {
-        DataType type =
-            args.size() == 3
-                ? Coercion.common(List.of(args.getFirst(), args.getLast())).orElse(null)
-                : value;
-        int count = Math.clamp(args.size(), 1, 3);
-        yield type == null
-            ? null
-            : new Signature(List.of(type, DataType.BIGINT, type).subList(0, count), type);
-      }
-      default -> new Signature(List.of(), DataType.BIGINT);
-    };
+        new Slot.Windowed(positional, signature.coerce(args), window), signature.result());
   }
 }

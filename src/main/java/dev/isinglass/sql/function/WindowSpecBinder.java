@@ -3,12 +3,11 @@ package dev.isinglass.sql.function;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.catalog.Calls;
 import dev.isinglass.sql.algebra.WindowFrame;
 import dev.isinglass.sql.parser.QuerySyntax;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
-import dev.isinglass.sql.scope.Calls;
-import dev.isinglass.sql.scope.Literals;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Ordered;
 import dev.isinglass.sql.scope.WindowSpec;
@@ -85,7 +84,7 @@ record WindowSpecBinder(Block block) {
         end.side(),
         unit == WindowFrame.Unit.RANGE
             ? block.environment.at(node, () -> distance(node, order))
-            : Literals.count(block.environment, node, block.bind(node)));
+            : block.count(node, block.bind(node)));
   }
 
   private IsinglassException invalid(Syntax at, String detail) {

@@ -1,6 +1,7 @@
 package dev.isinglass.sql.parser;
 
 import dev.isinglass.expr.TimeField;
+import dev.isinglass.expr.TypeName;
 import dev.isinglass.sql.algebra.WindowFrame;
 import dev.isinglass.sql.algebra.WindowFrame.Exclusion;
 import dev.isinglass.sql.parser.Syntax.Call;

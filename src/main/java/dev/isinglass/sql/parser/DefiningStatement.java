@@ -9,7 +9,16 @@ import org.jspecify.annotations.Nullable;
 /// A statement that defines or changes something, and gives no rows. Only the admin may run one.
 public sealed interface DefiningStatement {
   /// Its first words, for messages.
-  String verb();
+  default String verb() {
+    return switch (this) {
+      case CreateView view -> view.materialized ? "CREATE MATERIALIZED VIEW" : "CREATE VIEW";
+      case CreateFunction _ -> "CREATE FUNCTION";
+      case Drop drop -> "DROP " + drop.subject.words();
+      case RefreshTable _ -> "REFRESH TABLE";
+      case RefreshView _ -> "REFRESH MATERIALIZED VIEW";
+      case CommentOn comment -> "COMMENT ON " + comment.subject.words();
+    };
+  }
 
   /// What a statement is about.
   enum Subject {
@@ -54,12 +63,7 @@ public sealed interface DefiningStatement {
   /// `CREATE VIEW` and `CREATE MATERIALIZED VIEW`.
   record CreateView(
       String name, IfTaken ifTaken, boolean materialized, List<String> clusterBy, Excerpt query)
-      implements DefiningStatement {
-    @Override
-    public String verb() {
-      return materialized ? "CREATE MATERIALIZED VIEW" : "CREATE VIEW";
-    }
-  }
+      implements DefiningStatement {}
 
   record CreateFunction(
       String name,
@@ -67,44 +71,19 @@ public sealed interface DefiningStatement {
       List<SqlBodiedFunction.Argument> arguments,
       String returnType,
       Excerpt body)
-      implements DefiningStatement {
-    @Override
-    public String verb() {
-      return "CREATE FUNCTION";
-    }
-  }
+      implements DefiningStatement {}
 
-  record Drop(Subject subject, String name, boolean ifExists) implements DefiningStatement {
-    @Override
-    public String verb() {
-      return "DROP " + subject.words();
-    }
-  }
+  record Drop(Subject subject, String name, boolean ifExists) implements DefiningStatement {}
 
   /// `REFRESH TABLE name`.
-  record RefreshTable(String name) implements DefiningStatement {
-    @Override
-    public String verb() {
-      return "REFRESH TABLE";
-    }
-  }
+  record RefreshTable(String name) implements DefiningStatement {}
 
-  record RefreshView(String name) implements DefiningStatement {
-    @Override
-    public String verb() {
-      return "REFRESH MATERIALIZED VIEW";
-    }
-  }
+  record RefreshView(String name) implements DefiningStatement {}
 
   /// `COMMENT ON`.
   ///
   /// @param name for a column, that of its table or view
   /// @param text null removes the comment
   record CommentOn(Subject subject, String name, @Nullable String column, @Nullable String text)
-      implements DefiningStatement {
-    @Override
-    public String verb() {
-      return "COMMENT ON " + subject.words();
-    }
-  }
+      implements DefiningStatement {}
 }

@@ -24,7 +24,7 @@ public final class DefinitionParser {
   /// @throws IsinglassException `SYNTAX`, `UNSUPPORTED`, or `VALIDATION` for an unknown type
   public static Optional<DefiningStatement> parse(String sql) {
     SourceText source = new SourceText(sql);
-    if (!new Lexer(source).startsWith(VERBS)) {
+    if (!VERBS.contains(new Lexer(source).next().key())) {
       return Optional.empty();
     }
     Lexemes in = new Lexemes(source);

@@ -2,6 +2,7 @@ package dev.isinglass.sql.parser;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.error.ErrorCode;
+import dev.isinglass.expr.TypeName;
 import dev.isinglass.sql.parser.Syntax.Cast;
 import dev.isinglass.sql.parser.Syntax.Constant;
 import dev.isinglass.sql.parser.Syntax.Operation;

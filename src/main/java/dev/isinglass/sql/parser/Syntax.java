@@ -1,5 +1,6 @@
 package dev.isinglass.sql.parser;
 
+import dev.isinglass.expr.TypeName;
 import dev.isinglass.sql.algebra.WindowFrame;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -4,29 +4,24 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.Suggestions;
+import dev.isinglass.expr.TypeName;
 import dev.isinglass.expr.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /// Reads type names, PostgreSQL's among them.
-final class TypeParser {
+public final class TypeParser {
 
   private static final int REAL_BITS = 24;
   private static final int MICROSECOND_DIGITS = 6;
   private static final int DEEPEST_LIST = 32;
   private static final Map<String, DataType> NAMES = new HashMap<>();
-  private static final Map<String, DataType> CATALOG_TYPES =
-      Map.of(
-          "oid", DataType.BIGINT,
-          "regclass", DataType.BIGINT,
-          "regtype", DataType.BIGINT,
-          "regnamespace", DataType.BIGINT,
-          "regrole", DataType.BIGINT,
-          "regproc", DataType.VARCHAR,
-          "name", DataType.VARCHAR);
+  private static final Set<String> CATALOG_TYPES =
+      Set.of("oid", "regclass", "regtype", "regnamespace", "regrole", "regproc", "name");
 
   static {
     name(DataType.BOOLEAN, "BOOLEAN", "BOOL");
@@ -70,7 +65,19 @@ final class TypeParser {
     return in.peek(ahead).type() == Lexeme.Type.STRING;
   }
 
-  static TypeName parse(Lexemes in) {
+  /// Reads a text such as `DECIMAL(10, 2)`.
+  ///
+  /// @throws IsinglassException if it is not one type
+  public static TypeName parse(String text) {
+    Lexemes in = new Lexemes(new SourceText(text));
+    TypeName name = parse(in);
+    if (in.next().type() != Lexeme.Type.END) {
+      throw in.error(ErrorCode.SYNTAX, in.next(), "Malformed type " + text);
+    }
+    return name;
+  }
+
+  public static TypeName parse(Lexemes in) {
     TypeName name = scalar(in);
     for (int depth = 0; in.skip("[", "]") || in.skip("ARRAY"); depth++) {
       if (depth == DEEPEST_LIST) {
@@ -83,14 +90,14 @@ final class TypeParser {
 
   private static TypeName scalar(Lexemes in) {
     in.skip("PG_CATALOG", ".");
-    Lexeme word = in.take();
-    if (!word.isName()) {
-      throw in.error(ErrorCode.SYNTAX, word, "Expected the name of a type");
-    }
+    Lexeme word = in.next();
+    in.word();
     String key = word.text().toUpperCase(Locale.ROOT);
     String lower = word.text().toLowerCase(Locale.ROOT);
-    if (CATALOG_TYPES.containsKey(lower)) {
-      return new TypeName(CATALOG_TYPES.get(lower), TypeName.UNLIMITED, true, lower);
+    if (CATALOG_TYPES.contains(lower)) {
+      boolean text = lower.equals("regproc") || lower.equals("name");
+      return new TypeName(
+          text ? DataType.VARCHAR : DataType.BIGINT, TypeName.UNLIMITED, true, lower);
     }
     DataType type = NAMES.get(key);
     if (type == null) {

@@ -5,20 +5,20 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.SqlText;
 import dev.isinglass.hooks.UserFunctions;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.plugin.SqlBodiedFunction;
 import dev.isinglass.sql.SqlLimits;
 import dev.isinglass.sql.Statement;
+import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalTrim;
 import dev.isinglass.sql.algebra.Probes;
 import dev.isinglass.sql.algebra.Workspace;
 import dev.isinglass.sql.expression.ExpressionBinder;
-import dev.isinglass.sql.function.ReservedNames;
 import dev.isinglass.sql.function.SqlBodies;
 import dev.isinglass.sql.parser.FromSyntax;
 import dev.isinglass.sql.parser.Parser;
+import dev.isinglass.sql.parser.Parser.Verb;
 import dev.isinglass.sql.parser.QuerySyntax;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Analysis;
@@ -28,7 +28,6 @@ import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.storage.Tables;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -65,18 +64,14 @@ public final class Analyzer {
       }
       Analysis analysis = new Analysis(tables, functions, limits, parameters, workspace, BINDER);
       BoundQuery bound = QueryBinder.bind(new Environment(analysis, parsed.text()), parsed.root());
-      Statement.Query query =
-          new Statement.Query(
-              analysis.stores().around(new LogicalTrim(bound.node(), bound.columns())),
-              bound.names());
-      return switch (parsed.verb()) {
-        case RUN -> query;
-        case EXPLAIN -> new Statement.Explain(query, false);
-        case EXPLAIN_ANALYZE -> new Statement.Explain(query, true);
-        case DESCRIBE -> describe(analysis, bound, comments(parsed.root(), tables));
-      };
+      if (parsed.verb() == Verb.DESCRIBE) {
+        bound = describe(workspace, bound, comments(parsed.root(), tables));
+      }
+      LogicalNode plan = analysis.stores().around(new LogicalTrim(bound.node(), bound.columns()));
+      boolean analyze = parsed.verb() == Verb.EXPLAIN_ANALYZE;
+      return new Statement(plan, bound.names(), analyze || parsed.verb() == Verb.EXPLAIN, analyze);
     } catch (Probes.Unanswered unanswered) {
-      return new Statement.Query(unanswered.question(), List.of("value"));
+      return new Statement(unanswered.question(), List.of("value"), false, false);
     } catch (StackOverflowError tooDeep) {
       throw IsinglassException.from(tooDeep);
     }
@@ -98,12 +93,6 @@ public final class Analyzer {
             .body(function);
   }
 
-  /// Whether the name, in any case, is a keyword or a built-in function's, and so not free for a
-  /// user's function.
-  public static boolean isBuiltIn(String name) {
-    return SqlText.RESERVED.contains(name.toUpperCase(Locale.ROOT)) || ReservedNames.contains(name);
-  }
-
   /// Those of the columns of a bare table or view.
   private static Map<String, String> comments(QuerySyntax query, Tables tables) {
     return query instanceof QuerySyntax.Select select
@@ -121,8 +110,8 @@ public final class Analyzer {
   }
 
   /// There is a third column only where there are comments, since programs read the usual two.
-  private static Statement describe(
-      Analysis analysis, BoundQuery described, Map<String, String> comments) {
+  private static BoundQuery describe(
+      Workspace workspace, BoundQuery described, Map<String, String> comments) {
     int width = described.names().stream().anyMatch(comments::containsKey) ? 3 : 2;
     List<List<Expr.Literal>> rows = new ArrayList<>();
     for (int i = 0; i < described.names().size(); i++) {
@@ -135,6 +124,6 @@ public final class Analyzer {
               .subList(0, width));
     }
     List<String> names = List.of("column_name", "column_type", "comment").subList(0, width);
-    return new Statement.Query(BoundQuery.values(analysis.workspace(), names, rows).node(), names);
+    return BoundQuery.values(workspace, names, rows);
   }
 }

@@ -8,6 +8,8 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.SqlText;
+import dev.isinglass.expr.catalog.Calls;
+import dev.isinglass.expr.catalog.Literals;
 import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.expr.logic.References;
 import dev.isinglass.sql.algebra.Duplicate;
@@ -25,9 +27,7 @@ import dev.isinglass.sql.parser.QuerySyntax;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.BoundQuery;
-import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
-import dev.isinglass.sql.scope.Literals;
 import dev.isinglass.sql.scope.Scope;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -54,10 +54,8 @@ record LimitBinder(Environment environment, QuerySyntax.Sorted clauses) {
 
   /// @param absent what NULL stands for
   private long rows(@Nullable Syntax node, long absent) {
-    Expr count =
-        node == null
-            ? Literals.NULL
-            : new Block(environment, Scope.EMPTY, Block.Clause.LIMIT).bind(node);
+    Block block = new Block(environment, Scope.EMPTY, Block.Clause.LIMIT);
+    Expr count = node == null ? Literals.NULL : block.bind(node);
     if (node == null || count.type().kind() == Kind.NULL) {
       // A parameter without a value learns its type from the cast.
       var _ = Calls.cast(count, DataType.BIGINT);
@@ -68,8 +66,7 @@ record LimitBinder(Environment environment, QuerySyntax.Sorted clauses) {
             && count.type().kind().isInteger()
             && !Exprs.readsRow(count)
             && !Exprs.isVolatile(count);
-    Expr constant =
-        computed ? Calls.cast(count, DataType.BIGINT) : Literals.count(environment, node, count);
+    Expr constant = computed ? Calls.cast(count, DataType.BIGINT) : block.count(node, count);
     if (environment.workspace().folder().fold(constant) instanceof Expr.Literal literal) {
       long rows = literal.value() instanceof Long value ? value : absent;
       if (rows >= 0) {

@@ -8,6 +8,7 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.ParameterTypes;
+import dev.isinglass.expr.catalog.Calls;
 import dev.isinglass.expr.catalog.FunctionCatalog;
 import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.algebra.LogicalNode;
@@ -18,10 +19,8 @@ import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.algebra.Workspace;
 import dev.isinglass.sql.parser.FromSyntax;
 import dev.isinglass.sql.parser.Syntax;
-import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
-import dev.isinglass.sql.scope.Literals;
 import dev.isinglass.sql.scope.Ordered;
 import dev.isinglass.sql.scope.Scope;
 import dev.isinglass.storage.Draws;
@@ -55,8 +54,7 @@ record SampleBinder(Pipeline source, FromSyntax.Sample sample) {
     Drawn drawn = draw(seed, sample.method().equals("SYSTEM"));
     LogicalNode kept;
     if (sample.method().equals("RESERVOIR")) {
-      long rows =
-          (Long) Objects.requireNonNull(Literals.count(environment, sizeNode, size).value());
+      long rows = (Long) Objects.requireNonNull(source.block.count(sizeNode, size).value());
       kept = new LogicalSort(drawn.rows, List.of(new OrderKey(drawn.draw, false, false)), 0, rows);
     } else {
       double percentage = number(sizeNode, size);

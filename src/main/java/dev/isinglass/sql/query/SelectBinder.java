@@ -6,13 +6,14 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.aggregate.GeneralAggregates;
+import dev.isinglass.expr.aggregate.PositionFunction;
+import dev.isinglass.expr.catalog.Calls;
 import dev.isinglass.sql.algebra.Analytic;
 import dev.isinglass.sql.parser.QuerySyntax.Select;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.BoundQuery;
-import dev.isinglass.sql.scope.Calls;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.sql.scope.GroupBy;
@@ -157,7 +158,7 @@ final class SelectBinder {
     List<Ordered> within = order.stream().filter(key -> !keys.contains(key.value())).toList();
     Slot number =
         new Slot.Windowed(
-            new Analytic.Positional(Analytic.Position.ROW_NUMBER, false),
+            new Analytic.Positional(PositionFunction.ROW_NUMBER, false),
             List.of(),
             new WindowSpec(keys, within));
     // The same call in the select list was numbered before QUALIFY and unnest changed the rows.

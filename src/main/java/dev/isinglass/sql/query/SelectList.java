@@ -5,9 +5,9 @@ import dev.isinglass.column.Kind;
 import dev.isinglass.error.Suggestions;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.catalog.Clocks;
 import dev.isinglass.sql.expression.ColumnResolver;
 import dev.isinglass.sql.function.AggregateUse;
-import dev.isinglass.sql.function.Clocks;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Names;
@@ -16,6 +16,7 @@ import dev.isinglass.sql.scope.Slot;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -105,7 +106,7 @@ final class SelectList {
   }
 
   private List<Item> withAlias(String name, int known) {
-    return Clocks.keyword(block.environment.analysis(), name) == null
+    return !Clocks.KEYWORDS.contains(name.toLowerCase(Locale.ROOT))
         ? Names.matching(name, aliases.subList(0, known), item -> item.name)
         : List.of();
   }

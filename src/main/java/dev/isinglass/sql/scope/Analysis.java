@@ -1,5 +1,7 @@
 package dev.isinglass.sql.scope;
 
+import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.catalog.Clocks;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.sql.SqlLimits;
 import dev.isinglass.sql.algebra.Stores;
@@ -48,5 +50,11 @@ public record Analysis(
         tables != null && Supplement.SOURCE.isBound()
             ? Supplement.SOURCE.get().apply(tables)
             : Supplement.NONE);
+  }
+
+  /// One of the [Clocks].
+  public Expr clock(String name) {
+    functions.noteClock();
+    return Clocks.read(now, name);
   }
 }

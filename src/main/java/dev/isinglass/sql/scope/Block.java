@@ -7,6 +7,8 @@ import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.ParameterTypes;
+import dev.isinglass.expr.catalog.Calls;
 import dev.isinglass.expr.logic.References;
 import dev.isinglass.sql.parser.QuerySyntax;
 import dev.isinglass.sql.parser.Syntax;
@@ -20,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -122,6 +125,22 @@ public final class Block {
       return literal;
     }
     throw environment.invalid(node, what + " must be a constant");
+  }
+
+  /// A number of rows, as a BIGINT.
+  public Expr.Literal count(Syntax at, Expr count) {
+    if (ParameterTypes.standsIn(count, DataType.BIGINT)) {
+      return new Expr.Literal(1L, DataType.BIGINT);
+    }
+    if (count instanceof Expr.Literal
+        && Coercion.comparing(List.of(count, new Expr.Column(0, DataType.BIGINT)))
+            .equals(Optional.of(DataType.BIGINT))
+        && Coercion.cast(count, DataType.BIGINT) instanceof Expr.Literal whole
+        && whole.value() instanceof Long rows
+        && rows >= 0) {
+      return whole;
+    }
+    throw environment.invalid(at, "A number of rows must be a constant whole number, 0 or more");
   }
 
   /// TRUE for no node.

@@ -3,7 +3,7 @@ package dev.isinglass.sql.scope;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Expr;
-import dev.isinglass.sql.parser.TypeName;
+import dev.isinglass.expr.TypeName;
 import dev.isinglass.storage.Table;
 import dev.isinglass.storage.Tables;
 import java.util.List;

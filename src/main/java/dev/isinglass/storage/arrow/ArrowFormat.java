@@ -3,6 +3,7 @@ package dev.isinglass.storage.arrow;
 import dev.isinglass.column.Memory;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Declaration;
 import dev.isinglass.storage.file.OpenFile;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.BlockReader;
@@ -16,6 +17,11 @@ public final class ArrowFormat implements StorageFormat {
   @Override
   public String name() {
     return "arrow";
+  }
+
+  @Override
+  public Declaration function() {
+    return new Declaration("read_arrow(paths)", "The rows of Arrow files.");
   }
 
   @Override

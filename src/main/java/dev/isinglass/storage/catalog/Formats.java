@@ -2,6 +2,7 @@ package dev.isinglass.storage.catalog;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Declaration;
 import dev.isinglass.storage.array.table.ArrayFormat;
 import dev.isinglass.storage.array.table.DatasetListing;
 import dev.isinglass.storage.array.table.DatasetOpener;
@@ -18,6 +19,7 @@ import dev.isinglass.storage.parquet.ParquetFormat;
 import dev.isinglass.storage.zarr.ZarrFormat;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -59,12 +61,20 @@ public final class Formats {
   /// The name of the format that each table function reads.
   public static Map<String, String> byFunction() {
     return NAMES.formats.values().stream()
-        .collect(Collectors.toUnmodifiableMap(StorageFormat::function, StorageFormat::name));
+        .collect(Collectors.toUnmodifiableMap(Formats::functionOf, StorageFormat::name));
+  }
+
+  public static List<Declaration> functions() {
+    return NAMES.formats.values().stream().map(StorageFormat::function).toList();
+  }
+
+  static String functionOf(StorageFormat format) {
+    return format.function().names().getFirst();
   }
 
   /// The table function that the extension of a path or glob stands for.
   public static Optional<String> functionFor(String path) {
-    return NAMES.byExtension(path).map(StorageFormat::function);
+    return NAMES.byExtension(path).map(Formats::functionOf);
   }
 
   /// Tells a user why a file was passed over, and how to read it all the same.

@@ -25,7 +25,8 @@ record TableSource(
             .map(glob -> "'" + glob.replace("'", "''") + "'")
             .collect(Collectors.joining(", "));
     String call =
-        "%s(%s)".formatted(format.function(), globs.size() == 1 ? quoted : "[" + quoted + "]");
+        "%s(%s)"
+            .formatted(Formats.functionOf(format), globs.size() == 1 ? quoted : "[" + quoted + "]");
     return new TableSource(call, format, List.copyOf(globs), Map.copyOf(options));
   }
 

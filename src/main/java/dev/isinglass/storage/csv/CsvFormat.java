@@ -1,6 +1,7 @@
 package dev.isinglass.storage.csv;
 
 import dev.isinglass.column.Memory;
+import dev.isinglass.expr.Declaration;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.FileContents;
@@ -32,6 +33,11 @@ public final class CsvFormat implements StorageFormat {
   @Override
   public String name() {
     return "csv";
+  }
+
+  @Override
+  public Declaration function() {
+    return new Declaration("read_csv(paths [, option => value, …])", "The rows of CSV files.");
   }
 
   @Override

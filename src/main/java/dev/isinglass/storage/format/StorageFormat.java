@@ -1,6 +1,7 @@
 package dev.isinglass.storage.format;
 
 import dev.isinglass.column.Memory;
+import dev.isinglass.expr.Declaration;
 import dev.isinglass.storage.file.StoredFile;
 import java.util.List;
 import java.util.Map;
@@ -15,10 +16,8 @@ public interface StorageFormat {
   /// What scan tasks and indexes call it, in lower case. It never changes.
   String name();
 
-  /// The table function that reads it.
-  default String function() {
-    return "read_" + name();
-  }
+  /// The table function that reads it, such as `read_parquet(paths)`.
+  Declaration function();
 
   /// Such files give way to the others under one table's name, since a folder that holds both
   /// usually holds originals and their conversions.

@@ -1,6 +1,7 @@
 package dev.isinglass.storage.learned;
 
 import dev.isinglass.column.Memory;
+import dev.isinglass.expr.Declaration;
 import dev.isinglass.storage.file.StoredFile;
 import dev.isinglass.storage.format.BlockReader;
 import dev.isinglass.storage.format.FileContents;
@@ -22,6 +23,11 @@ public final class LearningFormat implements StorageFormat {
   @Override
   public String name() {
     return format.name();
+  }
+
+  @Override
+  public Declaration function() {
+    return format.function();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.isinglass.storage.netcdf;
 
+import dev.isinglass.expr.Declaration;
 import dev.isinglass.storage.array.model.ArrayIo;
 import dev.isinglass.storage.array.model.Dataset;
 import dev.isinglass.storage.array.model.UnsupportedFeature;
@@ -22,6 +23,12 @@ public final class NetCdfFormat extends ArrayFormat {
   @Override
   public String name() {
     return "netcdf";
+  }
+
+  @Override
+  public Declaration function() {
+    return new Declaration(
+        "read_netcdf(paths [, option => value, …])", "The cells of NetCDF files.");
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.isinglass.storage.parquet;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.isinglass.column.Memory;
+import dev.isinglass.expr.Declaration;
 import dev.isinglass.storage.file.MalformedFileException;
 import dev.isinglass.storage.file.OpenFile;
 import dev.isinglass.storage.file.StoredFile;
@@ -33,6 +34,11 @@ public final class ParquetFormat implements StorageFormat {
   @Override
   public String name() {
     return "parquet";
+  }
+
+  @Override
+  public Declaration function() {
+    return new Declaration("read_parquet(paths)", "The rows of Parquet files.");
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.isinglass.storage.zarr;
 
+import dev.isinglass.expr.Declaration;
 import dev.isinglass.storage.array.model.ArrayIo;
 import dev.isinglass.storage.array.model.Dataset;
 import dev.isinglass.storage.array.table.ArrayFormat;
@@ -16,6 +17,11 @@ public final class ZarrFormat extends ArrayFormat {
   @Override
   public String name() {
     return "zarr";
+  }
+
+  @Override
+  public Declaration function() {
+    return new Declaration("read_zarr(paths [, option => value, …])", "The cells of Zarr stores.");
   }
 
   @Override

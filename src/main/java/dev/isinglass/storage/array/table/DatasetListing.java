@@ -10,6 +10,7 @@ import dev.isinglass.column.Values;
 import dev.isinglass.column.Vector;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
+import dev.isinglass.expr.Declaration;
 import dev.isinglass.sdk.Interval;
 import dev.isinglass.storage.ColumnNotes;
 import dev.isinglass.storage.RowRange;
@@ -72,8 +73,10 @@ public final class DatasetListing implements StorageFormat {
   }
 
   @Override
-  public String function() {
-    return name();
+  public Declaration function() {
+    return new Declaration(
+        name() + "(paths)",
+        "The %s of NetCDF files or Zarr stores.".formatted(variables ? "variables" : "attributes"));
   }
 
   @Override
@@ -89,7 +92,7 @@ public final class DatasetListing implements StorageFormat {
   @Override
   public void checkOptions(Map<String, String> options) {
     if (!options.isEmpty()) {
-      throw new IsinglassException(ErrorCode.VALIDATION, function() + " has no options");
+      throw new IsinglassException(ErrorCode.VALIDATION, name() + " has no options");
     }
   }
 

@@ -1,4 +1,4 @@
-package dev.isinglass.sql.scope;
+package dev.isinglass.expr.catalog;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
@@ -10,10 +10,10 @@ import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.expr.TypeName;
 import dev.isinglass.expr.Types;
 import dev.isinglass.expr.text.TextFunctions;
 import dev.isinglass.expr.time.TimeFunctions;
-import dev.isinglass.sql.parser.TypeName;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;

@@ -1,5 +1,6 @@
-package dev.isinglass.sql.function;
+package dev.isinglass.expr.catalog;
 
+import dev.isinglass.expr.SqlText;
 import java.util.Locale;
 import java.util.Set;
 
@@ -43,7 +44,9 @@ public final class ReservedNames {
 
   private ReservedNames() {}
 
+  /// In any case; the keywords are among them.
   public static boolean contains(String name) {
-    return NAMES.contains(name.toLowerCase(Locale.ROOT));
+    return NAMES.contains(name.toLowerCase(Locale.ROOT))
+        || SqlText.RESERVED.contains(name.toUpperCase(Locale.ROOT));
   }
 }

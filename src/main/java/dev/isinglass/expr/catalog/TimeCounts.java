@@ -1,4 +1,4 @@
-package dev.isinglass.sql.function;
+package dev.isinglass.expr.catalog;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.column.Kind;
@@ -13,17 +13,16 @@ import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.expr.aggregate.OrderedAggregates;
 import dev.isinglass.expr.number.RoundingFunctions;
 import dev.isinglass.expr.time.TimeFunctions;
-import dev.isinglass.sql.scope.Block;
-import dev.isinglass.sql.scope.Calls;
 import java.time.Duration;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /// Sums, means and interpolated percentiles of intervals and points in time, which are computed on
 /// counts of their smallest unit. A point counts the microseconds since 1970.
-final class TimeCounts {
+public final class TimeCounts {
   private TimeCounts() {}
 
-  static boolean applies(AggregateFunction function, DataType type) {
+  public static boolean applies(AggregateFunction function, DataType type) {
     boolean interval = type.kind() == Kind.INTERVAL;
     return (function == GeneralAggregates.AVG || function == OrderedAggregates.PERCENTILE_CONT)
         ? interval || Types.isPointInTime(type.kind())
@@ -31,13 +30,15 @@ final class TimeCounts {
   }
 
   /// Field by field, since the DOUBLE of `epoch` would round long intervals.
-  static Expr count(Block block, Expr time) {
+  ///
+  /// @param share gives what to read four times in the place of a value
+  public static Expr count(Expr time, UnaryOperator<Expr> share) {
     DataType type = time.type();
     Expr interval =
         type.kind() == Kind.INTERVAL
             ? time
             : Calls.of(Builtin.SUBTRACT, Calls.cast(time, epoch(type).type()), epoch(type));
-    Expr shared = block.share(interval, 4);
+    Expr shared = share.apply(interval);
     TimeField unit = unit(type);
     return Stream.of(TimeField.DAY, TimeField.HOUR, TimeField.MINUTE, unit)
         .map(
@@ -51,7 +52,7 @@ final class TimeCounts {
   }
 
   /// The inverse of [#count], for a value of this type.
-  static Expr time(Expr count, DataType type) {
+  public static Expr time(Expr count, DataType type) {
     Expr unit =
         new Expr.Literal(
             Duration.ofNanos(unit(type).nanos()),

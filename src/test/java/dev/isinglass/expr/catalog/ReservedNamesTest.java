@@ -1,4 +1,4 @@
-package dev.isinglass.sql;
+package dev.isinglass.expr.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,7 +1,6 @@
-package dev.isinglass.sql.parser;
+package dev.isinglass.expr;
 
 import dev.isinglass.column.DataType;
-import dev.isinglass.error.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /// A type as a user wrote it.
@@ -18,19 +17,7 @@ public record TypeName(DataType type, int length, boolean sized, @Nullable Strin
     this(type, length, sized, null);
   }
 
-  TypeName(DataType type) {
+  public TypeName(DataType type) {
     this(type, UNLIMITED, true);
-  }
-
-  /// Reads a name such as `DECIMAL(10, 2)`.
-  ///
-  /// @throws IsinglassException if the text is not one type
-  public static TypeName parse(String text) {
-    Lexemes lexemes = new Lexemes(new SourceText(text));
-    TypeName name = TypeParser.parse(lexemes);
-    if (lexemes.next().type() != Lexeme.Type.END) {
-      throw lexemes.error(ErrorCode.SYNTAX, lexemes.next(), "Malformed type " + text);
-    }
-    return name;
   }
 }

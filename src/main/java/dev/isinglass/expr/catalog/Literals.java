@@ -1,18 +1,14 @@
-package dev.isinglass.sql.scope;
+package dev.isinglass.expr.catalog;
 
 import dev.isinglass.column.DataType;
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
-import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.ParameterTypes;
-import dev.isinglass.sql.parser.Syntax;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Types literals and bound parameters.
@@ -38,22 +34,6 @@ public final class Literals {
               "A parameter must be null, a boolean, a number, valid Unicode text or a list of"
                   + " these");
     };
-  }
-
-  /// A number of rows, as a BIGINT.
-  public static Expr.Literal count(Environment environment, Syntax at, Expr count) {
-    if (ParameterTypes.standsIn(count, DataType.BIGINT)) {
-      return new Expr.Literal(1L, DataType.BIGINT);
-    }
-    if (count instanceof Expr.Literal
-        && Coercion.comparing(List.of(count, new Expr.Column(0, DataType.BIGINT)))
-            .equals(Optional.of(DataType.BIGINT))
-        && Coercion.cast(count, DataType.BIGINT) instanceof Expr.Literal whole
-        && whole.value() instanceof Long rows
-        && rows >= 0) {
-      return whole;
-    }
-    throw environment.invalid(at, "A number of rows must be a constant whole number, 0 or more");
   }
 
   private static Expr exact(BigDecimal value) {
