@@ -44,7 +44,7 @@ public final class BuiltInFunctions {
               entries(
                   Kind.AGGREGATE,
                   FunctionCatalog.aggregates().stream().map(AggregateFunction::declaration)),
-              entries(Kind.AGGREGATE, AggregateUse.SHORTHANDS.stream()),
+              entries(Kind.AGGREGATE, AggregateBinder.SHORTHANDS.stream()),
               entries(Kind.AGGREGATE, Stream.of(AggregateBinder.GROUPING)),
               entries(
                   Kind.WINDOW,

@@ -69,7 +69,7 @@ public final class CallBinder {
     if (PositionFunction.find(name).isPresent() || call.nulls() != null) {
       throw environment.invalid(call, "This call of " + name + " needs an OVER clause");
     }
-    if (AggregateUse.isAggregate(name)) {
+    if (AggregateBinder.isAggregate(name)) {
       return AggregateBinder.bind(block, call);
     }
     if (call.hasAggregateClauses()) {
@@ -107,7 +107,7 @@ public final class CallBinder {
 
   /// Whether a function of this name gives a value, or through the [Supplement] perhaps rows.
   public static boolean isScalar(Environment environment, String name) {
-    return (isKnown(environment.analysis().functions(), name) && !AggregateUse.isAggregate(name))
+    return (isKnown(environment.analysis().functions(), name) && !AggregateBinder.isAggregate(name))
         || environment.supplement().function(name).isPresent();
   }
 

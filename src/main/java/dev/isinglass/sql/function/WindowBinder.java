@@ -28,7 +28,7 @@ final class WindowBinder {
         Clause.WINDOW,
         () -> {
           WindowSpec window = new WindowSpecBinder(block).bind(over, block.windows);
-          return AggregateUse.isAggregate(call.name())
+          return AggregateBinder.isAggregate(call.name())
               ? aggregated(block, call, window)
               : positional(block, call, window);
         });
@@ -39,7 +39,7 @@ final class WindowBinder {
       throw block.environment.invalid(
           call, "An aggregate takes neither IGNORE NULLS nor RESPECT NULLS");
     }
-    return new AggregateUse(block, call)
+    return new AggregateBinder(block, call)
         .result(
             measure ->
                 new Slot.Windowed(

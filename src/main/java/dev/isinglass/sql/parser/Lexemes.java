@@ -11,13 +11,18 @@ import java.util.function.Supplier;
 public final class Lexemes {
   private static final int LONGEST_QUOTE = 40;
 
-  final SourceText source;
-  final List<Lexeme> all;
+  public final SourceText source;
+  public final List<Lexeme> all;
   private int position;
 
   public Lexemes(SourceText source) {
     this.source = source;
-    this.all = new Lexer(source).all();
+    this.all = List.copyOf(new Lexer(source).all());
+  }
+
+  /// It reads no further.
+  public static Lexeme first(SourceText source) {
+    return new Lexer(source).next();
   }
 
   /// The token `ahead` places after the next one; -1 is the one last taken.
@@ -74,7 +79,7 @@ public final class Lexemes {
   }
 
   /// Any word, or a quoted name.
-  Syntax.Name word() {
+  public Syntax.Name word() {
     if (!next().isName()) {
       throw expected("a name");
     }
@@ -105,7 +110,7 @@ public final class Lexemes {
     return result;
   }
 
-  <T> List<T> enclosedList(Supplier<T> item) {
+  public <T> List<T> enclosedList(Supplier<T> item) {
     return enclosed(() -> list(item));
   }
 

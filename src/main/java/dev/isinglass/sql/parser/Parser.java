@@ -12,6 +12,9 @@ import java.util.Set;
 /// Parses statements and expressions, by recursive descent. Failures are `SYNTAX`, `UNSUPPORTED`
 /// or `LIMIT`, with a position.
 public final class Parser {
+  /// Those that begin a definition, which is no query and has a parser of its own.
+  public static final Set<String> DEFINING_VERBS = Set.of("CREATE", "DROP", "REFRESH", "COMMENT");
+
   private static final List<String> VERBS =
       List.of("SELECT", "WITH", "VALUES", "EXPLAIN", "DESCRIBE");
   private static final Set<String> OTHER_STATEMENTS =
@@ -102,7 +105,7 @@ public final class Parser {
   }
 
   /// Takes the end of the text, with any semicolons before it.
-  static void end(Lexemes in) {
+  public static void end(Lexemes in) {
     if (!in.atEnd()) {
       throw in.expected("the end of the statement");
     }
@@ -140,7 +143,7 @@ public final class Parser {
 
   private static IsinglassException notAQuery(Lexemes in) {
     Lexeme first = in.next();
-    if (DefinitionParser.VERBS.contains(first.key())) {
+    if (DEFINING_VERBS.contains(first.key())) {
       return in.error(
           ErrorCode.UNSUPPORTED,
           first,

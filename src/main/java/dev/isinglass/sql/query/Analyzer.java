@@ -22,7 +22,6 @@ import dev.isinglass.sql.parser.Parser.Verb;
 import dev.isinglass.sql.parser.QuerySyntax;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Analysis;
-import dev.isinglass.sql.scope.Binder;
 import dev.isinglass.sql.scope.BoundQuery;
 import dev.isinglass.sql.scope.Environment;
 import dev.isinglass.storage.Tables;
@@ -36,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 /// Names and types are resolved by the functions' declarations alone, so that SQL reaches no
 /// function but the engine's and the users', and no rule but theirs decides a type.
 public final class Analyzer {
-  private static final Binder BINDER = new Binder(ExpressionBinder::bind, QueryBinder::bind);
+  private static final Analysis.Binder BINDER =
+      new Analysis.Binder(ExpressionBinder::bind, QueryBinder::bind);
 
   private Analyzer() {}
 

@@ -7,7 +7,7 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.catalog.Clocks;
 import dev.isinglass.sql.expression.ColumnResolver;
-import dev.isinglass.sql.function.AggregateUse;
+import dev.isinglass.sql.function.AggregateBinder;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Names;
@@ -152,7 +152,9 @@ final class SelectList {
               && block.scope.named(name.text()).isEmpty()
               && withAlias(name.text(), known).stream().anyMatch(item -> item.followsGrouping);
       case Syntax.Call call ->
-          call.window() != null || AggregateUse.isAggregate(call.name()) || any.test(call.args());
+          call.window() != null
+              || AggregateBinder.isAggregate(call.name())
+              || any.test(call.args());
       case Syntax.Cast cast -> followsGrouping(cast.value(), known);
       case Syntax.Operation operation -> any.test(operation.operands());
       default -> false;

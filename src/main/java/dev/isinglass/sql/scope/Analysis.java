@@ -6,10 +6,13 @@ import dev.isinglass.plugin.Functions;
 import dev.isinglass.sql.SqlLimits;
 import dev.isinglass.sql.algebra.Stores;
 import dev.isinglass.sql.algebra.Workspace;
+import dev.isinglass.sql.parser.QuerySyntax;
+import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.storage.Tables;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /// What all the parts of one statement share.
@@ -29,6 +32,11 @@ public record Analysis(
     CompiledBodies bodies,
     Expansion expansion,
     Supplement supplement) {
+  /// The way back to the top of SQL's grammar, in which expressions and queries hold one another.
+  public record Binder(
+      BiFunction<Block, Syntax, Expr> expression,
+      BiFunction<Environment, QuerySyntax, BoundQuery> query) {}
+
   public Analysis(
       @Nullable Tables tables,
       Functions functions,

@@ -1,4 +1,4 @@
-package dev.isinglass.sql.parser;
+package dev.isinglass.view.definition;
 
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.plugin.SqlBodiedFunction;

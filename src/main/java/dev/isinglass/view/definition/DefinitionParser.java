@@ -1,22 +1,24 @@
-package dev.isinglass.sql.parser;
+package dev.isinglass.view.definition;
 
 import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.plugin.SqlBodiedFunction;
-import dev.isinglass.sql.parser.DefiningStatement.Excerpt;
-import dev.isinglass.sql.parser.DefiningStatement.IfTaken;
-import dev.isinglass.sql.parser.DefiningStatement.Subject;
+import dev.isinglass.sql.parser.Lexeme;
+import dev.isinglass.sql.parser.Lexemes;
+import dev.isinglass.sql.parser.Parser;
+import dev.isinglass.sql.parser.SourceText;
+import dev.isinglass.sql.parser.TypeParser;
+import dev.isinglass.view.definition.DefiningStatement.Excerpt;
+import dev.isinglass.view.definition.DefiningStatement.IfTaken;
+import dev.isinglass.view.definition.DefiningStatement.Subject;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /// Parses the statements that are [DefiningStatement]s. A view's query and a function's body stay
 /// text.
 public final class DefinitionParser {
-  static final Set<String> VERBS = Set.of("CREATE", "DROP", "REFRESH", "COMMENT");
-
   private DefinitionParser() {}
 
   /// Empty if the statement starts in any other way.
@@ -24,7 +26,7 @@ public final class DefinitionParser {
   /// @throws IsinglassException `SYNTAX`, `UNSUPPORTED`, or `VALIDATION` for an unknown type
   public static Optional<DefiningStatement> parse(String sql) {
     SourceText source = new SourceText(sql);
-    if (!VERBS.contains(new Lexer(source).next().key())) {
+    if (!Parser.DEFINING_VERBS.contains(Lexemes.first(source).key())) {
       return Optional.empty();
     }
     Lexemes in = new Lexemes(source);
@@ -41,8 +43,8 @@ public final class DefinitionParser {
 
   /// Every word and quoted name of a text.
   public static List<String> namesIn(String sql) {
-    return new Lexer(new SourceText(sql))
-        .all().stream().filter(Lexeme::isName).map(Lexeme::text).toList();
+    return new Lexemes(new SourceText(sql))
+        .all.stream().filter(Lexeme::isName).map(Lexeme::text).toList();
   }
 
   private static DefiningStatement create(Lexemes in) {
