@@ -78,7 +78,8 @@ final class Positions {
     return switch (bound) {
       case WindowFrame.Unbounded _ -> new WindowCall.Bound.Unbounded();
       case WindowFrame.Offset(long distance) -> new WindowCall.Bound.Offset(distance);
-      case WindowFrame.Reaching(Variable column) -> new WindowCall.Bound.Reaching(position(column));
+      case WindowFrame.Reaching(Expr value) ->
+          new WindowCall.Bound.Reaching(position((Variable) value));
     };
   }
 }

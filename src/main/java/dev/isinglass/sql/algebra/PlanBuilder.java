@@ -4,7 +4,6 @@ import dev.isinglass.column.DataType;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.aggregate.PositionFunction;
 import dev.isinglass.expr.logic.References;
 import dev.isinglass.sql.algebra.LogicalProject.Assignment;
 import java.util.ArrayList;
@@ -91,15 +90,8 @@ public final class PlanBuilder {
   /// Numbers the rows of each partition from 1.
   public Variable rowNumber(List<Variable> partition, List<OrderKey> order) {
     Variable number = workspace.newVariable("row_number", DataType.BIGINT);
-    WindowFrame frame =
-        new WindowFrame(
-            WindowFrame.Unit.ROWS,
-            new WindowFrame.Unbounded(),
-            new WindowFrame.Offset(0),
-            WindowFrame.Exclusion.NO_OTHERS);
     Analytic call =
-        new Analytic(
-            number, new Analytic.Positional(PositionFunction.ROW_NUMBER, false), List.of(), frame);
+        new Analytic(number, Analytic.Positional.ROW_NUMBER, List.of(), WindowFrame.DEFAULT);
     add(input -> new LogicalWindow(input, partition, order, List.of(call)));
     return number;
   }

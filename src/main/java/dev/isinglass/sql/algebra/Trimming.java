@@ -142,7 +142,7 @@ public final class Trimming {
       return trim(window.input(), needed);
     }
     BitSet read = plus(needed, Exprs.concat(window.partition(), OrderKey.columns(window.order())));
-    kept.forEach(analytic -> read.or(References.numbers(analytic.reads())));
+    kept.forEach(analytic -> read.or(References.reads(analytic.reads())));
     return new LogicalWindow(
         narrow(window.input(), read), window.partition(), window.order(), kept);
   }

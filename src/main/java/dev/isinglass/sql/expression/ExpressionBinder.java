@@ -17,7 +17,6 @@ import dev.isinglass.expr.text.RegexFunctions;
 import dev.isinglass.expr.time.TimeFunctions;
 import dev.isinglass.expr.time.TimeShorthands;
 import dev.isinglass.sql.function.CallBinder;
-import dev.isinglass.sql.parser.FromSyntax;
 import dev.isinglass.sql.parser.QuerySyntax;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.parser.Syntax.Operation;
@@ -47,7 +46,7 @@ public final class ExpressionBinder {
       case Syntax.Call call -> CallBinder.bind(block, call);
       case Operation operation -> operation(block, operation.operator(), operation);
       case QuerySyntax query -> SubqueryBinder.scalar(block, query);
-      case Syntax.Star _, FromSyntax _ ->
+      default ->
           throw environment.invalid(node, "* can stand only in a select list and in count(*)");
     };
   }

@@ -11,7 +11,7 @@ import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Block.Clause;
 import dev.isinglass.sql.scope.Ordered;
 import dev.isinglass.sql.scope.Slot;
-import dev.isinglass.sql.scope.WindowSpec;
+import dev.isinglass.sql.scope.Slot.WindowSpec;
 import java.util.ArrayList;
 import java.util.List;
 

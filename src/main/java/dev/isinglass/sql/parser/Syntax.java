@@ -14,6 +14,7 @@ public sealed interface Syntax
         Syntax.Cast,
         Syntax.Operation,
         Syntax.Call,
+        Syntax.Frame,
         QuerySyntax,
         FromSyntax {
   /// The offset in the text at which an error in it is shown.
@@ -103,8 +104,8 @@ public sealed interface Syntax
   record Window(
       @Nullable Name base, List<Syntax> partition, List<Key> order, @Nullable Frame frame) {}
 
-  record Frame(
-      int at, WindowFrame.Unit unit, End start, End end, WindowFrame.Exclusion exclusion) {}
+  record Frame(int at, WindowFrame.Unit unit, End start, End end, WindowFrame.Exclusion exclusion)
+      implements Syntax {}
 
   /// The side is -1 for PRECEDING, 0 for CURRENT ROW and 1 for FOLLOWING; UNBOUNDED has no offset.
   record End(int side, @Nullable Syntax offset) {}

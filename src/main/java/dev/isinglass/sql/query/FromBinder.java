@@ -42,8 +42,10 @@ final class FromBinder {
             switch (from) {
               case Source source -> source(environment, source);
               case FromSyntax.Join join -> JoinBinder.bind(environment, join);
-              case FromSyntax.Pivot pivot ->
-                  new PivotBinder(input(environment, pivot.source()), pivot).bind();
+              case FromSyntax.Pivot pivot -> {
+                Pipeline source = input(environment, pivot.source());
+                yield new PivotBinder(source.block, source, pivot).bind();
+              }
               case FromSyntax.Unpivot unpivot ->
                   new UnpivotBinder(input(environment, unpivot.source()), unpivot).bind();
               case FromSyntax.Sample sample ->

@@ -8,9 +8,12 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
+import dev.isinglass.sql.algebra.Analytic;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalUnnest;
+import dev.isinglass.sql.algebra.LogicalWindow;
 import dev.isinglass.sql.algebra.Measure;
+import dev.isinglass.sql.algebra.OrderKey;
 import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.algebra.Workspace;
 import dev.isinglass.sql.scope.Block;
@@ -21,11 +24,13 @@ import dev.isinglass.sql.scope.GroupBy;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Ordered;
 import dev.isinglass.sql.scope.Slot;
-import dev.isinglass.sql.scope.WindowSpec;
+import dev.isinglass.sql.scope.Slot.WindowSpec;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,6 +42,8 @@ import org.jspecify.annotations.Nullable;
 /// Stacks the nodes that evaluate a [Block]'s expressions. Except in [#group] they only add
 /// columns.
 final class Pipeline {
+  private record Arrangement(List<Variable> partition, List<OrderKey> order) {}
+
   final Block block;
   private final Workspace workspace;
 
@@ -142,9 +149,33 @@ final class Pipeline {
       return;
     }
     append(calls.values().stream().flatMap(call -> operands(call).stream()).toList());
-    WindowStack windows = new WindowStack(node, this::variable);
-    calls.forEach((column, call) -> computed.put(column, windows.add(call, column.type())));
-    node = windows.build();
+    Map<Arrangement, List<Analytic>> nodes = new LinkedHashMap<>();
+    calls.forEach(
+        (column, call) -> {
+          WindowSpec window = call.window().sortable();
+          Variable result = workspace.newVariable(call.function().name(), column.type());
+          Arrangement arrangement =
+              new Arrangement(
+                  variables(window.partition()).stream().distinct().toList(),
+                  window.order().stream().map(key -> key.on(variable(key.value()))).toList());
+          nodes
+              .computeIfAbsent(arrangement, _ -> new ArrayList<>())
+              .add(
+                  new Analytic(
+                      result,
+                      call.function(),
+                      variables(call.args()),
+                      window.frame().map(this::variable)));
+          computed.put(column, result);
+        });
+    // The longest order comes first, so that its sort can serve the shorter ones.
+    nodes.keySet().stream()
+        .sorted(Comparator.comparingInt(it -> -it.partition.size() - it.order.size()))
+        .forEach(
+            it ->
+                node =
+                    new LogicalWindow(
+                        node, it.partition, it.order, Objects.requireNonNull(nodes.get(it))));
   }
 
   /// Expands the select list's `unnest` calls, side by side.
@@ -166,14 +197,18 @@ final class Pipeline {
       fields.add(new Field("ordinality", DataType.BIGINT));
     }
     List<Variable> produced = workspace.newVariables(fields);
-    List<Variable> lists = collections.stream().map(this::variable).toList();
-    node = new LogicalUnnest(node, lists, ordinality, outer, produced);
+
+    node = new LogicalUnnest(node, variables(collections), ordinality, outer, produced);
     return produced;
   }
 
   private static List<Expr> operands(Slot.Windowed call) {
     WindowSpec window = call.window().sortable();
-    return Stream.of(call.args(), window.partition(), Ordered.values(window.order()))
+    return Stream.of(
+            call.args(),
+            window.partition(),
+            Ordered.values(window.order()),
+            window.frame().reached())
         .flatMap(List::stream)
         .toList();
   }
@@ -194,7 +229,7 @@ final class Pipeline {
     return new Measure(
         result,
         call.function(),
-        call.args().stream().map(this::variable).toList(),
+        variables(call.args()),
         call.distinct(),
         filterOf(call).map(this::variable).orElse(null),
         Ordered.keys(call.order(), this::variable));
@@ -235,6 +270,10 @@ final class Pipeline {
     for (int i = 0; i < values.size(); i++) {
       computed.put(values.get(i), variables.get(i));
     }
+  }
+
+  private List<Variable> variables(List<Expr> values) {
+    return values.stream().map(this::variable).toList();
   }
 
   Variable variable(Expr computed) {

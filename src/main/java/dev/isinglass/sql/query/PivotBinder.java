@@ -52,10 +52,6 @@ record PivotBinder(Block block, Pipeline source, FromSyntax.Pivot pivot) {
   /// An expression and the name of its column.
   private record Named(Expr value, String name) {}
 
-  PivotBinder(Pipeline input, FromSyntax.Pivot pivot) {
-    this(input.block, input, pivot);
-  }
-
   FromClause bind() {
     List<Expr> keys = new ArrayList<>();
     List<Heading> headings = List.of(new Heading(List.of(), ""));
@@ -202,10 +198,8 @@ record PivotBinder(Block block, Pipeline source, FromSyntax.Pivot pivot) {
   private List<Named> aggregates() {
     String separator = pivot.axes().isEmpty() ? "" : "_";
     if (pivot.aggregates().isEmpty()) {
-      Slot count =
-          new Slot.Aggregated(GeneralAggregates.COUNT, List.of(), false, Expr.TRUE, List.of());
-      return List.of(
-          new Named(block.column(count, DataType.BIGINT), separator.isEmpty() ? "count(*)" : ""));
+      Expr count = block.column(Slot.Aggregated.ROWS, DataType.BIGINT);
+      return List.of(new Named(count, separator.isEmpty() ? "count(*)" : ""));
     }
     List<Named> aggregates = new ArrayList<>();
     for (Syntax.Item term : pivot.aggregates()) {

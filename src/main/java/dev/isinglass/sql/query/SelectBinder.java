@@ -5,10 +5,9 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.Exprs;
-import dev.isinglass.expr.aggregate.GeneralAggregates;
-import dev.isinglass.expr.aggregate.PositionFunction;
 import dev.isinglass.expr.catalog.Calls;
 import dev.isinglass.sql.algebra.Analytic;
+import dev.isinglass.sql.algebra.WindowFrame;
 import dev.isinglass.sql.parser.QuerySyntax.Select;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
@@ -20,7 +19,6 @@ import dev.isinglass.sql.scope.GroupBy;
 import dev.isinglass.sql.scope.Ordered;
 import dev.isinglass.sql.scope.Scope;
 import dev.isinglass.sql.scope.Slot;
-import dev.isinglass.sql.scope.WindowSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -134,9 +132,7 @@ final class SelectBinder {
       GroupBy grouping = Objects.requireNonNullElse(block.grouping, GroupBy.WHOLE);
       if (grouping.keys().isEmpty() && !aggregates) {
         // A node needs a column.
-        block.column(
-            new Slot.Aggregated(GeneralAggregates.COUNT, List.of(), false, Expr.TRUE, List.of()),
-            DataType.BIGINT);
+        block.column(Slot.Aggregated.ROWS, DataType.BIGINT);
       }
       pipeline.group(grouping);
     }
@@ -158,9 +154,9 @@ final class SelectBinder {
     List<Ordered> within = order.stream().filter(key -> !keys.contains(key.value())).toList();
     Slot number =
         new Slot.Windowed(
-            new Analytic.Positional(PositionFunction.ROW_NUMBER, false),
+            Analytic.Positional.ROW_NUMBER,
             List.of(),
-            new WindowSpec(keys, within));
+            new Slot.WindowSpec(keys, within, WindowFrame.DEFAULT));
     // The same call in the select list was numbered before QUALIFY and unnest changed the rows.
     Expr column = block.newColumn(number, DataType.BIGINT);
     pipeline.windows();

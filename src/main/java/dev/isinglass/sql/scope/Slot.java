@@ -4,7 +4,9 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.expr.aggregate.AggregateFunction;
+import dev.isinglass.expr.aggregate.GeneralAggregates;
 import dev.isinglass.sql.algebra.Analytic;
+import dev.isinglass.sql.algebra.WindowFrame;
 import java.util.List;
 import java.util.Map;
 
@@ -42,7 +44,11 @@ public sealed interface Slot {
       boolean distinct,
       Expr filter,
       List<Ordered> order)
-      implements Slot {}
+      implements Slot {
+    /// `count(*)`
+    public static final Aggregated ROWS =
+        new Aggregated(GeneralAggregates.COUNT, List.of(), false, Expr.TRUE, List.of());
+  }
 
   /// `GROUPING(keys)`.
   record GroupingBits(List<Expr> keys) implements Slot {}
@@ -50,6 +56,17 @@ public sealed interface Slot {
   /// A call with OVER.
   record Windowed(Analytic.Computation function, List<Expr> args, WindowSpec window)
       implements Slot {}
+
+  /// A window's partitioning, order and frame.
+  record WindowSpec(List<Expr> partition, List<Ordered> order, WindowFrame frame) {
+    /// The same window, by keys that a sort can take.
+    public WindowSpec sortable() {
+      return new WindowSpec(
+          partition.stream().map(key -> new Ordered(key, false, false).sortable().value()).toList(),
+          order.stream().map(Ordered::sortable).toList(),
+          frame);
+    }
+  }
 
   /// A volatile value that is computed once for each row, however often it is read.
   record Once(Expr value) implements Slot {}
