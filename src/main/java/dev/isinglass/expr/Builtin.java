@@ -239,6 +239,19 @@ public enum Builtin implements DeclaredCallee {
     return compareTo(EQUAL) >= 0 && compareTo(GREATER_OR_EQUAL) <= 0;
   }
 
+  /// The comparison that is true where this one is false, NaN aside.
+  public Builtin opposite() {
+    return switch (this) {
+      case EQUAL -> NOT_EQUAL;
+      case NOT_EQUAL -> EQUAL;
+      case LESS -> GREATER_OR_EQUAL;
+      case LESS_OR_EQUAL -> GREATER;
+      case GREATER -> LESS_OR_EQUAL;
+      case GREATER_OR_EQUAL -> LESS;
+      default -> throw new IllegalStateException(this + " is no comparison");
+    };
+  }
+
   /// The comparison that says the same with its arguments swapped.
   public Builtin mirrored() {
     return switch (this) {

@@ -11,6 +11,7 @@ import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Coercion;
 import dev.isinglass.expr.Declaration;
 import dev.isinglass.expr.Expr;
+import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.nested.NestedFunctions;
 import dev.isinglass.expr.text.TextFunctions;
 import dev.isinglass.expr.time.TimeFunctions;
@@ -165,6 +166,32 @@ public final class Shorthands {
           shorthand.definition.usage() + " cannot take " + args.size() + " arguments");
     }
     return Optional.of(shorthand.expansion.apply(args));
+  }
+
+  /// `sought = ANY (items)`, which reads the first three times and the second four.
+  public static Expr isElement(Expr sought, Expr items) {
+    // array_position treats NULL and NaN as values; with =, they match nothing.
+    Expr found =
+        Calls.of(
+            Builtin.AND,
+            Calls.of(Builtin.EQUAL, sought, sought),
+            Calls.of(Builtin.IS_NOT_NULL, Calls.of(NestedFunctions.ARRAY_POSITION, items, sought)));
+    Expr known =
+        Calls.of(
+            Builtin.AND,
+            Calls.of(Builtin.IS_NOT_NULL, sought),
+            Calls.of(Builtin.IS_NOT_NULL, items),
+            Calls.of(
+                Builtin.IS_NULL, Calls.of(NestedFunctions.ARRAY_POSITION, items, Literals.NULL)));
+    Expr empty =
+        Calls.of(Builtin.EQUAL, Calls.of(NestedFunctions.CARDINALITY, items), Exprs.number(0));
+    return Calls.of(
+        Builtin.CASE,
+        found,
+        Expr.TRUE,
+        Calls.of(Builtin.OR, empty, known),
+        Expr.FALSE,
+        Literals.NULL);
   }
 
   private static Expr lastPosition(List<Expr> args) {

@@ -57,20 +57,12 @@ public final class SumBeforeAdding extends PlannerRule {
                 shared.computeIfAbsent(
                     Measure.of(small, function, small),
                     _ -> aggregate.workspace().newVariable(function.key(), DataType.BIGINT));
-        Expr added =
-            new Expr.Call(
-                Builtin.MULTIPLY,
-                List.of(
-                    total.apply(GeneralAggregates.COUNT),
-                    Exprs.cast(addition.args().getLast(), DataType.BIGINT)),
-                DataType.BIGINT);
+        Expr constant = Exprs.cast(addition.args().getLast(), DataType.BIGINT);
+        Expr added = Builtin.MULTIPLY.call(total.apply(GeneralAggregates.COUNT), constant);
+        List<Expr> terms = List.of(total.apply(GeneralAggregates.SUM), added);
         totals.add(
             new Assignment(
-                measure.column(),
-                new Expr.Call(
-                    addition.function(),
-                    List.of(total.apply(GeneralAggregates.SUM), added),
-                    DataType.BIGINT)));
+                measure.column(), new Expr.Call(addition.function(), terms, DataType.BIGINT)));
       } else {
         measures.add(measure);
       }

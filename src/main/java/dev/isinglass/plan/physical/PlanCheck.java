@@ -61,10 +61,7 @@ public final class PlanCheck {
       case Scan scan -> checkScan(scan, updated);
       case ValuesNode(var schema, var rows) ->
           rows.forEach(
-              row ->
-                  require(
-                      row.stream().map(Expr::type).toList().equals(schema.types()),
-                      "a constant row does not have its columns' types"));
+              row -> checkTypes(row.stream().map(Expr::type).toList(), schema, "constants"));
       case Filter(var input, var predicate) -> checkPredicate(predicate, input.schema());
       case Project project -> {
         Schema input = project.input().schema();
@@ -88,16 +85,9 @@ public final class PlanCheck {
           require(
               scan.schema().types().equals(stores.get(scan.store())),
               "shared rows are read before they are defined, or as other types");
-      case Recurse recurse ->
-          require(
-              recurse.step().schema().types().equals(recurse.schema().types()),
-              "a recursion's inputs differ");
-      case Union union -> {
-        List<DataType> types = union.schema().types();
-        union
-            .inputs()
-            .forEach(
-                input -> require(input.schema().types().equals(types), "a union's inputs differ"));
+      case Recurse _, Union _ -> {
+        Schema schema = node.schema();
+        node.inputs().forEach(input -> checkTypes(input.schema().types(), schema, "inputs"));
       }
       case PlanNode.Extension extension -> {
         require(
@@ -106,6 +96,10 @@ public final class PlanCheck {
         checkNode(extension.replaced(), updated);
       }
     }
+  }
+
+  private static void checkTypes(List<DataType> types, Schema schema, String what) {
+    require(types.equals(schema.types()), "a node's " + what + " differ in their types");
   }
 
   private static void checkScan(Scan scan, Set<DynamicFilter> updated) {

@@ -65,15 +65,13 @@ public final class Duplicate {
                   .map(old -> new Assignment(variable(old.column()), of(old.value())))
                   .toList());
       case LogicalTrim _ -> new LogicalTrim(node.input(), of(node.outputs()));
-      case LogicalJoin join ->
-          new LogicalJoin(
-              join.kind(),
-              join.left(),
-              join.right(),
-              join.conditions().stream().map(this::of).toList(),
-              join.mark() instanceof Marker(var column, var test)
-                  ? new Marker(variable(column), of(test))
-                  : null);
+      case LogicalJoin join -> {
+        List<Expr> conditions = join.conditions().stream().map(this::of).toList();
+        yield join.mark() instanceof Marker(var column, var test)
+            ? new LogicalJoin(
+                join.left(), join.right(), conditions, new Marker(variable(column), of(test)))
+            : join.with(join.left(), join.right(), conditions);
+      }
       case LogicalAggregate aggregate ->
           new LogicalAggregate(
               node.input(),

@@ -26,17 +26,9 @@ public final class LogicalJoin extends LogicalNode {
   private final @Nullable Marker mark;
   private final @Nullable Ranking ranking;
 
+  /// The conditions are as in [LogicalFilter], over a pair of rows.
   public LogicalJoin(JoinKind kind, RelNode left, RelNode right, List<Expr> conditions) {
-    this(kind, left, right, conditions, null);
-  }
-
-  /// A join of any kind.
-  ///
-  /// @param conditions as in [LogicalFilter], over a pair of rows
-  /// @param mark present for [JoinKind#MARK] alone
-  public LogicalJoin(
-      JoinKind kind, RelNode left, RelNode right, List<Expr> conditions, @Nullable Marker mark) {
-    this(kind, left, right, conditions, mark, null);
+    this(kind, left, right, conditions, null, null);
   }
 
   private LogicalJoin(
@@ -51,6 +43,11 @@ public final class LogicalJoin extends LogicalNode {
     this.kind = kind;
     this.conditions = conditions;
     this.mark = mark;
+  }
+
+  /// A [JoinKind#MARK] join.
+  public LogicalJoin(RelNode left, RelNode right, List<Expr> conditions, Marker mark) {
+    this(JoinKind.MARK, left, right, conditions, mark, null);
   }
 
   public JoinKind kind() {
@@ -111,12 +108,9 @@ public final class LogicalJoin extends LogicalNode {
 
   @Override
   public LogicalJoin mapExprs(UnaryOperator<Expr> conditions, UnaryOperator<Expr> values) {
-    return new LogicalJoin(
-        kind,
-        left(),
-        right(),
-        Exprs.conjuncts(conditions.apply(Exprs.and(this.conditions))),
-        mark == null ? null : new Marker(mark.column, values.apply(mark.test)));
+    List<Expr> terms = Exprs.conjuncts(conditions.apply(Exprs.and(this.conditions)));
+    Marker test = mark == null ? null : new Marker(mark.column, values.apply(mark.test));
+    return new LogicalJoin(kind, left(), right(), terms, test, null);
   }
 
   @Override

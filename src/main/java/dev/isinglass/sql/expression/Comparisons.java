@@ -9,6 +9,7 @@ import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.catalog.Calls;
 import dev.isinglass.expr.catalog.Literals;
+import dev.isinglass.expr.catalog.Shorthands;
 import dev.isinglass.sql.parser.QuerySyntax;
 import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.scope.Block;
@@ -77,7 +78,13 @@ final class Comparisons {
         && first.type().kind() == Kind.LIST
         && left.getFirst().type().kind() != Kind.LIST) {
       if (!Exprs.isCall(first, Builtin.MAKE_LIST)) {
-        return SubqueryBinder.overElements(block, left.getFirst(), comparison, all, first);
+        if (!membership) {
+          throw new IsinglassException(
+              ErrorCode.UNSUPPORTED,
+              "Only = ANY and <> ALL are supported on a list value; use UNNEST");
+        }
+        Expr any = Shorthands.isElement(block.share(left.getFirst(), 3), block.share(first, 4));
+        return all ? Calls.not(any) : any;
       }
       items = first.args().stream().map(List::of).toList();
     }

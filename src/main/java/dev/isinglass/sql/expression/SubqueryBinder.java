@@ -6,12 +6,9 @@ import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Expr.Variable;
-import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.Signature;
 import dev.isinglass.expr.aggregate.OrderedAggregates;
 import dev.isinglass.expr.catalog.Calls;
-import dev.isinglass.expr.catalog.Literals;
-import dev.isinglass.expr.nested.NestedFunctions;
 import dev.isinglass.expr.number.MathFunctions;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalSort;
@@ -93,7 +90,7 @@ final class SubqueryBinder {
   static Expr quantified(
       Block block, List<Expr> left, Builtin comparison, boolean all, Syntax node) {
     SubqueryBinder binder = new SubqueryBinder(block, node, left.size());
-    Builtin sought = all ? opposite(comparison) : comparison;
+    Builtin sought = all ? comparison.opposite() : comparison;
     if (left.size() > 1 && sought != Builtin.EQUAL) {
       throw block.environment.unsupported(
           node, "Comparing several columns with a sub-query, except by IN,");
@@ -115,40 +112,6 @@ final class SubqueryBinder {
     }
     Expr some = binder.slot(Slot.Use.SOME, rows, operands, sought);
     return all ? Calls.not(some) : some;
-  }
-
-  /// `x = ANY (list)` and `x <> ALL (list)`, where the list is a value and not written out.
-  static Expr overElements(Block block, Expr value, Builtin comparison, boolean all, Expr list) {
-    if (comparison != (all ? Builtin.NOT_EQUAL : Builtin.EQUAL)) {
-      throw new IsinglassException(
-          ErrorCode.UNSUPPORTED, "Only = ANY and <> ALL are supported on a list value; use UNNEST");
-    }
-    Expr sought = block.share(value, 3);
-    Expr items = block.share(list, 4);
-    // array_position treats NULL and NaN as values; with =, they match nothing.
-    Expr found =
-        Calls.of(
-            Builtin.AND,
-            Calls.of(Builtin.EQUAL, sought, sought),
-            Calls.of(Builtin.IS_NOT_NULL, Calls.of(NestedFunctions.ARRAY_POSITION, items, sought)));
-    Expr known =
-        Calls.of(
-            Builtin.AND,
-            Calls.of(Builtin.IS_NOT_NULL, sought),
-            Calls.of(Builtin.IS_NOT_NULL, items),
-            Calls.of(
-                Builtin.IS_NULL, Calls.of(NestedFunctions.ARRAY_POSITION, items, Literals.NULL)));
-    Expr empty =
-        Calls.of(Builtin.EQUAL, Calls.of(NestedFunctions.CARDINALITY, items), Exprs.number(0));
-    Expr any =
-        Calls.of(
-            Builtin.CASE,
-            found,
-            Expr.TRUE,
-            Calls.of(Builtin.OR, empty, known),
-            Expr.FALSE,
-            Literals.NULL);
-    return all ? Calls.not(any) : any;
   }
 
   /// `x > y` fails where `x <= y`, and also where either is NaN, which as a comparison of two
@@ -173,16 +136,5 @@ final class SubqueryBinder {
     return block.column(
         new Slot.Subquery(kind, rows, operands, comparison, groupKeys, isVolatile, usage.size()),
         type);
-  }
-
-  private static Builtin opposite(Builtin comparison) {
-    return switch (comparison) {
-      case EQUAL -> Builtin.NOT_EQUAL;
-      case NOT_EQUAL -> Builtin.EQUAL;
-      case LESS -> Builtin.GREATER_OR_EQUAL;
-      case LESS_OR_EQUAL -> Builtin.GREATER;
-      case GREATER -> Builtin.LESS_OR_EQUAL;
-      default -> Builtin.LESS;
-    };
   }
 }

@@ -241,7 +241,7 @@ final class Evaluation {
     Marker mark =
         new Marker(
             workspace.newVariable("found", DataType.BOOLEAN), test(query, values, inner, rows));
-    rows.add(input -> new LogicalJoin(JoinKind.MARK, input, right, List.of(), mark));
+    rows.add(input -> new LogicalJoin(input, right, List.of(), mark));
     return mark.column();
   }
 

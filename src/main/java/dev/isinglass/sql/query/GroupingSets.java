@@ -31,26 +31,15 @@ import org.apache.calcite.util.ImmutableBitSet;
 ///
 /// Grouping sets read their input once: each row is repeated for each set, with NULL in the keys
 /// that the set lacks, and grouped by the keys and the set's number.
-final class GroupingSets {
+///
+/// @param sets positions in `keys`; the empty set, if there is one, is put last
+record GroupingSets(
+    Workspace workspace, List<Variable> keys, List<ImmutableBitSet> sets, List<Measure> measures) {
   private static final Set<Kind> SUMMED_SAFELY =
       Set.of(Kind.TINYINT, Kind.SMALLINT, Kind.INTEGER, Kind.REAL, Kind.DOUBLE);
 
-  private final Workspace workspace;
-  private final List<Variable> keys;
-  private final List<Measure> measures;
-
-  /// Positions in `keys`. The empty set, if there is one, comes last.
-  private final List<ImmutableBitSet> sets;
-
-  GroupingSets(
-      Workspace workspace,
-      List<Variable> keys,
-      List<ImmutableBitSet> sets,
-      List<Measure> measures) {
-    this.workspace = workspace;
-    this.keys = keys;
-    this.measures = measures;
-    this.sets = sets.stream().sorted(Comparator.comparing(ImmutableBitSet::isEmpty)).toList();
+  GroupingSets {
+    sets = sets.stream().sorted(Comparator.comparing(ImmutableBitSet::isEmpty)).toList();
   }
 
   /// Gives the keys, then the measures, then the value of each `GROUPING` call.

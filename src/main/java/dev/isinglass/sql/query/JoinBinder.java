@@ -109,9 +109,9 @@ record JoinBinder(Environment environment, Join join) {
     Block block = new Block(environment, both, Clause.ON);
     SharedColumns shared =
         join.using() == null
-            ? null
-            : new SharedColumns(environment, join, left.scope(), right.scope());
-    Expr on = shared == null ? block.bindCondition(join.on()) : shared.condition(join.asOf());
+            ? new SharedColumns(block.bindCondition(join.on()), both)
+            : SharedColumns.of(environment, join, left.scope(), right.scope());
+    Expr on = shared.condition();
     LogicalNode node =
         environment.at(
             Objects.requireNonNullElse(join.on(), join),
@@ -119,11 +119,7 @@ record JoinBinder(Environment environment, Join join) {
                 lateral || join.asOf()
                     ? lateral(block, left.node(), right.node(), on)
                     : join(block, left.node(), right.node(), on));
-    return new FromClause(
-        node,
-        !kind().givesRight()
-            ? left.scope()
-            : shared == null ? both : shared.merged(both, join.type()));
+    return new FromClause(node, kind().givesRight() ? shared.scope() : left.scope());
   }
 
   private LogicalNode join(Block block, LogicalNode left, LogicalNode right, Expr condition) {

@@ -15,78 +15,52 @@ import java.util.Objects;
 import java.util.Set;
 
 /// The columns that USING or NATURAL joins on, and which then show as one.
-final class SharedColumns {
-  private record Pair(Scope.Entry left, Scope.Entry right) {}
-
-  private final List<Pair> pairs = new ArrayList<>();
-
-  SharedColumns(Environment environment, FromSyntax.Join join, Scope left, Scope right) {
+///
+/// @param scope the shared columns first, and then all others
+record SharedColumns(Expr condition, Scope scope) {
+  static SharedColumns of(Environment environment, FromSyntax.Join join, Scope left, Scope right) {
     List<Syntax.Name> names = Objects.requireNonNull(join.using());
-    if (!names.isEmpty()) {
-      names.forEach(name -> add(environment, name, name.text(), left, right));
-      return;
+    Scope others = names.isEmpty() ? new Scope(right.star()) : right;
+    if (names.isEmpty()) {
+      names =
+          left.star().stream()
+              .filter(column -> !others.named(column.name()).isEmpty())
+              .map(column -> new Syntax.Name(join.at(), List.of(column.name())))
+              .toList();
     }
-    Scope visible = new Scope(right.star());
-    for (Scope.Entry entry : left.star()) {
-      if (!visible.named(entry.name()).isEmpty()) {
-        add(environment, join, entry.name(), left, visible);
-      }
-    }
-  }
-
-  /// In an ASOF JOIN the last column is the time.
-  Expr condition(boolean asOf) {
     List<Expr> terms = new ArrayList<>();
-    for (Pair pair : pairs) {
-      Expr equal = Calls.of(Builtin.EQUAL, pair.left.value(), pair.right.value());
-      terms.add(
-          asOf && pair.equals(pairs.getLast())
-              ? Calls.of(Builtin.GREATER_OR_EQUAL, equal.args())
-              : equal);
-    }
-    return Exprs.and(terms);
-  }
-
-  /// The shared columns first, and then all others.
-  Scope merged(Scope both, String type) {
     List<Scope.Entry> entries = new ArrayList<>();
     Set<Scope.Entry> hidden = new HashSet<>();
-    for (Pair pair : pairs) {
-      Expr either = Calls.of(Builtin.COALESCE, pair.left.value(), pair.right.value());
+    for (Syntax.Name name : names) {
+      Scope.Entry first = only(environment, name, left, "left");
+      Scope.Entry second = only(environment, name, others, "right");
+      if (!hidden.addAll(List.of(first, second))) {
+        throw environment.invalid(name, "Column " + name.text() + " is joined on twice");
+      }
+      boolean time = join.asOf() && terms.size() == names.size() - 1;
+      terms.add(
+          Calls.of(time ? Builtin.GREATER_OR_EQUAL : Builtin.EQUAL, first.value(), second.value()));
+      Expr either = Calls.of(Builtin.COALESCE, first.value(), second.value());
       Expr value =
-          switch (type) {
-            case "FULL" -> either;
-            case "RIGHT" -> either.args().getLast();
-            default -> either.args().getFirst();
-          };
-      entries.add(new Scope.Entry("", pair.left.name(), value, Scope.Visibility.EVERYWHERE));
-      hidden.add(pair.left);
-      hidden.add(pair.right);
+          join.type().equals("FULL")
+              ? either
+              : either.args().get(join.type().equals("RIGHT") ? 1 : 0);
+      entries.add(new Scope.Entry("", first.name(), value, Scope.Visibility.EVERYWHERE));
     }
-    for (Scope.Entry entry : both.entries()) {
+    for (Scope.Entry entry : left.join(right).entries()) {
       entries.add(hidden.contains(entry) ? entry.with(Scope.Visibility.QUALIFIED) : entry);
     }
-    return new Scope(entries);
-  }
-
-  private void add(Environment environment, Syntax at, String name, Scope left, Scope right) {
-    Pair pair =
-        new Pair(
-            only(environment, at, name, left, "left"), only(environment, at, name, right, "right"));
-    if (pairs.contains(pair)) {
-      throw environment.invalid(at, "Column " + name + " is joined on twice");
-    }
-    pairs.add(pair);
+    return new SharedColumns(Exprs.and(terms), new Scope(entries));
   }
 
   private static Scope.Entry only(
-      Environment environment, Syntax at, String name, Scope side, String which) {
-    List<Scope.Entry> found = side.named(name);
+      Environment environment, Syntax.Name name, Scope side, String which) {
+    List<Scope.Entry> found = side.named(name.text());
     if (found.size() != 1) {
       throw environment.invalid(
-          at,
+          name,
           "The %s side of the join has %s column %s"
-              .formatted(which, found.isEmpty() ? "no" : "more than one", name));
+              .formatted(which, found.isEmpty() ? "no" : "more than one", name.text()));
     }
     return found.getFirst();
   }

@@ -9,7 +9,6 @@ import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.expr.logic.References;
 import dev.isinglass.plan.rule.PlannerRule;
 import dev.isinglass.sql.algebra.Duplicate;
-import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalJoin;
 import dev.isinglass.sql.algebra.LogicalJoin.Marker;
@@ -91,6 +90,6 @@ public final class SplitNullAwareIn extends PlannerRule {
 
   private static LogicalNode exists(
       LogicalNode left, LogicalNode right, List<Expr> conditions, Variable result) {
-    return new LogicalJoin(JoinKind.MARK, left, right, conditions, new Marker(result, Expr.TRUE));
+    return new LogicalJoin(left, right, conditions, new Marker(result, Expr.TRUE));
   }
 }
