@@ -79,9 +79,8 @@ final class QueryPlanning implements ViewPlanner {
             options.pruning(),
             engine.offloadRule(options, context.decisions()),
             context.decisions(),
-            this::checkpoint,
-            probes);
-    return engine.planner().plan(sql, params, planning);
+            this::checkpoint);
+    return engine.planner().plan(sql, params, planning, probes);
   }
 
   private void checkpoint() {

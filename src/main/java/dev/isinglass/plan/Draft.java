@@ -4,6 +4,7 @@ import dev.isinglass.plan.logical.join.Estimator;
 import dev.isinglass.plan.physical.PlanNode;
 import dev.isinglass.sql.Statement;
 import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.Probes;
 import dev.isinglass.sql.algebra.Workspace;
 import java.util.List;
 import org.apache.calcite.tools.Program;
@@ -20,16 +21,14 @@ public final class Draft {
   private @Nullable LogicalNode logical;
   private @Nullable PlanNode physical;
 
-  Draft(String sql, List<? extends @Nullable Object> params, PlanningContext context) {
+  Draft(
+      String sql, List<? extends @Nullable Object> params, PlanningContext context, Probes probes) {
     this.sql = sql;
     this.params = params;
     this.context = context;
     this.workspace =
         new Workspace(
-            context.folder(),
-            context.checkpoint(),
-            context.decisions()::addFiring,
-            context.probes());
+            context.folder(), context.checkpoint(), context.decisions()::addFiring, probes);
     this.estimator = new Estimator(context.hooks());
   }
 

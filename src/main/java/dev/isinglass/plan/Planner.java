@@ -22,6 +22,7 @@ import dev.isinglass.plan.physical.DynamicFilterWiring;
 import dev.isinglass.plan.physical.PlanCheck;
 import dev.isinglass.plan.rule.LogicalProgram;
 import dev.isinglass.plan.rule.RuleProgram;
+import dev.isinglass.sql.algebra.Probes;
 import dev.isinglass.sql.algebra.Trimming;
 import dev.isinglass.sql.query.Analyzer;
 import java.util.List;
@@ -68,7 +69,13 @@ public record Planner(List<Phase> phases) {
   /// @param params the values for the statement's `?` marks
   /// @throws IsinglassException for every failure, a stack overflow included
   public Plan plan(String sql, List<? extends @Nullable Object> params, PlanningContext context) {
-    Draft draft = new Draft(sql, params, context);
+    return plan(sql, params, context, new Probes(false));
+  }
+
+  /// As the other, for a caller that can run the plan of a question that the statement has.
+  public Plan plan(
+      String sql, List<? extends @Nullable Object> params, PlanningContext context, Probes probes) {
+    Draft draft = new Draft(sql, params, context, probes);
     try {
       for (Phase phase : phases) {
         context.checkpoint().run();

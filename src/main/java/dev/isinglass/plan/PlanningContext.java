@@ -4,7 +4,6 @@ import dev.isinglass.expr.ConstantFolder;
 import dev.isinglass.plugin.Functions;
 import dev.isinglass.report.Decisions;
 import dev.isinglass.sql.SqlLimits;
-import dev.isinglass.sql.algebra.Probes;
 import dev.isinglass.storage.Tables;
 
 /// What the planner needs for one query.
@@ -22,29 +21,4 @@ public record PlanningContext(
     boolean pruning,
     OffloadRule offloadRule,
     Decisions decisions,
-    Runnable checkpoint,
-    Probes probes) {
-  /// For a statement that is planned without reading any rows.
-  public PlanningContext(
-      Tables tables,
-      Functions functions,
-      ConstantFolder folder,
-      SqlLimits limits,
-      boolean hooks,
-      boolean pruning,
-      OffloadRule offloadRule,
-      Decisions decisions,
-      Runnable checkpoint) {
-    this(
-        tables,
-        functions,
-        folder,
-        limits,
-        hooks,
-        pruning,
-        offloadRule,
-        decisions,
-        checkpoint,
-        new Probes(false));
-  }
-}
+    Runnable checkpoint) {}

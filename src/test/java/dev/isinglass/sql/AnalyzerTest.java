@@ -183,7 +183,7 @@ class AnalyzerTest {
     assertThat(
             List.of(
                 "SELECT " + "abs(".repeat(150) + "1" + ")".repeat(150),
-                "SELECT 1" + "+1".repeat(400),
+                "SELECT 1" + "+1".repeat(1_000),
                 "SELECT id = 0" + " OR id = 1".repeat(2_000) + " FROM obs",
                 "SELECT true" + " OR platform LIKE 'a'".repeat(500) + " FROM obs",
                 "SELECT id IN (0" + ", 1".repeat(20_000) + ") FROM obs",

@@ -61,7 +61,7 @@ public final class PlanCheck {
       case Scan scan -> checkScan(scan, updated);
       case ValuesNode(var schema, var rows) ->
           rows.forEach(
-              row -> checkTypes(row.stream().map(Expr::type).toList(), schema, "constants"));
+              row -> checkTypes(row.stream().map(Expr::type).toList(), schema, "constant rows"));
       case Filter(var input, var predicate) -> checkPredicate(predicate, input.schema());
       case Project project -> {
         Schema input = project.input().schema();
@@ -87,7 +87,8 @@ public final class PlanCheck {
               "shared rows are read before they are defined, or as other types");
       case Recurse _, Union _ -> {
         Schema schema = node.schema();
-        node.inputs().forEach(input -> checkTypes(input.schema().types(), schema, "inputs"));
+        String what = node instanceof Union ? "a union's inputs" : "a recursion's inputs";
+        node.inputs().forEach(input -> checkTypes(input.schema().types(), schema, what));
       }
       case PlanNode.Extension extension -> {
         require(
@@ -99,7 +100,7 @@ public final class PlanCheck {
   }
 
   private static void checkTypes(List<DataType> types, Schema schema, String what) {
-    require(types.equals(schema.types()), "a node's " + what + " differ in their types");
+    require(types.equals(schema.types()), what + " differ in their types");
   }
 
   private static void checkScan(Scan scan, Set<DynamicFilter> updated) {

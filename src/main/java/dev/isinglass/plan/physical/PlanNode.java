@@ -10,15 +10,7 @@ import java.util.List;
 /// passed along and never read costs nothing, except where rows are stored: in a sort, and on a
 /// join's right side.
 public sealed interface PlanNode
-    permits Scan,
-        ValuesNode,
-        UnaryNode,
-        Join,
-        Union,
-        Share,
-        StoreScan,
-        Recurse,
-        PlanNode.Extension {
+    permits LeafNode, UnaryNode, Join, Union, Share, Recurse, PlanNode.Extension {
   Schema schema();
 
   List<PlanNode> inputs();

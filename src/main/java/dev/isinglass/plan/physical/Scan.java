@@ -17,7 +17,7 @@ public record Scan(
     Expr pruneBy,
     Expr filter,
     List<DynamicFilter.Use> dynamicFilters)
-    implements PlanNode {
+    implements LeafNode {
   public Scan {
     columns = List.copyOf(columns);
     dynamicFilters = List.copyOf(dynamicFilters);
@@ -26,15 +26,5 @@ public record Scan(
   @Override
   public Schema schema() {
     return table.schema().select(columns);
-  }
-
-  @Override
-  public List<PlanNode> inputs() {
-    return List.of();
-  }
-
-  @Override
-  public PlanNode withInputs(List<PlanNode> inputs) {
-    return this;
   }
 }

@@ -5,14 +5,4 @@ import dev.isinglass.expr.Expr;
 import java.util.List;
 
 /// Constant rows; there may be none.
-public record ValuesNode(Schema schema, List<List<Expr.Literal>> rows) implements PlanNode {
-  @Override
-  public List<PlanNode> inputs() {
-    return List.of();
-  }
-
-  @Override
-  public PlanNode withInputs(List<PlanNode> inputs) {
-    return this;
-  }
-}
+public record ValuesNode(Schema schema, List<List<Expr.Literal>> rows) implements LeafNode {}

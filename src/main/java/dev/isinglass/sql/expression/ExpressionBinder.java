@@ -1,8 +1,8 @@
 package dev.isinglass.sql.expression;
 
+import static java.util.Map.entry;
+
 import dev.isinglass.column.Kind;
-import dev.isinglass.error.ErrorCode;
-import dev.isinglass.error.IsinglassException;
 import dev.isinglass.expr.Builtin;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
@@ -22,13 +22,37 @@ import dev.isinglass.sql.parser.Syntax;
 import dev.isinglass.sql.parser.Syntax.Operation;
 import dev.isinglass.sql.scope.Block;
 import dev.isinglass.sql.scope.Environment;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 
 /// Binds a scalar expression by its form.
 public final class ExpressionBinder {
+  private static final Map<String, BinaryOperator<Expr>> INFIX =
+      Map.ofEntries(
+          entry("+", Builtin.ADD::call),
+          entry("-", Builtin.SUBTRACT::call),
+          entry("*", Builtin.MULTIPLY::call),
+          entry("/", Builtin.DIVIDE::call),
+          entry("%", Builtin.MODULO::call),
+          entry("^", MathFunctions.POWER::call),
+          entry("||", Builtin.CONCATENATE::call),
+          entry("&", IntegerFunctions.BITWISE_AND::call),
+          entry("|", IntegerFunctions.BITWISE_OR::call),
+          entry("<<", IntegerFunctions.SHIFT_LEFT::call),
+          entry(">>", IntegerFunctions.SHIFT_RIGHT::call),
+          entry("@>", NestedFunctions.ARRAY_HAS_ALL::call),
+          entry("<@", (part, whole) -> NestedFunctions.ARRAY_HAS_ALL.call(whole, part)),
+          entry("&&", NestedFunctions.ARRAY_HAS_ANY::call),
+          entry("~", RegexFunctions.REGEXP_LIKE::call),
+          entry("~*", (a, b) -> RegexFunctions.REGEXP_LIKE.call(a, b, Exprs.text("i"))),
+          entry("AT TIME ZONE", (time, zone) -> TimeFunctions.AT_TIME_ZONE.call(zone, time)));
+
   private ExpressionBinder() {}
 
   /// Reached through [Block#bind], which gives failures their position.
@@ -67,6 +91,8 @@ public final class ExpressionBinder {
           Comparisons.between(block, call, operator.endsWith("SYMMETRIC"));
       case "NOT IN", "NOT BETWEEN", "NOT BETWEEN SYMMETRIC", "IS NOT TRUE", "IS NOT FALSE" ->
           Calls.not(operation(block, operator.replace("NOT ", ""), call));
+      case "!~", "!~*" ->
+          Calls.not(block.bind(new Operation(call.at(), operator.substring(1), operands)));
       case "IS NOT DISTINCT FROM" -> Calls.of(Builtin.NOT_DISTINCT, block.bindAll(operands));
       case "IS DISTINCT FROM" -> Calls.not(Calls.of(Builtin.NOT_DISTINCT, block.bindAll(operands)));
       case "IS NULL", "ISNULL", "IS UNKNOWN" -> nullTest(block, Builtin.IS_NULL, call);
@@ -92,39 +118,33 @@ public final class ExpressionBinder {
               block.bind(call.operand(0)),
               (TimeField) Objects.requireNonNull(((Syntax.Constant) call.operand(1)).value()));
       case "=>" -> throw block.environment.unsupported(call, "A named argument here");
-      case "ANY", "ALL" -> throw block.environment.unsupported(call, operator + " here");
+
       default -> {
-        List<Expr> sides = List.of(block.bind(call.operand(0)), block.bind(call.operand(1)));
-        yield block.environment.at(
-            call.operand(1), () -> infix(sides.get(0), operator, sides.get(1)));
+        if (!INFIX.containsKey(operator)) {
+          throw block.environment.unsupported(call, "The operator " + operator + " here");
+        }
+        yield chain(block, call);
       }
     };
   }
 
-  private static Expr infix(Expr left, String symbol, Expr right) {
-    return switch (symbol) {
-      case "+" -> Calls.of(Builtin.ADD, left, right);
-      case "-" -> Calls.of(Builtin.SUBTRACT, left, right);
-      case "*" -> Calls.of(Builtin.MULTIPLY, left, right);
-      case "/" -> Calls.of(Builtin.DIVIDE, left, right);
-      case "%" -> Calls.of(Builtin.MODULO, left, right);
-      case "^" -> Calls.of(MathFunctions.POWER, left, right);
-      case "||" -> Calls.of(Builtin.CONCATENATE, left, right);
-      case "&" -> Calls.of(IntegerFunctions.BITWISE_AND, left, right);
-      case "|" -> Calls.of(IntegerFunctions.BITWISE_OR, left, right);
-      case "<<" -> Calls.of(IntegerFunctions.SHIFT_LEFT, left, right);
-      case ">>" -> Calls.of(IntegerFunctions.SHIFT_RIGHT, left, right);
-      case "@>" -> Calls.of(NestedFunctions.ARRAY_HAS_ALL, left, right);
-      case "<@" -> Calls.of(NestedFunctions.ARRAY_HAS_ALL, right, left);
-      case "&&" -> Calls.of(NestedFunctions.ARRAY_HAS_ANY, left, right);
-      case "~" -> Calls.of(RegexFunctions.REGEXP_LIKE, left, right);
-      case "~*" -> Calls.of(RegexFunctions.REGEXP_LIKE, left, right, Exprs.text("i"));
-      case "!~", "!~*" -> Calls.not(infix(left, symbol.substring(1), right));
-      case "AT TIME ZONE" -> Calls.of(TimeFunctions.AT_TIME_ZONE, right, left);
-      default ->
-          throw new IsinglassException(
-              ErrorCode.UNSUPPORTED, "The operator " + symbol + " is not supported");
-    };
+  /// A run of operators is a tree as deep as it is long, so it is bound without recursion.
+  private static Expr chain(Block block, Operation last) {
+    Deque<Operation> steps = new ArrayDeque<>(List.of(last));
+    while (steps.getFirst().operand(0) instanceof Operation left
+        && INFIX.containsKey(left.operator())) {
+      steps.push(left);
+    }
+    Expr value = block.bind(steps.getFirst().operand(0));
+    for (Operation step : steps) {
+      Expr left = value;
+      BinaryOperator<Expr> function = Objects.requireNonNull(INFIX.get(step.operator()));
+      value =
+          block.environment.at(
+              step.operand(1),
+              () -> Calls.checked(function.apply(left, block.bind(step.operand(1)))));
+    }
+    return value;
   }
 
   /// As in PostgreSQL, `(a, b) IS NULL` asks about all the fields, and so does `IS NOT NULL`.

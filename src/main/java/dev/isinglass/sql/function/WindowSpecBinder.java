@@ -112,7 +112,9 @@ record WindowSpecBinder(Block block) {
         reached.put(end, block.environment.at(node, () -> moved(value, move, node)));
       }
     }
-    DataType type = Coercion.common(List.copyOf(reached.values())).orElseThrow();
+    DataType type =
+        Coercion.common(List.copyOf(reached.values()))
+            .orElseThrow(() -> invalid(frame, "A frame's offsets must be of one kind"));
     Function<Syntax.End, Bound> bound =
         end ->
             reached.containsKey(end)

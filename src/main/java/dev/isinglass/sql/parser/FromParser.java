@@ -70,8 +70,7 @@ record FromParser(Lexemes in, QueryParser queries) {
     Syntax on = queries.clause("ON");
     List<Syntax.Name> using = on == null && in.skip("USING") ? in.enclosedList(in::name) : null;
     if (Stream.of(natural, first.is("CROSS"), on != null, using != null).filter(it -> it).count()
-            != 1
-        || (natural && asOf)) {
+        != 1) {
       throw in.error(
           ErrorCode.SYNTAX, first, "A join takes exactly one of ON, USING, NATURAL and CROSS");
     }

@@ -1,5 +1,7 @@
 package dev.isinglass.sql.parser;
 
+import java.util.Arrays;
+
 /// A token of the user's text.
 ///
 /// @param text without quotes or escapes; for a parameter, its number from 0
@@ -21,12 +23,7 @@ public record Lexeme(Type type, String text, String key, int start, int end) {
   }
 
   public boolean isAny(String... wordsOrSymbols) {
-    for (String candidate : wordsOrSymbols) {
-      if (is(candidate)) {
-        return true;
-      }
-    }
-    return false;
+    return Arrays.asList(wordsOrSymbols).contains(key);
   }
 
   public boolean isName() {

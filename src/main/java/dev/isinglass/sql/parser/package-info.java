@@ -1,4 +1,4 @@
-/// Parses the dialect with Calcite's grammar, which it feeds with tokens of its own.
+/// Reads the dialect into the records of `Syntax`, `QuerySyntax` and `FromSyntax`.
 @NullMarked
 package dev.isinglass.sql.parser;
 

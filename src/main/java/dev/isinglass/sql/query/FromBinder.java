@@ -1,5 +1,8 @@
 package dev.isinglass.sql.query;
 
+import static dev.isinglass.sql.scope.Scope.Visibility.BY_NAME;
+import static dev.isinglass.sql.scope.Scope.Visibility.EVERYWHERE;
+
 import dev.isinglass.column.Field;
 import dev.isinglass.column.Kind;
 import dev.isinglass.error.Suggestions;
@@ -186,17 +189,15 @@ final class FromBinder {
               alias,
               names.get(entries.size()),
               columns.get(column),
-              Scope.Visibility.EVERYWHERE,
+              EVERYWHERE,
               table.notes(column).refusal()));
     }
     Set<String> taken = new HashSet<>(names);
-    for (int column = 0; column < columns.size(); column++) {
+    for (int column : positions) {
       String own = table.schema().name(column);
       ColumnNotes notes = table.notes(column);
       if (notes.hidden() && !taken.contains(own)) {
-        entries.add(
-            new Scope.Entry(
-                alias, own, columns.get(column), Scope.Visibility.BY_NAME, notes.refusal()));
+        entries.add(new Scope.Entry(alias, own, columns.get(column), BY_NAME, notes.refusal()));
       }
     }
     return new FromClause(

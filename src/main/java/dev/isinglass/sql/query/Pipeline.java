@@ -84,7 +84,7 @@ final class Pipeline {
   }
 
   /// Fails as evaluating the expression here would, but adds nothing.
-  void check(Expr expr) {
+  Expr check(Expr expr) {
     if (grouped && find(expr) == null) {
       switch (block.slot(expr)) {
         case Slot.Once _ when beforeGrouping.contains(expr) ->
@@ -104,6 +104,7 @@ final class Pipeline {
         }
       }
     }
+    return expr;
   }
 
   /// Leaves the keys, and then every aggregate of the block.

@@ -140,12 +140,7 @@ final class SelectBinder {
 
   private void check(@Nullable Syntax node, Expr value) {
     if (node != null) {
-      environment.at(
-          node,
-          () -> {
-            pipeline.check(value);
-            return value;
-          });
+      environment.at(node, () -> pipeline.check(value));
     }
   }
 
