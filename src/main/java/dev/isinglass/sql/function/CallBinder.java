@@ -6,7 +6,6 @@ import dev.isinglass.error.ErrorCode;
 import dev.isinglass.error.IsinglassException;
 import dev.isinglass.error.Suggestions;
 import dev.isinglass.expr.Declaration;
-import dev.isinglass.expr.DeclaredCallee;
 import dev.isinglass.expr.Expr;
 import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.PluginCalls;
@@ -31,7 +30,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -49,8 +47,6 @@ public final class CallBinder {
           new Declaration("position(sought IN text)", "The first position, or 0."),
           new Declaration("date(a)", "The value as a date."),
           new Declaration("typeof|pg_typeof(a)", "The name of the value's type."));
-
-  private static final Set<String> SPECIAL_NAMES = Declaration.namesOf(SPECIAL);
 
   private CallBinder() {}
 
@@ -78,31 +74,42 @@ public final class CallBinder {
     if (TableFunctions.LISTS.containsKey(name)) {
       return unnest(block, call, () -> TableFunctions.list(block, call));
     }
-    if ((name.equals("extract") || name.equals("date_part"))
-        && call.args().size() == 2
+    if (Clocks.NAMES.contains(name)) {
+      arguments(block, call, 0);
+      return environment.analysis().clock(name);
+    }
+    return switch (name) {
+      case "extract", "date_part" -> extract(block, call);
+      case "position" -> Calls.of(TextFunctions.STRPOS, arguments(block, call, 2).reversed());
+      case "date" -> Calls.cast(arguments(block, call, 1).getFirst(), DataType.DATE);
+      case "typeof", "pg_typeof" ->
+          Exprs.text(arguments(block, call, 1).getFirst().type().toString());
+      case "try" -> Calls.attempt(() -> arguments(block, call, 1));
+      case "grouping" -> AggregateBinder.grouping(block, call);
+      case "unnest" -> unnest(block, call, () -> arguments(block, call, 1).getFirst());
+      case "make_interval" -> named(name, intervalParts(block, call));
+      case "age" ->
+          throw new IsinglassException(
+              ErrorCode.UNSUPPORTED,
+              "No interval holds both months and days, so age works only inside EXTRACT, as in"
+                  + " EXTRACT(year FROM age(a, b)); a - b gives days and hours");
+      default -> counted(block, named(name, block.bindAll(call.args())));
+    };
+  }
+
+  private static Expr extract(Block block, Syntax.Call call) {
+    if (call.args().size() == 2
         && call.args().getLast() instanceof Syntax.Call age
         && age.name().equals("age")
         && age.hasOnlyArguments()) {
       List<Expr> args = block.bindAll(age.args());
       if (args.size() == 1) {
-        args.addFirst(environment.analysis().clock("current_date"));
+        args.addFirst(block.environment.analysis().clock("current_date"));
       }
       args.addFirst(block.bind(call.args().getFirst()));
       return Calls.of(TimeFunctions.AGE_PART, args);
     }
-    if (SPECIAL_NAMES.contains(name) || name.equals("grouping") || name.equals("unnest")) {
-      return special(block, call);
-    }
-    if (name.equals("try")) {
-      return Calls.attempt(() -> arguments(block, call, 1));
-    }
-    if (Clocks.NAMES.contains(name)) {
-      arguments(block, call, 0);
-      return environment.analysis().clock(name);
-    }
-    List<Expr> args =
-        name.equals("make_interval") ? intervalParts(block, call) : block.bindAll(call.args());
-    return counted(block, named(name, args));
+    return Calls.of(TimeFunctions.EXTRACT, arguments(block, call, 2));
   }
 
   /// Whether a function of this name gives a value, or through the [Supplement] perhaps rows.
@@ -154,17 +161,14 @@ public final class CallBinder {
   }
 
   private static Expr named(String name, List<Expr> args) {
-    Optional<DeclaredCallee> builtin = FunctionCatalog.function(name);
+
     if (name.equals("substr") && args.size() == 2 && args.getLast().type().kind() == Kind.VARCHAR) {
       // Only `substring` takes a pattern.
       return Calls.of(
           TextFunctions.SUBSTRING, args.getFirst(), Calls.cast(args.getLast(), DataType.BIGINT));
     }
-    Optional<Expr> expanded = Shorthands.expand(name, args);
-    if (expanded.isPresent()) {
-      return expanded.get();
-    }
-    return Calls.of(builtin.orElseThrow(), args);
+    return Shorthands.expand(name, args)
+        .orElseGet(() -> Calls.of(FunctionCatalog.function(name).orElseThrow(), args));
   }
 
   /// A user's function wins over a built-in that is not among the [ReservedNames].
@@ -180,22 +184,6 @@ public final class CallBinder {
         .map(function -> new SqlBodies(analysis).inline(block, function, args))
         .orElseGet(
             () -> Calls.checked(PluginCalls.resolve(analysis.functions().lookup(name), args)));
-  }
-
-  private static Expr special(Block block, Syntax.Call call) {
-    return switch (call.name()) {
-      case "extract" -> Calls.of(TimeFunctions.EXTRACT, arguments(block, call, 2));
-      case "position" -> Calls.of(TextFunctions.STRPOS, arguments(block, call, 2).reversed());
-      case "date" -> Calls.cast(arguments(block, call, 1).getFirst(), DataType.DATE);
-      case "grouping" -> AggregateBinder.grouping(block, call);
-      case "unnest" -> unnest(block, call, () -> arguments(block, call, 1).getFirst());
-      case "age" ->
-          throw new IsinglassException(
-              ErrorCode.UNSUPPORTED,
-              "No interval holds both months and days, so age works only inside EXTRACT, as in"
-                  + " EXTRACT(year FROM age(a, b)); a - b gives days and hours");
-      default -> Exprs.text(arguments(block, call, 1).getFirst().type().toString());
-    };
   }
 
   private static Expr unnest(Block block, Syntax.Call call, Supplier<Expr> argument) {
@@ -220,9 +208,7 @@ public final class CallBinder {
   }
 
   private static boolean isKnown(Functions functions, String name) {
-    return BuiltInFunctions.CALLABLE.contains(name)
-        || !functions.lookup(name).isEmpty()
-        || functions.sqlBodied(name).isPresent();
+    return BuiltInFunctions.CALLABLE.contains(name) || isUsers(functions, name);
   }
 
   private static IsinglassException unknown(Environment environment, Syntax.Call call) {

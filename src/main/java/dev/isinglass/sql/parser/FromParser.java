@@ -8,13 +8,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.core.JoinRelType;
 
 /// Parses a FROM clause, in which a comma binds more loosely than JOIN.
 record FromParser(Lexemes in, QueryParser queries) {
   FromSyntax clause() {
     FromSyntax left = joins();
     while (in.skip(",")) {
-      left = new Join(in.peek(-1).start(), ",", false, left, joins(), null, null);
+      left = new Join(in.peek(-1).start(), JoinRelType.INNER, false, left, joins(), null, null);
     }
     return left;
   }
@@ -53,12 +54,12 @@ record FromParser(Lexemes in, QueryParser queries) {
     in.expect("JOIN");
     String written = words.toString();
     boolean asOf = written.contains("ASOF");
-    String type =
+    JoinRelType type =
         switch (written.replaceFirst("^(LEFT|RIGHT|FULL|ASOF LEFT) OUTER", "$1")) {
-          case "", "INNER", "CROSS", "ASOF", "ASOF INNER", "INNER ASOF" -> "INNER";
-          case "LEFT", "ASOF LEFT", "LEFT ASOF" -> "LEFT";
-          case "RIGHT", "FULL" -> first.key();
-          case "SEMI", "ANTI", "LEFT SEMI", "LEFT ANTI" -> in.peek(-2).key();
+          case "", "INNER", "CROSS", "ASOF", "ASOF INNER", "INNER ASOF" -> JoinRelType.INNER;
+          case "LEFT", "ASOF LEFT", "LEFT ASOF" -> JoinRelType.LEFT;
+          case "RIGHT", "FULL" -> JoinRelType.valueOf(first.key());
+          case "SEMI", "ANTI", "LEFT SEMI", "LEFT ANTI" -> JoinRelType.valueOf(in.peek(-2).key());
           default ->
               throw in.error(
                   ErrorCode.UNSUPPORTED,

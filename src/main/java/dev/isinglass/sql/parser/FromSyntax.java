@@ -1,6 +1,7 @@
 package dev.isinglass.sql.parser;
 
 import java.util.List;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.jspecify.annotations.Nullable;
 
 /// A parsed FROM clause, or a part of one.
@@ -19,13 +20,12 @@ public sealed interface FromSyntax extends Syntax {
     }
   }
 
-  /// Two sources.
+  /// Two sources. Only after a comma can the right one be a join without parentheses.
   ///
-  /// @param type `INNER`, `LEFT`, `RIGHT`, `FULL`, `SEMI`, `ANTI`, or a comma
   /// @param using null without USING, and empty for NATURAL
   record Join(
       int at,
-      String type,
+      JoinRelType type,
       boolean asOf,
       FromSyntax left,
       FromSyntax right,

@@ -1,5 +1,9 @@
 package dev.isinglass.sql.query;
 
+import static org.apache.calcite.rel.core.JoinRelType.INNER;
+import static org.apache.calcite.rel.core.JoinRelType.LEFT;
+import static org.apache.calcite.rel.core.JoinRelType.RIGHT;
+
 import dev.isinglass.expr.Expr;
 import dev.isinglass.sql.algebra.JoinKind;
 import dev.isinglass.sql.algebra.LogicalJoin;
@@ -24,7 +28,7 @@ import java.util.function.Function;
 /// Binds one join.
 record JoinBinder(Environment environment, Join join) {
   static FromClause bind(Environment environment, Join join) {
-    if (join.type().equals(",") && join.right() instanceof Join run && readsLeft(run)) {
+    if (join.right() instanceof Join run && readsLeft(run)) {
       return bind(environment, (Join) extended(environment, join, run));
     }
     environment.expansion().countJoin();
@@ -36,7 +40,7 @@ record JoinBinder(Environment environment, Join join) {
     if (!(run instanceof Join step)) {
       return comma.between(comma.left(), run);
     }
-    if (step.type().equals("RIGHT") || step.type().equals("FULL")) {
+    if (step.type().generatesNullsOnLeft()) {
       throw environment.unsupported(step, "A RIGHT or FULL JOIN among lateral items after a comma");
     }
     return step.between(extended(environment, comma, step.left()), step.right());
@@ -53,7 +57,8 @@ record JoinBinder(Environment environment, Join join) {
         && TableFunctions.unnests(item.node())
         && extendsRows((Syntax.Call) item.node())) {
       FromClause joined =
-          environment.at(item, () -> FromBinder.unnest(environment, left, item, is("LEFT")));
+          environment.at(
+              item, () -> FromBinder.unnest(environment, left, item, join.type() == LEFT));
       Pipeline pipeline = new Pipeline(environment, joined, Clause.ON);
       pipeline.filter(pipeline.block.bindCondition(join.on()));
       return new FromClause(pipeline.node(), joined.scope());
@@ -78,8 +83,8 @@ record JoinBinder(Environment environment, Join join) {
     return !indexed
         && !join.asOf()
         && join.using() == null
-        && (is("INNER", ",")
-            || (is("LEFT") && join.on() instanceof Syntax.Constant(_, Boolean on) && on));
+        && (join.type() == INNER
+            || (join.type() == LEFT && join.on() instanceof Syntax.Constant(_, Boolean on) && on));
   }
 
   private static boolean isConstant(Syntax node) {
@@ -94,12 +99,8 @@ record JoinBinder(Environment environment, Join join) {
     };
   }
 
-  private boolean is(String... types) {
-    return List.of(types).contains(join.type());
-  }
-
   private JoinKind kind() {
-    return is(",") ? JoinKind.INNER : is("RIGHT") ? JoinKind.LEFT : JoinKind.valueOf(join.type());
+    return join.type() == RIGHT ? JoinKind.LEFT : JoinKind.valueOf(join.type().name());
   }
 
   /// @param lateral whether `right` reads the left row
@@ -123,11 +124,11 @@ record JoinBinder(Environment environment, Join join) {
   }
 
   private LogicalNode join(Block block, LogicalNode left, LogicalNode right, Expr condition) {
-    if (kind() == JoinKind.INNER) {
+    if (join.type() == INNER) {
       return filter(block, new LogicalJoin(JoinKind.INNER, left, right, List.of()), condition);
     }
-    PlanBuilder first = new PlanBuilder(is("RIGHT") ? right : left);
-    PlanBuilder second = new PlanBuilder(is("RIGHT") ? left : right);
+    PlanBuilder first = new PlanBuilder(join.type() == RIGHT ? right : left);
+    PlanBuilder second = new PlanBuilder(join.type() == RIGHT ? left : right);
     // A sub-query that reads both sides joins the second, which makes this join a lateral one.
     Function<BitSet, PlanBuilder> side =
         read -> read.intersects(second.build().gives()) ? second : first;
@@ -136,7 +137,7 @@ record JoinBinder(Environment environment, Join join) {
   }
 
   private LogicalNode lateral(Block block, LogicalNode left, LogicalNode right, Expr condition) {
-    if (!is("INNER", ",", "LEFT")) {
+    if (join.type() != INNER && join.type() != LEFT) {
       throw environment.invalid(
           join.right(), "Only an inner or LEFT JOIN can read the rows to its left");
     }

@@ -42,9 +42,11 @@ record SharedColumns(Expr condition, Scope scope) {
           Calls.of(time ? Builtin.GREATER_OR_EQUAL : Builtin.EQUAL, first.value(), second.value()));
       Expr either = Calls.of(Builtin.COALESCE, first.value(), second.value());
       Expr value =
-          join.type().equals("FULL")
-              ? either
-              : either.args().get(join.type().equals("RIGHT") ? 1 : 0);
+          switch (join.type()) {
+            case FULL -> either;
+            case RIGHT -> either.args().getLast();
+            default -> either.args().getFirst();
+          };
       entries.add(new Scope.Entry("", first.name(), value, Scope.Visibility.EVERYWHERE));
     }
     for (Scope.Entry entry : left.join(right).entries()) {
