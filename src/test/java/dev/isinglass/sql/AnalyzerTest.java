@@ -18,6 +18,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -172,6 +174,16 @@ class AnalyzerTest {
                 "SELECT " + "(".repeat(40) + "true" + " BETWEEN false AND true)".repeat(40),
                 "SELECT 1 FROM obs GROUP BY CUBE (id" + ", id".repeat(40) + ")",
                 "SELECT 1" + ", 1".repeat(20_000),
+                "WITH w AS (SELECT 1)" + ", w AS (SELECT 1)".repeat(20_000) + " SELECT 1",
+                "SELECT DISTINCT ON (1" + ", 1".repeat(20_000) + ") 1",
+                "SELECT 1 GROUP BY (1" + ", 1".repeat(20_000) + ")",
+                "SELECT 1" + (" * (1" + "+1".repeat(900) + ")").repeat(400),
+                "SELECT 1"
+                    + ", rank() OVER w500".repeat(500)
+                    + " WINDOW w0 AS ()"
+                    + IntStream.range(0, 500)
+                        .mapToObj(i -> ", w%d AS (w%d)".formatted(i + 1, i))
+                        .collect(Collectors.joining()),
                 "SELECT ROW(a, a) a FROM (".repeat(60) + "SELECT 1 a" + ")".repeat(60),
                 "SELECT *, *, * FROM (".repeat(60) + "SELECT 1" + ")".repeat(60),
                 doubling + " SELECT * FROM t59"))

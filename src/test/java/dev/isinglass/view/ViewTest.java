@@ -86,6 +86,7 @@ class ViewTest {
 
     rig.run("CREATE OR REPLACE VIEW V AS SELECT 1 AS n");
     assertThat(rig.rows("DESCRIBE public.v")).containsExactly("n INTEGER Doubled");
+    assertThat(rig.rows("DESCRIBE SELECT * REPLACE (2 AS n) FROM v")).containsExactly("n INTEGER");
     rig.run("COMMENT ON COLUMN v.n IS NULL");
     assertThat(rig.rows("DESCRIBE v")).containsExactly("n INTEGER");
     rig.run("DROP VIEW v");
@@ -111,6 +112,7 @@ class ViewTest {
         ErrorCode.UNSUPPORTED,
         "list its values");
     rig.fails("CREATE VIEW v AS", SYNTAX, "Expected a query");
+    rig.fails("CREATE VIEW v (a) AS obs", SYNTAX, "Expected a query");
     rig.fails("CREATE VIEW v AS SELECT 1; DROP VIEW v", SYNTAX, "one statement at a time");
     rig.fails("CREATE VIEW v CLUSTER BY (a) AS SELECT 1 a", SYNTAX, "MATERIALIZED");
     rig.fails("CREATE VIEW \"a.b\" AS SELECT 1", VALIDATION, "no dot");

@@ -1,6 +1,5 @@
 package dev.isinglass.plan.logical;
 
-import dev.isinglass.expr.Exprs;
 import dev.isinglass.plan.rule.LogicalProgram;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalProject;
@@ -57,7 +56,7 @@ public final class Recursions implements LogicalProgram {
     Predicate<LogicalNode> changes =
         node ->
             node instanceof LogicalShare
-                || node.exprs().stream().anyMatch(Exprs::isVolatile)
+                || node.isVolatile()
                 || (node instanceof LogicalStoreScan stored
                     && isOfOneRound(stored.store(), recurse));
     return stores.around(

@@ -1,7 +1,6 @@
 package dev.isinglass.sql.algebra;
 
 import dev.isinglass.expr.Expr;
-import dev.isinglass.expr.Exprs;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,7 +20,7 @@ public record JoinRegion(List<LogicalNode> leaves, List<Expr> conditions) {
   private void addAll(LogicalNode node) {
     for (LogicalNode input : node.inputs()) {
       // A volatile condition must see the very rows that it was written for.
-      if (isPart(input) && input.exprs().stream().noneMatch(Exprs::isVolatile)) {
+      if (isPart(input) && !input.isVolatile()) {
         addAll(input);
       } else {
         leaves.add(input);

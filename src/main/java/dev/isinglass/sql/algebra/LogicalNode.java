@@ -76,6 +76,11 @@ public abstract sealed class LogicalNode extends AlgebraNode
     return List.of();
   }
 
+  /// Whether one of its own expressions is.
+  public final boolean isVolatile() {
+    return exprs().stream().anyMatch(Exprs::isVolatile);
+  }
+
   /// This node with its own expressions rewritten.
   ///
   /// @param conditions gets the AND of a filter's or a join's conditions, where only truth matters

@@ -1,7 +1,6 @@
 package dev.isinglass.sql.algebra;
 
 import dev.isinglass.expr.Expr.Variable;
-import dev.isinglass.expr.Exprs;
 import dev.isinglass.expr.aggregate.AggregateFunction;
 import dev.isinglass.expr.logic.Predicates;
 import dev.isinglass.expr.logic.References;
@@ -22,7 +21,7 @@ public final class Properties {
   }
 
   public static boolean isVolatile(LogicalNode relation) {
-    return relation.contains(node -> node.exprs().stream().anyMatch(Exprs::isVolatile));
+    return relation.contains(LogicalNode::isVolatile);
   }
 
   /// Whether this node alone could raise an error on rows that it would not otherwise meet.

@@ -25,7 +25,7 @@ public final class Repeatability {
       case LogicalAggregate aggregate ->
           aggregate.measures().stream()
               .anyMatch(measure -> !measure.function().isRepeatable(measure.column().type()));
-      default -> node.exprs().stream().anyMatch(Exprs::isVolatile);
+      default -> node.isVolatile();
     };
   }
 

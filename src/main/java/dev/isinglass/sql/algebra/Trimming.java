@@ -11,6 +11,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.calcite.util.BitSets;
 
 /// Removes the columns that nothing reads, with whatever served only to compute them, and narrows
 /// the rows that a join or a sort will store.
@@ -156,9 +157,7 @@ public final class Trimming {
   }
 
   private static BitSet plus(BitSet needed, List<? extends Expr> exprs) {
-    BitSet all = References.reads(exprs);
-    all.or(needed);
-    return all;
+    return BitSets.union(References.reads(exprs), needed);
   }
 
   private static List<Variable> only(List<Variable> columns, BitSet needed) {

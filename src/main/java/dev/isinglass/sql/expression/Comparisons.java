@@ -114,12 +114,7 @@ final class Comparisons {
     DataType texts = DataType.list(DataType.VARCHAR);
     List<?> items =
         (List<?>) Objects.requireNonNull(((Expr.Literal) Calls.cast(text, texts)).value());
-    return new Expr.Call(
-        Builtin.MAKE_LIST,
-        items.stream()
-            .<Expr>map(item -> item == null ? Literals.NULL : Exprs.text((String) item))
-            .toList(),
-        texts);
+    return new Expr.Call(Builtin.MAKE_LIST, items.stream().map(Literals::of).toList(), texts);
   }
 
   private static List<Expr> twice(Block block, List<Expr> values) {

@@ -44,13 +44,14 @@ final class WindowBinder {
             measure ->
                 new Slot.Windowed(
                     new Analytic.Aggregated(measure.function(), measure.distinct()),
-                    arguments(measure.function(), measure),
+                    arguments(measure),
                     window));
   }
 
   /// A window's calls have no order and no filter. The row's place stands for the order, and
   /// a NULL, which an aggregate skips, for a row that the filter drops.
-  private static List<Expr> arguments(AggregateFunction function, Slot.Aggregated measure) {
+  private static List<Expr> arguments(Slot.Aggregated measure) {
+    AggregateFunction function = measure.function();
     List<Expr> args = new ArrayList<>(measure.args());
     boolean filtered = !measure.filter().equals(Expr.TRUE);
     boolean placed =

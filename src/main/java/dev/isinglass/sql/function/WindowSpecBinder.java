@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Binds what follows OVER.
@@ -33,14 +34,19 @@ record WindowSpecBinder(Block block) {
     List<Ordered> order = window.order().stream().map(key -> Ordered.of(key, block::bind)).toList();
     Syntax.Name name = window.base();
     if (name != null) {
-      List<QuerySyntax.NamedWindow> found =
-          Names.matching(name.text(), declared, QuerySyntax.NamedWindow::name);
+      // Each use looks up and binds its window anew.
+      block.environment.expansion().countNodes(declared.size());
+      List<Integer> found =
+          Names.matching(
+              name.text(),
+              IntStream.range(0, declared.size()).boxed().toList(),
+              i -> declared.get(i).name());
       if (found.size() != 1) {
         throw invalid(
             name, (found.isEmpty() ? "Unknown window " : "Ambiguous window ") + name.text());
       }
       WindowSpec base =
-          bind(found.getFirst().window(), declared.subList(0, declared.indexOf(found.getFirst())));
+          bind(declared.get(found.getFirst()).window(), declared.subList(0, found.getFirst()));
       if (partition.isEmpty() && order.isEmpty() && window.frame() == null) {
         return base;
       }

@@ -82,6 +82,7 @@ record ExpressionParser(Lexemes in, QueryParser queries) {
         throw in.source.error(
             ErrorCode.LIMIT, at, "More than " + LONGEST_RUN + " operators in a row");
       }
+      queries.spend(count);
       left = apply(at, left, next, stop);
     }
   }

@@ -88,7 +88,7 @@ record FromParser(Lexemes in, QueryParser queries) {
       node = in.enclosed(() -> table(true));
     } else {
       node = in.next().type() == Lexeme.Type.STRING ? file(in.take()) : table(lateral);
-      // A function reads the items to its left, if it can, without being told to.
+      // UNNEST and its kin read the items to their left unasked, and no other function can.
       lateral = false;
     }
     boolean ordinality =

@@ -61,7 +61,7 @@ final class QueryParser {
   private QuerySyntax with() {
     int at = in.take().start();
     boolean recursive = !in.peek(1).isAny("AS", "(") && in.skip("RECURSIVE");
-    List<Supplier<WithItem>> items = in.list(this::withItem);
+    List<Supplier<WithItem>> items = items(this::withItem);
     QuerySyntax body = query();
     return new QuerySyntax.With(at, recursive, items.stream().map(Supplier::get).toList(), body);
   }
@@ -114,7 +114,7 @@ final class QueryParser {
       throw in.expected("a query");
     }
     List<Syntax> distinctOn =
-        in.skip("DISTINCT", "ON") ? in.enclosedList(expressions::expression) : List.of();
+        in.skip("DISTINCT", "ON") ? in.enclosed(() -> items(expressions::expression)) : List.of();
     boolean distinct = distinctOn.isEmpty() && !in.skip("ALL") && in.skip("DISTINCT");
     return select(at, distinct, distinctOn, items(this::selectItem), in.skip("FROM"));
   }
@@ -215,7 +215,9 @@ final class QueryParser {
     if (in.peek(1).is("(") && in.skipAny("ROLLUP", "CUBE")) {
       return new Operation(first.start(), first.key(), in.enclosedList(expressions::expression));
     }
-    return in.skip("(", ")") ? new Operation(first.start(), "ROW") : expressions.expression();
+    Syntax key = in.skip("(", ")") ? new Operation(first.start(), "ROW") : expressions.expression();
+    spend((long) key.fields().size() * key.fields().size() / 2);
+    return key;
   }
 
   private QuerySyntax.NamedWindow namedWindow() {

@@ -104,7 +104,8 @@ public final class Analyzer {
                     it ->
                         it.alias() == null
                             && (it.value() instanceof Syntax.Name
-                                || it.value() instanceof Syntax.Star))
+                                || (it.value() instanceof Syntax.Star star
+                                    && star.amendments().isEmpty())))
         ? tables.columnComments(FromBinder.tableName(table, tables))
         : Map.of();
   }

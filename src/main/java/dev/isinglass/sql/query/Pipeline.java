@@ -34,7 +34,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -215,15 +214,10 @@ final class Pipeline {
   }
 
   private static List<Expr> operands(Slot.Aggregated call) {
-    return Stream.of(call.args(), Ordered.values(call.order()), filterOf(call).stream().toList())
-        .flatMap(List::stream)
-        .toList();
-  }
-
-  private static Optional<Expr> filterOf(Slot.Aggregated call) {
+    List<Expr> values = Exprs.concat(call.args(), Ordered.values(call.order()));
     return call.filter().equals(Expr.TRUE)
-        ? Optional.empty()
-        : Optional.of(Exprs.predicate(Builtin.IS_TRUE, call.filter()));
+        ? values
+        : Exprs.concat(values, List.of(Exprs.predicate(Builtin.IS_TRUE, call.filter())));
   }
 
   private Measure measure(Slot.Aggregated call, Variable result) {
@@ -232,7 +226,7 @@ final class Pipeline {
         call.function(),
         variables(call.args()),
         call.distinct(),
-        filterOf(call).map(this::variable).orElse(null),
+        call.filter().equals(Expr.TRUE) ? null : variable(operands(call).getLast()),
         Ordered.keys(call.order(), this::variable));
   }
 

@@ -12,6 +12,7 @@ import dev.isinglass.expr.catalog.Calls;
 import dev.isinglass.expr.catalog.FunctionCatalog;
 import dev.isinglass.sql.algebra.LogicalFilter;
 import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.LogicalScan;
 import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.OrderKey;
@@ -71,7 +72,12 @@ record SampleBinder(Pipeline source, FromSyntax.Sample sample) {
     Workspace workspace = source.block.environment.workspace();
     LogicalNode node = source.node();
     DoubleFunction<Expr> share = it -> new Expr.Literal(it, DataType.DOUBLE);
-    if (node instanceof LogicalScan scan) {
+    LogicalNode stored = node;
+    while (stored instanceof LogicalProject copies
+        && copies.input().outputs().containsAll(copies.exprs())) {
+      stored = copies.input();
+    }
+    if (stored instanceof LogicalScan scan) {
       Draws draws = new Draws(seed == null ? workspace.probes().nextSeed() : seed, byRuns);
       Optional<Table> table = scan.table().with(draws);
       if (table.isPresent()) {
@@ -79,7 +85,8 @@ record SampleBinder(Pipeline source, FromSyntax.Sample sample) {
         List<Integer> positions = new ArrayList<>(scan.positions());
         positions.add(scan.table().schema().size());
         List<Variable> outputs = Exprs.concat(scan.outputs(), List.of(draw));
-        return new Drawn(new LogicalScan(workspace, table.get(), positions, outputs), draw, share);
+        LogicalNode drawing = new LogicalScan(workspace, table.get(), positions, outputs);
+        return new Drawn(node.rewrite(part -> part.equals(scan) ? drawing : part), draw, share);
       }
     }
     PlanBuilder rows = new PlanBuilder(node);

@@ -4,6 +4,7 @@ import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.sql.algebra.LogicalNode;
 import dev.isinglass.sql.algebra.LogicalProject;
 import dev.isinglass.sql.algebra.LogicalProject.Assignment;
+import dev.isinglass.sql.algebra.LogicalSort;
 import dev.isinglass.sql.algebra.LogicalValues;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,7 +30,11 @@ public record FromClause(LogicalNode node, Scope scope) {
         columns.set(i, copies.getLast().column());
       }
     }
-    return new FromClause(
-        LogicalProject.of(query.node(), copies), Scope.of(table, query.names(), columns));
+    // A sort stays on top, where a LIMIT or an ARRAY of these rows looks for it.
+    LogicalNode node =
+        query.node() instanceof LogicalSort sort
+            ? sort.mapInputs(input -> LogicalProject.of(input, copies))
+            : LogicalProject.of(query.node(), copies);
+    return new FromClause(node, Scope.of(table, query.names(), columns));
   }
 }

@@ -67,7 +67,10 @@ public final class DefinitionParser {
     List<String> clusterBy =
         in.skip("CLUSTER", "BY") ? in.enclosedList(() -> in.word().text()) : List.of();
     in.expect("AS");
-    if (in.next().isAny("EXPLAIN", "DESCRIBE", "DESC")) {
+    // Within the parentheses of `renamed`, a bare table would pass for a query.
+    boolean bare =
+        !in.next().isAny("SELECT", "WITH", "VALUES", "FROM", "(", "PIVOT", "UNPIVOT", "SUMMARIZE");
+    if (in.next().isAny("EXPLAIN", "DESCRIBE", "DESC") || (bare && !columns.isEmpty())) {
       throw in.error(ErrorCode.SYNTAX, in.next(), "Expected a query");
     }
     Excerpt query = rest(in, "a query");

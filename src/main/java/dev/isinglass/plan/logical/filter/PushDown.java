@@ -14,9 +14,9 @@ import dev.isinglass.sql.algebra.LogicalShare;
 import dev.isinglass.sql.algebra.LogicalStore;
 import dev.isinglass.sql.algebra.LogicalStoreScan;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import org.apache.calcite.util.BitSets;
 
 /// Moves each condition as close to the scans as it can go.
 ///
@@ -94,9 +94,7 @@ public final class PushDown implements LogicalProgram {
     Expr any = Exprs.or(alternatives);
     List<Expr> conditions = new ArrayList<>();
     for (int number : References.reads(any).stream().toArray()) {
-      BitSet column = new BitSet();
-      column.set(number);
-      conditions.addAll(Consequences.within(any, column));
+      conditions.addAll(Consequences.within(any, BitSets.of(number)));
     }
     return conditions;
   }

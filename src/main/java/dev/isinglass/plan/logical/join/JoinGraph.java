@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.calcite.util.BitSets;
 import org.jspecify.annotations.Nullable;
 
 /// The leaves of a join region and the safe conditions between them. It prices joins of any two
@@ -72,10 +73,9 @@ final class JoinGraph {
     }
     equal.classes().forEach(values -> addClass(values, local));
     for (LogicalNode leaf : leaves) {
-      BitSet self = new BitSet();
-      self.set(parts.size());
+
       LogicalNode filtered = LogicalFilter.of(leaf, local.get(parts.size()));
-      parts.add(new Part(self, filtered, estimator.rows(filtered), 0));
+      parts.add(new Part(BitSets.of(parts.size()), filtered, estimator.rows(filtered), 0));
     }
   }
 
@@ -104,8 +104,7 @@ final class JoinGraph {
 
   /// @param extra conditions to apply after the graph's own
   Part join(Part first, Part second, List<Expr> extra) {
-    BitSet leaves = (BitSet) first.leaves.clone();
-    leaves.or(second.leaves);
+    BitSet leaves = BitSets.union(first.leaves, second.leaves);
     List<Expr> conditions = new ArrayList<>();
     List<Predicates.Equality> keys = new ArrayList<>();
     for (List<Member> members : classes) {
@@ -118,9 +117,9 @@ final class JoinGraph {
     }
     List<Expr> residual = new ArrayList<>();
     for (Condition other : others) {
-      if (covers(leaves, other.leaves)
-          && !covers(first.leaves, other.leaves)
-          && !covers(second.leaves, other.leaves)) {
+      if (BitSets.contains(leaves, other.leaves)
+          && !BitSets.contains(first.leaves, other.leaves)
+          && !BitSets.contains(second.leaves, other.leaves)) {
         conditions.add(other.expr);
         List<Expr> sides = other.expr.args();
         if (isEquality(other.expr)
@@ -140,15 +139,6 @@ final class JoinGraph {
     LogicalNode relation =
         new LogicalJoin(JoinKind.INNER, first.relation, second.relation, conditions);
     return new Part(leaves, relation, rows, first.cost + second.cost + work);
-  }
-
-  static boolean covers(BitSet set, BitSet subset) {
-    for (int bit = subset.nextSetBit(0); bit >= 0; bit = subset.nextSetBit(bit + 1)) {
-      if (!set.get(bit)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /// Members are ordered by the size of their tables: the largest gains most from a dynamic filter.

@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.calcite.util.BitSets;
 
 /// Orders each region of inner joins, and moves semi and anti joins to where they do most good.
 ///
@@ -85,9 +86,8 @@ public record JoinOrder(Estimator estimator) implements LogicalProgram {
   }
 
   private static boolean fits(LogicalJoin filter, LogicalNode input) {
-    BitSet available = input.gives();
-    available.or(filter.right().gives());
-    return JoinGraph.covers(available, References.reads(filter.conditions()));
+    BitSet available = BitSets.union(input.gives(), filter.right().gives());
+    return BitSets.contains(available, References.reads(filter.conditions()));
   }
 
   /// The part of the join tree with the fewest rows that has all the columns that the filter reads.
@@ -197,7 +197,7 @@ public record JoinOrder(Estimator estimator) implements LogicalProgram {
     List<Expr> due =
         waiting.stream()
             .filter(
-                term -> !Exprs.isVolatile(term) && JoinGraph.covers(leaves, graph.leavesOf(term)))
+                term -> !Exprs.isVolatile(term) && BitSets.contains(leaves, graph.leavesOf(term)))
             .toList();
     waiting.removeAll(due);
     return due;

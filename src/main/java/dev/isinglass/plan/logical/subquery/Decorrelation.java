@@ -94,7 +94,7 @@ public final class Decorrelation {
           case LogicalFilter _, LogicalProject _, LogicalUnnest _ when inner ->
               LogicalFilter.of(
                   right.mapInputs(input -> lateral(join.left(), input)), join.conditions());
-          case LogicalProject project when !join.kind().givesRight() && !hasVolatile(project) ->
+          case LogicalProject project when !join.kind().givesRight() && !project.isVolatile() ->
               decorrelate(inline(join, project));
 
           case LogicalAggregate aggregate when aggregate.keys().isEmpty() && inner ->
@@ -106,10 +106,6 @@ public final class Decorrelation {
 
   private LogicalNode lateral(LogicalNode left, LogicalNode right) {
     return decorrelate(new LogicalJoin(JoinKind.INNER, left, right, List.of()));
-  }
-
-  private static boolean hasVolatile(LogicalProject project) {
-    return project.exprs().stream().anyMatch(Exprs::isVolatile);
   }
 
   private static LogicalJoin inline(LogicalJoin join, LogicalProject project) {

@@ -20,7 +20,6 @@ import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.algebra.Properties;
 import dev.isinglass.sql.algebra.Repeatability;
 import dev.isinglass.sql.algebra.Stores;
-import dev.isinglass.sql.algebra.Workspace;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -31,25 +30,12 @@ import java.util.function.UnaryOperator;
 /// values that it reads (Neumann and Kemper, "Unnesting Arbitrary Queries", 2015).
 ///
 /// That set, the domain, is joined in where the correlation ends, and carried up from there.
-final class DomainJoin {
+///
+/// @param source rows that hold every combination of the values that the sub-query reads
+/// @param columns the variables of those values, whose numbers are `outer`
+record DomainJoin(Bound source, List<Variable> columns, BitSet outer, Stores stores) {
   /// A relation that gives, in `keys`, the outer values for which each of its rows holds.
   private record Bound(LogicalNode relation, List<Variable> keys) {}
-
-  private final Workspace workspace;
-  private final Stores stores;
-  private final BitSet outer;
-  private final List<Variable> columns;
-  private final Bound source;
-
-  /// @param source rows that hold every combination of the values that the sub-query reads
-  /// @param outer the columns of those values
-  private DomainJoin(Bound source, BitSet outer, Stores stores) {
-    this.workspace = source.relation.workspace();
-    this.stores = stores;
-    this.outer = outer;
-    this.columns = outer.stream().mapToObj(workspace::variable).toList();
-    this.source = source;
-  }
 
   /// The rows of `subQuery` for all rows of `left`, and the conditions that pair them up.
   ///
@@ -61,7 +47,7 @@ final class DomainJoin {
     }
     List<Variable> columns = outer.stream().mapToObj(left.workspace()::variable).toList();
     Bound source = new Bound(DomainSource.of(left, outer, exact), columns);
-    Bound bound = new DomainJoin(source, outer, stores).push(subQuery);
+    Bound bound = new DomainJoin(source, columns, outer, stores).push(subQuery);
     return new Hoisting.Keyed(
         bound.relation, bound.keys, Predicates.notDistinct(columns, bound.keys));
   }
@@ -110,7 +96,7 @@ final class DomainJoin {
   private Bound pushIntoTotal(LogicalAggregate aggregate) {
     Bound input = push(aggregate.input());
     Bound domain = domain();
-    MendedMeasures mended = MendedMeasures.of(aggregate.measures(), workspace);
+    MendedMeasures mended = MendedMeasures.of(aggregate.measures(), aggregate.workspace());
     LogicalNode groups = new LogicalAggregate(input.relation, input.keys, mended.measures());
     LogicalNode joined =
         new LogicalJoin(
@@ -129,7 +115,7 @@ final class DomainJoin {
       sources.add(Exprs.concat(union.sources().get(branches.size()), bound.keys));
       branches.add(bound.relation);
     }
-    List<Variable> keys = columns.stream().map(workspace::newVariable).toList();
+    List<Variable> keys = columns.stream().map(union.workspace()::newVariable).toList();
     return new Bound(
         new LogicalUnion(branches, sources, Exprs.concat(union.outputs(), keys)), keys);
   }
@@ -155,7 +141,7 @@ final class DomainJoin {
       left = new Bound(DomainSource.prepare(left.relation, keys, true, stores), left.keys);
       if (Repeatability.holds(left.relation, keys)) {
         Bound remaining = new Bound(DomainSource.of(left.relation, keys, true), left.keys);
-        forRight = new DomainJoin(remaining, outer, stores);
+        forRight = new DomainJoin(remaining, columns, outer, stores);
       }
     }
     return joined(join, left, forRight.push(join.right()));
@@ -174,7 +160,7 @@ final class DomainJoin {
     for (Variable key : left.keys) {
       Expr either =
           new Expr.Call(Builtin.COALESCE, List.of(key, right.keys.get(keys.size())), key.type());
-      keys.add(joined.column(either, workspace.field(key).name()));
+      keys.add(joined.column(either, join.workspace().field(key).name()));
     }
     return new Bound(joined.build(), keys);
   }

@@ -43,7 +43,8 @@ record Hoisting(BitSet outer) {
                       new Hoisted(
                           below.relation, Exprs.concat(below.conditions, filter.conditions())));
       case LogicalJoin join when join.kind() == JoinKind.INNER -> hoistFromBothSides(join);
-      case LogicalNode _ when Properties.canFailItself(node) || isCorrelated(node.exprs()) ->
+      case LogicalNode _
+          when Properties.canFailItself(node) || References.reads(node.exprs()).intersects(outer) ->
           Optional.empty();
       case LogicalJoin join
           when join.kind() != JoinKind.FULL
@@ -115,9 +116,5 @@ record Hoisting(BitSet outer) {
     }
     LogicalNode product = join.with(left.get().relation, right.get().relation, List.of());
     return Optional.of(new Hoisted(product, Exprs.concat(below, join.conditions())));
-  }
-
-  private boolean isCorrelated(List<Expr> exprs) {
-    return References.reads(exprs).intersects(outer);
   }
 }

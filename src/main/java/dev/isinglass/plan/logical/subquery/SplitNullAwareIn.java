@@ -49,7 +49,7 @@ public final class SplitNullAwareIn extends PlannerRule {
     List<Expr> tests = Exprs.conjuncts(mark.test());
     boolean hashable = !tests.isEmpty() && tests.stream().allMatch(test -> isEquality(test, right));
     if (!hashable
-        || join.exprs().stream().anyMatch(Exprs::isVolatile)
+        || join.isVolatile()
         || !Repeatability.holds(join.right(), References.reads(join.exprs()))) {
       return;
     }
