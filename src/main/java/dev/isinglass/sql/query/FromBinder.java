@@ -116,7 +116,8 @@ final class FromBinder {
 
   private static FromClause aliased(
       Environment environment, BoundQuery query, String name, Source item) {
-    return FromClause.of(item.aliasOr(name), query.renamed(environment, item.columns()));
+    return FromClause.of(
+        environment, item.aliasOr(name), query.renamed(environment, item.columns()));
   }
 
   /// A function's value as a row; a struct has a column for each field.

@@ -98,7 +98,7 @@ record PivotBinder(Block block, Pipeline source, FromSyntax.Pivot pivot) {
     block.environment.expansion().countColumns(values.size());
     Pipeline second = new Pipeline(cells, source.node());
     second.group(GroupBy.of(groupKeys.stream().map(read).toList()));
-    return FromClause.of("", second.select(values, Names.unique(names)));
+    return FromClause.of(block.environment, "", second.select(values, Names.unique(names)));
   }
 
   /// One group's aggregate under one heading. A count of no rows is 0.

@@ -46,10 +46,13 @@ final class SelectBinder {
   }
 
   static BoundQuery select(Environment environment, Select select, List<Syntax.Key> orderBy) {
+    boolean sets =
+        select.groupBy() != null
+            && select.groupBy().operands().stream().anyMatch(it -> it.is("SETS", "ROLLUP", "CUBE"));
     FromClause source =
         select.from() == null
             ? FromClause.oneRow(environment)
-            : FromBinder.bind(environment, select.from());
+            : FromBinder.bind(environment.grouping(sets), select.from());
     return new SelectBinder(environment, source, select.items(), orderBy).bind(select);
   }
 
@@ -57,7 +60,8 @@ final class SelectBinder {
   static BoundQuery order(Environment environment, BoundQuery query, List<Syntax.Key> orderBy) {
     Syntax first = orderBy.getFirst().value();
     SelectBinder binder =
-        new SelectBinder(environment, FromClause.of("", query), Select.star(first.at()), orderBy);
+        new SelectBinder(
+            environment, FromClause.of(environment, "", query), Select.star(first.at()), orderBy);
     List<Ordered> order = binder.order();
     if (!binder.block.slots(Slot.Aggregated.class).isEmpty()) {
       throw environment.invalid(first, "This ORDER BY cannot hold an aggregate");

@@ -38,7 +38,8 @@ final class SummaryBinder {
     Pipeline pipeline =
         new Pipeline(
             environment,
-            FromClause.of("", new BoundQuery(source.node(), source.columns(), numbers)),
+            FromClause.of(
+                environment, "", new BoundQuery(source.node(), source.columns(), numbers)),
             Block.Clause.SELECT);
     List<List<Expr>> rows = new ArrayList<>();
     for (String name : source.names()) {
@@ -52,7 +53,7 @@ final class SummaryBinder {
     }
     pipeline.group(GroupBy.WHOLE);
     pipeline.elements();
-    return FromClause.of("", pipeline.select(elements, NAMES));
+    return FromClause.of(environment, "", pipeline.select(elements, NAMES));
   }
 
   private static List<Expr> figures(Block block, String name, String number, int at) {

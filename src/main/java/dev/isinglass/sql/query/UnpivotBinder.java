@@ -15,7 +15,7 @@ import dev.isinglass.sql.scope.FromClause;
 import dev.isinglass.sql.scope.Names;
 import dev.isinglass.sql.scope.Scope;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -34,12 +34,14 @@ record UnpivotBinder(Pipeline source, FromSyntax.Unpivot unpivot) {
 
   FromClause bind() {
     Block block = source.block;
-    Set<Scope.Entry> taken = new LinkedHashSet<>();
+    Set<Scope.Entry> taken = new HashSet<>();
     List<Labelled> rows = new ArrayList<>();
     if (unpivot.columns().getFirst().value() instanceof Syntax.Star star) {
       block.bindAll(star.amendments().stream().<Syntax>map(Syntax.Amendment::column).toList());
-      block.scope.star().stream().filter(it -> !block.named.contains(it)).forEach(taken::add);
-      taken.forEach(column -> rows.add(new Labelled(column.name(), List.of(column.value()))));
+      List<Scope.Entry> all =
+          block.scope.star().stream().filter(it -> !block.named.contains(it)).toList();
+      all.forEach(column -> rows.add(new Labelled(column.name(), List.of(column.value()))));
+      taken.addAll(all);
     } else {
       unpivot.columns().forEach(item -> rows.add(labelled(item, taken)));
     }
@@ -63,7 +65,7 @@ record UnpivotBinder(Pipeline source, FromSyntax.Unpivot unpivot) {
     names.add(unpivot.name());
     names.addAll(unpivot.values());
     List<Expr> columns = Exprs.concat(kept.stream().map(Scope.Entry::value).toList(), added);
-    return FromClause.of("", source.select(columns, Names.unique(names)));
+    return FromClause.of(block.environment, "", source.select(columns, Names.unique(names)));
   }
 
   /// An expression is labelled by the one column that it reads.

@@ -7,12 +7,17 @@ import dev.isinglass.expr.Expr.Variable;
 import dev.isinglass.sql.algebra.Duplicate;
 import dev.isinglass.sql.algebra.LogicalAggregate;
 import dev.isinglass.sql.algebra.LogicalNode;
+import dev.isinglass.sql.algebra.LogicalProject;
+import dev.isinglass.sql.algebra.LogicalProject.Assignment;
 import dev.isinglass.sql.algebra.LogicalValues;
 import dev.isinglass.sql.algebra.PlanBuilder;
 import dev.isinglass.sql.algebra.Workspace;
 import dev.isinglass.sql.parser.Syntax;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /// A query's rows and the names of its columns.
@@ -51,6 +56,20 @@ public record BoundQuery(
   /// As in SELECT DISTINCT.
   public BoundQuery distinct() {
     return with(new LogicalAggregate(node, columns.stream().distinct().toList(), List.of()));
+  }
+
+  /// With a variable of its own for each column.
+  BoundQuery apart() {
+    Set<Variable> seen = new HashSet<>();
+    List<Assignment> copies = new ArrayList<>();
+    List<Variable> own = new ArrayList<>();
+    for (Variable column : columns) {
+      own.add(seen.add(column) ? column : node.workspace().newVariable(column));
+      if (!own.getLast().equals(column)) {
+        copies.add(new Assignment(own.getLast(), column));
+      }
+    }
+    return with(LogicalProject.of(node, copies), own);
   }
 
   /// Other values in the place of the columns.

@@ -19,15 +19,18 @@ import org.jspecify.annotations.Nullable;
 /// @param outer the nearest enclosing query whose columns are visible
 /// @param stores where rows may be shared: a recursion's step shares them for one round
 /// @param inRecursion whether it stands within a recursion's step, which runs many times
+/// @param inGroupingSets whether it is the FROM of grouping sets, which may blank just one of two
+///     equal columns
 public record Environment(
     Analysis analysis,
     SourceText text,
     List<WithQuery> withQueries,
     @Nullable OuterRow outer,
     Stores stores,
-    boolean inRecursion) {
+    boolean inRecursion,
+    boolean inGroupingSets) {
   public Environment(Analysis analysis, SourceText text) {
-    this(analysis, text, List.of(), null, analysis.stores(), false);
+    this(analysis, text, List.of(), null, analysis.stores(), false, false);
   }
 
   public Tables tables() {
@@ -47,16 +50,20 @@ public record Environment(
   }
 
   public Environment sharingIn(Stores other, boolean recursive) {
-    return new Environment(analysis, text, withQueries, outer, other, recursive);
+    return new Environment(analysis, text, withQueries, outer, other, recursive, false);
   }
 
   public Environment with(WithQuery query) {
     List<WithQuery> all = Stream.concat(Stream.of(query), withQueries.stream()).toList();
-    return new Environment(analysis, text, all, outer, stores, inRecursion);
+    return new Environment(analysis, text, all, outer, stores, inRecursion, inGroupingSets);
+  }
+
+  public Environment grouping(boolean sets) {
+    return new Environment(analysis, text, withQueries, outer, stores, inRecursion, sets);
   }
 
   public Environment inside(OuterRow row) {
-    return new Environment(analysis, text, withQueries, row, stores, inRecursion);
+    return new Environment(analysis, text, withQueries, row, stores, inRecursion, inGroupingSets);
   }
 
   public IsinglassException invalid(Syntax at, String detail) {
