@@ -113,6 +113,7 @@ final class QueryParser {
     } else if (!in.skip("SELECT")) {
       throw in.expected("a query");
     }
+    in.skip("DISTINCT", "ON", "(", ")");
     List<Syntax> distinctOn =
         in.skip("DISTINCT", "ON") ? in.enclosed(() -> items(expressions::expression)) : List.of();
     boolean distinct = distinctOn.isEmpty() && !in.skip("ALL") && in.skip("DISTINCT");

@@ -13,13 +13,18 @@ record ReshapeParser(Lexemes in, QueryParser queries) {
   boolean atStatement() {
     FromParser joins = new FromParser(in, queries);
     Lexeme second = in.peek(1);
+    // A table of that name may have an alias, with columns, before a join.
+    int after = in.peek(2).is("(") ? 5 : 2;
+    while (after > 2 && in.peek(after - 1).is(",")) {
+      after += 2;
+    }
     return in.next().isAny("PIVOT", "UNPIVOT", "SUMMARIZE")
         && (second.isAny("(", "SELECT", "WITH", "FROM")
             || second.type() == Lexeme.Type.STRING
             || (second.isName()
                 && !SqlText.RESERVED.contains(second.key())
                 && !joins.atJoin(1)
-                && !joins.atJoin(2)));
+                && !joins.atJoin(after)));
   }
 
   /// As a table's alias, `pivot (a, b)` holds only names.
